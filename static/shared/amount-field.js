@@ -1,0 +1,106 @@
+// A field for typing money, which asks rather than guesses.
+
+import { choose } from "./dialog.js";
+import { h } from "./dom.js";
+import { formatMoney, formatShort, readTypedAmount, toDecimal } from "./money.js";
+import { button, field } from "./widgets.js";
+
+/** @import { Currency } from "./money.js" */
+/** @typedef {{currency: Currency, min: bigint, max: bigint, presets?: bigint[]}} AmountLimits */
+
+export class AmountField {
+  /** @type {AmountLimits} */
+  #limits = { currency: { code: "", decimals: 0 }, min: 0n, max: 0n };
+  #input = h("input", { class: "input", inputmode: "decimal", autocomplete: "off", maxlength: 32 });
+  #unit = h("span", { class: "amount-unit" });
+  #presets = h("div", { class: "choices", hidden: true });
+  #field;
+  #onChange;
+
+  /**
+   * @param {string} label
+   * @param {{onChange?: () => void, shortcuts?: boolean}} [options] `shortcuts` adds MIN and MAX
+   */
+  constructor(label, { onChange = () => {}, shortcuts = true } = {}) {
+    this.#onChange = onChange;
+    const wrapper = h(
+      "div",
+      { class: "amount" },
+      shortcuts && button({ class: "compact", onclick: () => this.set(this.#limits.min) }, "MIN"),
+      this.#input,
+      this.#unit,
+      shortcuts && button({ class: "compact", onclick: () => this.set(this.#limits.max) }, "MAX"),
+    );
+    this.#field = field(label, this.#input, { wrapper });
+    wrapper.after(this.#presets);
+    this.#input.addEventListener("input", onChange);
+    this.element = h("fieldset", {}, this.#field.element);
+  }
+
+  /** @param {AmountLimits} limits */
+  configure(limits) {
+    const { currency, min, max, presets = [] } = (this.#limits = limits);
+    this.#unit.textContent = currency.code;
+    const offered = presets.filter((amount) => amount >= min && amount <= max);
+    this.#presets.hidden = offered.length === 0;
+    this.#presets.replaceChildren(
+      ...offered.map((amount) => button({ class: "compact", onclick: () => this.set(amount) }, formatShort(amount, currency.decimals))),
+    );
+  }
+
+  /** @param {bigint} amount */
+  set(amount) {
+    this.#input.value = toDecimal(amount, this.#limits.currency.decimals);
+    this.#field.setError("");
+    this.#onChange();
+  }
+
+  /** @param {string} message */
+  setError(message) {
+    this.#field.setError(message);
+  }
+
+  get isEmpty() {
+    return this.#input.value === "";
+  }
+
+  /** The amount if it is beyond doubt and within the limits, else null. For previews. */
+  peek() {
+    const reading = readTypedAmount(this.#input.value, this.#limits.currency);
+    return "amount" in reading && this.#limitError(reading.amount) === "" ? reading.amount : null;
+  }
+
+  /** The amount, after asking if need be. Null when there is none, with the reason shown at the field. */
+  async read() {
+    const reading = readTypedAmount(this.#input.value, this.#limits.currency);
+    if ("error" in reading) return this.#refuse(reading.error);
+    const amount = "amount" in reading ? reading.amount : await this.#ask(reading.candidates);
+    if (amount === undefined) return null;
+    this.set(amount);
+    const error = this.#limitError(amount);
+    return error ? this.#refuse(error) : amount;
+  }
+
+  /** @param {bigint[]} candidates */
+  #ask(candidates) {
+    return choose({
+      title: "Which amount do you mean?",
+      text: `In “${this.#input.value.trim()}”, the mark could separate decimals or thousands.`,
+      options: candidates.map((value) => ({ label: formatMoney(value, this.#limits.currency), value })),
+    });
+  }
+
+  /** @param {bigint} amount */
+  #limitError(amount) {
+    const { currency, min, max } = this.#limits;
+    if (amount < min) return `The minimum is ${formatMoney(min, currency)}.`;
+    return amount > max ? `The maximum is ${formatMoney(max, currency)}.` : "";
+  }
+
+  /** @param {string} message */
+  #refuse(message) {
+    this.#field.setError(message);
+    this.#input.focus();
+    return null;
+  }
+}

@@ -1,0 +1,86 @@
+// Modal dialogs on the browser's own <dialog>, which traps focus and returns it afterwards.
+
+import { h, uniqueId } from "./dom.js";
+import { button, iconButton } from "./widgets.js";
+
+/** @import { Child } from "./dom.js" */
+
+/**
+ * @typedef {object} Dialog
+ * @property {HTMLElement} body
+ * @property {() => void} close
+ * @property {Promise<void>} closed
+ */
+
+/**
+ * @param {object} options
+ * @param {string} options.title
+ * @param {Child | Child[]} [options.content]
+ * @param {"wide" | "drawer"} [options.shape]
+ * @param {boolean} [options.dismissible] false: only `close()` closes it
+ * @returns {Dialog}
+ */
+export function openDialog({ title, content, shape, dismissible = true }) {
+  const titleId = uniqueId();
+  const body = h("div", { class: "dialog-body stack" }, content);
+  let mayClose = dismissible;
+  const close = () => {
+    mayClose = true;
+    dialog.close();
+  };
+  const head = h(
+    "div",
+    { class: "dialog-head" },
+    h("h2", { id: titleId }, title),
+    dismissible && iconButton("close", "Close", { class: "quiet", onclick: close }),
+  );
+  const dialog = h("dialog", { class: `dialog ${shape ?? ""}`, "aria-labelledby": titleId }, head, body);
+  // A press, not a click: selecting text and letting go outside must not close it.
+  dialog.addEventListener("mousedown", (event) => dismissible && event.target === dialog && close());
+  dialog.addEventListener("cancel", (event) => mayClose || event.preventDefault());
+  /** @type {Promise<void>} */
+  const closed = new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      // Browsers let a second Escape through even when the first was refused.
+      if (!mayClose) return dialog.showModal();
+      dialog.remove();
+      resolve();
+    });
+  });
+  document.body.append(dialog);
+  dialog.showModal();
+  return { body, close, closed };
+}
+
+/**
+ * Asks a question. Resolves to the chosen value, or to undefined when dismissed.
+ * @template Value
+ * @param {{title: string, text: Child, options: {label: string, value: Value, class?: string}[]}} question
+ * @returns {Promise<Value | undefined>}
+ */
+export async function choose({ title, text, options }) {
+  /** @type {Value | undefined} */
+  let chosen;
+  const buttons = options.map((option) => {
+    const onclick = () => {
+      chosen = option.value;
+      dialog.close();
+    };
+    return button({ class: option.class, onclick }, option.label);
+  });
+  const dialog = openDialog({ title, content: [h("p", {}, text), h("div", { class: "dialog-actions" }, buttons)] });
+  await dialog.closed;
+  return chosen;
+}
+
+/**
+ * Asks before something that cannot be undone.
+ * @param {{title: string, text: Child, action: string}} question
+ */
+export async function confirmAction({ title, text, action }) {
+  const options = [
+    { label: "Cancel", value: false },
+    { label: action, value: true, class: "danger" },
+  ];
+  return (await choose({ title, text, options })) === true;
+}

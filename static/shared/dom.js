@@ -1,0 +1,85 @@
+// Builds DOM nodes. Strings only ever become text nodes or attribute values, never markup.
+
+/** @typedef {Node | string | number | false | null | undefined} Child */
+/** @typedef {(Child | Child[])[]} Children */
+/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
+
+/**
+ * An element. `onclick` and the like are listeners, `--name` sets a CSS variable (which the
+ * Content-Security-Policy allows, unlike a style attribute), and `false` or nothing leaves an attribute out.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {Children} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  setAttributes(element, attributes);
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * As `h`, for SVG.
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {Children} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  setAttributes(element, attributes);
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * @param {HTMLElement | SVGElement} element
+ * @param {Attributes} attributes
+ */
+export function setAttributes(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, String(value ?? ""));
+    else if (name.startsWith("aria-") && typeof value === "boolean") element.setAttribute(name, String(value));
+    else if (value === false || value === null || value === undefined) element.removeAttribute(name);
+    else element.setAttribute(name, value === true ? "" : String(value));
+  }
+}
+
+/**
+ * Replaces an element's children.
+ * @param {Element} element
+ * @param {Children} children
+ */
+export function fill(element, ...children) {
+  const present = children.flat().filter((child) => child !== false && child !== null && child !== undefined);
+  element.replaceChildren(...present.map((child) => (child instanceof Node ? child : String(child))));
+}
+
+/**
+ * An element that the page's HTML must contain.
+ * @param {string} id
+ */
+export function byId(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`The page has no #${id}`);
+  return element;
+}
+
+let lastId = 0;
+
+/** An id for tying a label or a message to its control. */
+export const uniqueId = () => `id-${++lastId}`;
+
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/**
+ * Waits for an animation to play. There is nothing to wait for under reduced motion or in a hidden tab.
+ * @param {number} milliseconds
+ * @returns {Promise<void>}
+ */
+export function animationPause(milliseconds) {
+  if (prefersStillness() || document.hidden) return Promise.resolve();
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}

@@ -1,0 +1,99 @@
+// A WebSocket that comes back by itself.
+
+const FIRST_RETRY_MS = 400;
+const LONGEST_RETRY_MS = 5000;
+const OPEN_TIMEOUT_MS = 10_000;
+/** A connection that lasted this long starts the back-off afresh. */
+const STEADY_MS = 5000;
+
+/** @typedef {{onOpen?: () => void, onText: (text: string) => void, onDown: () => void}} SocketHandlers */
+
+export class LiveSocket {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #url;
+  #handlers;
+  #retryMs = FIRST_RETRY_MS;
+  #openedAt = Infinity;
+  #timer = 0;
+  #listeners = new AbortController();
+
+  /**
+   * @param {string} path
+   * @param {SocketHandlers} handlers
+   */
+  constructor(path, handlers) {
+    this.#url = `${location.origin.replace(/^http/, "ws")}${path}`;
+    this.#handlers = handlers;
+    const { signal } = this.#listeners;
+    addEventListener("offline", () => this.reconnect(), { signal });
+    addEventListener("online", () => this.#socket ?? this.#connect(), { signal });
+    this.#connect();
+  }
+
+  /**
+   * Nothing is queued: a move made on a stale screen must not be sent later.
+   * @param {string} text
+   * @returns {boolean} false when the connection is down
+   */
+  send(text) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(text);
+    return true;
+  }
+
+  /**
+   * Treats the connection as dead unless something arrives in time. Browsers can take minutes to notice.
+   * @param {number} milliseconds
+   */
+  expectWithin(milliseconds) {
+    if (this.#socket) this.#schedule(() => this.reconnect(), milliseconds);
+  }
+
+  /** Drops the connection and makes another. */
+  reconnect() {
+    if (performance.now() - this.#openedAt > STEADY_MS) this.#retryMs = FIRST_RETRY_MS;
+    this.#drop();
+    // The jitter spreads out the crowd that returns after a server restart.
+    this.#schedule(() => this.#connect(), this.#retryMs * (0.5 + Math.random() / 2));
+    this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
+    this.#handlers.onDown();
+  }
+
+  close() {
+    this.#listeners.abort();
+    this.#drop();
+  }
+
+  #connect() {
+    const socket = (this.#socket = new WebSocket(this.#url));
+    this.expectWithin(OPEN_TIMEOUT_MS);
+    socket.onopen = () => {
+      this.#openedAt = performance.now();
+      this.#handlers.onOpen?.();
+    };
+    socket.onmessage = (event) => {
+      clearTimeout(this.#timer);
+      this.#handlers.onText(event.data);
+    };
+    socket.onclose = () => this.reconnect();
+  }
+
+  #drop() {
+    clearTimeout(this.#timer);
+    this.#openedAt = Infinity;
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = null;
+  }
+
+  /**
+   * @param {() => void} action
+   * @param {number} milliseconds
+   */
+  #schedule(action, milliseconds) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, milliseconds);
+  }
+}

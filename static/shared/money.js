@@ -1,0 +1,116 @@
+// Money is BigInt minor units here and decimal text on the wire. It is never a float.
+
+/** @typedef {{code: string, decimals: number}} Currency */
+
+/** Groups thousands without suggesting a decimal mark to anyone. */
+const THOUSANDS = "\u202f";
+
+/**
+ * Reads an amount that the server sent, such as "1.50", "-100" or "1e-8".
+ * @param {string} text
+ * @param {number} decimals
+ */
+export function toMinor(text, decimals) {
+  const parts = /^(-?\d+)(?:\.(\d+))?(?:e([+-]?\d+))?$/i.exec(text);
+  if (!parts) throw new Error(`"${text}" is not an amount`);
+  const [, whole, fraction = "", exponent = "0"] = parts;
+  const shift = decimals + Number(exponent) - fraction.length;
+  const digits = BigInt(whole + fraction);
+  return shift >= 0 ? digits * 10n ** BigInt(shift) : digits / 10n ** BigInt(-shift);
+}
+
+/**
+ * The wire form, such as "1234.50".
+ * @param {bigint} minor
+ * @param {number} decimals
+ */
+export function toDecimal(minor, decimals) {
+  const digits = String(minor < 0n ? -minor : minor).padStart(decimals + 1, "0");
+  const point = digits.length - decimals;
+  return (minor < 0n ? "-" : "") + digits.slice(0, point) + (decimals > 0 ? `.${digits.slice(point)}` : "");
+}
+
+/**
+ * For reading, such as "1 234.50".
+ * @param {bigint | string} amount minor units, or the server's text
+ * @param {number} decimals
+ */
+export function formatAmount(amount, decimals) {
+  const minor = typeof amount === "string" ? toMinor(amount, decimals) : amount;
+  return toDecimal(minor, decimals)
+    .replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, THOUSANDS))
+    .replace("-", "\u2212");
+}
+
+/**
+ * As `formatAmount`, without zeros that say nothing: "0.5", "200".
+ * @param {bigint | string} amount
+ * @param {number} decimals
+ */
+export function formatShort(amount, decimals) {
+  const text = formatAmount(amount, decimals);
+  return decimals > 0 ? text.replace(/\.?0+$/, "") : text;
+}
+
+/**
+ * With its currency: "1 234.50 USD".
+ * @param {bigint | string} amount
+ * @param {Currency} currency
+ */
+export const formatMoney = (amount, { code, decimals }) => `${formatAmount(amount, decimals)}\u00a0${code}`;
+
+/**
+ * With a plus for a gain: "+0.23 USD".
+ * @param {bigint} minor
+ * @param {Currency} currency
+ */
+export const formatChange = (minor, currency) => (minor > 0n ? "+" : "") + formatMoney(minor, currency);
+
+/**
+ * What a stake returns at a multiplier, rounded down as the server does.
+ * @param {bigint} minor
+ * @param {string | number} multiplier
+ */
+export const multiply = (minor, multiplier) => (minor * toMinor(String(multiplier), 8)) / 10n ** 8n;
+
+/** @param {bigint[]} amounts */
+export const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0n);
+
+/**
+ * Reads what a person typed, whichever of comma and point they use for decimals.
+ * "1,500" could be either of two amounts, so it comes back as a question.
+ * @param {string} typed
+ * @param {Currency} currency
+ * @returns {{amount: bigint} | {candidates: bigint[]} | {error: string}}
+ */
+export function readTypedAmount(typed, { code, decimals }) {
+  const text = typed.normalize("NFKC").toUpperCase().replace(code, "").trim().replace(/^\p{Sc}|\p{Sc}$/u, "").trim();
+  if (text === "") return { error: "Enter an amount." };
+  if (/^[-\u2212]/.test(text)) return { error: "The amount cannot be negative." };
+
+  const asWhole = wholeNumber(text);
+  const [, before, mark, after] = /^(.*)([.,])(\d*)$/.exec(text) ?? [];
+  const whole = mark && /\d/.test(text) && !before.includes(mark) ? wholeNumber(before || "0") : null;
+  const fraction = after?.replace(/0+$/, "") ?? "";
+  const fits = fraction.length <= decimals;
+  const asDecimal = whole !== null && fits ? toMinor(`${whole}.${fraction}0`, decimals) : null;
+
+  if (asWhole === null) {
+    if (asDecimal !== null) return { amount: asDecimal };
+    if (whole === null) return { error: "Enter the amount in digits, such as 25 or 1.50." };
+    return { error: decimals === 0 ? `${code} has no decimal places.` : `${code} has at most ${decimals} decimal places.` };
+  }
+  const grouped = toMinor(asWhole, decimals);
+  if (whole === null) return { amount: grouped };
+  // Where three decimals are ordinary, "1.500" is how these pages themselves write one and a half.
+  if (asDecimal !== null && mark === "." && decimals >= 3) return { amount: asDecimal };
+  return { candidates: asDecimal === null ? [grouped] : [asDecimal, grouped] };
+}
+
+/**
+ * The digits of a whole number that is plain or properly grouped ("1,000,000", "10 000", "1,00,000"), else null.
+ * @param {string} text
+ */
+function wholeNumber(text) {
+  return /^(\d+|[1-9]\d{0,2}([.,' ])(\d{2,3}\2)*\d{3})$/.test(text) ? text.replace(/\D/g, "") : null;
+}

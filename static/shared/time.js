@@ -1,0 +1,33 @@
+const DATE_TIME = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });
+
+/** @param {string} iso */
+export const formatDateTime = (iso) => DATE_TIME.format(new Date(iso));
+
+/**
+ * A countdown such as "2:05". It reads 0:00 only when the time is up.
+ * @param {number} milliseconds
+ */
+export function formatCountdown(milliseconds) {
+  const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
+  const twoDigits = (/** @type {number} */ count) => String(count % 60).padStart(2, "0");
+  const minutes = Math.floor(seconds / 60);
+  return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${twoDigits(minutes)}`}:${twoDigits(seconds)}`;
+}
+
+/** The server's time, whatever this device's clock says. */
+export class ServerClock {
+  #offsetMs = 0;
+
+  /** @param {string} serverTime ISO */
+  sync(serverTime) {
+    this.#offsetMs = Date.parse(serverTime) - Date.now();
+  }
+
+  /**
+   * Negative once the time has passed.
+   * @param {string} iso
+   */
+  millisecondsUntil(iso) {
+    return Date.parse(iso) - Date.now() - this.#offsetMs;
+  }
+}
