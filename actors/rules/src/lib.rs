@@ -4,6 +4,7 @@
 
 pub mod fairness;
 pub mod money;
+pub mod monopoly;
 pub mod time;
 
 /// Property tests run the same cases every time, so that a failure can be repeated.
