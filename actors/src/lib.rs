@@ -1,1 +1,11 @@
+//! Croupier's wallet, its game actors and their storage. Nothing here knows HTTP.
 
+pub mod audit;
+pub mod currencies;
+pub mod players;
+pub mod runtime;
+mod services;
+pub mod storage;
+pub mod wallet;
+
+pub use services::Services;

@@ -1,0 +1,206 @@
+//! Players: guests, registered players, and those whom the operator knows by an id of its own.
+
+mod launches;
+mod nicknames;
+
+use croupier_rules::money::{Currency, Denomination, Money};
+use diesel::prelude::*;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+pub use launches::Launch;
+
+use crate::Services;
+use crate::wallet::{AccountKey, CashierError, Order, OrderKind, Tx, WalletError, wraps_wallet_errors};
+
+/// Begins the ids of guests and registered players. The operator cannot create such an id.
+const OWN_ID_PREFIX: &str = "croupier:";
+const WELCOME_DEMO: Money = Money(1_000_000);
+
+diesel::table! {
+    players (id) {
+        id -> BigInt,
+        external_id -> Text,
+        uuid -> Text,
+        nickname -> Text,
+        avatar -> Nullable<Text>,
+        username -> Nullable<Text>,
+        password_hash -> Nullable<Text>,
+        blocked -> Bool,
+        created_at -> BigInt,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PlayerId(pub i64);
+
+impl From<i64> for PlayerId {
+    fn from(id: i64) -> Self {
+        PlayerId(id)
+    }
+}
+
+#[derive(Clone, Debug, Queryable, Selectable)]
+#[diesel(table_name = players)]
+pub struct Player {
+    #[diesel(deserialize_as = i64)]
+    pub id: PlayerId,
+    /// The API's `playerId`.
+    pub external_id: String,
+    pub uuid: String,
+    pub nickname: String,
+    pub avatar: Option<String>,
+    pub username: Option<String>,
+    pub blocked: bool,
+}
+
+impl Player {
+    /// Whether the player signed up here, as a guest or with a password.
+    pub fn is_own(&self) -> bool {
+        self.external_id.starts_with(OWN_ID_PREFIX)
+    }
+}
+
+/// A player in one currency, which is what a token names.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    pub player: Player,
+    pub denomination: Denomination,
+    pub balance: Money,
+}
+
+pub struct Credentials {
+    pub username: String,
+    pub password_hash: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum PlayerError {
+    #[error("That username is taken")]
+    UsernameTaken,
+    #[error("Player not found")]
+    NotFound,
+    #[error(transparent)]
+    Cashier(#[from] CashierError),
+    #[error(transparent)]
+    Wallet(#[from] WalletError),
+}
+wraps_wallet_errors!(PlayerError);
+
+pub(crate) fn find(db: &mut SqliteConnection, id: PlayerId) -> QueryResult<Player> {
+    players::table.find(id.0).select(Player::as_select()).get_result(db)
+}
+
+pub(crate) fn find_by_external_id(
+    db: &mut SqliteConnection,
+    external_id: &str,
+) -> QueryResult<Option<Player>> {
+    players::table
+        .filter(players::external_id.eq(external_id))
+        .select(Player::as_select())
+        .get_result(db)
+        .optional()
+}
+
+fn find_login(db: &mut SqliteConnection, username: &str) -> QueryResult<Option<(i64, String)>> {
+    let row = players::table.filter(players::username.eq(username));
+    row.select((players::id, players::password_hash.assume_not_null())).get_result(db).optional()
+}
+
+fn insert(tx: &mut Tx, external_id: Option<&str>, credentials: Option<&Credentials>) -> QueryResult<Player> {
+    let uuid = Uuid::new_v4();
+    let row = (
+        players::external_id.eq(external_id.map_or_else(|| format!("{OWN_ID_PREFIX}{uuid}"), str::to_owned)),
+        players::uuid.eq(uuid.to_string()),
+        players::nickname
+            .eq(credentials.map_or_else(nicknames::random, |credentials| credentials.username.clone())),
+        players::username.eq(credentials.map(|credentials| &credentials.username)),
+        players::password_hash.eq(credentials.map(|credentials| &credentials.password_hash)),
+        players::created_at.eq(tx.now().0),
+    );
+    diesel::insert_into(players::table).values(row).execute(tx.db())?;
+    let id = PlayerId(tx.last_inserted_id()?);
+    find(tx.db(), id)
+}
+
+/// Creates a guest, or with `credentials` a registered player. `welcome` gives them their play money.
+///
+/// # Errors
+/// The username is taken.
+pub fn sign_up(
+    tx: &mut Tx,
+    credentials: Option<&Credentials>,
+    welcome: bool,
+) -> Result<PlayerId, PlayerError> {
+    if let Some(credentials) = credentials
+        && find_login(tx.db(), &credentials.username)?.is_some()
+    {
+        return Err(PlayerError::UsernameTaken);
+    }
+    let player = insert(tx, None, credentials)?.id;
+    if welcome {
+        let account = AccountKey { player, currency: Currency::DEMO };
+        tx.transfer(&Order {
+            source: "welcome",
+            key: player.0.to_string(),
+            account,
+            kind: OrderKind::Deposit,
+            amount: WELCOME_DEMO,
+        })?;
+    }
+    Ok(player)
+}
+
+/// The player whom the operator calls `external_id`, created on first mention.
+///
+/// # Errors
+/// The id has our own prefix and names nobody.
+pub fn find_or_create(tx: &mut Tx, external_id: &str) -> Result<Player, PlayerError> {
+    match find_by_external_id(tx.db(), external_id)? {
+        Some(player) => Ok(player),
+        None if external_id.starts_with(OWN_ID_PREFIX) => Err(PlayerError::NotFound),
+        None => Ok(insert(tx, Some(external_id), None)?),
+    }
+}
+
+pub fn set_nickname(tx: &mut Tx, player: PlayerId, nickname: &str) -> Result<(), WalletError> {
+    diesel::update(players::table.find(player.0)).set(players::nickname.eq(nickname)).execute(tx.db())?;
+    Ok(())
+}
+
+pub(crate) fn set_avatar(tx: &mut Tx, player: PlayerId, avatar: &str) -> Result<(), WalletError> {
+    diesel::update(players::table.find(player.0)).set(players::avatar.eq(avatar)).execute(tx.db())?;
+    Ok(())
+}
+
+/// Readies an account for a token.
+///
+/// # Errors
+/// The currency is not enabled.
+pub fn enter(tx: &mut Tx, account: AccountKey) -> Result<Profile, WalletError> {
+    let terms = crate::currencies::find(tx.db(), account.currency)?.filter(|terms| terms.enabled);
+    let denomination = terms.ok_or(WalletError::CurrencyDisabled(account.currency))?.denomination;
+    Ok(Profile {
+        player: find(tx.db(), account.player)?,
+        denomination,
+        balance: tx.open_account(account)?.amount,
+    })
+}
+
+impl Services {
+    pub async fn profile(&self, account: AccountKey) -> Result<Profile, WalletError> {
+        let denomination = self.currencies.current().denomination(account.currency)?;
+        let player = self.readers().read(move |db| find(db, account.player)).await?;
+        Ok(Profile { player, denomination, balance: self.wallet.balance(account).await?.amount })
+    }
+
+    pub async fn player_by_external_id(&self, external_id: String) -> Result<Option<Player>, WalletError> {
+        self.readers().read(move |db| find_by_external_id(db, &external_id)).await
+    }
+
+    /// The player with this username, in any letter case, and their password's hash.
+    pub async fn login(&self, username: String) -> Result<Option<(PlayerId, String)>, WalletError> {
+        let login = self.readers().read(move |db| find_login(db, &username)).await?;
+        Ok(login.map(|(id, password_hash)| (PlayerId(id), password_hash)))
+    }
+}

@@ -1,0 +1,103 @@
+//! SQLite: opening the database, migrating it, and reading it off the actors' threads.
+
+mod cached;
+mod readers;
+
+use std::path::Path;
+
+use diesel::connection::SimpleConnection;
+use diesel::migration::MigrationSource;
+use diesel::prelude::*;
+use diesel::sqlite::Sqlite;
+use diesel_migrations::{EmbeddedMigrations, MigrationHarness};
+
+pub(crate) use cached::{Cached, Param, cached};
+pub use readers::Readers;
+
+/// How long a statement waits for another process, such as an operator's `sqlite3` shell.
+const WAIT_FOR_LOCKS: &str = "PRAGMA busy_timeout = 5000;";
+
+diesel::table! {
+    installation (id) {
+        id -> BigInt,
+        epoch -> Text,
+        probes -> BigInt,
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("there is no database at {0}")]
+    Missing(String),
+    #[error("cannot open the database: {0}")]
+    Connect(#[from] ConnectionError),
+    #[error("cannot open the database: {0}")]
+    Pool(#[from] r2d2::Error),
+    #[error("cannot read the database: {0}")]
+    Query(#[from] diesel::result::Error),
+    #[error("cannot migrate the database: {0}")]
+    Migrate(Box<dyn std::error::Error + Send + Sync>),
+    #[error(
+        "the database was written by a newer Croupier (it has migration {0}); run that version or a later one"
+    )]
+    Newer(String),
+    #[error("cannot start the wallet: {0}")]
+    Thread(#[from] std::io::Error),
+    #[error("cannot recover the open games: {0}")]
+    Recover(#[from] crate::wallet::WalletError),
+}
+
+/// The one connection that writes. Only the wallet may call this.
+pub(crate) fn open_for_writing(
+    path: &Path,
+    migrations: EmbeddedMigrations,
+) -> Result<SqliteConnection, OpenError> {
+    let mut db = SqliteConnection::establish(&path.to_string_lossy())?;
+    db.batch_execute(WAIT_FOR_LOCKS)?;
+    db.batch_execute(
+        "PRAGMA journal_mode = WAL;
+         PRAGMA synchronous = FULL;
+         PRAGMA fullfsync = ON;
+         PRAGMA foreign_keys = ON;
+         PRAGMA temp_store = MEMORY;
+         PRAGMA cache_size = -16384;
+         PRAGMA wal_autocheckpoint = 16000;",
+    )?;
+    migrate(&mut db, migrations).map(|()| db)
+}
+
+/// A connection that cannot write, to a database that exists. It is safe beside a running server.
+pub(crate) fn open_for_reading(path: &Path) -> Result<SqliteConnection, OpenError> {
+    if !path.is_file() {
+        return Err(OpenError::Missing(path.display().to_string()));
+    }
+    let mut db = SqliteConnection::establish(&path.to_string_lossy())?;
+    restrict_to_reading(&mut db)?;
+    Ok(db)
+}
+
+fn restrict_to_reading(db: &mut SqliteConnection) -> QueryResult<()> {
+    db.batch_execute(WAIT_FOR_LOCKS)?;
+    db.batch_execute("PRAGMA query_only = ON;")
+}
+
+fn migrate(db: &mut SqliteConnection, migrations: EmbeddedMigrations) -> Result<(), OpenError> {
+    let known = MigrationSource::<Sqlite>::migrations(&migrations).map_err(OpenError::Migrate)?;
+    let applied = db.applied_migrations().map_err(OpenError::Migrate)?;
+    if let Some(newer) =
+        applied.iter().find(|&version| !known.iter().any(|known| known.name().version() == *version))
+    {
+        return Err(OpenError::Newer(newer.to_string()));
+    }
+    db.run_pending_migrations(migrations).map(drop).map_err(OpenError::Migrate)
+}
+
+/// The random text that tells this database from every other, and from a restored copy of itself.
+pub(crate) fn epoch(db: &mut SqliteConnection) -> QueryResult<String> {
+    installation::table.select(installation::epoch).first(db)
+}
+
+/// Turns a stored value that makes no sense into a storage error.
+pub(crate) fn corrupt(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> diesel::result::Error {
+    diesel::result::Error::DeserializationError(cause.into())
+}

@@ -1,0 +1,96 @@
+//! Players' accounts: one for each player and currency.
+
+use croupier_rules::money::{Currency, Money};
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Nullable};
+
+use super::schema::accounts;
+use super::{Balance, Tx, Wallet, WalletError};
+use crate::players::PlayerId;
+use crate::storage::{cached, corrupt};
+
+/// The accounts that the casino keeps in each currency, in the order of a transfer's columns.
+pub(super) const CASINO_ACCOUNTS: [&str; 4] = ["escrow", "house", "bonus", "cashier"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AccountKey {
+    pub player: PlayerId,
+    pub currency: Currency,
+}
+
+pub(super) struct Account {
+    pub id: i64,
+    pub key: AccountKey,
+    pub balance: Balance,
+    pub last_transfer_id: Option<i64>,
+}
+
+pub(super) fn find(db: &mut SqliteConnection, key: AccountKey) -> QueryResult<Option<Account>> {
+    let row = cached!(
+        "SELECT id, balance, version, last_transfer_id FROM accounts WHERE player_id = ? AND currency = ?",
+        key.player,
+        &key.currency
+    )
+    .returning::<(BigInt, BigInt, BigInt, Nullable<BigInt>)>()
+    .get_result(db)
+    .optional()?;
+    Ok(row.map(|(id, balance, version, last_transfer_id)| Account {
+        id,
+        key,
+        balance: Balance { amount: Money(balance), version },
+        last_transfer_id,
+    }))
+}
+
+fn balance(db: &mut SqliteConnection, key: AccountKey) -> QueryResult<Balance> {
+    Ok(find(db, key)?.map(|account| account.balance).unwrap_or_default())
+}
+
+impl Tx<'_> {
+    /// The account's balance with every earlier job applied; zero if it was never opened.
+    pub fn balance(&mut self, key: AccountKey) -> QueryResult<Balance> {
+        balance(self.db(), key)
+    }
+
+    /// Opens the account if it is new. From then on its currency counts as used, which freezes its decimals.
+    pub(crate) fn open_account(&mut self, key: AccountKey) -> QueryResult<Balance> {
+        self.account(key).map(|account| account.balance)
+    }
+
+    pub(super) fn account(&mut self, key: AccountKey) -> QueryResult<Account> {
+        if let Some(account) = find(self.db(), key)? {
+            return Ok(account);
+        }
+        for kind in CASINO_ACCOUNTS {
+            cached!(
+                "INSERT INTO accounts (kind, currency) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                kind,
+                &key.currency
+            )
+            .execute(self.db())?;
+        }
+        cached!(
+            "INSERT INTO accounts (kind, player_id, currency) VALUES ('player', ?, ?)",
+            key.player,
+            &key.currency
+        )
+        .execute(self.db())?;
+        find(self.db(), key)?.ok_or(diesel::NotFound)
+    }
+}
+
+impl Wallet {
+    /// The account's committed balance; zero if it was never opened.
+    pub async fn balance(&self, key: AccountKey) -> Result<Balance, WalletError> {
+        self.readers.read(move |db| balance(db, key)).await
+    }
+
+    /// The committed balance of each account that the player has.
+    pub async fn balances(&self, player: PlayerId) -> Result<Vec<(Currency, Money)>, WalletError> {
+        let query = accounts::table
+            .filter(accounts::player_id.eq(player.0))
+            .select((accounts::currency, accounts::balance));
+        let convert = |(code, balance): (String, i64)| Ok((code.parse().map_err(corrupt)?, Money(balance)));
+        self.readers.read(move |db| query.load(db)?.into_iter().map(convert).collect()).await
+    }
+}

@@ -1,0 +1,41 @@
+use croupier_rules::money::Currency;
+
+/// Why a job was not committed. In every case nothing changed. The texts are fit for players.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum WalletError {
+    #[error("Insufficient balance")]
+    InsufficientBalance,
+    #[error("Invalid currency: {0} is not enabled")]
+    CurrencyDisabled(Currency),
+    #[error("This account is blocked")]
+    Blocked,
+    #[error("Betting is closed: the game is paused")]
+    Paused,
+    /// The job names a version of its game's state, or a stake's status, that is no longer the stored one.
+    #[error("The game has moved on; nothing was changed")]
+    Stale,
+    #[error("The server is busy; try again")]
+    Busy,
+    /// The cause is in the log.
+    #[error("The server's storage failed; nothing was changed")]
+    Storage,
+}
+
+impl From<diesel::result::Error> for WalletError {
+    fn from(cause: diesel::result::Error) -> Self {
+        tracing::error!(cause = ?cause.to_string(), "storage failed");
+        WalletError::Storage
+    }
+}
+
+/// Lets a job use `?` on queries, for an error type that has a `#[from] WalletError` variant.
+macro_rules! wraps_wallet_errors {
+    ($error:ty) => {
+        impl From<diesel::result::Error> for $error {
+            fn from(cause: diesel::result::Error) -> Self {
+                $crate::wallet::WalletError::from(cause).into()
+            }
+        }
+    };
+}
+pub(crate) use wraps_wallet_errors;

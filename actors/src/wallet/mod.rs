@@ -1,0 +1,144 @@
+//! The one owner of every balance change.
+//!
+//! Work is a *job*: a closure that gets a [`Tx`], through which it moves money and writes its game's state.
+//! Either all of a job is committed or none of it, and its result arrives only after the commit is on disk.
+
+mod accounts;
+mod actor;
+pub(crate) mod audit;
+mod balances;
+mod cashier;
+mod error;
+mod gate;
+mod history;
+mod job;
+mod ledger;
+mod revenue;
+pub(crate) mod schema;
+mod stakes;
+mod tx;
+mod writer;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use diesel::prelude::*;
+use diesel_migrations::EmbeddedMigrations;
+
+pub use accounts::AccountKey;
+pub use balances::{Balance, BalanceWatch};
+pub use cashier::{CashierError, Order, OrderKind};
+pub use error::WalletError;
+pub(crate) use error::wraps_wallet_errors;
+pub use history::{Transaction, TransactionKind};
+pub use job::Pending;
+pub use stakes::{Admission, Stake, StakeId, StakeJob, StakeRequest};
+pub use tx::Tx;
+pub use writer::WriterStats;
+
+use crate::runtime::{Clock, Mailbox, Quota, Registry};
+use crate::storage::{self, OpenError, Readers, installation};
+use actor::WalletActor;
+use balances::Balances;
+use job::Job;
+
+/// New requests that may be waiting for a commit.
+const MAX_PENDING: usize = 8192;
+
+/// The way to the `WalletActor`. Jobs run in the order in which they are handed in.
+#[derive(Clone)]
+pub struct Wallet {
+    mailbox: Mailbox<WalletActor>,
+    requests: Quota,
+    balances: Balances,
+    stats: Arc<WriterStats>,
+    readers: Readers,
+}
+
+impl Wallet {
+    /// Opens and migrates the database, and starts the actor and its writer thread.
+    pub(crate) fn open(
+        path: &Path,
+        migrations: EmbeddedMigrations,
+        clock: Arc<dyn Clock>,
+        registry: &Registry,
+    ) -> Result<Self, OpenError> {
+        let db = storage::open_for_writing(path, migrations)?;
+        let readers = Readers::open(path)?;
+        let (balances, stats) = (Balances::default(), Arc::new(WriterStats::default()));
+        let actor = WalletActor::start(db, clock, balances.clone(), stats.clone())?;
+        let mailbox = registry.get_or_start("main", |_| actor);
+        Ok(Wallet { mailbox, requests: Quota::new(MAX_PENDING), balances, stats, readers })
+    }
+
+    /// Queues a new request. It is refused as [`WalletError::Busy`], before anything moves, when the queue is full.
+    pub fn request<T, E>(&self, job: impl FnOnce(&mut Tx) -> Result<T, E> + Send + 'static) -> Pending<T, E>
+    where
+        T: Send + 'static,
+        E: From<WalletError> + Send + 'static,
+    {
+        match self.requests.take() {
+            Some(place) => self.queue(job::new(job, Some(place))),
+            None => {
+                self.mailbox.count_refusal();
+                Pending::refused(WalletError::Busy)
+            }
+        }
+    }
+
+    /// Queues work that is never refused as busy: a settlement, a timer's move, an actor's load. The caller
+    /// keeps these bounded, usually by awaiting each one.
+    pub fn submit<T, E>(&self, job: impl FnOnce(&mut Tx) -> Result<T, E> + Send + 'static) -> Pending<T, E>
+    where
+        T: Send + 'static,
+        E: From<WalletError> + Send + 'static,
+    {
+        self.queue(job::new(job, None))
+    }
+
+    /// Takes a stake and records the game's side of it in the same commit.
+    pub fn stake<J: StakeJob>(&self, request: StakeRequest, job: J) -> Pending<J::Output, J::Error> {
+        self.request(move |tx| match job.admit(tx)? {
+            Admission::Answered(output) => Ok(output),
+            Admission::Proceed => {
+                let stake = tx.open_stake(&request)?;
+                job.record(tx, &stake)
+            }
+        })
+    }
+
+    /// Follows an account's committed balance from now on.
+    pub fn watch(&self, account: AccountKey) -> BalanceWatch {
+        self.balances.watch(account)
+    }
+
+    pub fn stats(&self) -> &WriterStats {
+        &self.stats
+    }
+
+    pub(crate) fn readers(&self) -> &Readers {
+        &self.readers
+    }
+
+    /// Whether the wallet can commit. After a failure it tries a small write, so that health comes back with
+    /// the disk even when nobody is playing.
+    pub async fn is_healthy(&self) -> bool {
+        let probe = |tx: &mut Tx| {
+            let stamp = installation::probes.eq(installation::probes + 1);
+            Ok::<_, WalletError>(diesel::update(installation::table).set(stamp).execute(tx.db())?)
+        };
+        !self.stats.is_failing() || self.request(probe).await.is_ok()
+    }
+
+    /// Commits what is queued and closes the database. Later jobs fail.
+    pub(crate) async fn close(&self) {
+        let (closed, done) = tokio::sync::oneshot::channel();
+        self.mailbox.notify(actor::Message::Close(closed));
+        _ = done.await;
+    }
+
+    fn queue<T, E>(&self, (job, pending): (Box<dyn Job>, Pending<T, E>)) -> Pending<T, E> {
+        self.mailbox.notify(actor::Message::Run(job));
+        pending
+    }
+}

@@ -1,0 +1,129 @@
+//! Group commit: take whatever is queued, run it in one transaction, sync once, and only then answer.
+//! There is no timer, so a lone job waits for nothing.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, mpsc};
+use std::time::Instant;
+
+use diesel::connection::SimpleConnection;
+use diesel::prelude::*;
+
+use super::balances::Balances;
+use super::job::Job;
+use super::tx::Effects;
+use super::{Tx, WalletError};
+use crate::runtime::{Clock, Histogram};
+use crate::storage::cached;
+
+const MAX_BATCH: usize = 1024;
+/// `EX_IOERR`
+const HALT_EXIT_CODE: i32 = 74;
+
+#[derive(Default)]
+pub struct WriterStats {
+    /// Jobs handed to the writer and not yet answered.
+    pub queued: AtomicU64,
+    pub commits: AtomicU64,
+    pub failed_commits: AtomicU64,
+    pub batch_size: Histogram,
+    pub commit_micros: Histogram,
+    failing: AtomicBool,
+}
+
+impl WriterStats {
+    /// Whether the last batch that tried to write failed.
+    pub fn is_failing(&self) -> bool {
+        self.failing.load(Relaxed)
+    }
+}
+
+/// Ends the process. A restart recovers from the disk, whereas a server without its wallet would be alive but deaf.
+pub(super) fn halt(reason: &str) -> ! {
+    tracing::error!("stopping: {reason}");
+    std::process::exit(HALT_EXIT_CODE)
+}
+
+pub(super) struct Writer {
+    pub db: SqliteConnection,
+    pub clock: Arc<dyn Clock>,
+    pub balances: Balances,
+    pub stats: Arc<WriterStats>,
+}
+
+impl Writer {
+    pub fn run(mut self, queue: &mpsc::Receiver<Box<dyn Job>>) {
+        let mut batch = Vec::new();
+        while let Ok(first) = queue.recv() {
+            batch.extend(std::iter::once(first).chain(queue.try_iter()).take(MAX_BATCH));
+            let began = Instant::now();
+            let outcome = self.commit(&mut batch).map(|effects| effects.publish(&self.balances));
+            self.stats.commit_micros.record_micros(began.elapsed());
+            self.stats.batch_size.record(batch.len() as u64);
+            self.stats.queued.fetch_sub(batch.len() as u64, Relaxed);
+            batch.drain(..).for_each(|job| job.reply(&outcome));
+        }
+    }
+
+    fn commit(&mut self, batch: &mut [Box<dyn Job>]) -> Result<Effects, WalletError> {
+        // A batch that only reads succeeds on a full disk too, and so says nothing of health.
+        let changes_before = self.stats.is_failing().then(|| self.total_changes());
+        match self.run_batch(batch) {
+            Ok(effects) => {
+                self.stats.commits.fetch_add(1, Relaxed);
+                if changes_before.is_some_and(|before| self.total_changes() > before) {
+                    self.stats.failing.store(false, Relaxed);
+                }
+                Ok(effects)
+            }
+            Err(cause) => {
+                self.roll_back();
+                self.stats.failed_commits.fetch_add(1, Relaxed);
+                self.stats.failing.store(true, Relaxed);
+                if cause.to_string().contains("database is locked") {
+                    tracing::warn!("another process holds the database's write lock");
+                    return Err(WalletError::Busy);
+                }
+                Err(cause.into())
+            }
+        }
+    }
+
+    fn run_batch(&mut self, batch: &mut [Box<dyn Job>]) -> QueryResult<Effects> {
+        cached!("BEGIN IMMEDIATE").execute(&mut self.db)?;
+        let mut tx = Tx::new(&mut self.db, self.clock.now());
+        for job in batch {
+            let mark = tx.mark();
+            cached!("SAVEPOINT job").execute(tx.db())?;
+            if !job.run(&mut tx) {
+                // This fails, and the batch with it, if the job's error made SQLite drop the whole transaction.
+                cached!("ROLLBACK TO job").execute(tx.db())?;
+                tx.forget_since(mark);
+            }
+            cached!("RELEASE job").execute(tx.db())?;
+        }
+        let effects = tx.finish()?;
+        cached!("COMMIT").execute(&mut self.db).inspect_err(|cause| {
+            // After a failed sync the commit may or may not be on the disk, so neither answer would be honest.
+            if cause.to_string().contains("I/O error") {
+                halt(&format!("cannot tell whether a commit reached the disk: {cause}"));
+            }
+        })?;
+        Ok(effects)
+    }
+
+    fn roll_back(&mut self) {
+        if let Err(cause) = self.db.batch_execute("ROLLBACK")
+            && !cause.to_string().contains("no transaction is active")
+        {
+            halt(&format!("cannot roll back a failed batch: {cause}"));
+        }
+    }
+
+    fn total_changes(&mut self) -> Option<i64> {
+        cached!("SELECT total_changes()")
+            .returning::<diesel::sql_types::BigInt>()
+            .get_result(&mut self.db)
+            .ok()
+    }
+}
