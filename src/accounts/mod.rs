@@ -1,0 +1,38 @@
+//! Players' accounts: getting a token, and what a token shows.
+
+mod passwords;
+mod profile;
+mod sign_in;
+
+use actix_web::web::ServiceConfig;
+use croupier_actors::players::PlayerError;
+use croupier_actors::wallet::CashierError;
+
+pub use passwords::Passwords;
+
+use crate::web::ApiError;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.configure(sign_in::routes).configure(profile::routes);
+}
+
+impl From<PlayerError> for ApiError {
+    fn from(error: PlayerError) -> Self {
+        match error {
+            PlayerError::UsernameTaken => ApiError::conflict(error).at("username"),
+            PlayerError::NotFound => ApiError::not_found(error).at("playerId"),
+            PlayerError::Cashier(error) => error.into(),
+            PlayerError::Wallet(error) => error.into(),
+        }
+    }
+}
+
+impl From<CashierError> for ApiError {
+    fn from(error: CashierError) -> Self {
+        match error {
+            CashierError::ExistsWithDifferentBody => ApiError::conflict(error).at("id"),
+            CashierError::SupplyExceeded(_) => ApiError::bad_request(error).at("amount"),
+            CashierError::Wallet(error) => error.into(),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! What a player can read about themselves.
+
+use actix_web::get;
+use actix_web::web::{Data, Query, ServiceConfig};
+use croupier_actors::players::{PlayerId, Profile};
+use croupier_actors::wallet::{Transaction, TransactionKind};
+use croupier_rules::money::{Currency, Denomination};
+use serde::Serialize;
+
+use crate::app::App;
+use crate::web::wire::{AsText, Page, Time};
+use crate::web::{ApiResult, SignedIn, ok};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(profile).service(transactions);
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct User {
+    id: PlayerId,
+    user_id: String,
+    player_id: String,
+    nickname: String,
+    kind: &'static str,
+    currency: Currency,
+    decimals: u8,
+    balance: AsText,
+}
+
+impl From<Profile> for User {
+    fn from(Profile { player, denomination, balance }: Profile) -> Self {
+        let kind = match (player.is_own(), &player.username) {
+            (false, _) => "operator",
+            (true, Some(_)) => "registered",
+            (true, None) => "guest",
+        };
+        User {
+            id: player.id,
+            user_id: player.uuid,
+            player_id: player.external_id,
+            nickname: player.nickname,
+            kind,
+            currency: denomination.currency,
+            decimals: denomination.decimals,
+            balance: AsText::money(denomination, balance),
+        }
+    }
+}
+
+#[get("/api/user/profile")]
+async fn profile(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<User> {
+    ok(app.services.profile(account).await?.into())
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct TransactionView {
+    id: i64,
+    r#type: &'static str,
+    game: Option<String>,
+    currency: Currency,
+    amount: AsText,
+    balance_after: AsText,
+    created_at: Time,
+}
+
+impl TransactionView {
+    fn new(transaction: Transaction, denomination: Denomination) -> Self {
+        TransactionView {
+            id: transaction.id,
+            r#type: match transaction.kind {
+                TransactionKind::Stake => "bet_debit",
+                TransactionKind::Win => "bet_win_credit",
+                TransactionKind::BonusWin => "bonus_win_credit",
+                TransactionKind::Refund => "bet_refund",
+                TransactionKind::Deposit => "deposit",
+                TransactionKind::Withdrawal => "withdrawal",
+            },
+            game: transaction.game,
+            currency: denomination.currency,
+            amount: AsText::money(denomination, transaction.amount),
+            balance_after: AsText::money(denomination, transaction.balance_after),
+            created_at: Time(transaction.created_at),
+        }
+    }
+}
+
+#[get("/api/user/transactions")]
+async fn transactions(
+    app: Data<App>,
+    SignedIn(account): SignedIn,
+    page: Query<Page>,
+) -> ApiResult<Vec<TransactionView>> {
+    let denomination = app.services.currencies.current().denomination(account.currency)?;
+    let rows = app.services.wallet.transactions(account, page.before, page.limit()?).await?;
+    ok(rows.into_iter().map(|row| TransactionView::new(row, denomination)).collect())
+}

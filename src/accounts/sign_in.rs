@@ -1,0 +1,156 @@
+//! The ways to a token: as a guest, with a password, or from an operator's launch.
+
+use actix_web::web::{Data, ServiceConfig};
+use actix_web::{HttpRequest, HttpResponse, post};
+use croupier_actors::players::{self, Credentials, PlayerError, Profile};
+use croupier_actors::wallet::AccountKey;
+use croupier_rules::money::Currency;
+use serde::{Deserialize, Serialize};
+
+use super::profile::User;
+use crate::app::App;
+use crate::tokens;
+use crate::web::{self, ApiError, ApiResult, Body, SignedIn, ok};
+
+const GAME_MODES: [&str; 4] = ["platform-mines", "mines", "color", "monopoly"];
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(guest).service(register).service(login).service(switch_currency).service(trade_launch);
+}
+
+#[derive(Serialize)]
+struct Session {
+    token: String,
+    user: User,
+}
+
+fn session(app: &App, profile: Profile) -> ApiResult<Session> {
+    let token =
+        app.tokens.issue(AccountKey { player: profile.player.id, currency: profile.denomination.currency });
+    ok(Session { token, user: profile.into() })
+}
+
+async fn sign_up(app: &App, credentials: Option<Credentials>, currency: Currency) -> ApiResult<Session> {
+    let welcome = app.settings.demo.enabled;
+    let created = app.services.wallet.request(move |tx| {
+        let player = players::sign_up(tx, credentials.as_ref(), welcome)?;
+        Ok::<_, PlayerError>(players::enter(tx, AccountKey { player, currency })?)
+    });
+    session(app, created.await?)
+}
+
+async fn enter(app: &App, account: AccountKey) -> ApiResult<Session> {
+    session(app, app.services.wallet.request(move |tx| players::enter(tx, account)).await?)
+}
+
+#[post("/api/auth/guest")]
+async fn guest(app: Data<App>) -> ApiResult<Session> {
+    if !app.settings.demo.enabled {
+        return Err(ApiError::forbidden("Guest play is switched off; log in instead"));
+    }
+    sign_up(&app, None, Currency::DEMO).await
+}
+
+#[derive(Deserialize)]
+struct Login {
+    username: String,
+    password: String,
+    currency: Option<Currency>,
+}
+
+#[post("/api/auth/register")]
+async fn register(app: Data<App>, Body(body): Body<Login>) -> ApiResult<Session> {
+    if !app.settings.accounts.registration {
+        return Err(ApiError::forbidden("Registration is switched off"));
+    }
+    let username = body.username.trim().to_owned();
+    let allowed = |letter: char| letter.is_ascii_alphanumeric() || "._-@+".contains(letter);
+    if !(3..=64).contains(&username.len()) || !username.chars().all(allowed) {
+        return Err(ApiError::bad_request("Invalid username: use 3 to 64 letters, digits or . _ - @ +")
+            .at("username"));
+    }
+    let password_hash = app.passwords.hash(body.password).await?;
+    sign_up(
+        &app,
+        Some(Credentials { username, password_hash }),
+        body.currency.unwrap_or(app.settings.color.currency),
+    )
+    .await
+}
+
+#[post("/api/auth/login")]
+async fn login(app: Data<App>, Body(body): Body<Login>) -> ApiResult<Session> {
+    let (player, stored) = app.services.login(body.username.trim().to_owned()).await?.unzip();
+    let matches = app.passwords.matches(body.password, stored).await?;
+    let player =
+        player.filter(|_| matches).ok_or_else(|| ApiError::unauthorized("Wrong username or password"))?;
+    enter(&app, AccountKey { player, currency: body.currency.unwrap_or(app.settings.color.currency) }).await
+}
+
+#[derive(Deserialize)]
+struct CurrencyChoice {
+    currency: Currency,
+}
+
+/// The new token ends when the old one does, so switching cannot keep a stolen token alive.
+#[post("/api/auth/currency")]
+async fn switch_currency(
+    app: Data<App>,
+    request: HttpRequest,
+    SignedIn(account): SignedIn,
+    Body(body): Body<CurrencyChoice>,
+) -> ApiResult<Session> {
+    if app.services.profile(account).await?.player.username.is_none() {
+        return Err(ApiError::forbidden("Only a registered player can switch currency"));
+    }
+    let account = AccountKey { currency: body.currency, ..account };
+    let profile = app.services.wallet.request(move |tx| players::enter(tx, account)).await?;
+    ok(Session {
+        token: app.tokens.switch_currency(web::bearer(&request)?, body.currency)?,
+        user: profile.into(),
+    })
+}
+
+#[derive(Deserialize)]
+struct LaunchTrade {
+    operator: String,
+    auth_token: String,
+    currency: Currency,
+    game_mode: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct LaunchToken {
+    data: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    return_url: Option<String>,
+}
+
+#[post("/api/auth")]
+async fn trade_launch(
+    app: Data<App>,
+    request: HttpRequest,
+    Body(body): Body<LaunchTrade>,
+) -> Result<HttpResponse, ApiError> {
+    if body.game_mode.is_some_and(|mode| !GAME_MODES.contains(&mode.as_str())) {
+        return Err(
+            ApiError::bad_request("Invalid game_mode: use platform-mines, color or monopoly").at("game_mode")
+        );
+    }
+    if !body.operator.trim().eq_ignore_ascii_case(&app.operator_id) {
+        return Err(ApiError::unauthorized("Unauthorized: unknown operator"));
+    }
+    let launch =
+        app.services.launch(tokens::fingerprint(&body.auth_token.trim().to_ascii_lowercase())).await?;
+    let launch = launch
+        .ok_or_else(|| ApiError::unauthorized("Unauthorized: the auth_token is unknown or has expired"))?;
+    if launch.account.currency != body.currency {
+        return Err(ApiError::unauthorized(format!(
+            "Unauthorized: this launch is in {}",
+            launch.account.currency
+        )));
+    }
+    let reply = LaunchToken { data: app.tokens.issue(launch.account), return_url: launch.return_url };
+    Ok(HttpResponse::Ok().insert_header(("country-code", web::country(&request))).json(reply))
+}

@@ -1,0 +1,48 @@
+//! What every route can reach.
+
+use croupier_actors::Services;
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use crate::accounts::Passwords;
+use crate::data_dir::{self, DataDir};
+use crate::settings::Settings;
+use crate::tokens::{self, Tokens};
+use crate::web::OpenSockets;
+
+pub struct App {
+    pub settings: Settings,
+    pub services: Services,
+    pub tokens: Tokens,
+    pub passwords: Passwords,
+    pub operator_id: String,
+    pub operator_key_fingerprint: String,
+    pub sockets: OpenSockets,
+    /// Cancelled when the server begins to stop. Every socket closes on it.
+    pub stopping: CancellationToken,
+}
+
+impl App {
+    /// Starts the games, each of which has recovered its open rounds by the time this returns.
+    pub async fn start(settings: Settings, data_dir: &DataDir, services: Services) -> anyhow::Result<Self> {
+        let operator_id = match settings.operator.id {
+            Some(id) => id.to_string(),
+            None => data_dir.secret(data_dir::OPERATOR_ID_FILE, || Uuid::new_v4().to_string())?,
+        };
+        let operator_key = match &settings.operator.key {
+            Some(key) => key.expose().to_owned(),
+            None => data_dir.secret(data_dir::OPERATOR_KEY_FILE, tokens::random_secret)?,
+        };
+        let token_key = data_dir.secret(data_dir::TOKEN_KEY_FILE, tokens::random_secret)?;
+        Ok(App {
+            tokens: Tokens::new(&token_key, &services.epoch, services.clock.clone())?,
+            passwords: Passwords::default(),
+            operator_id,
+            operator_key_fingerprint: tokens::fingerprint(&operator_key),
+            sockets: OpenSockets::default(),
+            stopping: CancellationToken::new(),
+            settings,
+            services,
+        })
+    }
+}

@@ -1,0 +1,79 @@
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use clap::Args;
+use croupier_actors::runtime::Sources;
+use tracing_subscriber::EnvFilter;
+
+use super::DataDirOption;
+use crate::Server;
+use crate::data_dir::{self, DataDir};
+use crate::settings::{LogFormat, Settings};
+
+#[derive(Args)]
+pub struct Options {
+    /// The address and port to serve on
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
+    listen: String,
+    #[command(flatten)]
+    data: DataDirOption,
+    /// A TOML settings file; CROUPIER_<SECTION>__<KEY> in the environment overrides it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+pub fn run(options: Options) -> anyhow::Result<()> {
+    let settings = Settings::load(options.config.as_deref())?;
+    start_logging(settings.log.format);
+    let data_dir = DataDir::lock(&options.data.data_dir)?;
+    let folder = data_dir.path().to_owned();
+    let key_location = match settings.operator.key {
+        Some(_) => "as set in operator.key".to_owned(),
+        None => format!("in {}", folder.join(data_dir::OPERATOR_KEY_FILE).display()),
+    };
+    actix::System::new().block_on(async {
+        let stop_requested = stop_signal()?;
+        let server = Server::start(&options.listen, data_dir, settings, Sources::system()).await?;
+        println!("Croupier is ready.");
+        println!("  Play at       http://{}", server.address());
+        println!("  Data in       {}", folder.display());
+        println!("  Operator id   {}", server.operator_id());
+        println!("  Operator key  {key_location}");
+        stop_requested.await;
+        tracing::info!("stopping");
+        server.stop().await;
+        Ok(())
+    })
+}
+
+fn start_logging(format: LogFormat) {
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("warn,croupier=info"));
+    let logs = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(std::io::stderr)
+        .with_ansi(std::io::stderr().is_terminal())
+        // Reporting a failed log write would panic, and a full disk must not do that to a game.
+        .log_internal_errors(false);
+    match format {
+        LogFormat::Text => logs.init(),
+        LogFormat::Json => logs.json().flatten_event(true).init(),
+    }
+}
+
+/// The handlers are in place once this returns, so a signal during start-up is not lost.
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { _ = tokio::signal::ctrl_c().await })
+}

@@ -1,0 +1,22 @@
+//! Croupier's edge: the command line, settings, HTTP routes, both kinds of socket, wire types and tokens.
+//! It holds no SQL and no game rules.
+
+mod accounts;
+mod admin;
+mod app;
+pub mod cli;
+pub mod data_dir;
+mod operator;
+mod pages;
+mod routes;
+mod server;
+pub mod settings;
+mod site;
+mod tokens;
+mod web;
+
+use diesel_migrations::{EmbeddedMigrations, embed_migrations};
+
+pub use server::Server;
+
+pub const MIGRATIONS: EmbeddedMigrations = embed_migrations!();

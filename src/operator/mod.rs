@@ -1,0 +1,55 @@
+//! The operator's API: launching games, moving money in and out, and looking a player up.
+
+mod launch;
+mod transfers;
+
+use std::collections::BTreeMap;
+
+use actix_web::get;
+use actix_web::web::{Data, Path, ServiceConfig};
+use croupier_actors::players::PlayerError;
+use croupier_rules::money::Currency;
+use serde::{Deserialize, Serialize};
+
+use crate::app::App;
+use crate::web::wire::{AsText, check_text};
+use crate::web::{ApiError, ApiResult, Operator, ok};
+
+const MAX_ID_CHARS: usize = 128;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(launch::launch).service(transfers::transfer).service(player);
+}
+
+/// An id of the operator's choosing: any text up to 128 characters.
+#[derive(Clone, Deserialize)]
+#[serde(transparent)]
+pub struct ExternalId(String);
+
+impl ExternalId {
+    pub fn checked(self, field: &'static str) -> Result<String, ApiError> {
+        check_text(field, &self.0, MAX_ID_CHARS).map(|()| self.0)
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PlayerView {
+    player_id: String,
+    nickname: String,
+    balances: BTreeMap<Currency, AsText>,
+}
+
+#[get("/api/operator/players/{playerId}")]
+async fn player(app: Data<App>, _: Operator, player_id: Path<String>) -> ApiResult<PlayerView> {
+    let found =
+        app.services.player_by_external_id(player_id.into_inner()).await?.ok_or(PlayerError::NotFound)?;
+    let mut balances = BTreeMap::new();
+    for (currency, amount) in app.services.wallet.balances(found.id).await? {
+        balances.insert(
+            currency,
+            AsText::money(app.services.currencies.current().denomination(currency)?, amount),
+        );
+    }
+    ok(PlayerView { player_id: found.external_id, nickname: found.nickname, balances })
+}

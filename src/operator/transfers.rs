@@ -1,0 +1,57 @@
+use actix_web::post;
+use actix_web::web::Data;
+use croupier_actors::players;
+use croupier_actors::wallet::{AccountKey, Order, OrderKind};
+use croupier_rules::money::Currency;
+use serde::{Deserialize, Serialize};
+
+use super::ExternalId;
+use crate::app::App;
+use crate::web::wire::{Amount, AsText};
+use crate::web::{ApiError, ApiResult, Body, Operator, ok};
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Direction {
+    Deposit,
+    Withdrawal,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct TransferRequest {
+    id: ExternalId,
+    player_id: ExternalId,
+    currency: Currency,
+    r#type: Direction,
+    amount: Option<Amount>,
+}
+
+#[derive(Serialize)]
+struct TransferReply {
+    balance: AsText,
+}
+
+#[post("/api/operator/transfers")]
+pub async fn transfer(
+    app: Data<App>,
+    _: Operator,
+    Body(body): Body<TransferRequest>,
+) -> ApiResult<TransferReply> {
+    let (key, player_id) = (body.id.checked("id")?, body.player_id.checked("playerId")?);
+    let kind = match body.r#type {
+        Direction::Deposit => OrderKind::Deposit,
+        Direction::Withdrawal => OrderKind::Withdrawal,
+    };
+    let done = app.services.wallet.request(move |tx| {
+        // Read in here, because an unused currency's decimals can still change.
+        let denomination = tx.denomination(body.currency)?;
+        let amount = Amount::parse(body.amount.as_ref(), denomination)
+            .map_err(|error| ApiError::from(error).at("amount"))?;
+        let account =
+            AccountKey { player: players::find_or_create(tx, &player_id)?.id, currency: body.currency };
+        let balance = tx.transfer(&Order { source: "operator", key, account, kind, amount })?;
+        Ok::<_, ApiError>(AsText::money(denomination, balance))
+    });
+    ok(TransferReply { balance: done.await? })
+}

@@ -1,0 +1,62 @@
+//! Serves `static/`, which a release build has inside it.
+
+use actix_web::http::header;
+use actix_web::middleware::Compress;
+use actix_web::web::{self, Data, ServiceConfig};
+use actix_web::{HttpRequest, HttpResponse, guard};
+use rust_embed::Embed;
+
+use crate::app::App;
+use crate::web::ApiError;
+
+#[derive(Embed)]
+#[folder = "static"]
+struct Files;
+
+/// Goes last: it takes every `GET` that is left.
+pub fn routes(config: &mut ServiceConfig) {
+    let reads = guard::Any(guard::Get()).or(guard::Head());
+    config.service(web::resource("/{path:.*}").guard(reads).wrap(Compress::default()).to(serve));
+}
+
+async fn serve(app: Data<App>, request: HttpRequest) -> Result<HttpResponse, ApiError> {
+    let path = request.path().trim_matches('/');
+    let name = match path {
+        "" => "index.html".to_owned(),
+        page if !page.contains('.') => format!("{page}.html"),
+        file => file.to_owned(),
+    };
+    let file = Files::get(&name)
+        .filter(|_| !name.contains(".."))
+        .ok_or_else(|| ApiError::not_found("There is nothing at this address"))?;
+    let tag = format!("W/\"{}\"", hex::encode(&file.metadata.sha256_hash()[..8]));
+    let unchanged = request.headers().get(header::IF_NONE_MATCH).is_some_and(|known| known == tag.as_str());
+    let mut response = if unchanged { HttpResponse::NotModified() } else { HttpResponse::Ok() };
+    response
+        .insert_header((header::ETAG, tag))
+        .insert_header((header::CACHE_CONTROL, "no-cache"))
+        // A launch link's address holds its token.
+        .insert_header((header::REFERRER_POLICY, "no-referrer"))
+        .insert_header((header::CONTENT_SECURITY_POLICY, content_security_policy(&app, &name)));
+    Ok(if unchanged {
+        response.finish()
+    } else {
+        response.content_type(file.metadata.mimetype()).body(file.data)
+    })
+}
+
+fn content_security_policy(app: &App, name: &str) -> String {
+    let framers = if name.starts_with("console") {
+        "'none'".to_owned()
+    } else {
+        app.settings
+            .web
+            .allowed_origins
+            .iter()
+            .fold("'self'".to_owned(), |list, origin| format!("{list} {}", origin.0))
+    };
+    format!(
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+         base-uri 'none'; form-action 'self'; frame-ancestors {framers}"
+    )
+}

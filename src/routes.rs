@@ -1,0 +1,49 @@
+//! Puts every module's routes on the one port.
+
+use actix_cors::Cors;
+use actix_web::body::MessageBody;
+use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
+use actix_web::middleware::DefaultHeaders;
+use actix_web::web::{Data, to};
+
+use crate::app::App;
+use crate::{accounts, admin, operator, pages, site, web};
+
+const PREFLIGHT_CACHE_SECONDS: usize = 3600;
+
+/// Builds one worker thread's routes.
+pub fn build(
+    app: Data<App>,
+) -> actix_web::App<
+    impl ServiceFactory<
+        ServiceRequest,
+        Config = (),
+        Response = ServiceResponse<impl MessageBody>,
+        Error = actix_web::Error,
+        InitError = (),
+    >,
+> {
+    let headers =
+        DefaultHeaders::new().add(("cache-control", "no-store")).add(("x-content-type-options", "nosniff"));
+    actix_web::App::new()
+        .configure(web::explain_bad_requests)
+        .configure(site::routes)
+        .configure(accounts::routes)
+        .configure(operator::routes)
+        .configure(admin::routes)
+        .configure(pages::routes)
+        .default_service(to(web::no_such_route))
+        .wrap(headers)
+        // The last wrapper runs first, so refusals carry the CORS headers too.
+        .wrap(cors(&app))
+        .app_data(app)
+}
+
+fn cors(app: &App) -> Cors {
+    let cors = Cors::default()
+        .allow_any_method()
+        .allow_any_header()
+        .expose_headers(["country-code", "retry-after"])
+        .max_age(PREFLIGHT_CACHE_SECONDS);
+    app.settings.web.allowed_origins.iter().fold(cors, |cors, origin| cors.allowed_origin(&origin.0))
+}

@@ -1,0 +1,89 @@
+//! Starts and stops the whole server.
+
+use std::any::Any;
+use std::net::{SocketAddr, TcpListener};
+use std::time::Duration;
+
+use actix_web::HttpServer;
+use actix_web::dev::ServerHandle;
+use actix_web::web::Data;
+use anyhow::Context;
+use croupier_actors::Services;
+use croupier_actors::runtime::Sources;
+use socket2::SockRef;
+
+use crate::app::App;
+use crate::data_dir::{self, DataDir};
+use crate::settings::{self, Settings};
+use crate::{MIGRATIONS, routes};
+
+/// How long requests in flight get once the server stops.
+const DRAIN_SECONDS: u64 = 2;
+const LISTEN_BACKLOG: i32 = 4096;
+
+pub struct Server {
+    address: SocketAddr,
+    app: Data<App>,
+    http: ServerHandle,
+    _data_dir: DataDir,
+}
+
+impl Server {
+    /// Recovers the open games and begins to serve. Call it inside an actix system.
+    ///
+    /// # Errors
+    /// The address is taken, or the data folder cannot be used.
+    pub async fn start(
+        listen: &str,
+        data_dir: DataDir,
+        settings: Settings,
+        sources: Sources,
+    ) -> anyhow::Result<Server> {
+        let listener = TcpListener::bind(listen).with_context(|| format!("cannot listen on {listen}"))?;
+        SockRef::from(&listener).listen(LISTEN_BACKLOG)?;
+        let address = listener.local_addr()?;
+        let services = Services::open(&data_dir::database_path(data_dir.path()), MIGRATIONS, sources).await?;
+        let app = Data::new(App::start(settings, &data_dir, services).await?);
+        let stall = settings::seconds(app.settings.limits.stall_seconds);
+        let shared = app.clone();
+        let http = HttpServer::new(move || routes::build(shared.clone()))
+            .on_connect(move |connection, _| tune(connection, stall))
+            .disable_signals()
+            .shutdown_timeout(DRAIN_SECONDS)
+            .listen(listener)?
+            .run();
+        let handle = http.handle();
+        actix::spawn(http);
+        Ok(Server { address, app, http: handle, _data_dir: data_dir })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub fn operator_id(&self) -> &str {
+        &self.app.operator_id
+    }
+
+    pub fn services(&self) -> &Services {
+        &self.app.services
+    }
+
+    /// Closes the sockets, lets requests in flight finish, and commits what is queued.
+    pub async fn stop(self) {
+        self.app.stopping.cancel();
+        self.http.stop(true).await;
+        self.app.services.close().await;
+    }
+}
+
+fn tune(connection: &dyn Any, stall: Duration) {
+    let Some(stream) = connection.downcast_ref::<actix_web::rt::net::TcpStream>() else { return };
+    let socket = SockRef::from(stream);
+    _ = socket.set_tcp_nodelay(true);
+    // Nothing else closes the connection of a peer that has stopped reading, not even a heartbeat.
+    #[cfg(target_os = "linux")]
+    let _ = socket.set_tcp_user_timeout(Some(stall));
+    #[cfg(not(target_os = "linux"))]
+    let _ = stall;
+}

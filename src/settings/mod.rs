@@ -1,0 +1,140 @@
+//! Every setting, declared once with its default.
+
+mod load;
+mod values;
+
+use std::num::NonZeroU32;
+
+use anyhow::ensure;
+use croupier_rules::money::Currency;
+use serde::Deserialize;
+use uuid::Uuid;
+
+pub use values::{HeaderName, Network, Origin, Percent, Secret, UtcOffset, WebUrl};
+
+/// Declares the sections. A key that is not listed here stops the start.
+macro_rules! sections {
+    ($($section:ident: $name:ident { $($(#[$doc:meta])* $key:ident: $type:ty = $default:expr,)* })*) => {
+        #[derive(Clone, Debug, Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Settings {
+            $(pub $section: $name,)*
+        }
+
+        $(
+            #[derive(Clone, Debug, Deserialize)]
+            #[serde(default, deny_unknown_fields)]
+            pub struct $name {
+                $($(#[$doc])* pub $key: $type,)*
+            }
+
+            impl Default for $name {
+                fn default() -> Self {
+                    $name { $($key: $default,)* }
+                }
+            }
+        )*
+    };
+}
+
+const fn positive(value: u32) -> NonZeroU32 {
+    NonZeroU32::new(value).expect("a default is above zero")
+}
+
+sections! {
+    operator: OperatorSettings {
+        /// Generated when unset, like the key.
+        id: Option<Uuid> = None,
+        key: Option<Secret> = None,
+    }
+    demo: DemoSettings {
+        enabled: bool = true,
+    }
+    accounts: AccountSettings {
+        registration: bool = true,
+    }
+    color: ColorSettings {
+        currency: Currency = Currency::DEMO,
+        utc_offset: UtcOffset = UtcOffset::UTC,
+        /// With `betting_seconds`, what `game_settings` starts with in a new database.
+        period_seconds: NonZeroU32 = positive(180),
+        betting_seconds: NonZeroU32 = positive(150),
+    }
+    monopoly: MonopolySettings {
+        turn_seconds: NonZeroU32 = positive(60),
+        grace_seconds: NonZeroU32 = positive(60),
+        max_turns: NonZeroU32 = positive(1000),
+        rake_percent: Percent = Percent::ZERO,
+    }
+    mines: MinesSettings {
+        abandon_hours: NonZeroU32 = positive(24),
+    }
+    socketio: SocketIoSettings {
+        ping_interval_ms: NonZeroU32 = positive(25_000),
+        ping_timeout_ms: NonZeroU32 = positive(20_000),
+        connect_timeout_ms: NonZeroU32 = positive(45_000),
+        max_payload: NonZeroU32 = positive(65_536),
+    }
+    websocket: WebSocketSettings {
+        /// For Monopoly and the colour feed. Proxies commonly cut a connection that is silent for 60 s.
+        ping_interval_ms: NonZeroU32 = positive(25_000),
+        ping_timeout_ms: NonZeroU32 = positive(20_000),
+    }
+    limits: LimitSettings {
+        rate_limiting: bool = true,
+        /// How long a peer may leave what we sent unread before its connection is closed.
+        stall_seconds: NonZeroU32 = positive(30),
+    }
+    proxy: ProxySettings {
+        trusted: Vec<Network> = Vec::new(),
+        country_header: Option<HeaderName> = None,
+    }
+    web: WebSettings {
+        allowed_origins: Vec<Origin> = Vec::new(),
+    }
+    reports: ReportSettings {
+        utc_offset: UtcOffset = UtcOffset::UTC,
+    }
+    wallet: WalletSettings {
+        callback_url: Option<WebUrl> = None,
+        callback_secret: Option<Secret> = None,
+    }
+    log: LogSettings {
+        format: LogFormat = LogFormat::Text,
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+impl Settings {
+    /// The rules that span more than one key.
+    fn check(&self) -> anyhow::Result<()> {
+        let ColorSettings { period_seconds, betting_seconds, .. } = self.color;
+        ensure!(
+            86_400_u32.is_multiple_of(period_seconds.get()),
+            "color.period_seconds: {period_seconds} does not divide a day's 86400 seconds"
+        );
+        ensure!(
+            betting_seconds < period_seconds,
+            "color.betting_seconds: {betting_seconds} must be below color.period_seconds, which is {period_seconds}"
+        );
+        ensure!(
+            self.wallet.callback_url.is_none() || self.wallet.callback_secret.is_some(),
+            "wallet.callback_secret: it is required with wallet.callback_url"
+        );
+        Ok(())
+    }
+}
+
+pub(crate) fn millis(setting: NonZeroU32) -> std::time::Duration {
+    std::time::Duration::from_millis(setting.get().into())
+}
+
+pub(crate) fn seconds(setting: NonZeroU32) -> std::time::Duration {
+    std::time::Duration::from_secs(setting.get().into())
+}

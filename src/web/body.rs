@@ -1,0 +1,83 @@
+//! Reads JSON from clients, with errors that name the field.
+
+use actix_web::dev::Payload;
+use actix_web::http::StatusCode;
+use actix_web::web::{self, PathConfig, QueryConfig, ServiceConfig};
+use actix_web::{FromRequest, HttpRequest};
+use futures_util::future::LocalBoxFuture;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::ApiError;
+
+const MAX_BODY_BYTES: usize = 64 * 1024;
+
+/// A request's JSON object, whatever its `Content-Type` says.
+pub struct Body<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest for Body<T> {
+    type Error = ApiError;
+    type Future = LocalBoxFuture<'static, Result<Self, ApiError>>;
+
+    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        let payload = web::Payload::from_request(request, payload).into_inner();
+        Box::pin(async move {
+            let too_large = |_| {
+                ApiError::new(
+                    StatusCode::PAYLOAD_TOO_LARGE,
+                    format!("The body is larger than {MAX_BODY_BYTES} bytes"),
+                )
+            };
+            let read = payload
+                .map_err(ApiError::bad_request)?
+                .to_bytes_limited(MAX_BODY_BYTES)
+                .await
+                .map_err(too_large)?;
+            let bytes =
+                read.map_err(|cause| ApiError::bad_request(format!("The body could not be read: {cause}")))?;
+            let text = str::from_utf8(&bytes)
+                .map_err(|_| ApiError::bad_request("Invalid JSON: the body is not UTF-8"))?;
+            parse_json(text.trim_start_matches('\u{feff}')).map(Body)
+        })
+    }
+}
+
+/// Reads a JSON object. Unknown fields are ignored.
+pub fn parse_json<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, ApiError> {
+    // serde would fill a struct from an array too.
+    if text.trim_start().starts_with('{')
+        && let Ok(value) = serde_json::from_str(text)
+    {
+        return Ok(value);
+    }
+    // Tracking the path costs an allocation a field, so only a text that failed is read that way.
+    serde_json::from_str::<serde::de::IgnoredAny>(text)
+        .map_err(|cause| ApiError::bad_request(format!("Invalid JSON: {cause}")))?;
+    let tracked = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text));
+    let Some(error) = tracked.err().filter(|_| text.trim_start().starts_with('{')) else {
+        return Err(ApiError::bad_request("Invalid request: a JSON object is expected"));
+    };
+    let (path, report) = (error.path().to_string(), error.inner().to_string());
+    let cause = report.rsplit_once(" at line ").map_or(&*report, |(cause, _)| cause);
+    Err(match cause.strip_prefix("missing field ") {
+        Some(field) => {
+            ApiError::bad_request(format!("Invalid request: {field} is required")).at(field.trim_matches('`'))
+        }
+        None if cause.starts_with("Invalid ") => ApiError::bad_request(cause).at(path),
+        None if path == "." => ApiError::bad_request(format!("Invalid request: {cause}")),
+        None => ApiError::bad_request(format!("Invalid request: {path}: {cause}")).at(path),
+    })
+}
+
+/// Puts the errors of actix-web's own extractors into our envelope.
+pub fn explain_bad_requests(config: &mut ServiceConfig) {
+    config
+        .app_data(
+            QueryConfig::default()
+                .error_handler(|cause, _| ApiError::bad_request(format!("Invalid query: {cause}")).into()),
+        )
+        .app_data(
+            PathConfig::default()
+                .error_handler(|cause, _| ApiError::bad_request(format!("Invalid path: {cause}")).into()),
+        );
+}

@@ -1,0 +1,91 @@
+//! Who is calling, and from where.
+
+use std::future::{Ready, ready};
+
+use actix_web::dev::Payload;
+use actix_web::http::header;
+use actix_web::web::Data;
+use actix_web::{FromRequest, HttpRequest};
+use croupier_actors::wallet::AccountKey;
+use subtle::ConstantTimeEq;
+
+use super::ApiError;
+use crate::app::App;
+use crate::tokens::{self, TokenError};
+
+/// A request with a player's token.
+pub struct SignedIn(pub AccountKey);
+
+impl FromRequest for SignedIn {
+    type Error = ApiError;
+    type Future = Ready<Result<Self, ApiError>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(
+            bearer(request)
+                .and_then(|token| app(request).tokens.verify(token))
+                .map(SignedIn)
+                .map_err(Into::into),
+        )
+    }
+}
+
+/// A request with the operator's key.
+pub struct Operator;
+
+impl FromRequest for Operator {
+    type Error = ApiError;
+    type Future = Ready<Result<Self, ApiError>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let app = app(request);
+        let is_key = |token| {
+            tokens::fingerprint(token).as_bytes().ct_eq(app.operator_key_fingerprint.as_bytes()).into()
+        };
+        ready(match bearer(request) {
+            Ok(token) if is_key(token) => Ok(Operator),
+            Ok(token) if app.tokens.verify(token).is_ok() => {
+                Err(ApiError::forbidden("Forbidden: a player's token does not open this route"))
+            }
+            _ => Err(ApiError::unauthorized("Unauthorized: the operator's key is required")),
+        })
+    }
+}
+
+fn app(request: &HttpRequest) -> &App {
+    request.app_data::<Data<App>>().expect("every route is built with the app")
+}
+
+pub fn bearer(request: &HttpRequest) -> Result<&str, TokenError> {
+    let value = request.headers().get(header::AUTHORIZATION).ok_or(TokenError::Missing)?;
+    let (scheme, token) =
+        value.to_str().ok().and_then(|text| text.split_once(' ')).ok_or(TokenError::Invalid)?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(token.trim()).ok_or(TokenError::Invalid)
+}
+
+/// A header that only a proxy sets counts only when a trusted proxy sent it.
+fn from_proxy(request: &HttpRequest, name: impl header::AsHeaderName) -> Option<&str> {
+    let peer = request.peer_addr()?.ip();
+    let trusted = app(request).settings.proxy.trusted.iter().any(|network| network.contains(peer));
+    request.headers().get(name).filter(|_| trusted)?.to_str().ok().map(str::trim)
+}
+
+/// The caller's two-letter country code, or `XX`.
+pub fn country(request: &HttpRequest) -> String {
+    let reported =
+        app(request).settings.proxy.country_header.as_ref().and_then(|name| from_proxy(request, &name.0));
+    reported
+        .filter(|code| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_alphabetic()))
+        .unwrap_or("XX")
+        .to_ascii_uppercase()
+}
+
+/// This server's scheme and host, as the caller reached it.
+pub fn origin(request: &HttpRequest) -> String {
+    let scheme =
+        if from_proxy(request, header::X_FORWARDED_PROTO) == Some("https") { "https" } else { "http" };
+    let direct = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
+    let host =
+        from_proxy(request, header::X_FORWARDED_HOST).or(direct).unwrap_or(request.app_config().host());
+    format!("{scheme}://{host}")
+}

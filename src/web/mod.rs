@@ -1,0 +1,13 @@
+//! What the routes share: replies, request bodies, callers, wire values and plain WebSockets.
+
+mod body;
+mod caller;
+mod reply;
+mod sockets;
+pub mod websocket;
+pub mod wire;
+
+pub use body::{Body, explain_bad_requests, parse_json};
+pub use caller::{Operator, SignedIn, bearer, country, origin};
+pub use reply::{ApiError, ApiResult, Success, no_such_route, ok};
+pub use sockets::{OpenSockets, SocketPlace};

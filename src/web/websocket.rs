@@ -1,0 +1,192 @@
+//! The one thin actor behind every plain WebSocket. It keeps the connection alive, reassembles messages and
+//! bounds both directions. It is the only user of `actix-web-actors`' context, so that is easy to replace.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use actix::fut::wrap_future;
+use actix::{Actor, ActorContext, ActorFutureExt, AsyncContext, StreamHandler};
+use actix_http::ws::Item;
+use actix_web::guard::{self, Guard};
+use actix_web::http::header;
+use actix_web::{HttpRequest, HttpResponse, web};
+pub use actix_web_actors::ws::CloseCode;
+use actix_web_actors::ws::{self, Message, ProtocolError, WebsocketContext};
+use bytestring::ByteString;
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use super::{ApiError, SocketPlace};
+use crate::app::App;
+use crate::settings;
+
+const MAX_MESSAGE_BYTES: usize = 64 * 1024;
+/// What may be waiting for a peer before it counts as having stopped reading.
+const MAX_UNSENT_BYTES: usize = 1024 * 1024;
+
+/// A protocol's side of one connection. It is dropped when the connection ends, however that happens.
+pub trait Peer: Unpin + 'static {
+    /// A whole message. A binary one arrives as text too, with what is not UTF-8 replaced.
+    fn received(&mut self, text: &str);
+}
+
+enum Outgoing {
+    Text(ByteString),
+    Close(CloseCode),
+}
+
+/// Sends to one connection, from any thread, without waiting.
+#[derive(Clone)]
+pub struct Outbox {
+    /// Bounded by `unsent_bytes`.
+    queue: mpsc::UnboundedSender<Outgoing>,
+    unsent_bytes: Arc<AtomicUsize>,
+    cut: CancellationToken,
+}
+
+impl Outbox {
+    /// Returns `false` if the connection is gone, or is so far behind that it is now cut. The caller must then
+    /// treat it as closed: the actor of a peer that does not read does not run, and cannot say so itself.
+    pub fn send(&self, text: impl Into<ByteString>) -> bool {
+        let text = text.into();
+        if self.unsent_bytes.fetch_add(text.len(), Relaxed) > MAX_UNSENT_BYTES {
+            self.cut.cancel();
+        }
+        !self.cut.is_cancelled() && self.queue.send(Outgoing::Text(text)).is_ok()
+    }
+
+    /// Closes the connection after what was sent before.
+    pub fn close(&self, code: CloseCode) {
+        if !self.cut.is_cancelled() {
+            _ = self.queue.send(Outgoing::Close(code));
+        }
+    }
+}
+
+/// Matches the requests that ask for a WebSocket.
+pub fn is_upgrade() -> impl Guard {
+    guard::fn_guard(|request| {
+        request
+            .head()
+            .headers()
+            .get(header::UPGRADE)
+            .is_some_and(|value| value.as_bytes().eq_ignore_ascii_case(b"websocket"))
+    })
+}
+
+/// Answers the handshake, and runs the peer that `connect` makes.
+pub fn accept<P: Peer>(
+    app: &App,
+    request: &HttpRequest,
+    payload: web::Payload,
+    connect: impl FnOnce(Outbox) -> P,
+) -> Result<HttpResponse, ApiError> {
+    let mut response = ws::handshake(request).map_err(ApiError::bad_request)?;
+    let place = app.sockets.admit(request)?;
+    let (queue, outgoing) = mpsc::unbounded_channel();
+    let outbox = Outbox { queue, unsent_bytes: Arc::default(), cut: app.stopping.child_token() };
+    let ping_interval = settings::millis(app.settings.websocket.ping_interval_ms);
+    let connection = Connection {
+        peer: Some(connect(outbox.clone())),
+        outbox,
+        outgoing: Some(outgoing),
+        fragments: Vec::new(),
+        last_heard: Instant::now(),
+        ping_interval,
+        longest_silence: ping_interval + settings::millis(app.settings.websocket.ping_timeout_ms),
+        _place: place,
+    };
+    let codec = actix_http::ws::Codec::new().max_size(MAX_MESSAGE_BYTES);
+    Ok(response.streaming(WebsocketContext::with_codec(connection, payload, codec)))
+}
+
+struct Connection<P> {
+    /// Dropped as soon as we close, without waiting for the closing frame to be read.
+    peer: Option<P>,
+    outbox: Outbox,
+    outgoing: Option<mpsc::UnboundedReceiver<Outgoing>>,
+    fragments: Vec<u8>,
+    last_heard: Instant,
+    ping_interval: Duration,
+    longest_silence: Duration,
+    _place: SocketPlace,
+}
+
+impl<P: Peer> Connection<P> {
+    fn close(&mut self, code: CloseCode, context: &mut WebsocketContext<Self>) {
+        if self.peer.take().is_some() {
+            context.close(Some(code.into()));
+            context.stop();
+        }
+    }
+
+    fn deliver(&mut self, message: &[u8]) {
+        if let Some(peer) = &mut self.peer {
+            peer.received(&String::from_utf8_lossy(message));
+        }
+    }
+
+    fn reassemble(&mut self, item: Item, context: &mut WebsocketContext<Self>) {
+        let (Item::FirstText(part) | Item::FirstBinary(part) | Item::Continue(part) | Item::Last(part)) =
+            &item;
+        if self.fragments.len() + part.len() > MAX_MESSAGE_BYTES {
+            return self.close(CloseCode::Size, context);
+        }
+        self.fragments.extend_from_slice(part);
+        if matches!(item, Item::Last(_)) {
+            let message = std::mem::take(&mut self.fragments);
+            self.deliver(&message);
+        }
+    }
+}
+
+impl<P: Peer> Actor for Connection<P> {
+    type Context = WebsocketContext<Self>;
+
+    fn started(&mut self, context: &mut Self::Context) {
+        if let Some(mut outgoing) = self.outgoing.take() {
+            context.add_stream(futures_util::stream::poll_fn(move |task| outgoing.poll_recv(task)));
+        }
+        let cut = wrap_future(self.outbox.cut.clone().cancelled_owned());
+        context
+            .spawn(cut.map(|(), connection: &mut Self, context| connection.close(CloseCode::Away, context)));
+        context.run_interval(self.ping_interval, |connection, context| {
+            if connection.last_heard.elapsed() > connection.longest_silence {
+                connection.close(CloseCode::Away, context);
+            } else {
+                context.ping(b"");
+            }
+        });
+    }
+}
+
+impl<P: Peer> StreamHandler<Outgoing> for Connection<P> {
+    fn handle(&mut self, outgoing: Outgoing, context: &mut Self::Context) {
+        match outgoing {
+            Outgoing::Text(text) if self.peer.is_some() => {
+                self.outbox.unsent_bytes.fetch_sub(text.len(), Relaxed);
+                context.text(text);
+            }
+            Outgoing::Text(_) => {}
+            Outgoing::Close(code) => self.close(code, context),
+        }
+    }
+}
+
+impl<P: Peer> StreamHandler<Result<Message, ProtocolError>> for Connection<P> {
+    fn handle(&mut self, frame: Result<Message, ProtocolError>, context: &mut Self::Context) {
+        self.last_heard = Instant::now();
+        match frame {
+            Ok(Message::Text(text)) => self.deliver(text.as_bytes()),
+            Ok(Message::Binary(bytes)) => self.deliver(&bytes),
+            Ok(Message::Continuation(item)) => self.reassemble(item, context),
+            Ok(Message::Ping(bytes)) => context.pong(&bytes),
+            Ok(Message::Pong(_) | Message::Nop) => {}
+            Ok(Message::Close(_)) => self.close(CloseCode::Normal, context),
+            Err(ProtocolError::Overflow) => self.close(CloseCode::Size, context),
+            Err(_) => self.close(CloseCode::Protocol, context),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Amounts, times and texts as they appear in JSON. No amount passes through a float on the way.
+
+use croupier_rules::money::{AmountError, Denomination, Money};
+use croupier_rules::time::Timestamp;
+use rust_decimal::Decimal;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use serde_json::value::RawValue;
+
+use super::ApiError;
+
+/// An incoming amount, as the text of its JSON number or string. Any other JSON is kept as well, so that the
+/// error is an amount's. serde cannot read this inside a tagged enum or a flattened struct.
+#[derive(Clone, Debug)]
+pub struct Amount(pub String);
+
+impl Amount {
+    pub fn parse(amount: Option<&Amount>, denomination: Denomination) -> Result<Money, AmountError> {
+        denomination.parse(&amount.ok_or(AmountError::Missing)?.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Amount {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let raw: Box<str> = Box::<RawValue>::deserialize(deserializer)?.into();
+        let text = if raw.starts_with('"') {
+            serde_json::from_str(&raw).map_err(de::Error::custom)?
+        } else {
+            raw.into()
+        };
+        Ok(Amount(text))
+    }
+}
+
+/// Goes out as a JSON string with all its decimals: `"1.50"`.
+#[derive(Clone, Copy, Debug)]
+pub struct AsText(pub Decimal);
+
+impl AsText {
+    pub fn money(denomination: Denomination, amount: Money) -> Self {
+        AsText(denomination.decimal(amount))
+    }
+}
+
+impl Serialize for AsText {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+/// Goes out as a JSON number with its exact digits: `1.5`.
+#[derive(Clone, Copy, Debug)]
+pub struct AsNumber(pub Decimal);
+
+impl AsNumber {
+    pub fn money(denomination: Denomination, amount: Money) -> Self {
+        AsNumber(denomination.decimal(amount))
+    }
+}
+
+impl Serialize for AsNumber {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        RawValue::from_string(self.0.normalize().to_string())
+            .map_err(ser::Error::custom)?
+            .serialize(serializer)
+    }
+}
+
+/// Goes out as `2025-10-18T00:03:00.000Z`, and comes in with any UTC offset.
+#[derive(Clone, Copy, Debug)]
+pub struct Time(pub Timestamp);
+
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let time = jiff::Timestamp::from_millisecond(self.0.0).map_err(ser::Error::custom)?;
+        serializer.collect_str(&format_args!("{time:.3}"))
+    }
+}
+
+impl<'de> Deserialize<'de> for Time {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let time = String::deserialize(deserializer)?.trim().parse::<jiff::Timestamp>();
+        let time = time.map_err(|_| {
+            de::Error::custom("a time with its offset is expected, such as 2030-01-31T12:00:00Z")
+        })?;
+        Ok(Time(Timestamp(time.as_millisecond())))
+    }
+}
+
+/// The `?limit=&before=` of a list.
+#[derive(Deserialize)]
+pub struct Page {
+    limit: Option<String>,
+    pub before: Option<i64>,
+}
+
+impl Page {
+    const DEFAULT_ROWS: u32 = 50;
+    const MAX_ROWS: u32 = 500;
+
+    pub fn limit(&self) -> Result<u32, ApiError> {
+        let Some(text) = self.limit.as_deref().filter(|text| !text.is_empty()) else {
+            return Ok(Self::DEFAULT_ROWS);
+        };
+        match text.parse::<u32>() {
+            Ok(rows @ 1..) => Ok(rows.min(Self::MAX_ROWS)),
+            Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => Ok(Self::MAX_ROWS),
+            _ => {
+                Err(ApiError::bad_request("Invalid limit: it must be a whole number above zero").at("limit"))
+            }
+        }
+    }
+}
+
+/// Checks an id or a name: 1 to `max_chars` characters, none of them a control character.
+pub fn check_text(field: &'static str, text: &str, max_chars: usize) -> Result<(), ApiError> {
+    if text.trim().is_empty() || text.chars().count() > max_chars || text.chars().any(char::is_control) {
+        let message =
+            format!("Invalid {field}: it must be 1 to {max_chars} characters, without control characters");
+        return Err(ApiError::bad_request(message).at(field));
+    }
+    Ok(())
+}

@@ -1,0 +1,6 @@
+//! The real server, over real sockets and real SQLite. One binary, since each costs a link.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod accounts;
+mod operator;
+mod support;

@@ -1,0 +1,109 @@
+//! A clock and a seed source that the test controls.
+
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
+
+use croupier_actors::runtime::{Clock, Seeds, Sleep};
+use croupier_rules::fairness::{ClientSeed, ServerSeed};
+use croupier_rules::time::Timestamp;
+use parking_lot::Mutex;
+use sha2::{Digest, Sha256};
+use tokio::sync::watch;
+
+pub fn at(time: &str) -> Timestamp {
+    Timestamp(time.parse::<jiff::Timestamp>().unwrap().as_millisecond())
+}
+
+/// Stands still until it is moved. Its reading and its timers can be moved apart.
+pub struct ManualClock {
+    reading: Mutex<Timestamp>,
+    timers: watch::Sender<Timestamp>,
+}
+
+impl ManualClock {
+    pub fn new(now: Timestamp) -> Self {
+        ManualClock { reading: Mutex::new(now), timers: watch::Sender::new(now) }
+    }
+
+    pub fn set(&self, now: Timestamp) {
+        self.set_reading(now);
+        self.fire_timers_up_to(now);
+    }
+
+    pub fn advance(&self, span: Duration) {
+        self.set(self.now() + span);
+    }
+
+    /// Moves the reading alone, so that timers run late.
+    pub fn set_reading(&self, now: Timestamp) {
+        *self.reading.lock() = now;
+    }
+
+    /// Moves the timers alone, so that they wake early.
+    pub fn fire_timers_up_to(&self, time: Timestamp) {
+        self.timers.send_replace(time);
+    }
+}
+
+impl Clock for ManualClock {
+    fn now(&self) -> Timestamp {
+        *self.reading.lock()
+    }
+
+    fn sleep_until(&self, deadline: Timestamp) -> Sleep {
+        let mut timers = self.timers.subscribe();
+        Box::pin(async move {
+            if timers.wait_for(|&time| time >= deadline).await.is_err() {
+                std::future::pending().await
+            }
+        })
+    }
+}
+
+/// Gives the seeds that were queued, then a fixed series.
+#[derive(Default)]
+pub struct ScriptedSeeds {
+    queued: Mutex<VecDeque<ServerSeed>>,
+    issued: Mutex<Vec<ServerSeed>>,
+    count: AtomicU64,
+    panic_once: AtomicBool,
+}
+
+impl ScriptedSeeds {
+    pub fn queue(&self, text: &str) {
+        self.queued.lock().push_back(ServerSeed::from_text(text));
+    }
+
+    /// The seed behind a commitment, so that a test can know what the server keeps secret.
+    pub fn behind(&self, commitment: &str) -> ServerSeed {
+        self.issued
+            .lock()
+            .iter()
+            .rev()
+            .find(|seed| seed.commitment() == commitment)
+            .expect("an issued seed")
+            .clone()
+    }
+
+    /// Makes whoever next asks for a seed panic.
+    pub fn panic_once(&self) {
+        self.panic_once.store(true, SeqCst);
+    }
+}
+
+impl Seeds for ScriptedSeeds {
+    fn server_seed(&self) -> ServerSeed {
+        assert!(!self.panic_once.swap(false, SeqCst), "the test asked for this panic");
+        let next =
+            || ServerSeed::from_bytes(Sha256::digest(self.count.fetch_add(1, SeqCst).to_be_bytes()).into());
+        let seed = self.queued.lock().pop_front().unwrap_or_else(next);
+        self.issued.lock().push(seed.clone());
+        seed
+    }
+
+    fn client_seed(&self) -> ClientSeed {
+        ClientSeed::from_bytes(self.count.load(SeqCst).to_be_bytes())
+    }
+}
