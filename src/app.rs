@@ -1,6 +1,7 @@
 //! What every route can reach.
 
 use croupier_actors::Services;
+use croupier_actors::monopoly::Monopoly;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
@@ -13,6 +14,7 @@ use crate::web::OpenSockets;
 pub struct App {
     pub settings: Settings,
     pub services: Services,
+    pub monopoly: Monopoly,
     pub tokens: Tokens,
     pub passwords: Passwords,
     pub operator_id: String,
@@ -36,6 +38,7 @@ impl App {
         let token_key = data_dir.secret(data_dir::TOKEN_KEY_FILE, tokens::random_secret)?;
         Ok(App {
             tokens: Tokens::new(&token_key, &services.epoch, services.clock.clone())?,
+            monopoly: crate::monopoly::start(&services, &settings.monopoly).await?,
             passwords: Passwords::default(),
             operator_id,
             operator_key_fingerprint: tokens::fingerprint(&operator_key),

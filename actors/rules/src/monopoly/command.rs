@@ -61,7 +61,7 @@ pub enum Command {
     CloseIdleLobby,
     /// The server started again, so every connection is gone.
     Restart,
-    /// Staff or a restore cancel the table, and every stake goes back.
+    /// The table is cancelled and every stake goes back: by staff, by a restore, or because its creator could not pay.
     Void,
 }
 

@@ -68,6 +68,7 @@ impl Table {
             Command::EndGrace => step.end_grace(),
             Command::CloseIdleLobby => step.cancel(EndReason::LobbyIdle),
             Command::Restart => step.restart(),
+            Command::Void if self.seats.is_empty() => step.cancel(EndReason::LobbyEmpty),
             Command::Void => step.cancel(EndReason::Voided),
         }
         Ok(step)

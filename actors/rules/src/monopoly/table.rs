@@ -134,12 +134,20 @@ impl Table {
 
     /// The players still in the game, in seat order.
     pub fn players(&self) -> Vec<Player> {
-        self.playing().map(|seat| self.seats[seat].player.clone()).collect()
+        self.still_playing().cloned().collect()
+    }
+
+    pub fn still_playing(&self) -> impl Iterator<Item = &Player> {
+        self.playing().map(|seat| &self.seats[seat].player)
     }
 
     /// The seats taken, those that went out after the start included.
     pub fn seat_count(&self) -> usize {
         self.seats.len()
+    }
+
+    pub fn seat_holders(&self) -> impl Iterator<Item = &PlayerId> {
+        self.seats.iter().map(|seat| &seat.player.id)
     }
 
     /// Whether the player has a seat here, in the game or out of it.

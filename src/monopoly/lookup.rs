@@ -1,0 +1,102 @@
+//! What a table costs and pays, for showing before anyone sits down.
+
+use std::collections::BTreeMap;
+
+use actix_web::get;
+use actix_web::web::{Data, Path, Query};
+use croupier_actors::monopoly::{GameCode, TableError};
+use croupier_actors::wallet::WalletError;
+use croupier_rules::money::{AmountError, Currency, Money};
+use croupier_rules::monopoly::{ColorCode, MAX_SEATS, MIN_SEATS, PlayerName, Rake, Split};
+use serde::{Deserialize, Serialize};
+
+use super::views;
+use crate::app::App;
+use crate::web::wire::AsText;
+use crate::web::{ApiError, ApiResult, ok};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Prizes {
+    rake_percent: AsText,
+    /// For each number of seats, from the first player out to the winner.
+    split: BTreeMap<usize, Vec<AsText>>,
+}
+
+impl Prizes {
+    fn new(stake: Money, rake: Rake, text: impl Fn(Money) -> AsText) -> Self {
+        let prizes = |seats| (seats, Split::of(stake, seats, rake).prizes.into_iter().map(&text).collect());
+        Prizes { rake_percent: AsText(rake.percent()), split: (MIN_SEATS..=MAX_SEATS).map(prizes).collect() }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct RoomView {
+    game_id: GameCode,
+    started: bool,
+    stake_amount: AsText,
+    currency: Option<Currency>,
+    seats: usize,
+    max_seats: usize,
+    players: Vec<Seated>,
+    hashed_server_seed: String,
+    #[serde(flatten)]
+    prizes: Prizes,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Seated {
+    name: PlayerName,
+    color_code: ColorCode,
+}
+
+#[get("/api/monopoly/rooms/{game_id}")]
+pub async fn room(app: Data<App>, game_id: Path<String>) -> ApiResult<RoomView> {
+    let code = game_id.parse()?;
+    let table = app.monopoly.look_up(code).await?;
+    let stake = views::stake_amount(&table);
+    ok(RoomView {
+        game_id: code,
+        started: table.has_started(),
+        stake_amount: views::money(&table, stake),
+        currency: views::currency(&table),
+        seats: table.seat_count(),
+        max_seats: MAX_SEATS,
+        players: table
+            .players()
+            .into_iter()
+            .map(|player| Seated { name: player.name, color_code: player.color })
+            .collect(),
+        hashed_server_seed: table.commitment(),
+        prizes: Prizes::new(stake, table.terms().rake, |amount| views::money(&table, amount)),
+    })
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PlannedStake {
+    currency: Currency,
+    stake_amount: Option<String>,
+}
+
+#[get("/api/monopoly/split")]
+pub async fn split(app: Data<App>, planned: Query<PlannedStake>) -> ApiResult<Prizes> {
+    let stake =
+        app.monopoly.stake(planned.currency, planned.stake_amount.as_deref().ok_or(AmountError::Missing)?)?;
+    ok(Prizes::new(stake.amount, app.monopoly.settings().rake, |amount| {
+        AsText::money(stake.denomination, amount)
+    }))
+}
+
+impl From<TableError> for ApiError {
+    fn from(error: TableError) -> Self {
+        match error {
+            TableError::Wallet(error) => error.into(),
+            TableError::Crashed => WalletError::Busy.into(),
+            error if error == TableError::GAME_NOT_FOUND => ApiError::not_found(error),
+            error => ApiError::bad_request(error),
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Monopoly's edge: the socket at `/`, its wire types, and the routes that describe a table before anyone pays.
+
+mod incoming;
+mod lookup;
+mod outgoing;
+mod socket;
+mod views;
+
+use actix_web::web::{self, ServiceConfig};
+use croupier_actors::Services;
+use croupier_actors::monopoly::{Monopoly, Settings};
+use croupier_rules::monopoly::Rake;
+
+use crate::settings::{self, MonopolySettings};
+use crate::web::websocket;
+
+pub fn routes(config: &mut ServiceConfig) {
+    // The guard is on the resource, so that a plain GET goes on to the lobby page.
+    config.service(web::resource("/").guard(websocket::is_upgrade()).to(socket::connect));
+    config.service(lookup::room).service(lookup::split);
+}
+
+/// Brings back the tables that the last run left open.
+pub async fn start(services: &Services, configured: &MonopolySettings) -> anyhow::Result<Monopoly> {
+    let settings = Settings {
+        rake: Rake::from_hundredths(configured.rake_percent.hundredths.into())?,
+        turn_time: settings::seconds(configured.turn_seconds),
+        grace: settings::seconds(configured.grace_seconds),
+        max_turns: configured.max_turns.get(),
+    };
+    Ok(Monopoly::start(services.clone(), settings, outgoing::encode).await?)
+}

@@ -1,0 +1,100 @@
+//! One Monopoly connection: its messages are queued, and a task of its own serves them one at a time.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use actix_web::web::{Data, Payload};
+use actix_web::{HttpRequest, HttpResponse};
+use croupier_actors::monopoly::{Frame, Outlet, TableError, Visitor};
+use croupier_actors::wallet::WalletError;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+
+use super::incoming::{self, Request, RequestError};
+use super::outgoing;
+use crate::app::App;
+use crate::web::ApiError;
+use crate::web::websocket::{self, CloseCode, Outbox, Peer};
+
+/// What one connection may have waiting. Each message counts its length and a fixed overhead.
+const MAX_WAITING_BYTES: usize = 256 * 1024;
+const BYTES_PER_MESSAGE: usize = 256;
+
+pub async fn connect(
+    app: Data<App>,
+    request: HttpRequest,
+    payload: Payload,
+) -> Result<HttpResponse, ApiError> {
+    websocket::accept(&app, &request, payload, |outbox| {
+        let line = Arc::new(Line { outbox, is_open: AtomicBool::new(true) });
+        line.send(&outgoing::greeting());
+        let (queue, waiting) = mpsc::unbounded_channel();
+        actix::spawn(serve(app.clone(), line.clone(), waiting));
+        Socket { line, queue, allowance: Arc::new(Semaphore::new(MAX_WAITING_BYTES)) }
+    })
+}
+
+type Waiting = (String, OwnedSemaphorePermit);
+
+struct Socket {
+    line: Arc<Line>,
+    /// Bounded by `allowance`.
+    queue: mpsc::UnboundedSender<Waiting>,
+    allowance: Arc<Semaphore>,
+}
+
+impl Peer for Socket {
+    fn received(&mut self, text: &str) {
+        match self.allowance.clone().try_acquire_many_owned((text.len() + BYTES_PER_MESSAGE) as u32) {
+            Ok(permit) => _ = self.queue.send((text.to_owned(), permit)),
+            Err(_) => self.line.send(&outgoing::error(&TableError::from(WalletError::Busy).into())),
+        }
+    }
+}
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        self.line.is_open.store(false, Relaxed);
+    }
+}
+
+/// It outlives the socket until the queue is empty, so a `LEAVE_GAME` sent just before closing still counts.
+async fn serve(app: Data<App>, line: Arc<Line>, mut waiting: mpsc::UnboundedReceiver<Waiting>) {
+    let mut visitor = Visitor::new(app.monopoly.clone(), line.clone());
+    while let Some((text, _permit)) = waiting.recv().await {
+        if let Err(error) = answer(&app, &mut visitor, &text).await {
+            line.send(&outgoing::error(&error));
+        }
+    }
+}
+
+async fn answer(app: &App, visitor: &mut Visitor, text: &str) -> Result<(), RequestError> {
+    match incoming::read(text, &app.tokens)? {
+        Request::Create { entrant, offer } => _ = visitor.create(entrant, offer).await?,
+        Request::Join { code, entrant, offer } => visitor.join(code, entrant, offer).await?,
+        Request::Rejoin { code, token } => visitor.rejoin(code, &token).await?,
+        Request::Act { code, player, action } => visitor.act(code, player, action).await?,
+    }
+    Ok(())
+}
+
+struct Line {
+    outbox: Outbox,
+    is_open: AtomicBool,
+}
+
+impl Outlet for Line {
+    fn send(&self, frame: &Frame) {
+        if !self.outbox.send(frame.clone()) {
+            self.is_open.store(false, Relaxed);
+        }
+    }
+
+    fn close(&self) {
+        self.outbox.close(CloseCode::Normal);
+    }
+
+    fn is_open(&self) -> bool {
+        self.is_open.load(Relaxed)
+    }
+}
