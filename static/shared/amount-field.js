@@ -50,9 +50,17 @@ export class AmountField {
 
   /** @param {bigint} amount */
   set(amount) {
+    this.show(amount);
+    this.#onChange();
+  }
+
+  /**
+   * As `set`, without reporting a change.
+   * @param {bigint} amount
+   */
+  show(amount) {
     this.#input.value = toDecimal(amount, this.#limits.currency.decimals);
     this.#field.setError("");
-    this.#onChange();
   }
 
   /** @param {string} message */

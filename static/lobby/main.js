@@ -1,0 +1,29 @@
+import { byId, fill } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { toastError } from "../shared/toast.js";
+import { button } from "../shared/widgets.js";
+import { signIn } from "../shell/session.js";
+import { Shell } from "../shell/shell.js";
+import { showTransactions } from "../shell/transactions.js";
+
+const shell = new Shell();
+await shell.load();
+const { site, session } = shell;
+
+const logIn = button({ class: site.demoEnabled ? "" : "primary", onclick: () => shell.signIn("login") }, "Log in");
+const register = site.registration && button({ onclick: () => shell.signIn("register") }, "Create account");
+
+if (session) {
+  const isGuest = session.user.kind === "guest";
+  fill(byId("welcome"), isGuest ? `You are playing as ${session.user.nickname}, a guest with play money.` : `Welcome, ${session.user.nickname}.`);
+  const transactions = button({ onclick: () => showTransactions(shell) }, icon("receipt"), "My transactions");
+  fill(byId("welcome-actions"), transactions, isGuest && [logIn, register]);
+} else {
+  const becomeGuest = () => signIn("guest").then(() => location.reload(), toastError);
+  fill(byId("welcome"), site.demoEnabled ? "Pick a game and start at once with DEMO play money. No account needed." : "Log in to play.");
+  fill(byId("welcome-actions"), site.demoEnabled && button({ onclick: becomeGuest }, "Play as guest"), logIn, register);
+}
+
+// The Back button can bring this page out of the browser's cache as it was before the game.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+document.addEventListener("visibilitychange", () => document.hidden || shell.refreshBalance());

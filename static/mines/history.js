@@ -1,0 +1,58 @@
+import { openDialog } from "../shared/dialog.js";
+import { h } from "../shared/dom.js";
+import { formatAmount, formatMoney, sum, toMinor } from "../shared/money.js";
+import { formatDateTime } from "../shared/time.js";
+import { dataTable, stats } from "../shared/widgets.js";
+import { pagedList } from "../shell/paged-list.js";
+import { verifyLink } from "../verify/link.js";
+import { formatMultiplier } from "./types.js";
+
+/** @import { HistoryRow } from "./types.js" */
+
+/**
+ * @param {(payload: {limit: number, before?: number}) => Promise<HistoryRow[]>} load
+ * @param {import("../shared/money.js").Currency} currency
+ */
+export function showHistory(load, currency) {
+  const minor = (/** @type {string} */ amount) => toMinor(amount, currency.decimals);
+
+  /** @param {HistoryRow} row */
+  const win = (row) => {
+    if (row.status === "refunded") return h("span", { class: "badge" }, "Refunded");
+    return h("strong", { class: minor(row.win) > minor(row.betAmount) ? "gain" : "muted" }, formatAmount(row.win, currency.decimals));
+  };
+
+  /** @param {HistoryRow[]} rows */
+  const render = (rows) => {
+    const played = rows.filter((row) => row.status !== "refunded");
+    return [
+      stats([
+        ["Rounds", rows.length],
+        ["Total bets", formatMoney(sum(played.map((row) => minor(row.betAmount))), currency)],
+        ["Total winnings", formatMoney(sum(played.map((row) => minor(row.win))), currency)],
+      ]),
+      dataTable({
+        label: "Rounds",
+        rows,
+        empty: "Your finished rounds will appear here.",
+        columns: [
+          { title: "When", cell: (row) => h("span", { class: "muted small" }, formatDateTime(row.createdAt)) },
+          { title: "Bombs", class: "number optional", cell: (row) => row.minesCount },
+          { title: "Bet", class: "number", cell: (row) => formatAmount(row.betAmount, currency.decimals) },
+          { title: "Multiplier", class: "number optional", cell: (row) => formatMultiplier(row.coeff) },
+          { title: "Win", class: "number", cell: win },
+          { title: "Check", class: "number", cell: checkLink },
+        ],
+      }),
+    ];
+  };
+
+  const list = pagedList((limit, /** @type {HistoryRow | undefined} */ last) => load({ limit, before: last?.gameId }), render);
+  openDialog({ title: "My bet history", shape: "wide", content: list });
+}
+
+/** @param {HistoryRow} row */
+function checkLink({ gameId, minesCount, minesCells, fairness }) {
+  const { serverSeed, hashedServerSeed: hash, userSeed: clientSeed, nonce } = fairness;
+  return verifyLink("mines", { serverSeed, hash, clientSeed, nonce, mines: minesCount, reported: minesCells.join(",") }, `Check round ${gameId}`);
+}

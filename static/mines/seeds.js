@@ -1,0 +1,61 @@
+// The seeds of the next round, and the dialog that shows and sets them.
+
+import { copyButton } from "../shared/clipboard.js";
+import { openDialog } from "../shared/dialog.js";
+import { h } from "../shared/dom.js";
+import { randomHex } from "../shared/random.js";
+import { browserStore } from "../shared/storage.js";
+import { field, notice } from "../shared/widgets.js";
+
+const VALID_SEED = /^[ -~]{1,64}$/;
+
+export class Seeds {
+  #commitment = "";
+  #random = randomHex(8);
+
+  /** @returns {string | null} */
+  get #own() {
+    return browserStore.get("mines.seed");
+  }
+
+  get userSeed() {
+    return this.#own ?? this.#random;
+  }
+
+  /**
+   * The random seed is drawn after the server has committed to its own, so the server cannot pick the board.
+   * @param {{hashedServerSeed: string}} seeds
+   */
+  commit({ hashedServerSeed }) {
+    if (hashedServerSeed !== this.#commitment) this.#random = randomHex(8);
+    this.#commitment = hashedServerSeed;
+  }
+
+  showDialog() {
+    const input = h("input", { class: "input code", value: this.userSeed, maxlength: 64, autocomplete: "off", spellcheck: "false" });
+    const client = field("Next client seed (yours)", input, { wrapper: h("div", { class: "row" }, input, copyButton("Copy client seed", () => input.value)) });
+    const random = h("input", { type: "checkbox", role: "switch", class: "switch", checked: this.#own === null });
+    input.addEventListener("input", () => {
+      if (!VALID_SEED.test(input.value)) return client.setError("Use 1 to 64 plain letters, digits or punctuation marks.");
+      browserStore.set("mines.seed", input.value);
+      random.checked = false;
+    });
+    random.addEventListener("change", () => {
+      browserStore.set("mines.seed", random.checked ? null : this.userSeed);
+      input.value = this.userSeed;
+      client.setError("");
+    });
+    const hash = h("textarea", { class: "input code hash", readonly: true, rows: 3 }, this.#commitment);
+    const server = field("Next server seed, SHA-256", hash, { wrapper: h("div", { class: "row" }, hash, copyButton("Copy server seed hash", () => hash.value)) });
+    openDialog({
+      title: "Provably fair settings",
+      content: [
+        h("p", { class: "muted" }, "The bombs are placed by two seeds: one that the server has already sealed, and one of yours."),
+        client.element,
+        h("label", { class: "row spread" }, "Random on every game", random),
+        server.element,
+        notice("info", "You can check the fairness of each bet from your bet history."),
+      ],
+    });
+  }
+}

@@ -1,0 +1,44 @@
+// The dialog for a player who must sell to pay the rent.
+
+import { openDialog } from "../shared/dialog.js";
+import { fill, h } from "../shared/dom.js";
+import { stats } from "../shared/widgets.js";
+import { deedList } from "./side.js";
+import { cents, formatCash, withFee } from "./table.js";
+
+/** @type {import("../shared/dialog.js").Dialog | null} */
+let dialog = null;
+let drawn = "";
+
+/**
+ * Opens when a debt arises or changes, and closes when it is settled.
+ * @param {import("./table.js").Table | null} table
+ * @param {(block: import("./table.js").Block) => void} onSell
+ * @param {boolean} [reopen] show it again after the player closed it
+ */
+export function renderDebt(table, onSell, reopen = false) {
+  if (table?.pending?.type !== "INSUFFICIENT_FUNDS" || table.pending.playerId !== table.myId || !table.me) {
+    drawn = "";
+    return dialog?.close();
+  }
+  const owed = withFee(table.pending.rentAmount);
+  const cash = cents(table.me.poolAmt);
+  // Between the sale that covers the rent and its payment there is nothing to ask.
+  if (cash >= owed || (drawn === `${owed} ${cash}` && !reopen)) return;
+  drawn = `${owed} ${cash}`;
+  if (!dialog) {
+    dialog = openDialog({ title: "You cannot pay the rent" });
+    dialog.closed.then(() => (dialog = null));
+  }
+  fill(
+    dialog.body,
+    stats([
+      ["Rent and fee", formatCash(owed)],
+      ["Your cash", formatCash(cash)],
+      ["Short by", h("span", { class: "loss" }, formatCash(owed - cash))],
+    ]),
+    h("p", { class: "muted" }, "Sell until you can pay. With nothing left to sell, you are bankrupt. If the turn timer runs out, the cheapest goes first."),
+    deedList(table.myBlocks, onSell),
+  );
+  dialog.body.querySelector("button")?.focus();
+}

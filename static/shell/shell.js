@@ -1,0 +1,239 @@
+// What surrounds every game: signing in, the header with its balance and menu, and the connection banner.
+
+import { api, isTransient } from "../shared/api.js";
+import { byId, fill, h } from "../shared/dom.js";
+import { drawIcons, icon } from "../shared/icons.js";
+import { formatAmount, toMinor } from "../shared/money.js";
+import { messageOf, toastError } from "../shared/toast.js";
+import { button, iconButton } from "../shared/widgets.js";
+import { askToSignIn } from "./account.js";
+import { openMenu } from "./menu.js";
+import { forgetSession, isLaunchLink, isUnauthorized, redeemLaunchLink, signIn, storedSession, withFreshProfile } from "./session.js";
+
+/** @import { Child } from "../shared/dom.js" */
+/** @import { Currency } from "../shared/money.js" */
+/** @import { Game, Session, Site } from "./session.js" */
+
+const RETRY_MS = 2000;
+
+export class Shell {
+  /** @type {Site} */
+  site = { demoEnabled: false, registration: false, colorCurrency: "", currencies: [], monopoly: { rakePercent: "0", turnSeconds: 0, graceSeconds: 0, maxTurns: 0 } };
+  /** @type {Session | null} */
+  session = null;
+  balance = 0n;
+  /** @type {() => import("./menu.js").GameMenu} */
+  gameMenu = () => ({});
+  /** @type {(() => void) | undefined} */
+  #onHelp;
+  #balanceText = h("strong", { id: "balance" });
+  #banner = h("div", { class: "connection", role: "status" });
+  #gate = h("main", { class: "gate" }, h("span", { class: "spinner" }), h("p", { class: "muted" }, "Loading…"));
+
+  /** @param {() => void} [onHelp] */
+  constructor(onHelp) {
+    this.#onHelp = onHelp;
+    drawIcons();
+    byId("topbar").append(this.#banner);
+    if (byId("main").hidden) byId("main").after(this.#gate);
+  }
+
+  /**
+   * For the lobby, where being signed out is fine.
+   * @param {Game} [game]
+   */
+  async load(game) {
+    try {
+      this.site = await this.persist(() => api("/api/site"));
+      this.session = await this.persist(() => this.#findSession(game));
+    } catch (error) {
+      await this.#stop(error);
+    }
+    this.#drawHeader();
+  }
+
+  /**
+   * For a game. Resolves once there is a player: from a launch link, from before, a new guest, or by logging in.
+   * @param {Game} game
+   */
+  async enter(game) {
+    const hadAccount = storedSession()?.user.kind === "registered";
+    await this.load(game);
+    if (!this.session && this.site.demoEnabled && !hadAccount) {
+      this.session = await this.persist(() => signIn("guest")).catch((error) => this.#stop(error));
+    }
+    this.session ??= await this.#demandLogin(hadAccount);
+    this.#drawHeader();
+    return this.session;
+  }
+
+  /** Swaps the loading screen for the game. */
+  reveal() {
+    this.#gate.remove();
+    byId("main").hidden = false;
+  }
+
+  /**
+   * Covers the game with a message and what can be done about it.
+   * @param {string} title
+   * @param {string} text
+   * @param {Child[]} actions
+   */
+  showGate(title, text, ...actions) {
+    for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
+    const back = this.returnUrl && h("a", { class: "button", href: this.returnUrl, target: "_top" }, "Back to the casino");
+    const mark = h("img", { src: "/favicon.svg", alt: "", width: 56, height: 56 });
+    fill(this.#gate, h("div", { class: "panel stack" }, mark, h("h2", {}, title), h("p", { class: "muted" }, text), actions, back));
+    byId("main").hidden = true;
+    byId("main").after(this.#gate);
+    this.setConnected(true);
+  }
+
+  /** Tells the player that their token no longer works. */
+  sessionEnded() {
+    if (storedSession()?.user.kind === "operator") {
+      this.showGate("Your session has ended", "Open the game again from your casino. Any open round is waiting for you.");
+    } else {
+      this.showGate("Your session has ended", "Continue to sign in again.", button({ class: "primary", onclick: () => location.reload() }, "Continue"));
+    }
+  }
+
+  /**
+   * A call as the player.
+   * @param {string} path
+   * @param {import("../shared/api.js").RequestOptions} [options]
+   */
+  async api(path, options) {
+    try {
+      return await api(path, { token: this.session?.token, ...options });
+    } catch (error) {
+      if (isUnauthorized(error)) this.sessionEnded();
+      throw error;
+    }
+  }
+
+  /**
+   * Repeats a harmless call for as long as the server cannot be reached.
+   * @template Result
+   * @param {() => Promise<Result>} attempt
+   */
+  async persist(attempt) {
+    for (let failed = false; ; failed = true) {
+      try {
+        const result = await attempt();
+        if (failed) this.setConnected(true);
+        return result;
+      } catch (error) {
+        if (!isTransient(error)) throw error;
+        this.setConnected(false);
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      }
+    }
+  }
+
+  /** @param {boolean} connected */
+  setConnected(connected) {
+    if (connected) fill(this.#banner);
+    else if (!this.#banner.hasChildNodes()) fill(this.#banner, h("p", {}, h("span", { class: "spinner" }), "Reconnecting…"));
+  }
+
+  /** @returns {Currency} */
+  get currency() {
+    return { code: this.session?.user.currency ?? "", decimals: this.session?.user.decimals ?? 0 };
+  }
+
+  /**
+   * @param {string} code
+   * @returns {Currency}
+   */
+  currencyOf(code) {
+    // A currency that has since been turned off is not listed; no currency has more than 8 decimals.
+    return [this.currency, ...this.site.currencies].find((currency) => currency.code === code) ?? { code, decimals: 8 };
+  }
+
+  get returnUrl() {
+    const url = storedSession()?.returnUrl;
+    return url && /^https?:\/\//i.test(url) ? url : undefined;
+  }
+
+  /** @param {{currency: string, balance: string}} update */
+  setBalance({ currency, balance }) {
+    if (!this.session || currency !== this.currency.code) return;
+    this.session.user.balance = balance;
+    this.balance = toMinor(balance, this.currency.decimals);
+    this.#balanceText.textContent = formatAmount(this.balance, this.currency.decimals);
+  }
+
+  /** For pages with no feed of the balance. If it fails, the last known one stays. */
+  async refreshBalance() {
+    if (this.session) await this.api("/api/user/profile").then((user) => this.setBalance(user), () => {});
+  }
+
+  /** @param {import("./account.js").Mode} mode */
+  async signIn(mode) {
+    if (await askToSignIn(this.site, mode)) location.reload();
+  }
+
+  /** @param {Game} [game] */
+  async #findSession(game) {
+    if (game && isLaunchLink()) return redeemLaunchLink(game);
+    const stored = storedSession();
+    if (!stored || (stored.user.kind === "guest" && !this.site.demoEnabled)) return null;
+    try {
+      return await withFreshProfile(stored);
+    } catch (error) {
+      // A casino's player must not carry on as a guest without noticing.
+      if (!isUnauthorized(error) || (game && stored.user.kind === "operator")) throw error;
+      forgetSession();
+      return null;
+    }
+  }
+
+  /**
+   * @param {boolean} expired
+   * @returns {Promise<Session>}
+   */
+  #demandLogin(expired) {
+    return new Promise((resolve) => {
+      /** @param {import("./account.js").Mode} mode */
+      const ask = (mode) => askToSignIn(this.site, mode).then((session) => session && resolve(session));
+      this.showGate(
+        "Log in to play",
+        expired ? "Your session has ended. Any open round is waiting for you." : "You need an account to play here.",
+        button({ class: "primary", onclick: () => ask("login") }, "Log in"),
+        this.site.registration && button({ onclick: () => ask("register") }, "Create account"),
+      );
+    });
+  }
+
+  /**
+   * @param {unknown} error
+   * @returns {Promise<never>} never settles, since the page cannot go on
+   */
+  #stop(error) {
+    if (!isUnauthorized(error)) this.showGate("The game cannot start", messageOf(error), button({ onclick: () => location.reload() }, "Try again"));
+    else if (isLaunchLink()) this.showGate("This link no longer works", "Open the game again from your casino to get a new one.");
+    else this.sessionEnded();
+    return new Promise(() => {});
+  }
+
+  #drawHeader() {
+    const { session } = this;
+    if (!session) return fill(byId("tools"));
+    this.setBalance(session.user);
+    fill(
+      byId("tools"),
+      this.#onHelp && button({ class: "quiet help", "aria-label": "How to play?", onclick: this.#onHelp }, icon("help"), h("span", {}, "How to play?")),
+      h("p", { class: "balance" }, icon("wallet"), h("span", { class: "visually-hidden" }, "Balance"), this.#balanceText, h("span", { class: "label" }, session.user.currency)),
+      this.#onHelp && document.fullscreenEnabled && fullScreenButton(),
+      iconButton("menu", "Menu", { onclick: () => openMenu(this, session, this.gameMenu()) }),
+    );
+  }
+}
+
+function fullScreenButton() {
+  const toggle = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()).catch(toastError);
+  const element = iconButton("expand", "Full screen", { class: "quiet", onclick: toggle });
+  document.addEventListener("fullscreenchange", () => fill(element, icon(document.fullscreenElement ? "shrink" : "expand")));
+  return element;
+}

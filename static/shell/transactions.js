@@ -1,0 +1,55 @@
+import { openDialog } from "../shared/dialog.js";
+import { h } from "../shared/dom.js";
+import { formatAmount, formatChange, toMinor } from "../shared/money.js";
+import { formatDateTime } from "../shared/time.js";
+import { dataTable } from "../shared/widgets.js";
+import { pagedList } from "./paged-list.js";
+
+/** @typedef {{id: number, type: string, game: string | null, currency: string, amount: string, balanceAfter: string, createdAt: string}} Transaction */
+
+/** @type {Record<string, string>} */
+const NAMES = {
+  bet_debit: "Bet",
+  bet_win_credit: "Win",
+  bet_refund: "Refund",
+  bonus_win_credit: "Free bet win",
+  deposit: "Deposit",
+  withdrawal: "Withdrawal",
+  adjustment_credit: "Adjustment",
+  adjustment_debit: "Adjustment",
+  mines: "Mines",
+  color: "Color",
+  monopoly: "Monopoly",
+};
+const OUTGOING = new Set(["bet_debit", "withdrawal", "adjustment_debit"]);
+
+/** @param {import("./shell.js").Shell} shell */
+export function showTransactions(shell) {
+  /** @param {Transaction} row */
+  const change = (row) => {
+    const currency = shell.currencyOf(row.currency);
+    const amount = toMinor(row.amount, currency.decimals) * (OUTGOING.has(row.type) ? -1n : 1n);
+    return h("strong", { class: amount > 0n && "gain" }, formatChange(amount, currency));
+  };
+  /** @param {Transaction} row */
+  const describe = ({ type, game, createdAt }) => [
+    h("div", {}, NAMES[type] ?? type, game && ` · ${NAMES[game] ?? game}`),
+    h("div", { class: "muted small" }, formatDateTime(createdAt)),
+  ];
+  const list = pagedList(
+    (limit, /** @type {Transaction | undefined} */ last) => shell.api(`/api/user/transactions?limit=${limit}${last ? `&before=${last.id}` : ""}`),
+    (rows) => [
+      dataTable({
+        label: "Transactions",
+        rows,
+        empty: "No transactions yet.",
+        columns: [
+          { title: "What", cell: describe },
+          { title: "Amount", class: "number", cell: change },
+          { title: "Balance", class: "number", cell: (row) => formatAmount(row.balanceAfter, shell.currencyOf(row.currency).decimals) },
+        ],
+      }),
+    ],
+  );
+  openDialog({ title: "My transactions", shape: "wide", content: list });
+}

@@ -1,0 +1,15 @@
+import { h } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+
+/**
+ * A link to the verifier, filled in. The values ride in the fragment, which no server sees.
+ * @param {"mines" | "color" | "monopoly"} game
+ * @param {Record<string, string | number>} values by the field names in games.js, and `reported` for the result to compare with
+ * @param {string} label
+ * @param {string} [text] shown beside the icon
+ */
+export function verifyLink(game, values, label, text) {
+  const fragment = new URLSearchParams(Object.entries({ game, ...values }).map(([name, value]) => [name, String(value)]));
+  const attributes = { href: `/verify#${fragment}`, target: "_blank", rel: "noopener", "aria-label": label, title: label };
+  return h("a", { ...attributes, class: text ? "button" : "button compact square" }, icon("shield"), text);
+}
