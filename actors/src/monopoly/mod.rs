@@ -104,14 +104,6 @@ impl Monopoly {
         room::ask(&self.room(code)?, None, Message::LookUp).await
     }
 
-    /// Cancels an open table, tells its players and refunds every stake.
-    ///
-    /// # Errors
-    /// There is no such open table, or the commit failed.
-    pub async fn void(&self, code: GameCode) -> Result<(), TableError> {
-        room::ask(&self.room(code)?, None, Message::Void).await
-    }
-
     async fn create(&self, stake: Option<Stake>) -> Result<(GameCode, Mailbox<Room>), TableError> {
         let Shared { services, settings: Settings { rake, turn_time, grace, max_turns }, .. } = &*self.0;
         if services.registry.count(ROOM_KIND) >= MAX_OPEN_TABLES {
@@ -129,7 +121,21 @@ impl Monopoly {
     }
 
     fn room(&self, code: GameCode) -> Result<Mailbox<Room>, TableError> {
-        self.0.services.registry.get(&code.to_string()).ok_or(TableError::GAME_NOT_FOUND)
+        self.0.services.monopoly_room(code)
+    }
+}
+
+impl Services {
+    /// Cancels an open table, tells its players and refunds every stake.
+    ///
+    /// # Errors
+    /// There is no such open table, or the commit failed.
+    pub async fn void_monopoly_table(&self, code: GameCode) -> Result<(), TableError> {
+        room::ask(&self.monopoly_room(code)?, None, Message::Void).await
+    }
+
+    fn monopoly_room(&self, code: GameCode) -> Result<Mailbox<Room>, TableError> {
+        self.registry.get(&code.to_string()).ok_or(TableError::GAME_NOT_FOUND)
     }
 }
 

@@ -14,8 +14,8 @@ pub(super) fn resume_open_tables(tx: &mut Tx) -> Result<Vec<(TableId, GameCode)>
     Ok(store::open_tables(tx.db())?)
 }
 
-/// Cancels every open table and refunds its stakes. Call it before [`Monopoly::start`](super::Monopoly::start); a
-/// running table is cancelled with [`Monopoly::void`](super::Monopoly::void). Returns the number of tables.
+/// Cancels every open table, refunds its stakes, and returns how many there were. It is for a database that no
+/// rooms are running on; a live table is cancelled with [`crate::Services::void_monopoly_table`].
 ///
 /// # Errors
 /// Storage failed.

@@ -12,8 +12,8 @@ use super::{GameCode, Monopoly, Outlet, SeatToken, TableError, seats, store};
 use crate::runtime::{Mailbox, Quota};
 use crate::wallet::AccountKey;
 
-/// The request in hand, and the one before it, whose place is given back just after its reply.
-const QUEUED_REQUESTS: usize = 2;
+/// One request is in hand at a time, but a room gives a place back only a moment after its reply.
+const QUEUED_REQUESTS: usize = 4;
 
 /// What a seated player can ask for.
 pub enum Action {
@@ -149,7 +149,7 @@ impl Visitor {
         }
         // Set first, so that the room hears of a disconnect even if this call is cancelled.
         self.room = Some((code, room.clone()));
-        let outcome = room::ask(&room, None, |reply| message(self.client.clone(), reply)).await;
+        let outcome = room::ask(&room, Some(&self.quota), |reply| message(self.client.clone(), reply)).await;
         if outcome.is_err() && !was_here {
             self.forget_room();
         }

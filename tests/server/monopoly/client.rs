@@ -1,8 +1,10 @@
 //! A Monopoly client, and a table of them that plays by itself.
 
+use std::sync::mpsc;
 use std::time::Duration;
 
 use croupier_actors::monopoly::ROOM_KIND;
+use croupier_actors::wallet::WalletError;
 use croupier_rules::fairness::ServerSeed;
 use croupier_rules::monopoly::Dice;
 use serde_json::{Value, json};
@@ -136,33 +138,35 @@ impl Client {
         self.socket.closed().await;
     }
 
-    /// Buys all that it can and sells when it must, until the game ends. Returns all that it was sent.
+    /// Buys all that it can, and sells when it must.
+    pub async fn answer(&mut self, message: &Value) {
+        match &*text(&message["type"]) {
+            "NEXT_TURN" if message["currentPlayer"]["id"] == self.id => self.send("ROLL_DICE").await,
+            "BUY_OR_PASS" => self.send("BUY_PROPERTY").await,
+            "ERROR" => {
+                assert_eq!(message["message"], "Cannot buy property");
+                self.send("PASS_PROPERTY").await;
+            }
+            "INSUFFICIENT_FUNDS" => {
+                self.send_with("SELL_PROPERTY", json!({"blockName": message["ownedProperties"][0]})).await;
+            }
+            _ => {}
+        }
+    }
+
+    /// Plays until the game ends, and returns all that it was sent. `current` is the player who is to roll.
     pub async fn play_out(&mut self, current: &Value) -> Vec<Value> {
-        let mut heard = Vec::new();
+        let mut heard: Vec<Value> = Vec::new();
         if *current == self.id {
             self.send("ROLL_DICE").await;
         }
-        loop {
+        while heard.last().is_none_or(|last| last["type"] != "GAME_ENDED") {
             let message = self.socket.json().await;
-            let kind = text(&message["type"]);
-            match &*kind {
-                "NEXT_TURN" if message["currentPlayer"]["id"] == self.id => self.send("ROLL_DICE").await,
-                "BUY_OR_PASS" => self.send("BUY_PROPERTY").await,
-                "ERROR" => {
-                    assert_eq!(message["message"], "Cannot buy property");
-                    self.send("PASS_PROPERTY").await;
-                }
-                "INSUFFICIENT_FUNDS" => {
-                    self.send_with("SELL_PROPERTY", json!({"blockName": message["ownedProperties"][0]})).await
-                }
-                _ => {}
-            }
+            self.answer(&message).await;
             heard.push(message);
-            if kind == "GAME_ENDED" {
-                assert_eq!(self.socket.receive().await, Err(Some(1000)));
-                return heard;
-            }
         }
+        assert_eq!(self.socket.receive().await, Err(Some(1000)));
+        heard
     }
 }
 
@@ -208,4 +212,47 @@ pub async fn all_expect(clients: &mut [Client], kind: &str) -> Value {
 /// Plays a started game to its end. Returns what each client was sent.
 pub async fn play_out(clients: &mut [Client], current: &Value) -> Vec<Vec<Value>> {
     futures_util::future::join_all(clients.iter_mut().map(|client| client.play_out(current))).await
+}
+
+/// Funded players with 100 DEMO each, and what each sends to stake 10 of it.
+pub async fn stakers<const SEATS: usize>(api: &Api) -> ([Player; SEATS], [Value; SEATS]) {
+    let players = futures_util::future::join_all((0..SEATS).map(|_| api.funded("DEMO", "100"))).await;
+    let fields = std::array::from_fn(|seat| paying(&players[seat], "10"));
+    (players.try_into().unwrap(), fields)
+}
+
+pub async fn balances(api: &Api, players: &[Player]) -> Vec<String> {
+    futures_util::future::join_all(players.iter().map(|player| api.balance(player))).await
+}
+
+/// The client whose turn a message opens.
+pub fn current<'a>(clients: &'a mut [Client], turn: &Value) -> &'a mut Client {
+    clients.iter_mut().find(|client| turn["currentPlayer"]["id"] == client.id).unwrap()
+}
+
+/// Has the client roll, answer any offer with `choice`, and read up to the next turn along with the others.
+pub async fn take_turn(clients: &mut [Client], seat: usize, choice: &str) -> Value {
+    clients[seat].send("ROLL_DICE").await;
+    let landed = clients[seat].until("DICE_ROLLED").await["landedBlock"].take();
+    if landed["cornerBlock"] == false && landed["owner"].is_null() {
+        clients[seat].send(choice).await;
+    }
+    let mut next = Value::Null;
+    for client in clients {
+        next = client.until("NEXT_TURN").await;
+    }
+    next
+}
+
+/// Waits for moves that no connected client is told of.
+pub async fn moves_reach(casino: &Casino, count: i64) {
+    let stored = async || (casino.number("SELECT count(*) FROM monopoly_moves") == count).then_some(());
+    eventually("the moves are stored", stored).await;
+}
+
+/// Keeps the wallet's writer busy until the result is dropped.
+pub fn stall_the_wallet(casino: &Casino) -> mpsc::Sender<()> {
+    let (release, released) = mpsc::channel();
+    drop(casino.services().wallet.submit(move |_| Ok::<_, WalletError>(released.recv().is_ok())));
+    release
 }

@@ -1,2 +1,10 @@
 mod client;
+mod connections;
+mod errors;
+mod faults;
 mod games;
+mod records;
+mod restarts;
+mod seats;
+mod stakes;
+mod timers;

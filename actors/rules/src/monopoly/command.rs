@@ -59,10 +59,20 @@ pub enum Command {
     /// The earliest grace has run out.
     EndGrace,
     CloseIdleLobby,
+    /// Storage has failed and come back, so the turn's time and every grace start again.
+    RenewTimers,
     /// The server started again, so every connection is gone.
     Restart,
     /// The table is cancelled and every stake goes back: by staff, by a restore, or because its creator could not pay.
     Void,
+}
+
+impl Command {
+    /// Whether a player must get this command in before a timer runs out.
+    pub fn beats_a_timer(&self) -> bool {
+        use Command::{Buy, Pass, Reconnect, Roll, Sell};
+        matches!(self, Roll { .. } | Buy { .. } | Pass { .. } | Sell { .. } | Reconnect { .. })
+    }
 }
 
 /// A command and the moment at which it was taken.

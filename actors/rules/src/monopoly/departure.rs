@@ -59,12 +59,19 @@ impl Step {
             return self.cancel(EndReason::Interrupted);
         }
         for seat in held {
-            self.player_mut(seat).away_until = Some(self.at + self.table.terms.grace);
+            self.player_mut(seat).away_until = Some(self.at);
+        }
+        self.renew_timers();
+        self.give_up(lost);
+    }
+
+    pub(super) fn renew_timers(&mut self) {
+        for away_until in self.table.seats.iter_mut().filter_map(|seat| seat.player.away_until.as_mut()) {
+            *away_until = self.at + self.table.terms.grace;
         }
         if let Phase::Playing(turn) = &mut self.table.phase {
             turn.ends_at = self.at + self.table.terms.turn_time;
         }
-        self.give_up(lost);
     }
 
     /// Takes seats out of the game. After the start, at least one other must still be playing.

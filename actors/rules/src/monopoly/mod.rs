@@ -3,6 +3,8 @@
 //!
 //! A table is a function of its [`Terms`], its server seed and its moves, so the move list is all that has to
 //! be stored. An open table always has a [`Table::deadline`], so no game waits for ever.
+//!
+//! Stored games are replayed by this code, so a change of rule must be one of the [`Terms`].
 
 mod board;
 mod command;

@@ -67,6 +67,7 @@ impl Table {
             Command::TimeOut => step.time_out()?,
             Command::EndGrace => step.end_grace(),
             Command::CloseIdleLobby => step.cancel(EndReason::LobbyIdle),
+            Command::RenewTimers => step.renew_timers(),
             Command::Restart => step.restart(),
             Command::Void if self.seats.is_empty() => step.cancel(EndReason::LobbyEmpty),
             Command::Void => step.cancel(EndReason::Voided),

@@ -53,8 +53,8 @@ pub(super) enum Message {
     Void(Reply),
 }
 
-/// Sends a request and waits for its answer. A seated player passes their own quota, so that nobody else can
-/// crowd them out.
+/// Sends a request and waits for its answer. A connection passes its own quota, so that nobody else can
+/// crowd it out.
 pub(super) async fn ask<T>(
     room: &Mailbox<Room>,
     quota: Option<&Quota>,
@@ -101,6 +101,8 @@ pub(super) struct Room {
     holds: Vec<Applicant>,
     /// A buy-in may have been taken that will not become a seat.
     owes_refunds: bool,
+    /// Storage failed a player who tried to move or come back, so the timers must not count against them.
+    owes_time: bool,
     /// Somebody has asked for the first seat, so an empty table is no longer waiting for its creator.
     was_entered: bool,
 }
@@ -170,6 +172,7 @@ impl Room {
             announced: 0,
             holds: Vec::new(),
             owes_refunds: false,
+            owes_time: false,
             was_entered: false,
         }
     }
@@ -233,6 +236,7 @@ impl Room {
         let OpenTable { table, version, .. } = self.open()?;
         let (id, version, played) = (self.id, *version, Move { at: self.now(), command });
         let step = table.apply(&played)?;
+        let beats_a_timer = played.command.beats_a_timer();
         // A room has one move in the writer's queue at most, so none needs to be refused as busy.
         let written = self.shared.services.wallet.submit(move |tx| {
             store::append(tx, id, version, &played, &step)?;
@@ -240,6 +244,7 @@ impl Room {
             Ok::<_, WalletError>((step, seat))
         });
         let (step, seat) = written.await.inspect_err(|error| {
+            self.owes_time |= beats_a_timer;
             if *error == WalletError::Stale {
                 self.rebuild();
             }

@@ -12,6 +12,7 @@ use crate::wallet::WalletError;
 pub(super) enum Chore {
     Load,
     RefundUnseated,
+    RenewTimers,
     Play(Command),
 }
 
@@ -22,6 +23,7 @@ impl Room {
             State::Unloaded => return Some(Chore::Load),
             _ if self.owes_refunds => return Some(Chore::RefundUnseated),
             State::Ended => return None,
+            State::Open(_) if self.owes_time => return Some(Chore::RenewTimers),
             State::Open(open) => &open.table,
         };
         if table.seat_count() == 0 {
@@ -41,6 +43,7 @@ impl Room {
             let outcome = match chore {
                 Chore::Load => self.load().await,
                 Chore::RefundUnseated => self.refund_unseated().await,
+                Chore::RenewTimers => self.play(Command::RenewTimers).await.map(|()| self.owes_time = false),
                 Chore::Play(command) => self.play(command).await,
             };
             if outcome.is_err() {
@@ -56,6 +59,7 @@ impl Room {
     pub(super) async fn run_timer(&mut self) {
         if let Some((at, command)) = self.timer()
             && at <= self.now()
+            && !self.owes_time
         {
             // If this fails the timer is still due, and so is tried again.
             _ = self.play(command).await;

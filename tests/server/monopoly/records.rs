@@ -1,0 +1,145 @@
+//! What staff can see and do: the audit, the timeline, the room's state and voiding.
+
+use croupier::MIGRATIONS;
+use croupier::data_dir::database_path;
+use croupier_actors::Services;
+use croupier_actors::monopoly::{ROOM_KIND, TableError, TableKey, void_open_tables};
+use croupier_actors::runtime::Sources;
+use croupier_actors::wallet::StakeId;
+use croupier_rules::money::Money;
+use croupier_rules::monopoly::{Command, Event};
+use serde_json::json;
+
+use super::client::*;
+use crate::support::{Casino, OPERATOR_KEY, audit};
+
+#[tokio::test]
+async fn the_audit_notices_each_kind_of_tampering() {
+    let mut casino = Casino::with("monopoly.max_turns = 10").await;
+    let (_, fields) = stakers::<2>(&casino).await;
+    let mut both = lobby(&casino, fields).await;
+    let first = start(&mut both).await["currentPlayer"]["id"].take();
+    play_out(&mut both, &first).await;
+    casino.stop().await;
+    let tables = ["monopoly_tables", "monopoly_moves", "monopoly_seats"];
+    casino.sql("DROP TRIGGER monopoly_moves_are_not_edited");
+    casino.sql(&tables.map(|table| format!("CREATE TABLE kept_{table} AS SELECT * FROM {table};")).concat());
+    let put_back = tables
+        .map(|table| format!("DELETE FROM {table}; INSERT INTO {table} SELECT * FROM kept_{table};"))
+        .concat();
+
+    for (edit, words) in [
+        ("UPDATE monopoly_tables SET server_seed = 'another'", "move "),
+        ("UPDATE monopoly_tables SET commitment = 'another'", "does not match the published hash"),
+        ("UPDATE monopoly_tables SET rake_hundredths = 100", "paid 1980"),
+        ("UPDATE monopoly_tables SET stake = 900", "the ledger has a stake of 1000"),
+        ("UPDATE monopoly_tables SET max_turns = 11", "its stored result is"),
+        (
+            "UPDATE monopoly_tables SET ending = replace(ending, 'turn_limit', 'abandoned')",
+            "its stored result is",
+        ),
+        ("UPDATE monopoly_moves SET die = die % 6 + 1 WHERE number = 4", "move 4 rolled"),
+        ("UPDATE monopoly_moves SET command = 'scribble' WHERE number = 4", "cannot be read"),
+        (
+            r#"UPDATE monopoly_moves SET command = '{"do":"time_out"}' WHERE number = 4"#,
+            "move 4 is not legal",
+        ),
+        (
+            "DELETE FROM monopoly_moves WHERE number = (SELECT version FROM monopoly_tables)",
+            "but its version is",
+        ),
+        (
+            "UPDATE monopoly_seats SET stake_id = -stake_id; UPDATE monopoly_seats SET stake_id = 3 + stake_id",
+            "the ledger has",
+        ),
+        ("DELETE FROM monopoly_seats WHERE player = 'b'", "stake 2 belongs to no seat"),
+    ] {
+        let report = casino.tamper(&format!("PRAGMA foreign_keys = OFF; {edit}"));
+        assert!(report.contains(words) && report.contains(&both[0].code), "{edit}: {report}");
+        casino.sql(&format!("PRAGMA foreign_keys = OFF; {put_back}"));
+    }
+    audit(casino.folder()).unwrap();
+}
+
+#[tokio::test]
+async fn a_timeline_is_found_by_code_or_stake_and_keeps_an_open_seed() {
+    let casino = Casino::start().await;
+    let (_, fields) = stakers::<2>(&casino).await;
+    let mut both = lobby(&casino, fields).await;
+    let started = start(&mut both).await;
+    let seed = casino.seeds.behind(&text(&started["hashedServerSeed"]));
+    casino.clock.advance(seconds(7));
+    both[1].send_with("MESSAGE", json!({"message": "I never said that"})).await;
+    all_expect(&mut both, "MESSAGE").await;
+    let timeline = async |key| casino.services().monopoly_timeline(key).await.unwrap();
+
+    let open = timeline(TableKey::Code(both[0].code.parse().unwrap())).await.unwrap();
+    let line = &open.entries[3];
+    assert!(matches!(&line.events[..], [Event::Chat(chat)] if chat.text.as_str() == "I never said that"));
+    assert_eq!(open.created_at.until(line.played.at), seconds(7));
+    assert!(open.table.revealed_dice().is_none());
+    let state =
+        casino.get(&format!("/api/admin/actors/{ROOM_KIND}/{}", both[0].code), OPERATOR_KEY).await.data();
+    assert_eq!(
+        (&state["state"]["phase"], column(&state["state"]["players"], "id")),
+        (&json!("playing"), json!(["a", "b"]))
+    );
+    for secret in [seed.reveal(), &both[0].seat_token] {
+        assert!(!format!("{open:?}{state}").contains(secret));
+    }
+    assert_eq!(
+        casino.number(&format!(
+            "SELECT count(*) FROM monopoly_seats WHERE token_hash = '{}'",
+            both[0].seat_token
+        )),
+        0
+    );
+
+    both[0].send("LEAVE_GAME").await;
+    both[1].until("GAME_ENDED").await;
+    let ended = timeline(TableKey::Stake(open.seats[1].stake.as_ref().unwrap().id)).await.unwrap();
+    assert_eq!((&ended.code, ended.entries.len(), ended.differences.len()), (&both[0].code, 5, 0));
+    assert!(matches!(ended.entries[4].played.command, Command::Leave { .. }));
+    assert_eq!(ended.table.revealed_dice().unwrap().server_seed, &seed);
+    let payouts: Vec<_> = ended.seats.iter().map(|seat| seat.stake.as_ref().unwrap().payout).collect();
+    assert_eq!(payouts, [Some(Money(0)), Some(Money(2000))]);
+    assert!(timeline(TableKey::Stake(StakeId(99))).await.is_none());
+}
+
+#[tokio::test]
+async fn voiding_a_live_table_refunds_everyone_once() {
+    let casino = Casino::start().await;
+    let (players, fields) = stakers::<3>(&casino).await;
+    let mut clients = started(&casino, fields).await;
+    clients[2].send("LEAVE_GAME").await;
+    clients[0].expect("PLAYER_DISCONNECTED").await;
+    let code = clients[0].code.parse().unwrap();
+    casino.services().void_monopoly_table(code).await.unwrap();
+    let ended = clients[0].until("GAME_ENDED").await;
+    assert_eq!(
+        (&ended["reason"], column(&ended["refunds"], "playerId")),
+        (&json!("voided"), json!(["a", "b", "c"]))
+    );
+    assert_eq!(casino.services().void_monopoly_table(code).await, Err(TableError::GAME_NOT_FOUND));
+    assert_eq!(balances(&casino, &players).await, ["100.00"; 3]);
+}
+
+#[tokio::test]
+async fn every_open_table_can_be_voided_while_the_server_is_down() {
+    let mut casino = Casino::start().await;
+    let (players, [a, b, c]) = stakers(&casino).await;
+    let (mut playing, _waiting) = (started(&casino, [a, b]).await, lobby(&casino, [c]).await);
+    casino.stop().await;
+    let path = database_path(casino.folder());
+    let void_all = async move {
+        let services = Services::open(&path, MIGRATIONS, Sources::system()).await.unwrap();
+        let voided = services.wallet.submit(void_open_tables).await;
+        services.close().await;
+        voided
+    };
+    assert_eq!(std::thread::spawn(|| actix::System::new().block_on(void_all)).join().unwrap(), Ok(2));
+    casino.resume().await;
+    assert_eq!(balances(&casino, &players).await, ["100.00"; 3]);
+    playing[0].ask_to_rejoin(&casino).await;
+    assert_eq!(playing[0].expect("GAME_ENDED").await["reason"], "voided");
+}
