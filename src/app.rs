@@ -1,13 +1,15 @@
 //! What every route can reach.
 
 use croupier_actors::Services;
+use croupier_actors::mines::Mines;
 use croupier_actors::monopoly::Monopoly;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use crate::accounts::Passwords;
 use crate::data_dir::{self, DataDir};
-use crate::settings::Settings;
+use crate::mines::Bridge;
+use crate::settings::{self, Settings};
 use crate::tokens::{self, Tokens};
 use crate::web::OpenSockets;
 
@@ -15,6 +17,8 @@ pub struct App {
     pub settings: Settings,
     pub services: Services,
     pub monopoly: Monopoly,
+    pub mines: Mines,
+    pub socket_io: Bridge,
     pub tokens: Tokens,
     pub passwords: Passwords,
     pub operator_id: String,
@@ -39,6 +43,8 @@ impl App {
         Ok(App {
             tokens: Tokens::new(&token_key, &services.epoch, services.clock.clone())?,
             monopoly: crate::monopoly::start(&services, &settings.monopoly).await?,
+            mines: Mines::start(services.clone(), settings::seconds(settings.mines.abandon_hours) * 3600),
+            socket_io: Bridge::new(&settings.socketio),
             passwords: Passwords::default(),
             operator_id,
             operator_key_fingerprint: tokens::fingerprint(&operator_key),

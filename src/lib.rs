@@ -6,6 +6,7 @@ mod admin;
 mod app;
 pub mod cli;
 pub mod data_dir;
+mod mines;
 mod monopoly;
 mod operator;
 mod pages;

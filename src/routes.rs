@@ -32,6 +32,7 @@ pub fn build(
         .configure(operator::routes)
         .configure(admin::routes)
         .configure(monopoly::routes)
+        .configure(crate::mines::routes)
         .configure(pages::routes)
         .default_service(to(web::no_such_route))
         .wrap(headers)

@@ -40,6 +40,7 @@ pub fn run(database: &Path) -> Result<Findings, OpenError> {
     let mut findings = Findings::default();
     storage::open_for_reading(database)?.transaction(|db| {
         crate::wallet::audit::check(db, &mut findings)?;
+        crate::mines::audit::check(db, &mut findings)?;
         crate::monopoly::audit::check(db, &mut findings)?;
         QueryResult::Ok(())
     })?;

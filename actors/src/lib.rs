@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod currencies;
+pub mod mines;
 pub mod monopoly;
 pub mod players;
 pub mod runtime;

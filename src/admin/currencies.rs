@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::app::App;
 use crate::site::CurrencyView;
-use crate::web::wire::{Amount, AsNumber};
+use crate::web::wire::{self, Amount, AsNumber};
 use crate::web::{ApiError, ApiResult, Body, Operator, ok};
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -83,12 +83,5 @@ async fn set_rates(
     }
     let currencies = app.services.currencies.clone();
     app.services.wallet.request(move |tx| currencies.set_rates(tx, &rates)).await?;
-    ok(app
-        .services
-        .currencies
-        .current()
-        .rates
-        .iter()
-        .map(|(&currency, &rate)| (currency, AsNumber(rate)))
-        .collect())
+    ok(wire::rates(&app.services.currencies.current()))
 }

@@ -1,6 +1,9 @@
 //! Amounts, times and texts as they appear in JSON. No amount passes through a float on the way.
 
-use croupier_rules::money::{AmountError, Denomination, Money};
+use std::collections::BTreeMap;
+
+use croupier_actors::currencies::Catalog;
+use croupier_rules::money::{AmountError, Currency, Denomination, Money};
 use croupier_rules::time::Timestamp;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
@@ -119,4 +122,9 @@ pub fn check_text(field: &'static str, text: &str, max_chars: usize) -> Result<(
         return Err(ApiError::bad_request(message).at(field));
     }
     Ok(())
+}
+
+/// The display rates, as every route and socket shows them.
+pub fn rates(catalog: &Catalog) -> BTreeMap<Currency, AsNumber> {
+    catalog.rates.iter().map(|(&currency, &rate)| (currency, AsNumber(rate))).collect()
 }

@@ -187,6 +187,12 @@ pub fn enter(tx: &mut Tx, account: AccountKey) -> Result<Profile, WalletError> {
     })
 }
 
+impl Tx<'_> {
+    pub fn player(&mut self, id: PlayerId) -> Result<Player, WalletError> {
+        Ok(find(self.db(), id)?)
+    }
+}
+
 impl Services {
     pub async fn profile(&self, account: AccountKey) -> Result<Profile, WalletError> {
         let denomination = self.currencies.current().denomination(account.currency)?;

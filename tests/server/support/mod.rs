@@ -1,5 +1,6 @@
 mod api;
 mod casino;
+pub mod mines;
 mod process;
 mod socket;
 mod sources;

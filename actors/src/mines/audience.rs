@@ -1,0 +1,176 @@
+//! A player's sockets, and what they have been shown.
+
+use croupier_rules::money::Currency;
+use croupier_rules::time::Timestamp;
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
+
+use super::messages::{Listener, ListenerId, Message, Push};
+use super::session::MinesSession;
+use super::{BonusStatus, Grant};
+use crate::players::Player;
+use crate::runtime::WeakMailbox;
+use crate::wallet::{AccountKey, Balance, BalanceWatch, Wallet};
+
+const MAX_SOCKETS: usize = 512;
+
+struct Member {
+    id: ListenerId,
+    currency: Currency,
+    listener: Box<dyn Listener>,
+}
+
+/// Follows one currency's balance for as long as a socket shows it.
+pub(super) struct Purse {
+    currency: Currency,
+    watch: BalanceWatch,
+    shown: Balance,
+    waker: JoinHandle<()>,
+}
+
+impl Purse {
+    /// Open it before reading the balance, so that no change falls between the two.
+    pub fn open(wallet: &Wallet, account: AccountKey, session: WeakMailbox<MinesSession>) -> Purse {
+        let mut changes = wallet.watch(account);
+        let waker = actix::spawn(async move {
+            loop {
+                changes.changed().await;
+                let (handled, done) = oneshot::channel();
+                match session.upgrade() {
+                    Some(session) => session.notify(Message::BalanceChanged(handled)),
+                    None => return,
+                }
+                _ = done.await;
+            }
+        });
+        Purse { currency: account.currency, watch: wallet.watch(account), shown: Balance::default(), waker }
+    }
+}
+
+impl Drop for Purse {
+    fn drop(&mut self) {
+        self.waker.abort();
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Audience {
+    members: Vec<Member>,
+    purses: Vec<Purse>,
+    /// The live grants as last shown, soonest expiry first.
+    grants: Vec<(Grant, BonusStatus)>,
+}
+
+impl Audience {
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.members.len() >= MAX_SOCKETS
+    }
+
+    pub fn currencies(&self) -> Vec<Currency> {
+        self.purses.iter().map(|purse| purse.currency).collect()
+    }
+
+    /// Sends a new socket its opening pushes. `balance` was read after `purse` was opened.
+    pub fn join(
+        &mut self,
+        id: ListenerId,
+        listener: Box<dyn Listener>,
+        mut purse: Purse,
+        balance: Balance,
+        player: &Player,
+    ) {
+        let currency = purse.currency;
+        if !self.purses.iter().any(|open| open.currency == currency) {
+            purse.shown = balance;
+            self.purses.push(purse);
+        }
+        self.show_balances();
+        let shown =
+            self.purses.iter().find(|open| open.currency == currency).map_or(balance, |open| open.shown);
+        listener.push(Push::Balance(shown.amount));
+        listener.push(Push::Terms);
+        listener.push(Push::Player(player));
+        if let Some((grant, status)) = self.offer(currency) {
+            listener.push(Push::Bonus(grant, *status));
+        }
+        self.members.push(Member { id, currency, listener });
+    }
+
+    pub fn leave(&mut self, id: ListenerId) {
+        self.members.retain(|member| member.id != id);
+        self.purses.retain(|purse| self.members.iter().any(|member| member.currency == purse.currency));
+    }
+
+    pub fn everyone(&self) -> impl Iterator<Item = &dyn Listener> {
+        self.members.iter().map(|member| &*member.listener)
+    }
+
+    /// The sockets in a currency, but for the one that gets the news as its answer.
+    pub fn those_in(
+        &self,
+        currency: Currency,
+        except: Option<ListenerId>,
+    ) -> impl Iterator<Item = &dyn Listener> {
+        let members = self
+            .members
+            .iter()
+            .filter(move |member| member.currency == currency && Some(member.id) != except);
+        members.map(|member| &*member.listener)
+    }
+
+    /// Pushes each balance that is newer than the one shown.
+    pub fn show_balances(&mut self) {
+        for index in 0..self.purses.len() {
+            let purse = &mut self.purses[index];
+            let (latest, currency) = (purse.watch.latest(), purse.currency);
+            if latest.version > purse.shown.version {
+                purse.shown = latest;
+                self.those_in(currency, None)
+                    .for_each(|listener| listener.push(Push::Balance(latest.amount)));
+            }
+        }
+    }
+
+    pub fn shown_grant_ids(&self) -> Vec<String> {
+        self.grants.iter().map(|(grant, _)| grant.terms.bonus_id.clone()).collect()
+    }
+
+    pub fn next_grant_expiry(&self) -> Option<Timestamp> {
+        self.grants.iter().find(|(grant, _)| grant.available > 0).map(|(grant, _)| grant.terms.expires_at)
+    }
+
+    /// Pushes each grant that changed. A client plays the last one it heard of, so the one on offer goes last.
+    pub fn show_grants(&mut self, grants: Vec<Grant>, now: Timestamp) {
+        let current: Vec<_> = grants
+            .into_iter()
+            .map(|grant| (grant.status(now), grant))
+            .map(|(status, grant)| (grant, status))
+            .collect();
+        let was_shown = |grant: &Grant| self.grants.iter().any(|(shown, _)| shown.terms == grant.terms);
+        let changed: Vec<_> = current
+            .iter()
+            .filter(|&entry| !self.grants.contains(entry) && (entry.1.is_live() || was_shown(&entry.0)))
+            .cloned()
+            .collect();
+        self.grants = current.into_iter().filter(|(_, status)| status.is_live()).collect();
+        for currency in self.currencies() {
+            let offer = self.offer(currency);
+            let mut news =
+                changed.iter().filter(|(grant, _)| grant.terms.account.currency == currency).peekable();
+            if news.peek().is_none() {
+                continue;
+            }
+            for (grant, status) in news.filter(|&entry| Some(entry) != offer).chain(offer) {
+                self.those_in(currency, None).for_each(|listener| listener.push(Push::Bonus(grant, *status)));
+            }
+        }
+    }
+
+    fn offer(&self, currency: Currency) -> Option<&(Grant, BonusStatus)> {
+        self.grants.iter().find(|(grant, _)| grant.terms.account.currency == currency)
+    }
+}

@@ -1,0 +1,241 @@
+//! Runs socketioxide behind actix-web. The two use different versions of `http`, so a request is copied
+//! across; a WebSocket's bytes then flow through an in-memory pipe.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use actix_http::ws::{OpCode, Parser};
+use actix_web::http::StatusCode;
+use actix_web::web::{self, Data, Query, ServiceConfig};
+use actix_web::{HttpRequest, HttpResponse};
+use bytes::{Bytes, BytesMut};
+use futures_util::StreamExt;
+use http_body_util::{BodyExt, Full};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use socketioxide::service::SocketIoService;
+use socketioxide::{ParserConfig, SocketIo};
+use tokio::io::{AsyncWrite, AsyncWriteExt};
+use tokio_util::io::ReaderStream;
+use tokio_util::sync::CancellationToken;
+use tower_service::Service;
+
+use super::{packets, socket};
+use crate::app::App;
+use crate::settings::{self, SocketIoSettings};
+use crate::web::{ApiError, SocketPlace, websocket};
+
+const PIPE_BYTES: usize = 16 * 1024;
+/// Frames are small, and an idle socket keeps its buffers.
+const BUFFER_BYTES: usize = 1024;
+/// Packets that may be waiting for a peer before it counts as having stopped reading.
+const MAX_UNSENT_PACKETS: usize = 256;
+
+type PollingSessions = Arc<Mutex<HashMap<String, Weak<Transport>>>>;
+
+pub struct Bridge {
+    service: SocketIoService<engineioxide::service::NotFoundService>,
+    max_payload: usize,
+    /// By session id, so that each later request, the upgrade included, finds its transport.
+    polling: PollingSessions,
+}
+
+/// One Engine.IO session. It rides in the extensions of the request that opened it, and ends with it.
+pub(super) struct Transport {
+    pub app: Data<App>,
+    /// Ends the connection itself. A namespace disconnect would leave it open, and stop clients from reconnecting.
+    pub cut: CancellationToken,
+    pub query_token: Option<String>,
+    polling_id: Mutex<Option<String>>,
+    place: Mutex<Option<SocketPlace>>,
+}
+
+impl Drop for Transport {
+    fn drop(&mut self) {
+        if let Some(id) = self.polling_id.get_mut() {
+            self.app.socket_io.polling.lock().remove(id);
+        }
+    }
+}
+
+impl Bridge {
+    pub fn new(settings: &SocketIoSettings) -> Self {
+        let max_payload = settings.max_payload.get() as usize;
+        let (service, io) = SocketIo::builder()
+            .ping_interval(settings::millis(settings.ping_interval_ms))
+            .ping_timeout(settings::millis(settings.ping_timeout_ms))
+            .connect_timeout(settings::millis(settings.connect_timeout_ms))
+            .max_payload(max_payload as u64)
+            .ws_max_message_size(max_payload)
+            .ws_max_frame_size(max_payload)
+            .ws_read_buffer_size(BUFFER_BYTES)
+            .max_buffer_size(MAX_UNSENT_PACKETS)
+            .with_parser(ParserConfig::common().max_incoming_binary_buf_size(max_payload))
+            .build_svc();
+        socket::register(&io);
+        Bridge { service, max_payload, polling: Arc::default() }
+    }
+}
+
+pub fn routes(config: &mut ServiceConfig) {
+    let paths = ["/socket.io/", "/socket.io"];
+    config
+        .service(web::resource(paths).guard(websocket::is_upgrade()).to(upgrade))
+        .service(web::resource(paths).to(poll));
+}
+
+#[derive(Deserialize)]
+struct Handshake {
+    sid: Option<String>,
+    token: Option<String>,
+}
+
+/// Engine.IO's own form of refusal.
+#[derive(Serialize)]
+struct UnknownSession {
+    code: u8,
+    message: &'static str,
+}
+
+fn unknown_session() -> HttpResponse {
+    HttpResponse::BadRequest().json(UnknownSession { code: 1, message: "Session ID unknown" })
+}
+
+/// The transport that the request names, or a new one if it names none.
+fn transport(
+    app: &Data<App>,
+    request: &HttpRequest,
+    handshake: Handshake,
+) -> Result<Option<Arc<Transport>>, ApiError> {
+    if let Some(id) = &handshake.sid {
+        let known = app.socket_io.polling.lock().get(id).and_then(Weak::upgrade);
+        return Ok(known.filter(|transport| !transport.cut.is_cancelled()));
+    }
+    Ok(Some(Arc::new(Transport {
+        place: Mutex::new(Some(app.sockets.admit(request)?)),
+        app: app.clone(),
+        cut: app.stopping.child_token(),
+        query_token: handshake.token,
+        polling_id: Mutex::default(),
+    })))
+}
+
+/// The session keeps this request for life, so it gets only the headers that Engine.IO reads.
+fn copy_request<B>(
+    request: &HttpRequest,
+    transport: &Arc<Transport>,
+    body: B,
+) -> Result<http::Request<B>, ApiError> {
+    let mut copy = http::Request::builder()
+        .method(request.method().as_str())
+        .uri(format!("/socket.io/?{}", request.query_string()));
+    if let Some(content_type) = request.headers().get("content-type") {
+        copy = copy.header("content-type", content_type.as_bytes());
+    }
+    copy.extension(transport.clone()).body(body).map_err(ApiError::bad_request)
+}
+
+async fn upgrade(
+    app: Data<App>,
+    request: HttpRequest,
+    handshake: Query<Handshake>,
+    payload: web::Payload,
+) -> Result<HttpResponse, ApiError> {
+    let mut response = actix_web_actors::ws::handshake(&request).map_err(ApiError::bad_request)?;
+    let Some(transport) = transport(&app, &request, handshake.into_inner())? else {
+        return Ok(unknown_session());
+    };
+    let (ours, theirs) = tokio::io::duplex(PIPE_BYTES);
+    let copy = copy_request(&request, &transport, ())?;
+    app.socket_io.service.clone().call((theirs, copy)).await.map_err(ApiError::bad_request)?;
+
+    let (from_engine, to_engine) = tokio::io::split(ours);
+    let ended = transport.cut.child_token();
+    actix::spawn(ended.clone().run_until_cancelled_owned(pump(
+        payload,
+        to_engine,
+        app.socket_io.max_payload,
+    )));
+    // Whichever direction ends first takes the other with it, and the engine then sees the pipe close.
+    let guard = ended.clone().drop_guard();
+    // The engine keeps a session that never connected until its time-out, long after the socket has gone.
+    let place = if transport.polling_id.lock().is_none() { transport.place.lock().take() } else { None };
+    let frames = ReaderStream::with_capacity(from_engine, BUFFER_BYTES).take_until(ended.cancelled_owned());
+    Ok(response.streaming(frames.inspect(move |_| {
+        let _held_to_the_end = (&guard, &place);
+    })))
+}
+
+/// Passes a client's frames to the engine, mending the packets that would make it hang up.
+async fn pump(mut payload: web::Payload, mut engine: impl AsyncWrite + Unpin, max_payload: usize) {
+    let mut received = BytesMut::new();
+    'connection: while let Some(Ok(chunk)) = payload.next().await {
+        received.extend_from_slice(&chunk);
+        let mut passed = BytesMut::new();
+        loop {
+            let (whole, code, data) = match Parser::parse(&mut received, true, max_payload) {
+                Ok(Some((whole, code, data))) => (whole, code, data.unwrap_or_default()),
+                Ok(None) => break,
+                Err(_) => break 'connection,
+            };
+            let mended =
+                str::from_utf8(&data).ok().filter(|_| whole && code == OpCode::Text).and_then(packets::mend);
+            Parser::write_message(
+                &mut passed,
+                mended.as_ref().map_or(&data[..], String::as_bytes),
+                code,
+                whole,
+                true,
+            );
+        }
+        if received.is_empty() {
+            received = BytesMut::new();
+        }
+        if engine.write_all(&passed).await.is_err() {
+            break;
+        }
+    }
+    _ = engine.shutdown().await;
+}
+
+async fn poll(
+    app: Data<App>,
+    request: HttpRequest,
+    handshake: Query<Handshake>,
+    payload: web::Payload,
+) -> Result<HttpResponse, ApiError> {
+    let opens_session = handshake.sid.is_none();
+    let Some(transport) = transport(&app, &request, handshake.into_inner())? else {
+        return Ok(unknown_session());
+    };
+    let Ok(body) = payload.to_bytes_limited(app.socket_io.max_payload).await else {
+        transport.cut.cancel();
+        return Err(ApiError::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("The payload is larger than {} bytes", app.socket_io.max_payload),
+        ));
+    };
+    let body = body.map_err(ApiError::bad_request)?;
+    let body = str::from_utf8(&body)
+        .ok()
+        .filter(|text| !text.is_empty())
+        .map(packets::mend_all)
+        .map_or(body.clone(), Bytes::from);
+    let answer = app.socket_io.service.clone().call(copy_request(&request, &transport, Full::new(body))?);
+    let Some(Ok(answer)) = transport.cut.run_until_cancelled(answer).await else {
+        return Ok(unknown_session());
+    };
+
+    let (head, body) = answer.into_parts();
+    let body = body.collect().await.map(|collected| collected.to_bytes()).unwrap_or_default();
+    if opens_session && let Some(id) = packets::session_id(&body) {
+        app.socket_io.polling.lock().insert(id.clone(), Arc::downgrade(&transport));
+        *transport.polling_id.lock() = Some(id);
+    }
+    let mut response =
+        HttpResponse::build(StatusCode::from_u16(head.status.as_u16()).unwrap_or(StatusCode::BAD_REQUEST));
+    if let Some(content_type) = head.headers.get("content-type") {
+        response.insert_header(("content-type", content_type.as_bytes()));
+    }
+    Ok(response.body(body))
+}

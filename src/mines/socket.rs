@@ -1,0 +1,256 @@
+//! One Socket.IO socket: who it is, its events on their way to the actor, and the acks and pushes that come back.
+//!
+//! The handlers implement socketioxide's traits by hand because those run inline. Its async handlers are
+//! spawned, and could swap a `step` with the `payout` behind it.
+
+use std::sync::Arc;
+
+use anyhow::Context;
+use croupier_actors::mines::{Answer, Connection, Listener, MinesError, Push, Request, Responder};
+use croupier_actors::wallet::AccountKey;
+use croupier_rules::money::Denomination;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use socketioxide::adapter::LocalAdapter;
+use socketioxide::extract::{AckSender, SocketRef, TryData};
+use socketioxide::handler::{ConnectHandler, DisconnectHandler, FromMessageParts, MessageHandler, Value};
+use socketioxide::socket::{DisconnectReason, Socket};
+use socketioxide::{SendError, SocketError, SocketIo};
+
+use super::bridge::Transport;
+use super::incoming::{self, Command, Refusal};
+use super::outgoing::{
+    self, BalanceChange, Bonus, ErrorAck, GameConfig, GameSeeds, GameState, HistoryRow, MyData, Trouble,
+};
+use crate::tokens::TokenError;
+use crate::web::wire::{self, AsText};
+
+const CRASHED: &str = "The game failed and was restored from storage";
+
+pub fn register(io: &SocketIo) {
+    io.ns("/", OnConnect.with(authenticate));
+}
+
+#[derive(Deserialize)]
+struct Auth {
+    token: Option<String>,
+}
+
+/// An error here reaches the client as `connect_error`. The handlers are set here too, since a client may send
+/// its first event before the connect handler has run.
+async fn authenticate(socket: SocketRef, TryData(auth): TryData<Auth>) -> anyhow::Result<()> {
+    let transport = socket
+        .req_parts()
+        .extensions
+        .get::<Arc<Transport>>()
+        .context("the socket did not come through the bridge")?
+        .clone();
+    let from_auth = auth.ok().and_then(|auth| auth.token);
+    // A client that refreshes one of the two for a reconnect may leave the other stale.
+    let tokens = [&from_auth, &transport.query_token].into_iter().flatten();
+    let account =
+        tokens.map(|token| transport.app.tokens.verify(token)).reduce(|first, second| first.or(second));
+    let account = account.unwrap_or(Err(TokenError::Missing))?;
+    let denomination = transport.app.services.currencies.current().denomination(account.currency)?;
+    let caller =
+        Caller(Arc::new(Identity { transport, account, denomination, line: Mutex::new(Line::Unopened) }));
+    socket.on_fallback(caller.clone());
+    socket.on_disconnect(caller.clone());
+    socket.extensions.insert(caller);
+    Ok(())
+}
+
+#[derive(Clone)]
+struct OnConnect;
+
+impl ConnectHandler<LocalAdapter, ()> for OnConnect {
+    fn call(&self, socket: Arc<Socket>, _: Option<Value>) {
+        if let Some(caller) = socket.extensions.get::<Caller>() {
+            caller.with_connection(&socket, |_| {});
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Caller(Arc<Identity>);
+
+struct Identity {
+    transport: Arc<Transport>,
+    account: AccountKey,
+    denomination: Denomination,
+    line: Mutex<Line>,
+}
+
+/// With polling, the connect handler, the first event and the disconnect can come on different threads in any order.
+enum Line {
+    Unopened,
+    Open(Connection),
+    Closed,
+}
+
+impl Caller {
+    fn with_connection(&self, socket: &Arc<Socket>, action: impl FnOnce(&Connection)) {
+        let mut line = self.0.line.lock();
+        if matches!(*line, Line::Unopened) {
+            let client = Client { socket: socket.clone(), caller: self.0.clone() };
+            *line = Line::Open(self.0.transport.app.mines.connect(self.0.account, Box::new(client)));
+        }
+        if let Line::Open(connection) = &*line {
+            action(connection);
+        }
+    }
+}
+
+impl DisconnectHandler<LocalAdapter, ()> for Caller {
+    fn call_with_defer(&self, socket: Arc<Socket>, _: DisconnectReason, defer: fn(Arc<Socket>)) {
+        *self.0.line.lock() = Line::Closed;
+        defer(socket);
+    }
+}
+
+impl MessageHandler<LocalAdapter, ()> for Caller {
+    fn call(&self, socket: Arc<Socket>, mut event: Value, ack_id: Option<i64>) {
+        let command = incoming::read(event.as_str().map_or("", |text| text.as_str()), self.0.denomination);
+        let (request, own_answer) = match command {
+            Ok(Command::ForActor(request)) => (request, None),
+            Ok(Command::Config) => (Request::Turn, Some(OwnAnswer::Config)),
+            Ok(Command::Rates) => (Request::Turn, Some(OwnAnswer::Rates)),
+            Ok(Command::UnknownEvent(message)) => (Request::Turn, Some(OwnAnswer::UnknownEvent(message))),
+            Err(Refusal(message)) => (Request::Turn, Some(OwnAnswer::Refusal(message))),
+        };
+        let Ok(ack) = AckSender::from_message_parts(&socket, &mut event, &ack_id);
+        let client = Client { socket: socket.clone(), caller: self.0.clone() };
+        let reply = Reply { client, ack: ack_id.map(|_| ack), own_answer, answered: false };
+        self.with_connection(&socket, |connection| connection.send(request, Box::new(reply)));
+    }
+}
+
+/// The sending side of a socket.
+struct Client {
+    socket: Arc<Socket>,
+    caller: Arc<Identity>,
+}
+
+impl Client {
+    fn emit(&self, event: &str, body: &impl Serialize) {
+        self.check(self.socket.emit(event, body));
+    }
+
+    /// A client that has missed a message must not play on as if it had not.
+    fn check(&self, sent: Result<(), SendError>) {
+        if !matches!(sent, Ok(()) | Err(SendError::Socket(SocketError::Closed))) {
+            self.close();
+        }
+    }
+
+    fn config(&self) -> Option<GameConfig> {
+        self.caller
+            .transport
+            .app
+            .services
+            .currencies
+            .current()
+            .terms
+            .get(&self.caller.account.currency)
+            .map(GameConfig::from)
+    }
+}
+
+impl Listener for Client {
+    fn push(&self, push: Push<'_>) {
+        let denomination = self.caller.denomination;
+        match push {
+            Push::Balance(amount) => {
+                self.emit(
+                    "onBalanceChange",
+                    &BalanceChange {
+                        currency: denomination.currency,
+                        balance: AsText::money(denomination, amount),
+                    },
+                );
+            }
+            Push::Terms => {
+                self.emit("betsConfig", &self.config());
+                self.emit(
+                    "betsRanges",
+                    &outgoing::bet_ranges(&self.caller.transport.app.services.currencies.current()),
+                );
+            }
+            Push::Player(player) => self.emit("myData", &MyData::from(player)),
+            Push::Round(stored) => self.emit("onGameState", &GameState::new(stored, denomination)),
+            Push::Bonus(grant, status) => {
+                self.emit("onBonusChange", &Bonus::new(grant, status, denomination))
+            }
+            Push::Crashed => self.emit("onCrashed", &Trouble::new(CRASHED)),
+        }
+    }
+
+    fn close(&self) {
+        self.caller.transport.cut.cancel();
+    }
+}
+
+/// What the edge can say without the actor. It still waits its turn, so that acks keep the order of the calls.
+enum OwnAnswer {
+    Config,
+    Rates,
+    UnknownEvent(String),
+    Refusal(String),
+}
+
+struct Reply {
+    client: Client,
+    ack: Option<AckSender>,
+    own_answer: Option<OwnAnswer>,
+    answered: bool,
+}
+
+impl Reply {
+    fn acknowledge(&mut self, body: &impl Serialize) {
+        if let Some(ack) = self.ack.take() {
+            self.client.check(ack.send(body));
+        }
+    }
+
+    fn refuse(&mut self, error: &str) {
+        match self.ack {
+            Some(_) => self.acknowledge(&ErrorAck { error }),
+            None => self.client.emit("exception", &Trouble::new(error)),
+        }
+    }
+}
+
+impl Responder for Reply {
+    fn respond(mut self: Box<Self>, answer: Result<Answer<'_>, MinesError>) {
+        let denomination = self.client.caller.denomination;
+        match (answer, self.own_answer.take()) {
+            (Err(error), _) => self.refuse(&error.to_string()),
+            (Ok(Answer::Round(stored)), _) => self.acknowledge(&GameState::new(stored, denomination)),
+            (Ok(Answer::Seeds(next)), _) => self.acknowledge(&GameSeeds::from(next)),
+            (Ok(Answer::Player(player)), _) => self.acknowledge(&MyData::from(player)),
+            (Ok(Answer::History(rows)), _) => self
+                .acknowledge(&rows.iter().map(|row| HistoryRow::new(row, denomination)).collect::<Vec<_>>()),
+            (Ok(Answer::Turn), Some(OwnAnswer::Config)) => self.acknowledge(&self.client.config()),
+            (Ok(Answer::Turn), Some(OwnAnswer::Rates)) => {
+                self.acknowledge(&wire::rates(
+                    &self.client.caller.transport.app.services.currencies.current(),
+                ));
+            }
+            (Ok(Answer::Turn), Some(OwnAnswer::UnknownEvent(message))) => {
+                self.acknowledge(&ErrorAck { error: &message });
+                self.client.emit("exception", &Trouble::new(&message));
+            }
+            (Ok(Answer::Turn), Some(OwnAnswer::Refusal(message))) => self.refuse(&message),
+            (Ok(Answer::Turn), None) => return,
+        }
+        self.answered = true;
+    }
+}
+
+impl Drop for Reply {
+    fn drop(&mut self) {
+        if !self.answered {
+            self.refuse(CRASHED);
+        }
+    }
+}

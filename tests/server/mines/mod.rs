@@ -1,0 +1,5 @@
+mod bad_input;
+mod bonuses;
+mod connections;
+mod recovery;
+mod rounds;
