@@ -1,12 +1,16 @@
 //! What every route can reach.
 
+use std::sync::Arc;
+
 use croupier_actors::Services;
+use croupier_actors::color::ColorGame;
 use croupier_actors::mines::Mines;
 use croupier_actors::monopoly::Monopoly;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use crate::accounts::Passwords;
+use crate::color::Listeners;
 use crate::data_dir::{self, DataDir};
 use crate::mines::Bridge;
 use crate::settings::{self, Settings};
@@ -16,6 +20,8 @@ use crate::web::OpenSockets;
 pub struct App {
     pub settings: Settings,
     pub services: Services,
+    pub color: ColorGame,
+    pub color_listeners: Arc<Listeners>,
     pub monopoly: Monopoly,
     pub mines: Mines,
     pub socket_io: Bridge,
@@ -40,8 +46,11 @@ impl App {
             None => data_dir.secret(data_dir::OPERATOR_KEY_FILE, tokens::random_secret)?,
         };
         let token_key = data_dir.secret(data_dir::TOKEN_KEY_FILE, tokens::random_secret)?;
+        let color_listeners = Arc::<Listeners>::default();
         Ok(App {
             tokens: Tokens::new(&token_key, &services.epoch, services.clock.clone())?,
+            color: crate::color::start(&services, &settings.color, color_listeners.clone()).await?,
+            color_listeners,
             monopoly: crate::monopoly::start(&services, &settings.monopoly).await?,
             mines: Mines::start(services.clone(), settings::seconds(settings.mines.abandon_hours) * 3600),
             socket_io: Bridge::new(&settings.socketio),

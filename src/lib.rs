@@ -5,6 +5,7 @@ mod accounts;
 mod admin;
 mod app;
 pub mod cli;
+mod color;
 pub mod data_dir;
 mod mines;
 mod monopoly;

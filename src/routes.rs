@@ -7,7 +7,7 @@ use actix_web::middleware::DefaultHeaders;
 use actix_web::web::{Data, to};
 
 use crate::app::App;
-use crate::{accounts, admin, monopoly, operator, pages, site, web};
+use crate::{accounts, admin, color, monopoly, operator, pages, site, web};
 
 const PREFLIGHT_CACHE_SECONDS: usize = 3600;
 
@@ -31,6 +31,7 @@ pub fn build(
         .configure(accounts::routes)
         .configure(operator::routes)
         .configure(admin::routes)
+        .configure(color::routes)
         .configure(monopoly::routes)
         .configure(crate::mines::routes)
         .configure(pages::routes)

@@ -9,6 +9,7 @@ use actix_web::dev::ServerHandle;
 use actix_web::web::Data;
 use anyhow::Context;
 use croupier_actors::Services;
+use croupier_actors::color::ColorGame;
 use croupier_actors::runtime::Sources;
 use socket2::SockRef;
 
@@ -67,6 +68,10 @@ impl Server {
 
     pub fn services(&self) -> &Services {
         &self.app.services
+    }
+
+    pub fn color(&self) -> &ColorGame {
+        &self.app.color
     }
 
     /// Closes the sockets, lets requests in flight finish, and commits what is queued.

@@ -42,6 +42,7 @@ pub fn run(database: &Path) -> Result<Findings, OpenError> {
         crate::wallet::audit::check(db, &mut findings)?;
         crate::mines::audit::check(db, &mut findings)?;
         crate::monopoly::audit::check(db, &mut findings)?;
+        crate::color::audit::check(db, &mut findings)?;
         QueryResult::Ok(())
     })?;
     Ok(findings)

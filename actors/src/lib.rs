@@ -1,6 +1,7 @@
 //! Croupier's wallet, its game actors and their storage. Nothing here knows HTTP.
 
 pub mod audit;
+pub mod color;
 pub mod currencies;
 pub mod mines;
 pub mod monopoly;

@@ -1,14 +1,20 @@
 //! `croupier verify`: results go to standard output and nothing else does, so scripts can read them.
 
+use anyhow::Context;
 use clap::{Args, Subcommand};
+use croupier_rules::color::{self, Color, DrawMode, Totals};
 use croupier_rules::fairness::ServerSeed;
 use croupier_rules::mines::{self, MinesCount};
+use croupier_rules::money::{AmountError, Money, parse_decimal};
 use croupier_rules::monopoly::Dice;
+use rust_decimal::Decimal;
 
 #[derive(Subcommand)]
 pub enum Game {
     /// Print a round's mine cells, in draw order
     Mines(MinesOptions),
+    /// Print a colour period's winning colour
+    Color(ColorOptions),
     /// Print a Monopoly game's dice, in order
     Monopoly(MonopolyOptions),
 }
@@ -24,6 +30,49 @@ pub struct MinesOptions {
     /// How many mines the round had, 1 to 24
     #[arg(long)]
     mines: i64,
+}
+
+#[derive(Args)]
+pub struct ColorOptions {
+    #[arg(long, allow_hyphen_values = true)]
+    server_seed: String,
+    #[arg(long)]
+    period_id: String,
+    /// lowest_total or random
+    #[arg(long, default_value = "lowest_total")]
+    draw_mode: DrawMode,
+    /// The period's totalGreenBets; a random draw needs no totals
+    #[arg(long, value_name = "TOTAL")]
+    green: Option<String>,
+    /// Its totalPurpleBets
+    #[arg(long, value_name = "TOTAL")]
+    purple: Option<String>,
+    /// Its totalRedBets
+    #[arg(long, value_name = "TOTAL")]
+    red: Option<String>,
+}
+
+impl ColorOptions {
+    fn totals(&self) -> anyhow::Result<Totals> {
+        let mut totals = Totals::default();
+        if self.draw_mode == DrawMode::Random {
+            return Ok(totals);
+        }
+        // Only their order counts, so each total is replaced by how many of the three lie below it.
+        let mut amounts = Vec::new();
+        for (color, text) in Color::ALL.into_iter().zip([&self.green, &self.purple, &self.red]) {
+            let name = color.name();
+            let text = text.as_ref().with_context(|| format!("--{name} is required with lowest_total"))?;
+            amounts.push(match parse_decimal(text) {
+                Err(AmountError::Zero) => Decimal::ZERO,
+                parsed => parsed.with_context(|| format!("--{name}"))?,
+            });
+        }
+        for (color, amount) in Color::ALL.into_iter().zip(&amounts) {
+            totals.add(color, Money(amounts.iter().filter(|&other| other < amount).count() as i64));
+        }
+        Ok(totals)
+    }
 }
 
 #[derive(Args)]
@@ -51,6 +100,11 @@ pub fn run(game: Game) -> anyhow::Result<()> {
                 "{}",
                 cells.iter().map(|cell| cell.position().to_string()).collect::<Vec<_>>().join(" ")
             );
+        }
+        Game::Color(options) => {
+            let totals = options.totals()?;
+            let seed = revealed(options.server_seed);
+            println!("{}", color::winning_color(&seed, &options.period_id, options.draw_mode, totals).name());
         }
         Game::Monopoly(options) => {
             let dice =

@@ -6,6 +6,7 @@ mod values;
 use std::num::NonZeroU32;
 
 use anyhow::ensure;
+use croupier_actors::currencies::standard_decimals;
 use croupier_rules::money::Currency;
 use serde::Deserialize;
 use uuid::Uuid;
@@ -114,7 +115,11 @@ pub enum LogFormat {
 impl Settings {
     /// The rules that span more than one key.
     fn check(&self) -> anyhow::Result<()> {
-        let ColorSettings { period_seconds, betting_seconds, .. } = self.color;
+        let ColorSettings { currency, period_seconds, betting_seconds, .. } = self.color;
+        ensure!(
+            standard_decimals(currency).is_some(),
+            "color.currency: {currency} is not DEMO, an ISO 4217 code or a supported coin"
+        );
         ensure!(
             86_400_u32.is_multiple_of(period_seconds.get()),
             "color.period_seconds: {period_seconds} does not divide a day's 86400 seconds"

@@ -98,11 +98,15 @@ pub struct Page {
 
 impl Page {
     const DEFAULT_ROWS: u32 = 50;
-    const MAX_ROWS: u32 = 500;
+    pub const MAX_ROWS: u32 = 500;
 
     pub fn limit(&self) -> Result<u32, ApiError> {
+        self.limit_or(Self::DEFAULT_ROWS)
+    }
+
+    pub fn limit_or(&self, default_rows: u32) -> Result<u32, ApiError> {
         let Some(text) = self.limit.as_deref().filter(|text| !text.is_empty()) else {
-            return Ok(Self::DEFAULT_ROWS);
+            return Ok(default_rows);
         };
         match text.parse::<u32>() {
             Ok(rows @ 1..) => Ok(rows.min(Self::MAX_ROWS)),

@@ -2,6 +2,7 @@
 //!
 //! Nothing here does I/O, reads a clock or has randomness of its own: time and seeds are arguments.
 
+pub mod color;
 pub mod fairness;
 pub mod mines;
 pub mod money;

@@ -21,6 +21,12 @@ pub trait Clock: Send + Sync {
 pub trait Seeds: Send + Sync {
     fn server_seed(&self) -> ServerSeed;
 
+    /// The seed of a colour period. The clock asks for these unprompted, so a test keeps them apart from the
+    /// seeds that it scripts for players.
+    fn period_seed(&self) -> ServerSeed {
+        self.server_seed()
+    }
+
     /// The seed offered to a player who has not chosen one.
     fn client_seed(&self) -> ClientSeed {
         ClientSeed::from_bytes(rand::random())

@@ -9,6 +9,7 @@ use croupier::Server;
 use croupier::data_dir::{DataDir, database_path};
 use croupier::settings::Settings;
 use croupier_actors::Services;
+use croupier_actors::color::ColorGame;
 use croupier_actors::runtime::Sources;
 use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
@@ -32,6 +33,7 @@ pub struct Casino {
 struct Running {
     api: Api,
     services: Services,
+    color: ColorGame,
     stop: oneshot::Sender<()>,
     thread: JoinHandle<()>,
 }
@@ -79,13 +81,13 @@ impl Casino {
         let thread = std::thread::spawn(move || {
             actix::System::new().block_on(async {
                 let server = Server::start("127.0.0.1:0", data_dir, settings, sources).await.unwrap();
-                _ = started.send((server.address(), server.services().clone()));
+                _ = started.send((server.address(), server.services().clone(), server.color().clone()));
                 _ = stop_requested.await;
                 server.stop().await;
             });
         });
-        let (address, services) = ready.await.expect("the server starts");
-        self.running = Some(Running { api: Api::new(address), services, stop, thread });
+        let (address, services, color) = ready.await.expect("the server starts");
+        self.running = Some(Running { api: Api::new(address), services, color, stop, thread });
     }
 
     pub async fn stop(&mut self) {
@@ -101,6 +103,10 @@ impl Casino {
 
     pub fn services(&self) -> &Services {
         &self.running.as_ref().unwrap().services
+    }
+
+    pub fn color(&self) -> &ColorGame {
+        &self.running.as_ref().unwrap().color
     }
 
     pub fn folder(&self) -> &Path {

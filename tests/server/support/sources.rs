@@ -68,6 +68,7 @@ pub struct ScriptedSeeds {
     queued: Mutex<VecDeque<ServerSeed>>,
     issued: Mutex<Vec<ServerSeed>>,
     count: AtomicU64,
+    periods: AtomicU64,
     panic_once: AtomicBool,
 }
 
@@ -99,6 +100,13 @@ impl Seeds for ScriptedSeeds {
         let next =
             || ServerSeed::from_bytes(Sha256::digest(self.count.fetch_add(1, SeqCst).to_be_bytes()).into());
         let seed = self.queued.lock().pop_front().unwrap_or_else(next);
+        self.issued.lock().push(seed.clone());
+        seed
+    }
+
+    fn period_seed(&self) -> ServerSeed {
+        let number = self.periods.fetch_add(1, SeqCst);
+        let seed = ServerSeed::from_bytes(Sha256::digest(format!("period {number}")).into());
         self.issued.lock().push(seed.clone());
         seed
     }

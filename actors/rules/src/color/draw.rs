@@ -1,0 +1,94 @@
+//! The colours, and which of them wins.
+
+use std::str::FromStr;
+
+use super::InvalidSetting;
+use crate::fairness::{Draws, ServerSeed};
+use crate::money::Money;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Color {
+    Green,
+    Purple,
+    Red,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("Invalid color: it must be green, purple or red")]
+pub struct InvalidColor;
+
+impl Color {
+    /// In the order of the draw.
+    pub const ALL: [Color; 3] = [Color::Green, Color::Purple, Color::Red];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Color::Green => "green",
+            Color::Purple => "purple",
+            Color::Red => "red",
+        }
+    }
+}
+
+impl FromStr for Color {
+    type Err = InvalidColor;
+
+    /// Reads a name in any letter case, ignoring surrounding spaces.
+    fn from_str(text: &str) -> Result<Self, InvalidColor> {
+        Color::ALL
+            .into_iter()
+            .find(|color| color.name().eq_ignore_ascii_case(text.trim()))
+            .ok_or(InvalidColor)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DrawMode {
+    /// The colour with the least money on it wins, and a tie is drawn.
+    LowestTotal,
+    /// A draw among all three, which no stake can sway.
+    Random,
+}
+
+impl DrawMode {
+    pub fn name(self) -> &'static str {
+        match self {
+            DrawMode::LowestTotal => "lowest_total",
+            DrawMode::Random => "random",
+        }
+    }
+}
+
+impl FromStr for DrawMode {
+    type Err = InvalidSetting;
+
+    fn from_str(text: &str) -> Result<Self, InvalidSetting> {
+        [DrawMode::LowestTotal, DrawMode::Random]
+            .into_iter()
+            .find(|mode| mode.name().eq_ignore_ascii_case(text.trim()))
+            .ok_or(InvalidSetting::Rule { field: "drawMode", rule: "it must be lowest_total or random" })
+    }
+}
+
+/// What was staked on each colour, in the order of [`Color::ALL`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Totals(pub [Money; 3]);
+
+impl Totals {
+    pub fn on(self, color: Color) -> Money {
+        self.0[color as usize]
+    }
+
+    /// Real stakes cannot saturate this, since they all fit in one escrow account.
+    pub fn add(&mut self, color: Color, stake: Money) {
+        self.0[color as usize] = Money(self.on(color).0.saturating_add(stake.0));
+    }
+}
+
+/// One draw among the colours that can win. The period's id is the client seed, and the nonce is 0.
+pub fn winning_color(server_seed: &ServerSeed, period_id: &str, mode: DrawMode, totals: Totals) -> Color {
+    let is_lowest = |color| totals.0.iter().all(|&total| totals.on(color) <= total);
+    let candidates: Vec<Color> =
+        Color::ALL.into_iter().filter(|&color| mode == DrawMode::Random || is_lowest(color)).collect();
+    candidates[Draws::new(server_seed, period_id, 0).below(candidates.len() as u32) as usize]
+}

@@ -1,0 +1,219 @@
+//! The clock actor. It holds the current period, admits bets by its own reading of the clock without waiting for
+//! their money, and turns periods over. Long settlements run beside it, so the next period opens on time.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use croupier_rules::time::Timestamp;
+use serde_json::json;
+use tokio::sync::{Notify, oneshot};
+use tokio::task::JoinHandle;
+
+use super::bets::Placement;
+use super::settlement::{self, Piece};
+use super::{Bet, BetError, BetRequest, Config, Feed, Period, Snapshot, Status, turnover};
+use crate::Services;
+use crate::runtime::{Behavior, WeakMailbox};
+use crate::wallet::Pending;
+
+const RETRY_PAYMENT_AFTER: Duration = Duration::from_millis(250);
+const AT_ONCE: Timestamp = Timestamp(0);
+
+pub(super) enum Message {
+    Bet(BetRequest, oneshot::Sender<Pending<Bet, BetError>>),
+    /// Dropped uncalled if there is no period to show.
+    Look(Box<dyn FnOnce(&Snapshot) + Send>),
+    /// Somebody else's job changed the stored period.
+    Reload,
+}
+
+pub(super) struct ClockActor {
+    services: Services,
+    config: Config,
+    feed: Arc<dyn Feed>,
+    period: Option<Arc<Period>>,
+    stale: bool,
+    /// After a failed turnover only the timer tries again, so that requests do not queue behind the attempts.
+    failing: bool,
+    payments_due: Arc<Notify>,
+    payer: JoinHandle<()>,
+}
+
+impl ClockActor {
+    pub fn new(services: Services, config: Config, feed: Arc<dyn Feed>, own: WeakMailbox<Self>) -> Self {
+        let payments_due = Arc::new(Notify::new());
+        let payer = actix::spawn(keep_paying(services.clone(), feed.clone(), payments_due.clone(), own));
+        ClockActor { services, config, feed, period: None, stale: true, failing: false, payments_due, payer }
+    }
+
+    /// Brings storage up to `now`, and adopts what is stored. The jobs queue behind every bet admitted so far.
+    async fn turn_over(&mut self, now: Timestamp) {
+        let (wallet, config, seeds) = (&self.services.wallet, self.config, self.services.seeds.clone());
+        let closing = wallet.submit(move |tx| turnover::close_due(tx, now));
+        // One piece is all of most periods, whose result is thus announced before the next one opens.
+        let paying = wallet.submit(settlement::pay_piece);
+        let opening = wallet.submit(move |tx| turnover::open_due(tx, config, &*seeds, now));
+        let (closed, paid, opened) = (closing.await, paying.await, opening.await);
+
+        self.failing = closed.is_err() || opened.is_err();
+        if !paid.as_ref().is_ok_and(|piece| piece.as_ref().is_none_or(|piece| piece.is_all_owed)) {
+            self.payments_due.notify_one();
+        }
+        if let Ok(Some(period)) = closed {
+            self.adopt(period);
+        }
+        if let Ok(Some(piece)) = paid {
+            announce(&*self.feed, &piece, self.services.clock.now());
+        }
+        if let Ok(period) = opened {
+            self.adopt(period);
+            self.stale = false;
+        }
+    }
+
+    fn adopt(&mut self, period: Arc<Period>) {
+        // A completion is announced by whoever paid the last piece.
+        if self.period.as_ref() != Some(&period) && period.status != Status::Completed {
+            self.feed.period_changed(&self.snapshot(period.clone(), self.services.clock.now()));
+        }
+        self.period = Some(period);
+    }
+
+    /// The period at this moment, however late the timer is.
+    async fn current(&mut self) -> Option<Snapshot> {
+        let mut now = self.services.clock.now();
+        if !self.failing && self.due_at() <= now {
+            self.turn_over(now).await;
+            now = self.services.clock.now();
+        }
+        Some(self.snapshot(self.period.clone()?, now))
+    }
+
+    fn snapshot(&self, period: Arc<Period>, now: Timestamp) -> Snapshot {
+        // The decimals differ if the period opened before its currency was set up with unusual ones.
+        let catalog = self.services.currencies.current();
+        let in_play = catalog.enabled(self.config.currency).ok().map(|terms| terms.denomination);
+        let paused = period.limits.is_none() || in_play != Some(period.denomination);
+        Snapshot { period, now, paused }
+    }
+
+    fn admit(&self, request: &BetRequest, current: Option<Snapshot>) -> Result<Snapshot, BetError> {
+        let currency = self.config.currency;
+        if request.account.currency != currency {
+            return Err(BetError::WrongCurrency(currency));
+        }
+        let current = current.filter(|current| current.status() == Status::Active).ok_or(BetError::Closed)?;
+        let Some(limits) = current.period.limits.filter(|_| !current.paused) else {
+            self.services.currencies.current().enabled(currency)?;
+            return Err(BetError::Paused(currency));
+        };
+        current.period.denomination.check_limits(request.amount, limits.min, limits.max)?;
+        Ok(current)
+    }
+
+    async fn place(&mut self, request: BetRequest) -> Pending<Bet, BetError> {
+        let current = self.current().await;
+        let wallet = &self.services.wallet;
+        match self.admit(&request, current) {
+            Ok(Snapshot { period, now, .. }) => {
+                let placement = Placement { request, period, placed_at: now };
+                wallet.stake(placement.stake(), placement)
+            }
+            // Asked through the writer's queue, since the first attempt may still be waiting in it.
+            Err(refusal) if request.idempotency_key.is_some() => {
+                wallet.request(move |tx| request.first_answer(tx)?.ok_or(refusal))
+            }
+            Err(refusal) => Pending::refused(refusal),
+        }
+    }
+
+    fn due_at(&self) -> Timestamp {
+        match self.period.as_ref().filter(|_| !self.stale) {
+            None => AT_ONCE,
+            Some(period) if period.status == Status::Active => period.slot.betting_end(),
+            Some(period) => period.slot.end(),
+        }
+    }
+}
+
+impl Behavior for ClockActor {
+    const KIND: &'static str = "color_clock";
+    const CAPACITY: usize = 8192;
+
+    type Message = Message;
+
+    async fn handle(&mut self, message: Message) {
+        match message {
+            Message::Bet(request, reply) => _ = reply.send(self.place(request).await),
+            Message::Look(look) => {
+                if let Some(snapshot) = self.current().await {
+                    look(&snapshot);
+                }
+            }
+            Message::Reload => self.stale = true,
+        }
+    }
+
+    fn deadline(&self) -> Option<Timestamp> {
+        Some(self.due_at())
+    }
+
+    async fn on_deadline(&mut self) {
+        self.turn_over(self.services.clock.now()).await;
+    }
+
+    fn rebuild(&mut self) {
+        (self.period, self.stale, self.failing) = (None, true, false);
+    }
+
+    fn describe(&self) -> serde_json::Value {
+        let period = self.period.as_ref();
+        json!({
+            "periodId": period.map(|period| &period.period_id),
+            "status": period.map(|period| period.status.name()),
+            "currency": period.map(|period| period.denomination.currency),
+            "drawMode": period.map(|period| period.draw_mode.name()),
+            "hashedServerSeed": period.map(|period| &period.commitment),
+            "failing": self.failing,
+        })
+    }
+}
+
+impl Drop for ClockActor {
+    fn drop(&mut self) {
+        self.payer.abort();
+    }
+}
+
+/// Whenever it is woken, pays one piece after another until nothing is owed.
+async fn keep_paying(
+    services: Services,
+    feed: Arc<dyn Feed>,
+    due: Arc<Notify>,
+    clock: WeakMailbox<ClockActor>,
+) {
+    due.notified().await;
+    loop {
+        match services.wallet.submit(settlement::pay_piece).await {
+            Ok(None) => due.notified().await,
+            Ok(Some(piece)) => {
+                // A voided period can complete while it is still the current one.
+                if piece.period.outcome.as_ref().is_some_and(|outcome| outcome.winner.is_none())
+                    && let Some(clock) = clock.upgrade()
+                {
+                    clock.notify(Message::Reload);
+                }
+                announce(&*feed, &piece, services.clock.now());
+            }
+            Err(_) => tokio::time::sleep(RETRY_PAYMENT_AFTER).await,
+        }
+    }
+}
+
+fn announce(feed: &dyn Feed, piece: &Piece, now: Timestamp) {
+    piece.log();
+    feed.bets_settled(&piece.bets);
+    if piece.period.status == Status::Completed {
+        feed.period_changed(&Snapshot { period: piece.period.clone(), now, paused: false });
+    }
+}

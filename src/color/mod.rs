@@ -1,0 +1,193 @@
+//! Colour prediction's routes.
+
+mod feed;
+mod views;
+
+use std::sync::Arc;
+
+use actix_web::web::{Data, Query, ServiceConfig};
+use actix_web::{HttpRequest, get, post, put};
+use croupier_actors::Services;
+use croupier_actors::color::{BetError, BetRequest, ColorGame, Config, SettingsError, Snapshot};
+use croupier_actors::players::PlayerId;
+use croupier_actors::wallet::{StakeId, WalletError};
+use croupier_rules::color::{Schedule, SettingsChange};
+use serde::Deserialize;
+
+pub use feed::Listeners;
+
+use crate::app::App;
+use crate::settings::ColorSettings;
+use crate::web::wire::{Amount, Page};
+use crate::web::{ApiError, ApiResult, Body, Operator, SignedIn, Success, ok};
+use views::{BetView, PeriodView, SettingsView};
+
+const MAX_KEY_CHARS: usize = 255;
+
+pub async fn start(
+    services: &Services,
+    settings: &ColorSettings,
+    listeners: Arc<Listeners>,
+) -> Result<ColorGame, WalletError> {
+    let schedule = Schedule {
+        period_seconds: settings.period_seconds.get(),
+        betting_seconds: settings.betting_seconds.get(),
+        utc_offset_seconds: settings.utc_offset.seconds,
+    };
+    ColorGame::start(services.clone(), Config { currency: settings.currency, schedule }, listeners).await
+}
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(place_bet)
+        .service(current_period)
+        .service(period_history)
+        .service(current_bets)
+        .service(bet_history)
+        .service(read_settings)
+        .service(change_settings)
+        .service(feed::connect);
+}
+
+impl From<BetError> for ApiError {
+    fn from(error: BetError) -> Self {
+        match error {
+            BetError::Closed | BetError::Paused(_) | BetError::TooMany | BetError::WrongCurrency(_) => {
+                ApiError::bad_request(error)
+            }
+            BetError::KeyReused => ApiError::conflict(error),
+            BetError::Amount(error) => error.into(),
+            BetError::Wallet(error) => error.into(),
+        }
+    }
+}
+
+impl From<SettingsError> for ApiError {
+    fn from(error: SettingsError) -> Self {
+        match error {
+            SettingsError::Invalid(error) => ApiError::bad_request(&error).at(error.field()),
+            SettingsError::Wallet(error) => error.into(),
+        }
+    }
+}
+
+#[get("/api/game/period/current")]
+async fn current_period(app: Data<App>) -> ApiResult<PeriodView> {
+    ok(PeriodView::new(&app.color.current().await?))
+}
+
+#[get("/api/game/period/history")]
+async fn period_history(app: Data<App>, page: Query<Page>) -> ApiResult<Vec<PeriodView>> {
+    let periods = app.color.completed_periods(page.before, page.limit()?).await?;
+    let now = app.services.clock.now();
+    ok(periods.into_iter().map(|period| PeriodView::new(&Snapshot { period, now, paused: false })).collect())
+}
+
+#[derive(Deserialize)]
+struct BetBody {
+    /// Any JSON, so that whatever is wrong with it is an invalid colour.
+    #[serde(default)]
+    color: serde_json::Value,
+    amount: Option<Amount>,
+}
+
+#[post("/api/game/bet")]
+async fn place_bet(
+    app: Data<App>,
+    SignedIn(account): SignedIn,
+    request: HttpRequest,
+    Body(body): Body<BetBody>,
+) -> ApiResult<BetView> {
+    let idempotency_key = idempotency_key(&request)?;
+    let color = body.color.as_str().unwrap_or_default().parse().map_err(ApiError::bad_request)?;
+    let denomination = app.services.currencies.current().denomination(account.currency)?;
+    let game_currency = app.settings.color.currency;
+    // The clock judges the currency of a readable bet, since a retry may date from before a change of it.
+    let amount = match Amount::parse(body.amount.as_ref(), denomination) {
+        Err(_) if account.currency != game_currency => Err(BetError::WrongCurrency(game_currency)),
+        parsed => parsed.map_err(BetError::Amount),
+    }?;
+    let bet = app.color.bet(BetRequest { account, color, amount, idempotency_key }).await?;
+    Ok(Success::with_message("Bet placed successfully", BetView::placed(&bet)))
+}
+
+fn idempotency_key(request: &HttpRequest) -> Result<Option<String>, ApiError> {
+    let Some(header) = request.headers().get("idempotency-key") else { return Ok(None) };
+    match header.to_str() {
+        Ok(key) if (1..=MAX_KEY_CHARS).contains(&key.len()) => Ok(Some(key.to_owned())),
+        _ => Err(ApiError::bad_request(format!(
+            "Invalid Idempotency-Key: it must be 1 to {MAX_KEY_CHARS} printable ASCII characters"
+        ))),
+    }
+}
+
+#[get("/api/game/bet/current")]
+async fn current_bets(
+    app: Data<App>,
+    SignedIn(account): SignedIn,
+    page: Query<Page>,
+) -> ApiResult<Vec<BetView>> {
+    // A client that knows of no paging here expects all its bets, so it gets as many as a list may hold.
+    let limit = page.limit_or(Page::MAX_ROWS)?;
+    let period = app.color.current().await?.period.id;
+    list_bets(&app, account.player, Some(period), page.before, limit).await
+}
+
+#[get("/api/game/bet/history")]
+async fn bet_history(
+    app: Data<App>,
+    SignedIn(account): SignedIn,
+    page: Query<Page>,
+) -> ApiResult<Vec<BetView>> {
+    list_bets(&app, account.player, None, page.before, page.limit()?).await
+}
+
+async fn list_bets(
+    app: &App,
+    player: PlayerId,
+    since_period: Option<i64>,
+    before: Option<i64>,
+    limit: u32,
+) -> ApiResult<Vec<BetView>> {
+    let bets = app.color.bets_of(player, since_period, before.map(StakeId), limit).await?;
+    let bets = bets.ok_or_else(|| {
+        ApiError::bad_request("Invalid before: it must be the id of one of your bets").at("before")
+    })?;
+    ok(bets.iter().map(BetView::listed).collect())
+}
+
+#[get("/api/game/settings")]
+async fn read_settings(app: Data<App>) -> ApiResult<SettingsView> {
+    ok(app.color.settings().await?.into())
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SettingsBody {
+    period_duration: Option<Amount>,
+    betting_duration: Option<Amount>,
+    win_multiplier: Option<Amount>,
+    min_bet_amount: Option<Amount>,
+    max_bet_amount: Option<Amount>,
+    draw_mode: Option<String>,
+}
+
+#[put("/api/game/settings")]
+async fn change_settings(
+    app: Data<App>,
+    _: Operator,
+    Body(body): Body<SettingsBody>,
+) -> ApiResult<SettingsView> {
+    let text = |number: Option<Amount>| number.map(|number| number.0);
+    let change = SettingsChange {
+        period_seconds: text(body.period_duration),
+        betting_seconds: text(body.betting_duration),
+        multiplier: text(body.win_multiplier),
+        draw_mode: body.draw_mode,
+        min_bet: text(body.min_bet_amount),
+        max_bet: text(body.max_bet_amount),
+    };
+    let game = app.color.clone();
+    let changed = app.services.wallet.request(move |tx| game.change_settings(tx, &change)).await?;
+    Ok(Success::with_message("Game settings updated successfully", changed.after.into()))
+}
