@@ -3,7 +3,10 @@
 
 mod accounts;
 mod color;
+mod command_line;
 mod mines;
 mod monopoly;
 mod operator;
+mod runtime;
 mod support;
+mod wallet;
