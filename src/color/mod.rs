@@ -129,7 +129,7 @@ async fn current_bets(
 ) -> ApiResult<Vec<BetView>> {
     // A client that knows of no paging here expects all its bets, so it gets as many as a list may hold.
     let limit = page.limit_or(Page::MAX_ROWS)?;
-    let period = app.color.current().await?.period.id;
+    let period = app.color.with_current(|current| current.period.id).await?;
     list_bets(&app, account.player, Some(period), page.before, limit).await
 }
 

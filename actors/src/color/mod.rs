@@ -18,6 +18,8 @@ use std::sync::Arc;
 use croupier_rules::color::{Schedule, SettingsChange};
 use croupier_rules::money::Currency;
 use croupier_rules::time::Timestamp;
+use diesel::RunQueryDsl;
+use diesel::sql_types::Bool;
 use tokio::sync::oneshot;
 
 pub use bets::{Bet, BetError, BetRequest, BetStatus, MAX_BETS_PER_PERIOD};
@@ -29,6 +31,7 @@ pub use turnover::void_open_period;
 
 use crate::Services;
 use crate::runtime::Mailbox;
+use crate::storage::cached;
 use crate::wallet::{Tx, WalletError};
 use clock::{ClockActor, Message};
 
@@ -102,10 +105,19 @@ impl ColorGame {
         Ok(game)
     }
 
+    /// The current period, which also counts as paused while staff have paused the game.
+    ///
     /// # Errors
-    /// The clock is busy, or could not load a period.
+    /// The clock is busy, or storage fails.
     pub async fn current(&self) -> Result<Snapshot, WalletError> {
-        self.with_current(Snapshot::clone).await
+        let paused_by_staff = self.services.readers().read(|db| {
+            cached!("SELECT EXISTS (SELECT 1 FROM pauses WHERE game IN (?, 'all'))", GAME)
+                .returning::<Bool>()
+                .get_result::<bool>(db)
+        });
+        let paused_by_staff = paused_by_staff.await?;
+        let snapshot = self.with_current(Snapshot::clone).await?;
+        Ok(Snapshot { paused: snapshot.paused || paused_by_staff, ..snapshot })
     }
 
     /// Runs `look` between two of the feed's announcements, so a listener that it adds misses none.

@@ -78,7 +78,7 @@ impl Row {
 /// What `game_settings` says, or why that cannot be used.
 fn edited(db: &mut SqliteConnection) -> QueryResult<Result<Settings, String>> {
     // SQLite keeps `2.05` as a float. Fifteen digits give back exactly the decimal that was typed.
-    let row: Option<Row> = cached!(
+    let row = cached!(
         "SELECT period_duration, betting_duration,
                 CASE typeof(win_multiplier) WHEN 'real' THEN printf('%.15g', win_multiplier)
                                             WHEN 'text' THEN win_multiplier
@@ -87,12 +87,13 @@ fn edited(db: &mut SqliteConnection) -> QueryResult<Result<Settings, String>> {
          FROM game_settings"
     )
     .returning::<Columns>()
-    .get_result(db)
-    .optional()?;
-    Ok(match row {
-        Some(row) => row.checked().map_err(|cause| format!("{cause}; found {row:?}")),
-        None => Err("its row is missing".to_owned()),
-    })
+    .get_result::<Row>(db);
+    match row {
+        Ok(row) => Ok(row.checked().map_err(|cause| format!("{cause}; found {row:?}"))),
+        Err(diesel::NotFound) => Ok(Err("its row is missing".to_owned())),
+        Err(diesel::result::Error::DeserializationError(cause)) => Ok(Err(cause.to_string())),
+        Err(failure) => Err(failure),
+    }
 }
 
 fn last_good(db: &mut SqliteConnection) -> QueryResult<Settings> {

@@ -92,6 +92,7 @@ async fn a_refused_bet_names_its_cause_and_moves_nothing() {
     }
     casino.sql("INSERT INTO pauses VALUES ('color')");
     bet(&casino, &player, "red", 10).await.refused(400, "Betting is closed: the game is paused");
+    assert_eq!(pick(&current(&casino).await, &["canBet", "paused"]), json!([false, true]));
     casino.sql("DELETE FROM pauses; UPDATE players SET blocked = 1");
     bet(&casino, &player, "red", 10).await.refused(403, "blocked");
     assert_eq!(casino.balance(&player).await, balance);
@@ -177,16 +178,12 @@ async fn a_players_bets_in_one_period_are_bounded() {
 
 #[tokio::test]
 async fn bets_wait_for_another_process_that_is_writing() {
-    use diesel::connection::SimpleConnection;
-    use std::sync::atomic::Ordering::Relaxed;
-
     let casino = Casino::start().await;
     let players = join_all((0..50).map(|_| casino.guest())).await;
     let mut shell = casino.database();
     shell.batch_execute("BEGIN IMMEDIATE; UPDATE game_settings SET win_multiplier = 2.0;").unwrap();
     let release = async {
-        let queued = &casino.services().wallet.stats().queued;
-        eventually("all the bets wait", async || (queued.load(Relaxed) >= 50).then_some(())).await;
+        queued(&casino, 50).await;
         assert_eq!(current(&casino).await["canBet"], true, "the clock does not wait with them");
         shell.batch_execute("COMMIT").unwrap();
     };

@@ -1,12 +1,20 @@
 mod bets;
+mod clock;
+mod feed;
+mod process;
+mod proof;
+mod settings;
+mod settlement;
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use croupier_actors::runtime::Clock;
+use diesel::connection::SimpleConnection;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::support::{Api, Casino, OPERATOR_KEY, Player, Reply, at, eventually};
+use crate::support::{Api, Casino, OPERATOR_KEY, Player, Reply, Socket, at, eventually};
 
 const PERIOD: Duration = Duration::from_secs(180);
 
@@ -86,3 +94,19 @@ async fn balances(api: &Api, players: &[Player]) -> Vec<String> {
 }
 
 const AFTER_GREEN_WON: [&str; 3] = ["10080.00", "9800.00", "9700.00"];
+
+/// Waits until this many jobs stand before the writer, which the test holds up with a write lock of its own.
+async fn queued(casino: &Casino, jobs: u64) {
+    let queued = &casino.services().wallet.stats().queued;
+    eventually("the jobs are queued", async || (queued.load(Relaxed) >= jobs).then_some(())).await;
+}
+
+/// The next message of this type.
+async fn until(feed: &mut Socket, kind: &str) -> Value {
+    loop {
+        let message = feed.json().await;
+        if message["type"] == kind {
+            return message;
+        }
+    }
+}
