@@ -1,0 +1,89 @@
+//! Mines on a database with a long past.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use croupier::data_dir::database_path;
+use croupier_rules::fairness::ServerSeed;
+use croupier_rules::mines::{MinesCount, draw_mines};
+use diesel::connection::SimpleConnection;
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Bool, Text};
+
+use crate::Options;
+use crate::figures::{Figures, milliseconds, percentile_ms};
+use crate::mines::{self, PLAYERS, Player};
+use crate::servers::{BINARY, Server, scratch};
+
+const STORED_PLAYERS: usize = 100_000;
+const ROUNDS_EACH: usize = 100;
+/// A larger database is audited only by hand, since that takes minutes.
+const MOST_ROUNDS_TO_AUDIT: usize = 1_000_000;
+
+pub async fn run(options: &Options) {
+    let (folder, stored_players, players) = (scratch(), options.size(STORED_PLAYERS), PLAYERS);
+    drop(Server::croupier(folder.path(), &[]).await);
+    fill(folder.path(), stored_players);
+    let mut figures = Figures::default();
+    for pass in 0..options.passes {
+        figures.add("empty", mines::on_an_empty_database(players, options.span()).await);
+        // The server before it was killed, so this start includes SQLite's recovery.
+        let server = Server::croupier(folder.path(), &[]).await;
+        // Spread evenly, so that no two players share a page; and others in each pass.
+        let tokens = server
+            .players((1 + pass..=stored_players).step_by(stored_players / players).take(players), "USD")
+            .await;
+        let mut history_pages = Vec::new();
+        for mut player in Player::connect_all(&server, &tokens).await {
+            let asked = Instant::now();
+            let page = player.call(r#"420["gameService",{"action":"get-game-history"}]"#).await;
+            history_pages.push(asked.elapsed());
+            assert_eq!(page.matches("gameId").count(), 50);
+        }
+        figures.add("stored", mines::measure(&server, &tokens, options.span()).await);
+        let history = [("history page p50 ms", 50), ("history page p99 ms", 99)];
+        figures
+            .add("stored", history.map(|(name, percent)| (name, percentile_ms(&mut history_pages, percent))));
+        figures.add("stored", [("ready after ms", milliseconds(server.ready_after))]);
+    }
+    figures.print();
+    figures.print_ratio("stored", "empty", "actions/s");
+    println!("database: {} MiB", database_path(folder.path()).metadata().unwrap().len() >> 20);
+    if stored_players * ROUNDS_EACH <= MOST_ROUNDS_TO_AUDIT {
+        assert!(
+            Command::new(BINARY)
+                .arg("audit")
+                .arg("--data-dir")
+                .arg(folder.path())
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+}
+
+#[diesel::declare_sql_function]
+extern "SQL" {
+    /// The one cell that a generated round opened: a safe one, or a mine.
+    fn opened_cell(server_seed: Text, nonce: BigInt, safe: Bool) -> Binary;
+}
+
+/// Writes the rows that playing would have written, in the same order. Playing them would take many minutes.
+fn fill(folder: &Path, players: usize) {
+    let mut db = SqliteConnection::establish(database_path(folder).to_str().unwrap()).unwrap();
+    let choose = |seed: String, nonce: i64, safe: bool| {
+        let mines = draw_mines(
+            &ServerSeed::from_text(seed),
+            "0123456789abcdef",
+            nonce as u64,
+            MinesCount::new(3).unwrap(),
+        );
+        Vec::from_iter((1..=25).find(|&cell| mines.iter().any(|mine| mine.position() == cell) != safe))
+    };
+    opened_cell_utils::register_impl(&mut db, choose).unwrap();
+    let script = include_str!("stored.sql")
+        .replace(":players", &players.to_string())
+        .replace(":each", &ROUNDS_EACH.to_string());
+    db.batch_execute(&script).unwrap();
+}
