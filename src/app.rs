@@ -12,6 +12,7 @@ use uuid::Uuid;
 use crate::accounts::Passwords;
 use crate::color::Listeners;
 use crate::data_dir::{self, DataDir};
+use crate::limits::{Capacity, Limits};
 use crate::mines::Bridge;
 use crate::settings::{self, Settings};
 use crate::tokens::{self, Tokens};
@@ -29,6 +30,8 @@ pub struct App {
     pub passwords: Passwords,
     pub operator_id: String,
     pub operator_key_fingerprint: String,
+    pub limits: Limits,
+    pub capacity: Capacity,
     pub sockets: OpenSockets,
     /// Cancelled when the server begins to stop. Every socket closes on it.
     pub stopping: CancellationToken,
@@ -47,17 +50,21 @@ impl App {
         };
         let token_key = data_dir.secret(data_dir::TOKEN_KEY_FILE, tokens::random_secret)?;
         let color_listeners = Arc::<Listeners>::default();
+        let capacity = Capacity::claim(&settings.limits);
         Ok(App {
             tokens: Tokens::new(&token_key, &services.epoch, services.clock.clone())?,
             color: crate::color::start(&services, &settings.color, color_listeners.clone()).await?,
             color_listeners,
-            monopoly: crate::monopoly::start(&services, &settings.monopoly).await?,
+            monopoly: crate::monopoly::start(&services, &settings.monopoly, settings.limits.max_rooms)
+                .await?,
             mines: Mines::start(services.clone(), settings::seconds(settings.mines.abandon_hours) * 3600),
             socket_io: Bridge::new(&settings.socketio),
             passwords: Passwords::default(),
             operator_id,
             operator_key_fingerprint: tokens::fingerprint(&operator_key),
-            sockets: OpenSockets::default(),
+            limits: Limits::new(&settings),
+            capacity,
+            sockets: OpenSockets::new(capacity.sockets),
             stopping: CancellationToken::new(),
             settings,
             services,

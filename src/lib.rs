@@ -7,6 +7,7 @@ mod app;
 pub mod cli;
 mod color;
 pub mod data_dir;
+mod limits;
 mod mines;
 mod monopoly;
 mod operator;

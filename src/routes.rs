@@ -2,8 +2,8 @@
 
 use actix_cors::Cors;
 use actix_web::body::MessageBody;
-use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
-use actix_web::middleware::DefaultHeaders;
+use actix_web::dev::{Service, ServiceFactory, ServiceRequest, ServiceResponse};
+use actix_web::middleware::{Condition, DefaultHeaders, from_fn};
 use actix_web::web::{Data, to};
 
 use crate::app::App;
@@ -36,9 +36,14 @@ pub fn build(
         .configure(crate::mines::routes)
         .configure(pages::routes)
         .default_service(to(web::no_such_route))
+        .wrap(Condition::new(app.settings.limits.rate_limiting, from_fn(crate::limits::throttle)))
         .wrap(headers)
-        // The last wrapper runs first, so refusals carry the CORS headers too.
+        // A later wrapper runs earlier, so refusals carry the CORS headers too.
         .wrap(cors(&app))
+        .wrap_fn(|mut request, routes| {
+            web::connection::hold_chunked_body(&mut request);
+            routes.call(request)
+        })
         .app_data(app)
 }
 

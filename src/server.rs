@@ -1,8 +1,6 @@
 //! Starts and stops the whole server.
 
-use std::any::Any;
 use std::net::{SocketAddr, TcpListener};
-use std::time::Duration;
 
 use actix_web::HttpServer;
 use actix_web::dev::ServerHandle;
@@ -16,6 +14,7 @@ use socket2::SockRef;
 use crate::app::App;
 use crate::data_dir::{self, DataDir};
 use crate::settings::{self, Settings};
+use crate::web::connection;
 use crate::{MIGRATIONS, routes};
 
 /// How long requests in flight get once the server stops.
@@ -45,10 +44,13 @@ impl Server {
         let address = listener.local_addr()?;
         let services = Services::open(&data_dir::database_path(data_dir.path()), MIGRATIONS, sources).await?;
         let app = Data::new(App::start(settings, &data_dir, services).await?);
-        let stall = settings::seconds(app.settings.limits.stall_seconds);
-        let shared = app.clone();
+        let (shared, doorman) = (app.clone(), app.clone());
+        let workers = std::thread::available_parallelism().map_or(1, usize::from);
         let http = HttpServer::new(move || routes::build(shared.clone()))
-            .on_connect(move |connection, _| tune(connection, stall))
+            .workers(workers)
+            .max_connections(app.capacity.connections.div_ceil(workers))
+            .client_request_timeout(settings::seconds(app.settings.limits.request_seconds))
+            .on_connect(move |stream, kept| connection::admit(&doorman, stream, kept))
             .disable_signals()
             .shutdown_timeout(DRAIN_SECONDS)
             .listen(listener)?
@@ -80,15 +82,4 @@ impl Server {
         self.http.stop(true).await;
         self.app.services.close().await;
     }
-}
-
-fn tune(connection: &dyn Any, stall: Duration) {
-    let Some(stream) = connection.downcast_ref::<actix_web::rt::net::TcpStream>() else { return };
-    let socket = SockRef::from(stream);
-    _ = socket.set_tcp_nodelay(true);
-    // Nothing else closes the connection of a peer that has stopped reading, not even a heartbeat.
-    #[cfg(target_os = "linux")]
-    let _ = socket.set_tcp_user_timeout(Some(stall));
-    #[cfg(not(target_os = "linux"))]
-    let _ = stall;
 }

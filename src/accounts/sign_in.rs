@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::profile::User;
 use crate::app::App;
+use crate::limits::Act;
 use crate::tokens;
 use crate::web::{self, ApiError, ApiResult, Body, SignedIn, ok};
 
@@ -44,10 +45,11 @@ async fn enter(app: &App, account: AccountKey) -> ApiResult<Session> {
 }
 
 #[post("/api/auth/guest")]
-async fn guest(app: Data<App>) -> ApiResult<Session> {
+async fn guest(app: Data<App>, request: HttpRequest) -> ApiResult<Session> {
     if !app.settings.demo.enabled {
         return Err(ApiError::forbidden("Guest play is switched off; log in instead"));
     }
+    app.limits.allowance(&request).spend(Act::Guest)?;
     sign_up(&app, None, Currency::DEMO).await
 }
 
@@ -59,7 +61,7 @@ struct Login {
 }
 
 #[post("/api/auth/register")]
-async fn register(app: Data<App>, Body(body): Body<Login>) -> ApiResult<Session> {
+async fn register(app: Data<App>, request: HttpRequest, Body(body): Body<Login>) -> ApiResult<Session> {
     if !app.settings.accounts.registration {
         return Err(ApiError::forbidden("Registration is switched off"));
     }
@@ -69,6 +71,7 @@ async fn register(app: Data<App>, Body(body): Body<Login>) -> ApiResult<Session>
         return Err(ApiError::bad_request("Invalid username: use 3 to 64 letters, digits or . _ - @ +")
             .at("username"));
     }
+    app.limits.allowance(&request).spend(Act::SignUp)?;
     let password_hash = app.passwords.hash(body.password).await?;
     sign_up(
         &app,
@@ -79,7 +82,8 @@ async fn register(app: Data<App>, Body(body): Body<Login>) -> ApiResult<Session>
 }
 
 #[post("/api/auth/login")]
-async fn login(app: Data<App>, Body(body): Body<Login>) -> ApiResult<Session> {
+async fn login(app: Data<App>, request: HttpRequest, Body(body): Body<Login>) -> ApiResult<Session> {
+    app.limits.allowance(&request).spend(Act::Login)?;
     let (player, stored) = app.services.login(body.username.trim().to_owned()).await?.unzip();
     let matches = app.passwords.matches(body.password, stored).await?;
     let player =

@@ -8,7 +8,7 @@ use actix_http::ws::{OpCode, Parser};
 use actix_web::http::StatusCode;
 use actix_web::web::{self, Data, Query, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse};
-use bytes::{Bytes, BytesMut};
+use bytes::BytesMut;
 use futures_util::StreamExt;
 use http_body_util::{BodyExt, Full};
 use parking_lot::Mutex;
@@ -20,11 +20,14 @@ use tokio_util::io::ReaderStream;
 use tokio_util::sync::CancellationToken;
 use tower_service::Service;
 
-use super::{packets, socket};
+use super::packets::{self, Fate};
+use super::socket;
 use crate::app::App;
+use crate::limits::{Meter, TOO_MANY_MESSAGES, Verdict};
 use crate::settings::{self, SocketIoSettings};
-use crate::web::{ApiError, SocketPlace, websocket};
+use crate::web::{ApiError, SocketPlace, read_body, websocket};
 
+const PATHS: [&str; 2] = ["/socket.io/", "/socket.io"];
 const PIPE_BYTES: usize = 16 * 1024;
 /// Frames are small, and an idle socket keeps its buffers.
 const BUFFER_BYTES: usize = 1024;
@@ -46,8 +49,16 @@ pub(super) struct Transport {
     /// Ends the connection itself. A namespace disconnect would leave it open, and stop clients from reconnecting.
     pub cut: CancellationToken,
     pub query_token: Option<String>,
+    meter: Meter,
     polling_id: Mutex<Option<String>>,
     place: Mutex<Option<SocketPlace>>,
+}
+
+impl Transport {
+    fn cut_for_flooding(&self) -> ApiError {
+        self.cut.cancel();
+        ApiError::new(StatusCode::TOO_MANY_REQUESTS, TOO_MANY_MESSAGES).retry_after(1)
+    }
 }
 
 impl Drop for Transport {
@@ -75,13 +86,24 @@ impl Bridge {
         socket::register(&io);
         Bridge { service, max_payload, polling: Arc::default() }
     }
+
+    /// Whether the request belongs to an open polling session.
+    pub fn knows_session(&self, request: &HttpRequest) -> bool {
+        PATHS.contains(&request.path())
+            && Query::<Handshake>::from_query(request.query_string())
+                .is_ok_and(|handshake| handshake.sid.as_ref().and_then(|id| self.session(id)).is_some())
+    }
+
+    fn session(&self, id: &str) -> Option<Arc<Transport>> {
+        let known = self.polling.lock().get(id).and_then(Weak::upgrade);
+        known.filter(|transport| !transport.cut.is_cancelled())
+    }
 }
 
 pub fn routes(config: &mut ServiceConfig) {
-    let paths = ["/socket.io/", "/socket.io"];
     config
-        .service(web::resource(paths).guard(websocket::is_upgrade()).to(upgrade))
-        .service(web::resource(paths).to(poll));
+        .service(web::resource(PATHS).guard(websocket::is_upgrade()).to(upgrade))
+        .service(web::resource(PATHS).to(poll));
 }
 
 #[derive(Deserialize)]
@@ -108,11 +130,15 @@ fn transport(
     handshake: Handshake,
 ) -> Result<Option<Arc<Transport>>, ApiError> {
     if let Some(id) = &handshake.sid {
-        let known = app.socket_io.polling.lock().get(id).and_then(Weak::upgrade);
-        return Ok(known.filter(|transport| !transport.cut.is_cancelled()));
+        return match app.socket_io.session(id) {
+            Some(known) if known.meter.charge(0) == Verdict::Cut => Err(known.cut_for_flooding()),
+            known => Ok(known),
+        };
     }
+    let allowance = app.limits.allowance(request);
     Ok(Some(Arc::new(Transport {
-        place: Mutex::new(Some(app.sockets.admit(request)?)),
+        place: Mutex::new(Some(app.sockets.admit(&allowance)?)),
+        meter: Meter::new(&allowance),
         app: app.clone(),
         cut: app.stopping.child_token(),
         query_token: handshake.token,
@@ -151,11 +177,7 @@ async fn upgrade(
 
     let (from_engine, to_engine) = tokio::io::split(ours);
     let ended = transport.cut.child_token();
-    actix::spawn(ended.clone().run_until_cancelled_owned(pump(
-        payload,
-        to_engine,
-        app.socket_io.max_payload,
-    )));
+    actix::spawn(ended.clone().run_until_cancelled_owned(pump(payload, to_engine, transport.clone())));
     // Whichever direction ends first takes the other with it, and the engine then sees the pipe close.
     let guard = ended.clone().drop_guard();
     // The engine keeps a session that never connected until its time-out, long after the socket has gone.
@@ -166,8 +188,9 @@ async fn upgrade(
     })))
 }
 
-/// Passes a client's frames to the engine, mending the packets that would make it hang up.
-async fn pump(mut payload: web::Payload, mut engine: impl AsyncWrite + Unpin, max_payload: usize) {
+/// Passes a client's frames to the engine, counting them and mending those that would make it hang up.
+async fn pump(mut payload: web::Payload, mut engine: impl AsyncWrite + Unpin, transport: Arc<Transport>) {
+    let max_payload = transport.app.socket_io.max_payload;
     let mut received = BytesMut::new();
     'connection: while let Some(Ok(chunk)) = payload.next().await {
         received.extend_from_slice(&chunk);
@@ -178,8 +201,18 @@ async fn pump(mut payload: web::Payload, mut engine: impl AsyncWrite + Unpin, ma
                 Ok(None) => break,
                 Err(_) => break 'connection,
             };
-            let mended =
-                str::from_utf8(&data).ok().filter(|_| whole && code == OpCode::Text).and_then(packets::mend);
+            let fate = match str::from_utf8(&data) {
+                Ok(packet) if whole && code == OpCode::Text => packets::screen(packet, &transport.meter),
+                _ => match (transport.meter.charge(data.len()), code) {
+                    (Verdict::Pass, _) | (Verdict::Refuse, OpCode::Ping | OpCode::Pong) => Fate::Passed,
+                    _ => Fate::Fatal,
+                },
+            };
+            let mended = match fate {
+                Fate::Passed => None,
+                Fate::Swapped(stand_in) => Some(stand_in),
+                Fate::Fatal => break 'connection,
+            };
             Parser::write_message(
                 &mut passed,
                 mended.as_ref().map_or(&data[..], String::as_bytes),
@@ -208,19 +241,14 @@ async fn poll(
     let Some(transport) = transport(&app, &request, handshake.into_inner())? else {
         return Ok(unknown_session());
     };
-    let Ok(body) = payload.to_bytes_limited(app.socket_io.max_payload).await else {
-        transport.cut.cancel();
-        return Err(ApiError::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format!("The payload is larger than {} bytes", app.socket_io.max_payload),
-        ));
+    let body =
+        read_body(&app, payload, app.socket_io.max_payload).await.inspect_err(|_| transport.cut.cancel())?;
+    let body = match str::from_utf8(&body) {
+        Ok("") | Err(_) => body,
+        Ok(text) => {
+            packets::screen_all(text, &transport.meter).ok_or_else(|| transport.cut_for_flooding())?.into()
+        }
     };
-    let body = body.map_err(ApiError::bad_request)?;
-    let body = str::from_utf8(&body)
-        .ok()
-        .filter(|text| !text.is_empty())
-        .map(packets::mend_all)
-        .map_or(body.clone(), Bytes::from);
     let answer = app.socket_io.service.clone().call(copy_request(&request, &transport, Full::new(body))?);
     let Some(Ok(answer)) = transport.cut.run_until_cancelled(answer).await else {
         return Ok(unknown_session());

@@ -44,6 +44,7 @@ pub fn read(event: &str, denomination: Denomination) -> Result<Command, Refusal>
     match packets::split_event(event) {
         Some(("gameService", argument)) => read_action(argument.unwrap_or("null"), denomination),
         Some(("changeGameAvatar", argument)) => read_avatar(argument.unwrap_or("null")),
+        Some((packets::TOO_FAST, _)) => refuse(crate::limits::TOO_MANY_MESSAGES),
         Some((packets::UNREADABLE, _)) | None => {
             refuse("Invalid JSON: an event is an array that begins with its name")
         }

@@ -4,8 +4,14 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use crate::limits::{Meter, Verdict};
+
 /// The event that stands in for an unreadable packet.
 pub const UNREADABLE: &str = "croupier:unreadable";
+/// The event that stands in for one past the socket's rate, so that its refusal keeps its place among the acks.
+pub const TOO_FAST: &str = "croupier:too-fast";
+/// Close, ping, pong and the two steps of an upgrade.
+const CONTROL: [&str; 5] = ["1", "2", "3", "2probe", "5"];
 /// Between the packets of one polling request.
 const SEPARATOR: &str = "\u{1e}";
 
@@ -16,27 +22,51 @@ pub fn split_event(json: &str) -> Option<(&str, Option<&str>)> {
     Some((name, elements.get(1).map(|argument| argument.get())))
 }
 
+/// What becomes of a client's packet.
+pub enum Fate {
+    Passed,
+    Swapped(String),
+    /// The connection is closed.
+    Fatal,
+}
+
+/// Counts a packet against the socket's rate, and mends it if need be.
+pub fn screen(packet: &str, meter: &Meter) -> Fate {
+    match (meter.charge(packet.len()), split_ack_id(packet)) {
+        (Verdict::Pass, _) => mend(packet).map_or(Fate::Passed, Fate::Swapped),
+        (Verdict::Refuse, Some((ack_id, _))) => Fate::Swapped(format!("42{ack_id}[\"{TOO_FAST}\"]")),
+        (Verdict::Refuse, None) if CONTROL.contains(&packet) => Fate::Passed,
+        _ => Fate::Fatal,
+    }
+}
+
+/// [`screen`], for the body of a polling request. `None` if a packet is fatal.
+pub fn screen_all(payload: &str, meter: &Meter) -> Option<String> {
+    let screened = payload.split(SEPARATOR).map(|packet| match screen(packet, meter) {
+        Fate::Passed => Some(packet.to_owned()),
+        Fate::Swapped(stand_in) => Some(stand_in),
+        Fate::Fatal => None,
+    });
+    Some(screened.collect::<Option<Vec<_>>>()?.join(SEPARATOR))
+}
+
 /// The stand-in for a packet, if it needs one.
 pub fn mend(packet: &str) -> Option<String> {
-    let Some(event) = packet.strip_prefix("42") else {
-        // Close, ping, pong and upgrade; then connect, disconnect, a binary event and its attachment.
-        let readable = ["1", "2", "3", "2probe", "5"].contains(&packet)
+    let Some((ack_id, json)) = split_ack_id(packet) else {
+        // Connect, disconnect, a binary event and its attachment.
+        let readable = CONTROL.contains(&packet)
             || ["40", "41", "45", "b"].iter().any(|start| packet.starts_with(start));
         return (!readable).then(|| format!("42[\"{UNREADABLE}\"]"));
     };
-    let event = event.strip_prefix("/,").unwrap_or(event);
-    let (ack_id, json) = event.split_at(event.bytes().take_while(u8::is_ascii_digit).count());
     let readable = json.starts_with('[') && split_event(json).is_some();
     (!readable).then(|| format!("42{ack_id}[\"{UNREADABLE}\"]"))
 }
 
-/// [`mend`], for the body of a polling request.
-pub fn mend_all(payload: &str) -> String {
-    payload
-        .split(SEPARATOR)
-        .map(|packet| mend(packet).unwrap_or_else(|| packet.to_owned()))
-        .collect::<Vec<_>>()
-        .join(SEPARATOR)
+/// The ack id and the JSON of a packet that is an event.
+fn split_ack_id(packet: &str) -> Option<(&str, &str)> {
+    let event = packet.strip_prefix("42")?;
+    let event = event.strip_prefix("/,").unwrap_or(event);
+    Some(event.split_at(event.bytes().take_while(u8::is_ascii_digit).count()))
 }
 
 /// The session id in the packet that opens a session.

@@ -6,6 +6,7 @@ use croupier_rules::monopoly::{Entrant, InvalidText};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use crate::limits::{TOO_MANY_MESSAGES, TooMany};
 use crate::tokens::Tokens;
 use crate::web::parse_json;
 use crate::web::wire::Amount;
@@ -29,6 +30,10 @@ pub enum RequestError {
     Malformed { detail: String },
     #[error("Player ID is required")]
     NoPlayerId,
+    #[error("{TOO_MANY_MESSAGES}")]
+    TooManyMessages,
+    #[error(transparent)]
+    TooMany(#[from] TooMany),
     #[error(transparent)]
     Text(#[from] InvalidText),
     #[error(transparent)]

@@ -6,6 +6,8 @@ mod outgoing;
 mod socket;
 mod views;
 
+use std::num::NonZeroU32;
+
 use actix_web::web::{self, ServiceConfig};
 use croupier_actors::Services;
 use croupier_actors::monopoly::{Monopoly, Settings};
@@ -21,12 +23,17 @@ pub fn routes(config: &mut ServiceConfig) {
 }
 
 /// Brings back the tables that the last run left open.
-pub async fn start(services: &Services, configured: &MonopolySettings) -> anyhow::Result<Monopoly> {
+pub async fn start(
+    services: &Services,
+    configured: &MonopolySettings,
+    max_rooms: NonZeroU32,
+) -> anyhow::Result<Monopoly> {
     let settings = Settings {
         rake: Rake::from_hundredths(configured.rake_percent.hundredths.into())?,
         turn_time: settings::seconds(configured.turn_seconds),
         grace: settings::seconds(configured.grace_seconds),
         max_turns: configured.max_turns.get(),
+        max_open_tables: max_rooms.get() as usize,
     };
     Ok(Monopoly::start(services.clone(), settings, outgoing::encode).await?)
 }

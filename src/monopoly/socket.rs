@@ -13,6 +13,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use super::incoming::{self, Request, RequestError};
 use super::outgoing;
 use crate::app::App;
+use crate::limits::{Act, Allowance};
 use crate::web::ApiError;
 use crate::web::websocket::{self, CloseCode, Outbox, Peer};
 
@@ -29,7 +30,7 @@ pub async fn connect(
         let line = Arc::new(Line { outbox, is_open: AtomicBool::new(true) });
         line.send(&outgoing::greeting());
         let (queue, waiting) = mpsc::unbounded_channel();
-        actix::spawn(serve(app.clone(), line.clone(), waiting));
+        actix::spawn(serve(app.clone(), app.limits.allowance(&request), line.clone(), waiting));
         Socket { line, queue, allowance: Arc::new(Semaphore::new(MAX_WAITING_BYTES)) }
     })
 }
@@ -50,6 +51,10 @@ impl Peer for Socket {
             Err(_) => self.line.send(&outgoing::error(&TableError::from(WalletError::Busy).into())),
         }
     }
+
+    fn refused(&mut self) {
+        self.line.send(&outgoing::error(&RequestError::TooManyMessages));
+    }
 }
 
 impl Drop for Socket {
@@ -59,18 +64,31 @@ impl Drop for Socket {
 }
 
 /// It outlives the socket until the queue is empty, so a `LEAVE_GAME` sent just before closing still counts.
-async fn serve(app: Data<App>, line: Arc<Line>, mut waiting: mpsc::UnboundedReceiver<Waiting>) {
+async fn serve(
+    app: Data<App>,
+    address: Allowance,
+    line: Arc<Line>,
+    mut waiting: mpsc::UnboundedReceiver<Waiting>,
+) {
     let mut visitor = Visitor::new(app.monopoly.clone(), line.clone());
     while let Some((text, _permit)) = waiting.recv().await {
-        if let Err(error) = answer(&app, &mut visitor, &text).await {
+        if let Err(error) = answer(&app, &address, &mut visitor, &text).await {
             line.send(&outgoing::error(&error));
         }
     }
 }
 
-async fn answer(app: &App, visitor: &mut Visitor, text: &str) -> Result<(), RequestError> {
+async fn answer(
+    app: &App,
+    address: &Allowance,
+    visitor: &mut Visitor,
+    text: &str,
+) -> Result<(), RequestError> {
     match incoming::read(text, &app.tokens)? {
-        Request::Create { entrant, offer } => _ = visitor.create(entrant, offer).await?,
+        Request::Create { entrant, offer } => {
+            address.spend(Act::Room)?;
+            visitor.create(entrant, offer).await?;
+        }
         Request::Join { code, entrant, offer } => visitor.join(code, entrant, offer).await?,
         Request::Rejoin { code, token } => visitor.rejoin(code, &token).await?,
         Request::Act { code, player, action } => visitor.act(code, player, action).await?,

@@ -82,7 +82,22 @@ sections! {
         ping_timeout_ms: NonZeroU32 = positive(20_000),
     }
     limits: LimitSettings {
+        /// Whether the rates and the limits for each address hold.
         rate_limiting: bool = true,
+        exempt: Vec<Network> = Vec::new(),
+        requests_per_second: NonZeroU32 = positive(200),
+        logins_per_minute: NonZeroU32 = positive(60),
+        signups_per_hour: NonZeroU32 = positive(120),
+        guests_per_hour: NonZeroU32 = positive(600),
+        rooms_per_hour: NonZeroU32 = positive(600),
+        connections_per_address: NonZeroU32 = positive(2000),
+        sockets_per_address: NonZeroU32 = positive(1000),
+        socket_messages_per_second: NonZeroU32 = positive(100),
+        address_messages_per_second: NonZeroU32 = positive(1000),
+        max_sockets: NonZeroU32 = positive(50_000),
+        max_rooms: NonZeroU32 = positive(20_000),
+        /// How long a request's head may take to arrive, and then its body.
+        request_seconds: NonZeroU32 = positive(10),
         /// How long a peer may leave what we sent unread before its connection is closed.
         stall_seconds: NonZeroU32 = positive(30),
     }

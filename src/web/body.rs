@@ -2,15 +2,18 @@
 
 use actix_web::dev::Payload;
 use actix_web::http::StatusCode;
-use actix_web::web::{self, PathConfig, QueryConfig, ServiceConfig};
+use actix_web::web::{self, Bytes, Data, PathConfig, QueryConfig, ServiceConfig};
 use actix_web::{FromRequest, HttpRequest};
 use futures_util::future::LocalBoxFuture;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::ApiError;
+use crate::app::App;
+use crate::settings;
 
 const MAX_BODY_BYTES: usize = 64 * 1024;
+const MAX_NESTING: usize = 64;
 
 /// A request's JSON object, whatever its `Content-Type` says.
 pub struct Body<T>(pub T);
@@ -21,20 +24,9 @@ impl<T: DeserializeOwned> FromRequest for Body<T> {
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
         let payload = web::Payload::from_request(request, payload).into_inner();
+        let app = Data::<App>::extract(request).into_inner().expect("every route is built with the app");
         Box::pin(async move {
-            let too_large = |_| {
-                ApiError::new(
-                    StatusCode::PAYLOAD_TOO_LARGE,
-                    format!("The body is larger than {MAX_BODY_BYTES} bytes"),
-                )
-            };
-            let read = payload
-                .map_err(ApiError::bad_request)?
-                .to_bytes_limited(MAX_BODY_BYTES)
-                .await
-                .map_err(too_large)?;
-            let bytes =
-                read.map_err(|cause| ApiError::bad_request(format!("The body could not be read: {cause}")))?;
+            let bytes = read_body(&app, payload.map_err(ApiError::bad_request)?, MAX_BODY_BYTES).await?;
             let text = str::from_utf8(&bytes)
                 .map_err(|_| ApiError::bad_request("Invalid JSON: the body is not UTF-8"))?;
             parse_json(text.trim_start_matches('\u{feff}')).map(Body)
@@ -42,8 +34,49 @@ impl<T: DeserializeOwned> FromRequest for Body<T> {
     }
 }
 
+/// A whole body, which must be neither too large nor too slow.
+pub async fn read_body(app: &App, payload: web::Payload, max_bytes: usize) -> Result<Bytes, ApiError> {
+    let patience = app.settings.limits.request_seconds;
+    match tokio::time::timeout(settings::seconds(patience), payload.to_bytes_limited(max_bytes)).await {
+        Ok(Ok(read)) => {
+            read.map_err(|cause| ApiError::bad_request(format!("The body could not be read: {cause}")))
+        }
+        Ok(Err(_)) => Err(ApiError::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("The body is larger than {max_bytes} bytes"),
+        )),
+        Err(_) => Err(ApiError::new(
+            StatusCode::REQUEST_TIMEOUT,
+            format!("The body did not arrive within {patience} s"),
+        )),
+    }
+}
+
+/// serde_json bounds only the depth of what it builds, and not of the unknown fields that it skips.
+fn is_nested_too_deeply(json: &str) -> bool {
+    if json.len() <= 2 * MAX_NESTING {
+        return false;
+    }
+    let (mut depth, mut in_string, mut bytes) = (0_usize, false, json.bytes());
+    while let Some(byte) = bytes.next().filter(|_| depth <= MAX_NESTING) {
+        match (in_string, byte) {
+            (_, b'"') => in_string = !in_string,
+            (true, b'\\') => _ = bytes.next(),
+            (false, b'[' | b'{') => depth += 1,
+            (false, b']' | b'}') => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    depth > MAX_NESTING
+}
+
 /// Reads a JSON object. Unknown fields are ignored.
 pub fn parse_json<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, ApiError> {
+    if is_nested_too_deeply(text) {
+        return Err(ApiError::bad_request(format!(
+            "Invalid request: the JSON is nested more than {MAX_NESTING} deep"
+        )));
+    }
     // serde would fill a struct from an array too.
     if text.trim_start().starts_with('{')
         && let Ok(value) = serde_json::from_str(text)

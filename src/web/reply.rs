@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use actix_web::body::BoxBody;
-use actix_web::http::StatusCode;
+use actix_web::http::{StatusCode, header};
 use actix_web::{HttpRequest, HttpResponse, Responder, ResponseError};
 use croupier_actors::wallet::WalletError;
 use croupier_rules::money::AmountError;
@@ -49,11 +49,19 @@ pub struct ApiError {
     /// The request's field that is at fault, for forms.
     #[serde(skip_serializing_if = "Option::is_none")]
     field: Option<String>,
+    #[serde(skip)]
+    retry_after_seconds: Option<u64>,
 }
 
 impl ApiError {
     pub fn new(status: StatusCode, message: impl Display) -> Self {
-        ApiError { status, success: false, message: message.to_string(), field: None }
+        ApiError {
+            status,
+            success: false,
+            message: message.to_string(),
+            field: None,
+            retry_after_seconds: None,
+        }
     }
 
     pub fn bad_request(message: impl Display) -> Self {
@@ -76,6 +84,10 @@ impl ApiError {
         ApiError::new(StatusCode::CONFLICT, message)
     }
 
+    pub fn retry_after(self, seconds: u64) -> Self {
+        ApiError { retry_after_seconds: Some(seconds), ..self }
+    }
+
     pub fn at(self, field: impl Into<String>) -> Self {
         ApiError { field: Some(field.into()), ..self }
     }
@@ -87,7 +99,11 @@ impl ResponseError for ApiError {
     }
 
     fn error_response(&self) -> HttpResponse {
-        HttpResponse::build(self.status).json(self)
+        let mut response = HttpResponse::build(self.status);
+        if let Some(seconds) = self.retry_after_seconds {
+            response.insert_header((header::RETRY_AFTER, seconds));
+        }
+        response.json(self)
     }
 }
 

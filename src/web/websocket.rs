@@ -20,6 +20,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{ApiError, SocketPlace};
 use crate::app::App;
+use crate::limits::{Meter, Verdict};
 use crate::settings;
 
 const MAX_MESSAGE_BYTES: usize = 64 * 1024;
@@ -30,6 +31,9 @@ const MAX_UNSENT_BYTES: usize = 1024 * 1024;
 pub trait Peer: Unpin + 'static {
     /// A whole message. A binary one arrives as text too, with what is not UTF-8 replaced.
     fn received(&mut self, text: &str);
+
+    /// A message was dropped, because the peer is sending too many.
+    fn refused(&mut self) {}
 }
 
 enum Outgoing {
@@ -84,7 +88,8 @@ pub fn accept<P: Peer>(
     connect: impl FnOnce(Outbox) -> P,
 ) -> Result<HttpResponse, ApiError> {
     let mut response = ws::handshake(request).map_err(ApiError::bad_request)?;
-    let place = app.sockets.admit(request)?;
+    let allowance = app.limits.allowance(request);
+    let place = app.sockets.admit(&allowance)?;
     let (queue, outgoing) = mpsc::unbounded_channel();
     let outbox = Outbox { queue, unsent_bytes: Arc::default(), cut: app.stopping.child_token() };
     let ping_interval = settings::millis(app.settings.websocket.ping_interval_ms);
@@ -96,6 +101,7 @@ pub fn accept<P: Peer>(
         last_heard: Instant::now(),
         ping_interval,
         longest_silence: ping_interval + settings::millis(app.settings.websocket.ping_timeout_ms),
+        meter: Meter::new(&allowance),
         _place: place,
     };
     let codec = actix_http::ws::Codec::new().max_size(MAX_MESSAGE_BYTES);
@@ -111,6 +117,7 @@ struct Connection<P> {
     last_heard: Instant,
     ping_interval: Duration,
     longest_silence: Duration,
+    meter: Meter,
     _place: SocketPlace,
 }
 
@@ -122,24 +129,30 @@ impl<P: Peer> Connection<P> {
         }
     }
 
-    fn deliver(&mut self, message: &[u8]) {
-        if let Some(peer) = &mut self.peer {
-            peer.received(&String::from_utf8_lossy(message));
+    fn deliver(&mut self, message: &[u8], verdict: Verdict) {
+        match &mut self.peer {
+            Some(peer) if verdict == Verdict::Pass => peer.received(&String::from_utf8_lossy(message)),
+            Some(peer) => peer.refused(),
+            None => {}
         }
     }
 
-    fn reassemble(&mut self, item: Item, context: &mut WebsocketContext<Self>) {
-        let (Item::FirstText(part) | Item::FirstBinary(part) | Item::Continue(part) | Item::Last(part)) =
-            &item;
+    fn reassemble(&mut self, item: Item, verdict: Verdict, context: &mut WebsocketContext<Self>) {
+        let part = fragment(&item);
         if self.fragments.len() + part.len() > MAX_MESSAGE_BYTES {
             return self.close(CloseCode::Size, context);
         }
         self.fragments.extend_from_slice(part);
         if matches!(item, Item::Last(_)) {
             let message = std::mem::take(&mut self.fragments);
-            self.deliver(&message);
+            self.deliver(&message, verdict);
         }
     }
+}
+
+fn fragment(item: &Item) -> &[u8] {
+    let (Item::FirstText(part) | Item::FirstBinary(part) | Item::Continue(part) | Item::Last(part)) = item;
+    part
 }
 
 impl<P: Peer> Actor for Connection<P> {
@@ -178,10 +191,17 @@ impl<P: Peer> StreamHandler<Outgoing> for Connection<P> {
 impl<P: Peer> StreamHandler<Result<Message, ProtocolError>> for Connection<P> {
     fn handle(&mut self, frame: Result<Message, ProtocolError>, context: &mut Self::Context) {
         self.last_heard = Instant::now();
+        let verdict = self.meter.charge(match &frame {
+            Ok(Message::Text(text)) => text.len(),
+            Ok(Message::Binary(bytes)) => bytes.len(),
+            Ok(Message::Continuation(item)) => fragment(item).len(),
+            _ => 0,
+        });
         match frame {
-            Ok(Message::Text(text)) => self.deliver(text.as_bytes()),
-            Ok(Message::Binary(bytes)) => self.deliver(&bytes),
-            Ok(Message::Continuation(item)) => self.reassemble(item, context),
+            _ if verdict == Verdict::Cut => self.close(CloseCode::Policy, context),
+            Ok(Message::Text(text)) => self.deliver(text.as_bytes(), verdict),
+            Ok(Message::Binary(bytes)) => self.deliver(&bytes, verdict),
+            Ok(Message::Continuation(item)) => self.reassemble(item, verdict, context),
             Ok(Message::Ping(bytes)) => context.pong(&bytes),
             Ok(Message::Pong(_) | Message::Nop) => {}
             Ok(Message::Close(_)) => self.close(CloseCode::Normal, context),

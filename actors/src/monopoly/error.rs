@@ -30,6 +30,8 @@ pub enum TableError {
     SeatGivenUp,
     #[error("This seat was resumed on another connection")]
     SeatTakenOver,
+    #[error("The server has no room for another table; try again later")]
+    TooManyTables,
     #[error("The table failed and has been restored; try again")]
     Crashed,
 }

@@ -41,8 +41,6 @@ pub const GAME: &str = "monopoly";
 /// The room's kind in the registry. Its id there is the table's code.
 pub const ROOM_KIND: &str = Room::KIND;
 
-const MAX_OPEN_TABLES: usize = 20_000;
-
 /// What new tables are created with.
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -50,6 +48,7 @@ pub struct Settings {
     pub turn_time: Duration,
     pub grace: Duration,
     pub max_turns: u32,
+    pub max_open_tables: usize,
 }
 
 /// The way to every table. Cloning it is cheap.
@@ -105,9 +104,13 @@ impl Monopoly {
     }
 
     async fn create(&self, stake: Option<Stake>) -> Result<(GameCode, Mailbox<Room>), TableError> {
-        let Shared { services, settings: Settings { rake, turn_time, grace, max_turns }, .. } = &*self.0;
-        if services.registry.count(ROOM_KIND) >= MAX_OPEN_TABLES {
-            return Err(WalletError::Busy.into());
+        let Shared {
+            services,
+            settings: Settings { rake, turn_time, grace, max_turns, max_open_tables },
+            ..
+        } = &*self.0;
+        if services.registry.count(ROOM_KIND) >= *max_open_tables {
+            return Err(TableError::TooManyTables);
         }
         let terms = Terms { stake, rake: *rake, turn_time: *turn_time, grace: *grace, max_turns: *max_turns };
         let seed = services.seeds.server_seed();

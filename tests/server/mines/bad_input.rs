@@ -57,7 +57,7 @@ async fn every_bad_call_gets_one_error_that_names_the_cause_and_nothing_moves() 
         ("null", "a JSON object"),
         ("\"x\"", "a JSON object"),
         ("[\"payout\"]", "a JSON object"),
-        (&deep, "a JSON object"),
+        (&deep, "nested more than 64 deep"),
         ("{}", "`action` is required"),
         (r#"{"action":7}"#, "action: invalid type"),
         (r#"{"action":"fly"}"#, "Unknown action: fly"),

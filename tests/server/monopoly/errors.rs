@@ -94,7 +94,7 @@ async fn bad_input_is_named_and_moves_nothing() {
         (r#"{"type":7}"#, "Invalid request"),
         ("{}", "Unknown message type"),
         (r#"{"type":"create_game"}"#, "Unknown message type"),
-        (&nested, "Unknown message type"),
+        (&nested, "Invalid request"),
     ] {
         client.socket.send(frame).await;
         assert_eq!(client.expect("ERROR").await["message"], message, "{frame:.40}");

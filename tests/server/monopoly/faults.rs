@@ -156,7 +156,13 @@ impl Outlet for Faulty {
 async fn a_room_that_panics_after_a_commit_resends_the_table() {
     let casino = Casino::start().await;
     // This handle only joins, so neither its settings nor its encoder is used.
-    let unused = Settings { rake: Rake::NONE, turn_time: seconds(1), grace: seconds(1), max_turns: 1 };
+    let unused = Settings {
+        rake: Rake::NONE,
+        turn_time: seconds(1),
+        grace: seconds(1),
+        max_turns: 1,
+        max_open_tables: 1,
+    };
     let game = Monopoly::start(casino.services().clone(), unused, |_| Frame::new()).await.unwrap();
     let [mut a] = lobby(&casino, plain()).await;
     let outlet = Arc::new(Faulty::default());

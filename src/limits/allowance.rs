@@ -1,0 +1,150 @@
+//! What one address may do, and hold open.
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use actix_web::http::StatusCode;
+use governor::clock::Clock;
+use governor::{DefaultDirectRateLimiter as Bucket, Quota};
+
+use crate::settings::LimitSettings;
+use crate::web::ApiError;
+
+/// For how long a rate per second can be saved up.
+const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(20).expect("it is above zero");
+/// Nobody knows when a socket will close, so this is only a pace for trying again.
+const RETRY_OPENING_SECONDS: u64 = 5;
+
+/// What an address may do only so often.
+#[derive(Clone, Copy)]
+pub enum Act {
+    Request,
+    Login,
+    SignUp,
+    Guest,
+    Room,
+}
+
+/// What an address may have only so many of.
+#[derive(Clone, Copy)]
+pub enum Resource {
+    Connection,
+    Socket,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("Too many {what} from this address; try again in {retry_after_seconds} s")]
+pub struct TooMany {
+    what: &'static str,
+    retry_after_seconds: u64,
+}
+
+impl From<TooMany> for ApiError {
+    fn from(error: TooMany) -> Self {
+        ApiError::new(StatusCode::TOO_MANY_REQUESTS, &error).retry_after(error.retry_after_seconds)
+    }
+}
+
+pub(super) struct Usage {
+    pub settings: Arc<LimitSettings>,
+    /// Those of all its sockets together.
+    pub messages: Bucket,
+    requests: Bucket,
+    refusals: Bucket,
+    logins: Bucket,
+    sign_ups: Bucket,
+    guests: Bucket,
+    rooms: Bucket,
+    connections: AtomicU32,
+    sockets: AtomicU32,
+}
+
+pub(super) fn per_second(rate: NonZeroU32) -> Bucket {
+    // The limiter counts whole nanoseconds, of which each step must take at least one.
+    let rate = rate.min(NonZeroU32::new(100_000_000).expect("it is above zero"));
+    Bucket::direct(Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS)))
+}
+
+impl Usage {
+    pub fn new(settings: Arc<LimitSettings>) -> Self {
+        Usage {
+            messages: per_second(settings.address_messages_per_second),
+            requests: per_second(settings.requests_per_second),
+            refusals: per_second(settings.requests_per_second),
+            logins: Bucket::direct(Quota::per_minute(settings.logins_per_minute)),
+            sign_ups: Bucket::direct(Quota::per_hour(settings.signups_per_hour)),
+            guests: Bucket::direct(Quota::per_hour(settings.guests_per_hour)),
+            rooms: Bucket::direct(Quota::per_hour(settings.rooms_per_hour)),
+            connections: AtomicU32::new(0),
+            sockets: AtomicU32::new(0),
+            settings,
+        }
+    }
+
+    fn open(&self, resource: Resource) -> &AtomicU32 {
+        match resource {
+            Resource::Connection => &self.connections,
+            Resource::Socket => &self.sockets,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Allowance(pub(super) Option<Arc<Usage>>);
+
+impl From<Arc<Usage>> for Allowance {
+    fn from(usage: Arc<Usage>) -> Self {
+        Allowance(Some(usage))
+    }
+}
+
+impl Allowance {
+    pub(super) const UNLIMITED: Allowance = Allowance(None);
+
+    pub fn spend(&self, act: Act) -> Result<(), TooMany> {
+        let Some(usage) = &self.0 else { return Ok(()) };
+        let (bucket, what) = match act {
+            Act::Request => (&usage.requests, "requests"),
+            Act::Login => (&usage.logins, "logins"),
+            Act::SignUp => (&usage.sign_ups, "sign-ups"),
+            Act::Guest => (&usage.guests, "new guests"),
+            Act::Room => (&usage.rooms, "new rooms"),
+        };
+        bucket.check().map_err(|refusal| TooMany {
+            what,
+            retry_after_seconds: refusal.wait_time_from(bucket.clock().now()).as_secs() + 1,
+        })
+    }
+
+    pub fn hold(&self, resource: Resource) -> Result<Held, TooMany> {
+        if let Some(usage) = &self.0 {
+            let (most, what) = match resource {
+                Resource::Connection => (usage.settings.connections_per_address, "connections"),
+                Resource::Socket => (usage.settings.sockets_per_address, "open sockets"),
+            };
+            usage
+                .open(resource)
+                .fetch_update(Relaxed, Relaxed, |open| (open < most.get()).then_some(open + 1))
+                .map_err(|_| TooMany { what, retry_after_seconds: RETRY_OPENING_SECONDS })?;
+        }
+        Ok(Held(self.clone(), resource))
+    }
+
+    /// Counts a refused request. Returns whether the address has been ignoring its refusals.
+    pub(super) fn keeps_pushing(&self) -> bool {
+        self.0.as_ref().is_some_and(|usage| usage.refusals.check().is_err())
+    }
+}
+
+/// One of an address's connections or sockets, given back when dropped.
+pub struct Held(Allowance, Resource);
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        if let Held(Allowance(Some(usage)), resource) = self {
+            usage.open(*resource).fetch_sub(1, Relaxed);
+        }
+    }
+}

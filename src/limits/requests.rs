@@ -1,0 +1,40 @@
+//! The rate of HTTP requests, pages and socket handshakes included.
+
+use std::time::Duration;
+
+use actix_web::body::{EitherBody, MessageBody};
+use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::middleware::Next;
+use actix_web::web::Data;
+use actix_web::{Error, HttpRequest};
+
+use super::Act;
+use crate::app::App;
+use crate::web::ApiError;
+use crate::{tokens, web};
+
+/// Holds a client that ignores its refusals to one of them a second on each connection.
+const PAUSE_FOR_FLOODS: Duration = Duration::from_secs(1);
+
+pub async fn throttle<B: MessageBody>(
+    app: Data<App>,
+    request: ServiceRequest,
+    next: Next<B>,
+) -> Result<ServiceResponse<EitherBody<B>>, Error> {
+    // An open polling session has a meter of its own.
+    if !has_operator_key(&app, request.request()) && !app.socket_io.knows_session(request.request()) {
+        let allowance = app.limits.allowance(request.request());
+        if let Err(refusal) = allowance.spend(Act::Request) {
+            if allowance.keeps_pushing() {
+                app.stopping.run_until_cancelled(tokio::time::sleep(PAUSE_FOR_FLOODS)).await;
+            }
+            return Ok(request.error_response(ApiError::from(refusal)).map_into_right_body());
+        }
+    }
+    Ok(next.call(request).await?.map_into_left_body())
+}
+
+/// The operator's server speaks for all its players. Comparing hashes tells a timer nothing about the key.
+fn has_operator_key(app: &App, request: &HttpRequest) -> bool {
+    web::bearer(request).is_ok_and(|token| tokens::fingerprint(token) == app.operator_key_fingerprint)
+}
