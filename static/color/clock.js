@@ -5,10 +5,11 @@ import { formatCountdown } from "../shared/time.js";
 import { COLOR_NAMES, colorChip } from "./types.js";
 
 /** @import { Period } from "./types.js" */
-/** @typedef {"open" | "locked" | "drawing"} Phase */
+/** @typedef {"open" | "paused" | "locked" | "drawing"} Phase */
 
 const WORDS = {
   open: ["Place your bets", "Betting closes when the clock runs out."],
+  paused: ["The game is paused", "No new bets are taken. Those already placed are settled as usual."],
   locked: ["Betting is closed", "The result comes when the clock runs out."],
   drawing: ["Result coming up", "The next period opens in a moment."],
 };
@@ -24,10 +25,18 @@ let shownPhase;
 export function renderClock(period, clock) {
   const untilLock = clock.millisecondsUntil(period.bettingEndTime);
   const untilEnd = clock.millisecondsUntil(period.endTime);
-  const phase = period.status === "active" && untilLock > 0 ? "open" : period.status !== "completed" && untilEnd > 0 ? "locked" : "drawing";
-  const [from, to] = phase === "open" ? [period.startTime, period.bettingEndTime] : [period.bettingEndTime, period.endTime];
+  /** @type {Phase} */
+  let phase = "locked";
+  if (period.status === "completed" || untilEnd <= 0) phase = "drawing";
+  else if (period.paused) phase = "paused";
+  else if (period.status === "active" && untilLock > 0) phase = "open";
+  const from = phase === "locked" ? period.bettingEndTime : period.startTime;
+  const to = phase === "open" ? period.bettingEndTime : period.endTime;
   const left = phase === "drawing" ? 0 : clock.millisecondsUntil(to);
-  setAttributes(byId("period"), { "data-phase": phase, "--left": Math.min(1, left / (Date.parse(to) - Date.parse(from))) });
+  setAttributes(byId("period"), {
+    "data-phase": phase,
+    "--left": Math.min(1, left / (Date.parse(to) - Date.parse(from))),
+  });
   fill(byId("countdown"), formatCountdown(left));
   if (phase !== shownPhase) {
     shownPhase = phase;
@@ -42,5 +51,10 @@ export function renderLastResult(period) {
   const element = byId("last-result");
   if (!period?.winningColor || element.dataset.period === period.periodId) return;
   element.dataset.period = period.periodId;
-  fill(element, h("span", { class: "label" }, "Last result"), colorChip(period.winningColor), h("strong", {}, COLOR_NAMES[period.winningColor]));
+  fill(
+    element,
+    h("span", { class: "label" }, "Last result"),
+    colorChip(period.winningColor),
+    h("strong", {}, COLOR_NAMES[period.winningColor]),
+  );
 }

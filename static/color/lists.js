@@ -9,10 +9,15 @@ import { COLOR_NAMES, COLORS, colorLabel } from "./types.js";
 /** @import { Bet, Period } from "./types.js" */
 
 /** @param {Period} period */
-const totalsOf = (period) => ({ green: period.totalGreenBets, purple: period.totalPurpleBets, red: period.totalRedBets });
+const totalsOf = (period) => ({
+  green: period.totalGreenBets,
+  purple: period.totalPurpleBets,
+  red: period.totalRedBets,
+});
 
 /** @param {string} periodId the date, then the period's number in that day */
-const shortId = (periodId) => h("span", { title: periodId }, h("span", { class: "optional muted" }, periodId.slice(0, 8)), periodId.slice(8));
+const shortId = (periodId) =>
+  h("span", { title: periodId }, h("span", { class: "optional muted" }, periodId.slice(0, 8)), periodId.slice(8));
 
 /**
  * @param {Bet[]} bets
@@ -21,8 +26,13 @@ const shortId = (periodId) => h("span", { title: periodId }, h("span", { class: 
 export function renderBets(bets, currencyOf) {
   /** @param {Bet} bet */
   const outcome = ({ status, winAmount, currency }) => {
-    if (status === "won") return h("span", { class: "badge good" }, `Won ${formatAmount(winAmount ?? "0", currencyOf(currency).decimals)}`);
-    return h("span", { class: `badge ${status === "pending" ? "warn" : ""}` }, { pending: "Pending", lost: "Lost", refunded: "Refunded" }[status]);
+    if (status === "won")
+      return h("span", { class: "badge good" }, `Won ${formatAmount(winAmount ?? "0", currencyOf(currency).decimals)}`);
+    return h(
+      "span",
+      { class: `badge ${status === "pending" ? "warn" : ""}` },
+      { pending: "Pending", lost: "Lost", refunded: "Refunded" }[status],
+    );
   };
   const table = dataTable({
     label: "My bets",
@@ -44,7 +54,11 @@ export function renderPeriods(periods) {
   const check = (period) => {
     const { periodId, serverSeed, hashedServerSeed: hash, drawMode, winningColor: reported } = period;
     if (!serverSeed || !reported) return null;
-    return verifyLink("color", { serverSeed, hash, periodId, drawMode, ...totalsOf(period), reported }, `Check period ${periodId}`);
+    return verifyLink(
+      "color",
+      { serverSeed, hash, periodId, drawMode, ...totalsOf(period), reported },
+      `Check period ${periodId}`,
+    );
   };
   const table = dataTable({
     label: "Recent periods",
@@ -55,8 +69,9 @@ export function renderPeriods(periods) {
       { title: "Winner", cell: (period) => (period.winningColor ? colorLabel(period.winningColor) : "Void") },
       ...COLORS.map((color) => ({
         title: COLOR_NAMES[color],
-        class: "number",
-        cell: (/** @type {Period} */ period) => h("span", { class: "muted" }, formatShort(totalsOf(period)[color], period.decimals)),
+        class: "number optional",
+        cell: (/** @type {Period} */ period) =>
+          h("span", { class: "muted" }, formatShort(totalsOf(period)[color], period.decimals)),
       })),
       { title: "Check", class: "number", cell: check },
     ],

@@ -45,10 +45,19 @@ const amount = new AmountField("Bet amount", { onChange: renderPicks });
 fill(byId("amount"), amount.element);
 const picks = COLORS.map((color) => {
   const note = h("span", { class: "small" });
-  const attributes = { type: "button", class: "pick", "data-color": color, "aria-label": `Bet on ${color}`, onclick: () => placeBet(color) };
+  const attributes = {
+    type: "button",
+    class: "pick",
+    "data-color": color,
+    "aria-label": `Bet on ${color}`,
+    onclick: () => placeBet(color),
+  };
   return { note, element: h("button", attributes, colorChip(color), h("strong", {}, COLOR_NAMES[color]), note) };
 });
-fill(byId("picks"), picks.map((pick) => pick.element));
+fill(
+  byId("picks"),
+  picks.map((pick) => pick.element),
+);
 // A held key must not place bet after bet.
 byId("picks").addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
 
@@ -68,7 +77,10 @@ setInterval(tick, 200);
 /** Loads what the feed does not repeat. */
 async function catchUp() {
   try {
-    const [results, bets] = await Promise.all([shell.api(`/api/game/period/history?limit=${ROWS_KEPT}`), shell.api(`/api/game/bet/history?limit=${ROWS_KEPT}`)]);
+    const [results, bets] = await Promise.all([
+      shell.api(`/api/game/period/history?limit=${ROWS_KEPT}`),
+      shell.api(`/api/game/bet/history?limit=${ROWS_KEPT}`),
+    ]);
     addResults(results);
     addBets(bets);
   } catch (error) {
@@ -100,7 +112,7 @@ function adopt(period) {
   const currency = { code: period.currency, decimals: period.decimals };
   const [min, max] = [period.minBetAmount, period.maxBetAmount].map((limit) => toMinor(limit, period.decimals));
   amount.configure({ currency, min, max, presets: PRESET_STEPS.map((step) => step * min) });
-  if (amount.isEmpty && !amount.element.contains(document.activeElement)) amount.show(min);
+  if (amount.isEmpty && min > 0n && !amount.element.contains(document.activeElement)) amount.show(min);
   fill(byId("period-id"), period.periodId);
   fill(byId("commitment"), period.hashedServerSeed);
   fill(byId("rule"), ruleNotice(period));
@@ -114,7 +126,9 @@ function adopt(period) {
 /** @param {Period[]} periods */
 function addResults(periods) {
   const byPeriod = new Map([...state.results, ...periods].map((period) => [period.periodId, period]));
-  state.results = [...byPeriod.values()].sort((a, b) => Date.parse(b.startTime) - Date.parse(a.startTime)).slice(0, ROWS_KEPT);
+  state.results = [...byPeriod.values()]
+    .sort((a, b) => Date.parse(b.startTime) - Date.parse(a.startTime))
+    .slice(0, ROWS_KEPT);
   renderPeriods(state.results);
   renderLastResult(state.results[0]);
 }
@@ -124,10 +138,15 @@ function addBets(bets) {
   const known = new Map(state.bets.map((bet) => [bet.id, bet]));
   // A slow reply must not turn a settled bet back into a pending one.
   for (const bet of bets) if (bet.status !== "pending" || !known.has(bet.id)) known.set(bet.id, bet);
-  state.bets = [...known.values()].sort((a, b) => b.id - a.id).filter((bet, index) => index < ROWS_KEPT || bet.status === "pending");
+  state.bets = [...known.values()]
+    .sort((a, b) => b.id - a.id)
+    .filter((bet, index) => index < ROWS_KEPT || bet.status === "pending");
   renderBets(state.bets, (code) => shell.currencyOf(code));
   const pending = state.bets.filter((bet) => bet.status === "pending" && bet.currency === shell.currency.code);
-  fill(byId("riding"), pending.length > 0 && `${formatMoney(total(pending.map((bet) => bet.amount)), shell.currency)} in play`);
+  fill(
+    byId("riding"),
+    pending.length > 0 && `${formatMoney(total(pending.map((bet) => bet.amount)), shell.currency)} in play`,
+  );
 }
 
 /** @param {string[]} amounts */
@@ -162,7 +181,8 @@ async function placeBet(color) {
     addBets([await sendBet(period, { color, amount: toDecimal(stake, period.decimals) })]);
     toast(`${formatMoney(stake, shell.currency)} on ${color}. Good luck!`);
   } catch (error) {
-    if (isTransient(error)) toast("No answer came from the server. If your bet went through, it will appear under My bets.", "warn");
+    if (isTransient(error))
+      toast("No answer came from the server. If your bet went through, it will appear under My bets.", "warn");
     else toastError(error);
     if (isTransient(error)) feed.reconnect();
   }
@@ -204,7 +224,8 @@ function renderPicks() {
   const { period } = state;
   if (!period) return;
   const stake = amount.peek();
-  const pays = stake === null ? multiplierText(period) : formatShort(multiply(stake, period.winMultiplier), period.decimals);
+  const pays =
+    stake === null ? multiplierText(period) : formatShort(multiply(stake, period.winMultiplier), period.decimals);
   for (const { element, note } of picks) {
     setAttributes(element, { "aria-disabled": !canBet(), "aria-description": `Pays ${pays}` });
     fill(note, state.open ? `Pays ${pays}` : "Closed");
@@ -219,10 +240,16 @@ function renderObstacle({ currency }) {
   const obstacle = byId("obstacle");
   obstacle.hidden = currency === shell.currency.code;
   const ways = {
-    registered: button({ class: "primary compact", onclick: () => switchCurrency(session, currency) }, `Switch to ${currency}`),
+    registered: button(
+      { class: "primary compact", onclick: () => switchCurrency(session, currency) },
+      `Switch to ${currency}`,
+    ),
     guest: button({ class: "primary compact", onclick: () => shell.signIn("login") }, "Log in"),
     operator: null,
   };
   const text = h("span", {}, `This game is played in ${currency}, and you are playing in ${shell.currency.code}.`);
-  fill(obstacle, !obstacle.hidden && notice("info", h("div", { class: "row spread wrap" }, text, ways[session.user.kind])));
+  fill(
+    obstacle,
+    !obstacle.hidden && notice("info", h("div", { class: "row spread wrap" }, text, ways[session.user.kind])),
+  );
 }

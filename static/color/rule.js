@@ -23,7 +23,7 @@ export function ruleNotice(period) {
   return notice(
     "warn",
     h("strong", {}, "The color with the lowest total bet wins. "),
-    `${pays} The game returns at most ${percent} of bets, and far less at a quiet table: if nobody backs one of the colors, every bet loses. Ties are drawn.`,
+    `${pays} The game returns at most ${percent} of bets, and far less at a quiet table: if nobody backs one of the colors, every bet loses. A draw settles ties.`,
   );
 }
 
@@ -31,7 +31,10 @@ export function showHowToPlay() {
   showSteps("How to play", [
     ["Set your bet", "It leaves your balance as soon as you place it."],
     ["Press a color", "You may bet more than once in a period, until the clock runs out."],
-    ["Wait for the result", "The rule that picks the winning color is under the bet buttons. Nobody sees the totals until the end."],
+    [
+      "Wait for the result",
+      "The rule that picks the winning color is under the bet buttons. Nobody sees the totals until the end.",
+    ],
     ["Collect", "Winnings are paid to your balance, even if you have left the page."],
   ]);
 }

@@ -13,7 +13,7 @@ import { icon } from "../shared/icons.js";
  * @property {string} endTime
  * @property {string} serverTime
  * @property {"active" | "betting_closed" | "completed"} status
- * @property {boolean} canBet
+ * @property {boolean} paused
  * @property {Color | null} winningColor
  * @property {string} totalGreenBets
  * @property {string} totalPurpleBets

@@ -15,12 +15,20 @@ const register = site.registration && button({ onclick: () => shell.signIn("regi
 
 if (session) {
   const isGuest = session.user.kind === "guest";
-  fill(byId("welcome"), isGuest ? `You are playing as ${session.user.nickname}, a guest with play money.` : `Welcome, ${session.user.nickname}.`);
+  fill(
+    byId("welcome"),
+    isGuest
+      ? `You are playing as ${session.user.nickname}, a guest with play money.`
+      : `Welcome, ${session.user.nickname}.`,
+  );
   const transactions = button({ onclick: () => showTransactions(shell) }, icon("receipt"), "My transactions");
   fill(byId("welcome-actions"), transactions, isGuest && [logIn, register]);
 } else {
   const becomeGuest = () => signIn("guest").then(() => location.reload(), toastError);
-  fill(byId("welcome"), site.demoEnabled ? "Pick a game and start at once with DEMO play money. No account needed." : "Log in to play.");
+  fill(
+    byId("welcome"),
+    site.demoEnabled ? "Pick a game and start at once with DEMO play money. No account needed." : "Log in to play.",
+  );
   fill(byId("welcome-actions"), site.demoEnabled && button({ onclick: becomeGuest }, "Play as guest"), logIn, register);
 }
 

@@ -4,7 +4,12 @@ import { browserStore } from "../shared/storage.js";
 
 const BEAT_SECONDS = 0.36;
 /** MIDI notes: A minor, F, C, G. */
-const CHORDS = [[57, 60, 64, 71], [53, 57, 60, 67], [48, 55, 60, 64], [55, 59, 62, 69]];
+const CHORDS = [
+  [57, 60, 64, 71],
+  [53, 57, 60, 67],
+  [48, 55, 60, 64],
+  [55, 59, 62, 69],
+];
 const ARPEGGIO = [0, 1, 2, 3, 2, 1, 3, 2];
 const PENTATONIC = [0, 2, 4, 7, 9];
 
@@ -58,7 +63,8 @@ function startMusic() {
  * @param {OscillatorType} [type]
  */
 function note(pitch, delay, seconds, volume, type = "triangle") {
-  if (context) sound(new OscillatorNode(context, { type, frequency: 440 * 2 ** ((pitch - 69) / 12) }), delay, seconds, volume);
+  if (context)
+    sound(new OscillatorNode(context, { type, frequency: 440 * 2 ** ((pitch - 69) / 12) }), delay, seconds, volume);
 }
 
 /**
@@ -70,7 +76,10 @@ function note(pitch, delay, seconds, volume, type = "triangle") {
 function sound(source, delay, seconds, volume) {
   const start = source.context.currentTime + delay;
   const envelope = new GainNode(source.context, { gain: 0 });
-  envelope.gain.setValueAtTime(0, start).linearRampToValueAtTime(volume, start + 0.01).exponentialRampToValueAtTime(0.0001, start + seconds);
+  envelope.gain
+    .setValueAtTime(0, start)
+    .linearRampToValueAtTime(volume, start + 0.01)
+    .exponentialRampToValueAtTime(0.0001, start + seconds);
   source.connect(envelope).connect(source.context.destination);
   source.start(start);
   source.stop(start + seconds);
@@ -81,7 +90,8 @@ function explosion() {
   const buffer = context.createBuffer(1, context.sampleRate, context.sampleRate);
   const samples = buffer.getChannelData(0);
   // Smoothed noise rumbles instead of hissing.
-  for (let index = 1; index < samples.length; index++) samples[index] = samples[index - 1] * 0.96 + (Math.random() - 0.5) * 0.3;
+  for (let index = 1; index < samples.length; index++)
+    samples[index] = samples[index - 1] * 0.96 + (Math.random() - 0.5) * 0.3;
   sound(new AudioBufferSourceNode(context, { buffer }), 0, 0.9, 0.7);
   note(33, 0, 0.5, 0.3, "sine");
 }

@@ -23,7 +23,12 @@ export class BombPicker {
   /** @param {() => void} onChange */
   constructor(onChange) {
     this.#onChange = onChange;
-    fill(this.element, h("legend", { class: "label" }, "Number of bombs"), h("div", { class: "choices" }, this.#presets, this.#pencil), this.#custom.element);
+    fill(
+      this.element,
+      h("legend", { class: "label" }, "Number of bombs"),
+      h("div", { class: "choices" }, this.#presets, this.#pencil),
+      this.#custom.element,
+    );
     this.#input.addEventListener("input", () => {
       this.count = this.#typed() ?? this.count;
       onChange();
@@ -59,6 +64,8 @@ export class BombPicker {
   #show(custom) {
     this.#custom.element.hidden = !custom;
     setAttributes(this.#pencil, { "aria-pressed": custom });
-    this.#presets.forEach((preset, index) => setAttributes(preset, { "aria-pressed": !custom && PRESETS[index] === this.count }));
+    this.#presets.forEach((preset, index) =>
+      setAttributes(preset, { "aria-pressed": !custom && PRESETS[index] === this.count }),
+    );
   }
 }

@@ -13,7 +13,13 @@ export class FreeBets {
   #grant = null;
   #currency;
   #text = h("span", { class: "grow" });
-  #switch = h("input", { type: "checkbox", role: "switch", class: "switch", checked: true, "aria-label": "Use free bets" });
+  #switch = h("input", {
+    type: "checkbox",
+    role: "switch",
+    class: "switch",
+    checked: true,
+    "aria-label": "Use free bets",
+  });
 
   /**
    * @param {import("../shared/money.js").Currency} currency
@@ -36,7 +42,8 @@ export class FreeBets {
       this.#grant = bonus;
     } else if (bonus.bonusId === this.#grant?.bonusId) {
       this.#grant = null;
-      const ending = bonus.status === "COMPLETED" ? "are used up" : bonus.status === "EXPIRED" ? "have expired" : "were cancelled";
+      const ending =
+        bonus.status === "COMPLETED" ? "are used up" : bonus.status === "EXPIRED" ? "have expired" : "were cancelled";
       toast(`Your free bets ${ending}. They won ${formatMoney(bonus.winSum, this.#currency)}.`);
     }
   }
@@ -54,7 +61,11 @@ export class FreeBets {
     const { bonusAvailable, betAmount, winSum, expiresAt } = this.#grant;
     fill(
       this.#text,
-      h("strong", {}, `${bonusAvailable} free ${bonusAvailable === 1 ? "bet" : "bets"} of ${formatMoney(betAmount, this.#currency)} left`),
+      h(
+        "strong",
+        {},
+        `${bonusAvailable} free ${bonusAvailable === 1 ? "bet" : "bets"} of ${formatMoney(betAmount, this.#currency)} left`,
+      ),
       h("span", { class: "muted small" }, `Won so far: ${formatMoney(winSum, this.#currency)}`),
       h("span", { class: "muted small" }, `Until ${formatDateTime(expiresAt)}`),
     );

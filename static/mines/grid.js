@@ -6,7 +6,13 @@ import { CELLS } from "./types.js";
 const COLUMNS = 5;
 /** @type {Record<string, number>} */
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -COLUMNS, ArrowDown: COLUMNS };
-const DESCRIPTIONS = { hidden: null, star: "Star", blast: "The bomb you hit", bomb: "Bomb", "missed-star": "Star, not opened" };
+const DESCRIPTIONS = {
+  hidden: null,
+  star: "Star",
+  blast: "The bomb you hit",
+  bomb: "Bomb",
+  "missed-star": "Star, not opened",
+};
 
 /**
  * @param {number} cell

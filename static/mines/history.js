@@ -15,11 +15,16 @@ import { formatMultiplier } from "./types.js";
  */
 export function showHistory(load, currency) {
   const minor = (/** @type {string} */ amount) => toMinor(amount, currency.decimals);
+  const paid = (/** @type {HistoryRow} */ row) => (row.bonusId ? 0n : minor(row.betAmount));
 
   /** @param {HistoryRow} row */
   const win = (row) => {
     if (row.status === "refunded") return h("span", { class: "badge" }, "Refunded");
-    return h("strong", { class: minor(row.win) > minor(row.betAmount) ? "gain" : "muted" }, formatAmount(row.win, currency.decimals));
+    return h(
+      "strong",
+      { class: minor(row.win) > paid(row) ? "gain" : "muted" },
+      formatAmount(row.win, currency.decimals),
+    );
   };
 
   /** @param {HistoryRow[]} rows */
@@ -28,7 +33,7 @@ export function showHistory(load, currency) {
     return [
       stats([
         ["Rounds", rows.length],
-        ["Total bets", formatMoney(sum(played.map((row) => minor(row.betAmount))), currency)],
+        ["Total bets", formatMoney(sum(played.map(paid)), currency)],
         ["Total winnings", formatMoney(sum(played.map((row) => minor(row.win))), currency)],
       ]),
       dataTable({
@@ -38,7 +43,11 @@ export function showHistory(load, currency) {
         columns: [
           { title: "When", cell: (row) => h("span", { class: "muted small" }, formatDateTime(row.createdAt)) },
           { title: "Bombs", class: "number optional", cell: (row) => row.minesCount },
-          { title: "Bet", class: "number", cell: (row) => formatAmount(row.betAmount, currency.decimals) },
+          {
+            title: "Bet",
+            class: "number",
+            cell: (row) => (row.bonusId ? "Free" : formatAmount(row.betAmount, currency.decimals)),
+          },
           { title: "Multiplier", class: "number optional", cell: (row) => formatMultiplier(row.coeff) },
           { title: "Win", class: "number", cell: win },
           { title: "Check", class: "number", cell: checkLink },
@@ -47,12 +56,19 @@ export function showHistory(load, currency) {
     ];
   };
 
-  const list = pagedList((limit, /** @type {HistoryRow | undefined} */ last) => load({ limit, before: last?.gameId }), render);
+  const list = pagedList(
+    (limit, /** @type {HistoryRow | undefined} */ last) => load({ limit, before: last?.gameId }),
+    render,
+  );
   openDialog({ title: "My bet history", shape: "wide", content: list });
 }
 
 /** @param {HistoryRow} row */
 function checkLink({ gameId, minesCount, minesCells, fairness }) {
   const { serverSeed, hashedServerSeed: hash, userSeed: clientSeed, nonce } = fairness;
-  return verifyLink("mines", { serverSeed, hash, clientSeed, nonce, mines: minesCount, reported: minesCells.join(",") }, `Check round ${gameId}`);
+  return verifyLink(
+    "mines",
+    { serverSeed, hash, clientSeed, nonce, mines: minesCount, reported: minesCells.join(",") },
+    `Check round ${gameId}`,
+  );
 }

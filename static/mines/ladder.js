@@ -38,7 +38,10 @@ export function renderLadder(rungs, hits) {
   const items = rungs.map(({ coeff, capped }, index) =>
     h(
       "li",
-      { class: `rung ${index < hits ? "reached" : ""} ${capped ? "capped" : ""}`, "aria-current": index + 1 === hits && "step" },
+      {
+        class: `rung ${index < hits ? "reached" : ""} ${capped ? "capped" : ""}`,
+        "aria-current": index + 1 === hits && "step",
+      },
       h("span", {}, `${index + 1} ${index === 0 ? "hit" : "hits"}`, capped && " · max win"),
       h("strong", {}, formatMultiplier(coeff)),
     ),

@@ -54,35 +54,45 @@ const freeBets = new FreeBets(currency, onBetChanged);
 const action = byId("action");
 fill(byId("amount"), amount.element);
 
-const socket = new SocketIo({ gameMode: GAME_MODE, currency: currency.code }, { token }, {
-  onConnect: synchronize,
-  onDown() {
-    state.online = false;
-    freeBets.forget();
-    shell.setConnected(false);
-    render();
-  },
-  // The refusal may be a passing one. The profile tells whether the token itself is the trouble.
-  onRefused: (message) => shell.api("/api/user/profile").then(() => toast(message, "bad"), (error) => isUnauthorized(error) && socket.close()),
-  events: {
-    onBalanceChange: (update) => shell.setBalance(update),
-    betsConfig: configure,
-    myData: ({ gameAvatar }) => (state.avatarId = gameAvatar),
-    onGameState(round) {
-      adopt(round);
-      refreshSeeds();
-    },
-    onBonusChange(bonus) {
-      freeBets.update(bonus);
-      render();
-    },
-    exception: (problem) => toast(problem?.message ?? "The server could not do that.", "bad"),
-    onCrashed() {
-      toast("The game had a problem. Your round has been restored.", "warn");
+const socket = new SocketIo(
+  { gameMode: GAME_MODE, currency: currency.code },
+  { token },
+  {
+    onConnect() {
+      freeBets.forget();
       synchronize();
     },
+    onDown() {
+      state.online = false;
+      shell.setConnected(false);
+      render();
+    },
+    // The refusal may be a passing one. The profile tells whether the token itself is the trouble.
+    onRefused: (message) =>
+      shell.api("/api/user/profile").then(
+        () => toast(message, "bad"),
+        (error) => isUnauthorized(error) && socket.close(),
+      ),
+    events: {
+      onBalanceChange: (update) => shell.setBalance(update),
+      betsConfig: configure,
+      myData: ({ gameAvatar }) => (state.avatarId = gameAvatar),
+      onGameState(round) {
+        adopt(round);
+        refreshSeeds();
+      },
+      onBonusChange(bonus) {
+        freeBets.update(bonus);
+        render();
+      },
+      exception: (problem) => toast(problem?.message ?? "The server could not do that.", "bad"),
+      onCrashed() {
+        toast("The game had a problem. Your round has been restored.", "warn");
+        synchronize();
+      },
+    },
   },
-});
+);
 
 shell.gameMenu = () => ({
   avatar: avatar(state.avatarId),
@@ -121,10 +131,15 @@ async function call(name, payload) {
 
 async function synchronize() {
   try {
-    const [config, round, nextSeeds] = await Promise.all([call("get-game-config"), call("get-game-state"), call("get-game-seeds")]);
+    const [config, round, nextSeeds] = await Promise.all([
+      call("get-game-config"),
+      call("get-game-state"),
+      call("get-game-seeds"),
+    ]);
     configure(config);
     seeds.commit(nextSeeds);
-    if (inGame() && round.status !== "in-game") toast("Your round ended while you were away. It is in your bet history.");
+    if (inGame() && round.status !== "in-game")
+      toast("Your round ended while you were away. It is in your bet history.");
     state.online = true;
     shell.setConnected(true);
     shell.reveal();
@@ -140,7 +155,12 @@ async function synchronize() {
 function configure(config) {
   const isFirst = !state.config;
   state.config = config;
-  amount.configure({ currency, min: minor(config.minBetAmount), max: minor(config.maxBetAmount), presets: config.betPresets.map(minor) });
+  amount.configure({
+    currency,
+    min: minor(config.minBetAmount),
+    max: minor(config.maxBetAmount),
+    presets: config.betPresets.map(minor),
+  });
   if (!isFirst) return render();
   const last = browserStore.get(lastBetKey);
   amount.set(minor(last?.amount ?? config.defaultBetAmount));
@@ -149,7 +169,10 @@ function configure(config) {
 
 /** Should it fail, the next connection asks again. */
 function refreshSeeds() {
-  return call("get-game-seeds").then((next) => seeds.commit(next), () => {});
+  return call("get-game-seeds").then(
+    (next) => seeds.commit(next),
+    () => {},
+  );
 }
 
 function changeAvatar() {
@@ -270,7 +293,14 @@ function render() {
   fill(byId("bomb-count"), minesCount);
 
   const canCashOut = round !== null && inGame() && hits > 0;
-  fill(action, canCashOut ? `Cash out ${formatMoney(round.winAmount, currency)}` : freeBets.next && !inGame() ? "Play free bet" : "Play");
+  fill(
+    action,
+    canCashOut
+      ? `Cash out ${formatMoney(round.winAmount, currency)}`
+      : freeBets.next && !inGame()
+        ? "Play free bet"
+        : "Play",
+  );
   setAttributes(action, { "aria-disabled": !online || busy || resting || (inGame() && !canCashOut) });
-  fill(byId("hint"), inGame() && hits === 0 && "Pick a cell");
+  fill(byId("hint"), round ? inGame() && hits === 0 && "Pick a cell" : "Press Play");
 }

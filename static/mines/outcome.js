@@ -28,6 +28,9 @@ export function renderOutcome(round, currency) {
   if (!round || !wasHidden) return;
   const tone = round.status === "lose" ? "lose" : isProfit(round, currency) ? "win" : "even";
   element.dataset.tone = tone;
+  element.classList.remove("aside");
+  // It covers the middle of the board, which the player may want to see.
+  element.onclick = () => element.classList.add("aside");
   fill(
     element,
     h("span", { class: "outcome-title" }, { lose: "Oops…", win: "You won", even: "Cashed out" }[tone]),

@@ -30,5 +30,16 @@ export function showRules(config, currency) {
     "If you lose your connection, the round waits. One left for long is cashed out where it stands, or refunded if you opened nothing.",
     "A malfunction voids all pays and plays.",
   ];
-  openDialog({ title: "Game rules", shape: "wide", content: [limits, h("ul", { class: "stack tight rules" }, rules.map((rule) => h("li", {}, rule)))] });
+  openDialog({
+    title: "Game rules",
+    shape: "wide",
+    content: [
+      limits,
+      h(
+        "ul",
+        { class: "stack tight rules" },
+        rules.map((rule) => h("li", {}, rule)),
+      ),
+    ],
+  });
 }

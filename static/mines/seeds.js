@@ -32,11 +32,25 @@ export class Seeds {
   }
 
   showDialog() {
-    const input = h("input", { class: "input code", value: this.userSeed, maxlength: 64, autocomplete: "off", spellcheck: "false" });
-    const client = field("Next client seed (yours)", input, { wrapper: h("div", { class: "row" }, input, copyButton("Copy client seed", () => input.value)) });
+    const input = h("input", {
+      class: "input code",
+      value: this.userSeed,
+      maxlength: 64,
+      autocomplete: "off",
+      spellcheck: "false",
+    });
+    const client = field("Next client seed (yours)", input, {
+      wrapper: h(
+        "div",
+        { class: "row" },
+        input,
+        copyButton("Copy client seed", () => input.value),
+      ),
+    });
     const random = h("input", { type: "checkbox", role: "switch", class: "switch", checked: this.#own === null });
     input.addEventListener("input", () => {
-      if (!VALID_SEED.test(input.value)) return client.setError("Use 1 to 64 plain letters, digits or punctuation marks.");
+      if (!VALID_SEED.test(input.value))
+        return client.setError("Use 1 to 64 plain letters, digits or punctuation marks.");
       browserStore.set("mines.seed", input.value);
       random.checked = false;
     });
@@ -46,11 +60,22 @@ export class Seeds {
       client.setError("");
     });
     const hash = h("textarea", { class: "input code hash", readonly: true, rows: 3 }, this.#commitment);
-    const server = field("Next server seed, SHA-256", hash, { wrapper: h("div", { class: "row" }, hash, copyButton("Copy server seed hash", () => hash.value)) });
+    const server = field("Next server seed, SHA-256", hash, {
+      wrapper: h(
+        "div",
+        { class: "row" },
+        hash,
+        copyButton("Copy server seed hash", () => hash.value),
+      ),
+    });
     openDialog({
       title: "Provably fair settings",
       content: [
-        h("p", { class: "muted" }, "The bombs are placed by two seeds: one that the server has already sealed, and one of yours."),
+        h(
+          "p",
+          { class: "muted" },
+          "The bombs are placed by two seeds: one that the server has already sealed, and one of yours.",
+        ),
         client.element,
         h("label", { class: "row spread" }, "Random on every game", random),
         server.element,

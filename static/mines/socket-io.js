@@ -6,7 +6,17 @@ import { LiveSocket } from "../shared/live-socket.js";
 const ACK_TIMEOUT_MS = 15_000;
 /** Engine.IO's type, then for a message Socket.IO's type and an ack id, then JSON. */
 const FRAME = /^(4\d|\d)(\d*)(.*)$/s;
-const [OPEN, CLOSE, PING, PONG, CONNECT, DISCONNECT, EVENT, ACK, CONNECT_ERROR] = ["0", "1", "2", "3", "40", "41", "42", "43", "44"];
+const [OPEN, CLOSE, PING, PONG, CONNECT, DISCONNECT, EVENT, ACK, CONNECT_ERROR] = [
+  "0",
+  "1",
+  "2",
+  "3",
+  "40",
+  "41",
+  "42",
+  "43",
+  "44",
+];
 
 export class ConnectionLost extends Error {
   constructor() {
@@ -40,10 +50,13 @@ export class SocketIo {
   constructor(query, auth, handlers) {
     this.#auth = auth;
     this.#handlers = handlers;
-    this.#socket = new LiveSocket(`/socket.io/?${new URLSearchParams({ EIO: "4", transport: "websocket", ...query })}`, {
-      onText: (text) => this.#receive(text),
-      onDown: () => this.#down(),
-    });
+    this.#socket = new LiveSocket(
+      `/socket.io/?${new URLSearchParams({ EIO: "4", transport: "websocket", ...query })}`,
+      {
+        onText: (text) => this.#receive(text),
+        onDown: () => this.#down(),
+      },
+    );
   }
 
   /**
@@ -54,7 +67,8 @@ export class SocketIo {
   emitWithAck(event, data) {
     return new Promise((resolve, reject) => {
       const id = this.#nextAckId++;
-      if (!this.#connected || !this.#socket.send(EVENT + id + JSON.stringify([event, data]))) return reject(new ConnectionLost());
+      if (!this.#connected || !this.#socket.send(EVENT + id + JSON.stringify([event, data])))
+        return reject(new ConnectionLost());
       this.#waiting.set(id, { resolve, reject });
       setTimeout(() => this.#waiting.has(id) && this.reconnect(), ACK_TIMEOUT_MS);
     });

@@ -8,7 +8,22 @@ import { formatCash } from "./table.js";
 const SPACES = 14;
 const HOP_MS = 150;
 /** Column and row of each position, clockwise, on a grid 5 wide and 4 high. A phone turns it a quarter. */
-const RING = [[4, 3], [3, 3], [2, 3], [1, 3], [0, 3], [0, 2], [0, 1], [0, 0], [1, 0], [2, 0], [3, 0], [4, 0], [4, 1], [4, 2]];
+const RING = [
+  [4, 3],
+  [3, 3],
+  [2, 3],
+  [1, 3],
+  [0, 3],
+  [0, 2],
+  [0, 1],
+  [0, 0],
+  [1, 0],
+  [2, 0],
+  [3, 0],
+  [4, 0],
+  [4, 1],
+  [4, 2],
+];
 /** @type {Record<number, string>} */
 const CORNER_NOTES = { 0: "Collect $100", 4: "Pay $100", 7: "Pay $100", 11: "Pay $100" };
 
@@ -22,7 +37,8 @@ const tokens = new Map();
  * @param {Table} table
  * @param {{id: string, name: string}} player
  */
-export const piece = (table, { id, name }) => h("span", { class: "piece", "--player": table.colorOf(id), "aria-hidden": true }, ([...name][0] ?? "").toUpperCase());
+export const piece = (table, { id, name }) =>
+  h("span", { class: "piece", "--player": table.colorOf(id), "aria-hidden": true }, ([...name][0] ?? "").toUpperCase());
 
 export function clearBoard() {
   tokens.clear();
@@ -39,12 +55,21 @@ export function renderBoard(table) {
     const space = /** @type {HTMLElement} */ (spaces.children[position]);
     const owner = table.ownerOf(block);
     const visitors = table.players.filter((player) => player.position === position).map((player) => player.name);
-    setAttributes(space, { "data-owned": Boolean(owner), "data-active": position === active, "--player": owner ? table.colorOf(owner.id) : "" });
+    setAttributes(space, {
+      "data-owned": Boolean(owner),
+      "data-active": position === active,
+      "--player": owner ? table.colorOf(owner.id) : "",
+    });
     fill(
       /** @type {Element} */ (space.lastElementChild),
       owner && piece(table, owner),
       CORNER_NOTES[position] ?? (owner ? `Rent ${formatCash(block.rent)}` : formatCash(block.price)),
-      h("span", { class: "visually-hidden" }, owner && `. Owned by ${owner.name}`, visitors.length > 0 && `. Here: ${visitors.join(", ")}`),
+      h(
+        "span",
+        { class: "visually-hidden" },
+        owner && `. Owned by ${owner.name}`,
+        visitors.length > 0 && `. Here: ${visitors.join(", ")}`,
+      ),
     );
   });
   renderTokens(table);
@@ -55,7 +80,9 @@ export function renderBoard(table) {
  * @param {number} position
  */
 function drawSpace(block, position) {
-  const title = block.cornerBlock ? block.name : `${block.name}: price ${formatCash(block.price)}, rent ${formatCash(block.rent)}`;
+  const title = block.cornerBlock
+    ? block.name
+    : `${block.name}: price ${formatCash(block.price)}, rent ${formatCash(block.rent)}`;
   return h(
     "li",
     { class: "space", title, ...place(position) },
@@ -77,7 +104,11 @@ function renderTokens(table) {
     tokens.set(player.id, token);
     const sharing = table.players.filter((other) => other.position === player.position);
     fill(token, piece(table, player));
-    setAttributes(token, { ...place(player.position), "--shift": sharing.indexOf(player) - (sharing.length - 1) / 2, "data-current": player.id === table.currentId });
+    setAttributes(token, {
+      ...place(player.position),
+      "--shift": sharing.indexOf(player) - (sharing.length - 1) / 2,
+      "data-current": player.id === table.currentId,
+    });
   }
 }
 

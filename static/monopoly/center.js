@@ -1,7 +1,7 @@
 // The middle of the board: whose turn it is, the die, the timer, and what this player can do.
 
 import { die } from "../shared/die.js";
-import { animationPause, byId, fill, h, setAttributes } from "../shared/dom.js";
+import { animationPause, byId, fill, h, setAttributes, singleClick } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { randomHex } from "../shared/random.js";
 import { formatCountdown } from "../shared/time.js";
@@ -38,25 +38,50 @@ function situation(table, { send, showDebt, showStandings }) {
     const ready = players.length >= 2 && players.every((player) => player.connected);
     const count = `${players.length} of 4 seats taken`;
     if (table.creatorId !== table.myId) return [`Waiting for ${table.nameOf(table.creatorId)} to start`, count, []];
-    const start = { label: "Start game", class: "go", unavailable: !ready, act: () => send("START_GAME", { clientSeed: randomHex(8) }) };
+    const start = {
+      label: "Start game",
+      class: "go",
+      unavailable: !ready,
+      act: () => send("START_GAME", { clientSeed: randomHex(8) }),
+    };
     return [ready ? "Ready when you are" : "Waiting for players", count, [start]];
   }
   if (table.currentId !== table.myId) {
     const current = table.player(table.currentId);
-    const note = !me ? "You are out, and can keep watching." : current?.connected === false ? "They have lost their connection." : "";
+    const note = !me
+      ? "You are out, and can keep watching."
+      : current?.connected === false
+        ? "They have lost their connection."
+        : "";
     return [current ? `${current.name}'s turn` : "Next turn", note, []];
   }
   if (pending?.type === "INSUFFICIENT_FUNDS") {
-    return ["Rent is due", `You owe ${formatCash(withFee(pending.rentAmount))}.`, [{ label: "Raise the money", class: "primary", act: showDebt }]];
+    return [
+      "Rent is due",
+      `You owe ${formatCash(withFee(pending.rentAmount))}.`,
+      [{ label: "Raise the money", class: "primary", act: showDebt }],
+    ];
   }
   if (pending) {
     const { name, price, rent } = pending.block;
     const short = withFee(price) - cents(me?.poolAmt);
-    const buy = { label: `Buy for ${formatCash(withFee(price))}`, class: "go", unavailable: short > 0n, act: () => send("BUY_PROPERTY") };
-    const note = short > 0n ? `You are ${formatCash(short)} short.` : `Earns ${formatCash(rent)} rent. The price includes a 1% fee.`;
+    const buy = {
+      label: `Buy for ${formatCash(withFee(price))}`,
+      class: "go",
+      unavailable: short > 0n,
+      act: () => send("BUY_PROPERTY"),
+    };
+    const note =
+      short > 0n
+        ? `You are ${formatCash(short)} short.`
+        : `Earns ${formatCash(rent)} rent. The price includes a 1% fee.`;
     return [name, note, [buy, { label: "Pass", act: () => send("PASS_PROPERTY") }]];
   }
-  return ["Your turn", "", table.hasRolled ? [] : [{ label: "Roll the die", class: "primary", act: () => send("ROLL_DICE") }]];
+  return [
+    "Your turn",
+    "",
+    table.hasRolled ? [] : [{ label: "Roll the die", class: "primary", act: () => send("ROLL_DICE") }],
+  ];
 }
 
 /**
@@ -74,13 +99,17 @@ export function renderCenter(table, actions, ready) {
   if (offers.dataset.labels !== available.map((offer) => offer.label).join()) {
     offers.dataset.labels = available.map((offer) => offer.label).join();
     if (offers.hasChildNodes()) hadFocus = offers.contains(document.activeElement);
-    fill(offers, available.map((offer) => button({ class: offer.class }, offer.label)));
-    if (hadFocus && document.activeElement === document.body) offers.querySelector("button")?.focus({ preventScroll: true });
+    fill(
+      offers,
+      available.map((offer) => button({ class: offer.class }, offer.label)),
+    );
+    if (hadFocus && document.activeElement === document.body)
+      offers.querySelector("button")?.focus({ preventScroll: true });
   }
   offers.querySelectorAll("button").forEach((element, index) => {
     const usable = (ready || table.ended) && !available[index].unavailable;
     setAttributes(element, { "aria-disabled": !usable });
-    element.onclick = usable ? available[index].act : null;
+    element.onclick = usable ? singleClick(available[index].act) : null;
   });
 }
 

@@ -17,28 +17,36 @@ let drawn = "";
  * @param {boolean} [reopen] show it again after the player closed it
  */
 export function renderDebt(table, onSell, reopen = false) {
-  if (table?.pending?.type !== "INSUFFICIENT_FUNDS" || table.pending.playerId !== table.myId || !table.me) {
+  const debt =
+    table?.pending?.type === "INSUFFICIENT_FUNDS" && table.pending.playerId === table.myId ? table.pending : null;
+  const owed = withFee(debt?.rentAmount);
+  const cash = cents(table?.me?.poolAmt);
+  if (!table?.me || !debt || cash >= owed) {
     drawn = "";
-    return dialog?.close();
+    dialog?.close();
+    dialog = null;
+    return;
   }
-  const owed = withFee(table.pending.rentAmount);
-  const cash = cents(table.me.poolAmt);
-  // Between the sale that covers the rent and its payment there is nothing to ask.
-  if (cash >= owed || (drawn === `${owed} ${cash}` && !reopen)) return;
+  if (drawn === `${owed} ${cash}` && !reopen) return;
   drawn = `${owed} ${cash}`;
+  const afterSale = dialog !== null;
   if (!dialog) {
-    dialog = openDialog({ title: "You cannot pay the rent" });
-    dialog.closed.then(() => (dialog = null));
+    const opened = (dialog = openDialog({ title: "You cannot pay the rent" }));
+    opened.closed.then(() => dialog === opened && (dialog = null));
   }
   fill(
     dialog.body,
     stats([
-      ["Rent and fee", formatCash(owed)],
+      ["You owe", formatCash(owed)],
       ["Your cash", formatCash(cash)],
       ["Short by", h("span", { class: "loss" }, formatCash(owed - cash))],
     ]),
-    h("p", { class: "muted" }, "Sell until you can pay. With nothing left to sell, you are bankrupt. If the turn timer runs out, the cheapest goes first."),
+    h(
+      "p",
+      { class: "muted" },
+      "Sell until you can pay. With nothing left to sell, you are bankrupt. If the turn timer runs out, the cheapest goes first.",
+    ),
     deedList(table.myBlocks, onSell),
   );
-  dialog.body.querySelector("button")?.focus();
+  if (afterSale) dialog.body.querySelector("button")?.focus();
 }

@@ -26,12 +26,22 @@ export function showEntrance(shell, { invitedTo, onSit, onResume }) {
   const identity = identityFields(shell);
   /** @type {Sit} */
   const sit = (request) => onSit({ ...request, ...identity.read() });
-  const resume = h("div", { class: "row spread wrap" }, "You have a seat at a table.", onResume && button({ class: "primary compact", onclick: onResume }, "Return to it"));
+  const resume = h(
+    "div",
+    { class: "row spread wrap" },
+    "You have a seat at a table.",
+    onResume && button({ class: "primary compact", onclick: onResume }, "Return to it"),
+  );
   const panels = [createPanel(shell, sit), joinPanel(shell, sit, invitedTo)];
   fill(
     byId("entrance"),
     onResume && notice("info", resume),
-    h("section", { class: "panel identity", "aria-label": "Your piece" }, h("img", { src: "/art/cover-monopoly.svg", alt: "", width: 360, height: 220 }), identity.element),
+    h(
+      "section",
+      { class: "panel identity", "aria-label": "Your piece" },
+      h("img", { src: "/art/cover-monopoly.svg", alt: "", width: 360, height: 220 }),
+      identity.element,
+    ),
     invitedTo ? panels.reverse() : panels,
   );
 }
@@ -43,9 +53,22 @@ function identityFields({ session }) {
   const own = saved?.userId === session?.user.userId ? saved : null;
   const colors = Object.entries(TOKEN_COLORS);
   const initialColor = own?.colorCode ?? colors[Math.floor(Math.random() * colors.length)][1];
-  const name = h("input", { class: "input", maxlength: MAX_NAME_LENGTH, autocomplete: "nickname", value: own?.playerName ?? nickname });
+  const name = h("input", {
+    class: "input",
+    maxlength: MAX_NAME_LENGTH,
+    autocomplete: "nickname",
+    value: own?.playerName ?? nickname,
+  });
   const swatches = colors.map(([label, value]) =>
-    h("input", { type: "radio", name: "color", class: "swatch", value, "aria-label": label, "--player": value, checked: value === initialColor }),
+    h("input", {
+      type: "radio",
+      name: "color",
+      class: "swatch",
+      value,
+      "aria-label": label,
+      "--player": value,
+      checked: value === initialColor,
+    }),
   );
   const element = h(
     "div",
@@ -54,7 +77,10 @@ function identityFields({ session }) {
     h("fieldset", {}, h("legend", { class: "label" }, "Your color"), h("div", { class: "row swatches" }, swatches)),
   );
   const read = () => {
-    const identity = { playerName: name.value.trim() || nickname, colorCode: swatches.find((swatch) => swatch.checked)?.value };
+    const identity = {
+      playerName: name.value.trim() || nickname,
+      colorCode: swatches.find((swatch) => swatch.checked)?.value,
+    };
     browserStore.set("monopoly.identity", { ...identity, userId: session?.user.userId });
     return identity;
   };
@@ -74,7 +100,9 @@ function createPanel(shell, sit) {
   const terms = h("div", { class: "stack" }, amount.element, split);
   const freeNote = h("p", { class: "muted" }, "Play for the glory. Nothing leaves your balance.");
   const submit = button({ type: "submit", class: "primary large" });
-  const modes = [false, true].map((mode) => button({ disabled: mode && !limits, onclick: () => choose(mode) }, mode ? "Staked" : "Free"));
+  const modes = [false, true].map((mode) =>
+    button({ disabled: mode && !limits, onclick: () => choose(mode) }, mode ? "Staked" : "Free"),
+  );
   let staked = false;
   /** @type {bigint | null} the stake whose split is on screen */
   let explained = null;
@@ -91,7 +119,10 @@ function createPanel(shell, sit) {
 
   function stakeChanged() {
     const stake = staked ? amount.peek() : null;
-    fill(submit, stake === null ? `Create ${staked ? "staked" : "free"} table` : `Create and pay ${formatMoney(stake, currency)}`);
+    fill(
+      submit,
+      stake === null ? `Create ${staked ? "staked" : "free"} table` : `Create and pay ${formatMoney(stake, currency)}`,
+    );
     if (stake === explained) return;
     explained = null;
     split.classList.add("stale");
@@ -102,7 +133,9 @@ function createPanel(shell, sit) {
   /** @param {bigint} stake */
   async function explain(stake) {
     try {
-      const reply = await api(`/api/monopoly/split?currency=${currency.code}&stakeAmount=${toDecimal(stake, currency.decimals)}`);
+      const reply = await api(
+        `/api/monopoly/split?currency=${currency.code}&stakeAmount=${toDecimal(stake, currency.decimals)}`,
+      );
       if (amount.peek() !== stake) return;
       explained = stake;
       fill(split, splitTable(reply, currency));
@@ -124,12 +157,25 @@ function createPanel(shell, sit) {
   }
 
   if (limits) {
-    amount.configure({ currency, min: minor(limits.minBetAmount), max: minor(limits.maxBetAmount), presets: limits.betPresets.map(minor) });
+    amount.configure({
+      currency,
+      min: minor(limits.minBetAmount),
+      max: minor(limits.maxBetAmount),
+      presets: limits.betPresets.map(minor),
+    });
     amount.show(minor(limits.betPresets[1] ?? limits.defaultBetAmount));
   }
   choose(false);
   const kind = h("div", { class: "choices even", role: "group", "aria-label": "Kind of table" }, modes);
-  return h("form", { class: "panel stack", "aria-label": "Start a table", novalidate: true, onsubmit }, h("h2", {}, "Start a table"), kind, freeNote, terms, submit);
+  return h(
+    "form",
+    { class: "panel stack", "aria-label": "Start a table", novalidate: true, onsubmit },
+    h("h2", {}, "Start a table"),
+    kind,
+    freeNote,
+    terms,
+    submit,
+  );
 }
 
 /**
@@ -138,10 +184,22 @@ function createPanel(shell, sit) {
  * @param {string | null} invitedTo
  */
 function joinPanel(shell, sit, invitedTo) {
-  const input = h("input", { class: "input code", value: invitedTo, autocomplete: "off", autocapitalize: "characters", spellcheck: "false" });
-  const code = field("Table code or invite link", input, { wrapper: h("div", { class: "row" }, input, button({ type: "submit" }, "Find")) });
+  const input = h("input", {
+    class: "input code",
+    value: invitedTo,
+    autocomplete: "off",
+    autocapitalize: "characters",
+    spellcheck: "false",
+  });
+  const code = field("Table code or invite link", input, {
+    wrapper: h("div", { class: "row" }, input, button({ type: "submit" }, "Find")),
+  });
   const found = h("div", { class: "stack" });
-  const ask = () => fill(found, h("p", { class: "muted" }, "Ask a friend for their table's code. You will see its stake before you sit down."));
+  const ask = () =>
+    fill(
+      found,
+      h("p", { class: "muted" }, "Ask a friend for their table's code. You will see its stake before you sit down."),
+    );
 
   async function find() {
     ask();
@@ -150,7 +208,11 @@ function joinPanel(shell, sit, invitedTo) {
     try {
       fill(found, describeRoom(shell, await api(`/api/monopoly/rooms/${gameId}`), sit));
     } catch (error) {
-      code.setError(error instanceof ApiError && error.status === 404 ? "There is no such table. Its game may have ended." : messageOf(error));
+      code.setError(
+        error instanceof ApiError && error.status === 404
+          ? "There is no such table. Its game may have ended."
+          : messageOf(error),
+      );
     }
   }
 
@@ -162,7 +224,13 @@ function joinPanel(shell, sit, invitedTo) {
   input.addEventListener("input", ask);
   if (invitedTo) find();
   else ask();
-  return h("form", { class: "panel stack", "aria-label": "Join a table", onsubmit }, h("h2", {}, invitedTo ? "You are invited" : "Join a table"), code.element, found);
+  return h(
+    "form",
+    { class: "panel stack", "aria-label": "Join a table", onsubmit },
+    h("h2", {}, invitedTo ? "You are invited" : "Join a table"),
+    code.element,
+    found,
+  );
 }
 
 /**
@@ -171,7 +239,12 @@ function joinPanel(shell, sit, invitedTo) {
  * @param {Sit} sit
  */
 function describeRoom(shell, room, sit) {
-  const seated = h("p", { class: "seated" }, h("span", { class: "muted" }, "At the table: "), room.players.map(({ name }) => name).join(", "));
+  const seated = h(
+    "p",
+    { class: "seated" },
+    h("span", { class: "muted" }, "At the table: "),
+    room.players.map(({ name }) => name).join(", "),
+  );
   if (room.started) return [seated, notice("warn", "This game has already started.")];
   if (room.players.length >= MAX_SEATS) return [seated, notice("warn", "This table is full.")];
   const join = { type: "JOIN_GAME", gameId: room.gameId };
@@ -187,7 +260,8 @@ function describeRoom(shell, room, sit) {
   return [
     seated,
     notice("warn", `The stake here is ${stake}, and you are playing in ${shell.currency.code}.`),
-    session?.user.kind === "registered" && button({ onclick: () => switchCurrency(session, currency.code) }, `Switch to ${currency.code}`),
+    session?.user.kind === "registered" &&
+      button({ onclick: () => switchCurrency(session, currency.code) }, `Switch to ${currency.code}`),
     session?.user.kind === "guest" && button({ onclick: () => shell.signIn("login") }, "Log in"),
   ];
 }

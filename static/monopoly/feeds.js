@@ -55,7 +55,12 @@ function describe(table, message) {
       return [player, ` got ${formatCash(message.amount)} for reaching GO.`];
     case "CORNER_BLOCK_EFFECT": {
       const change = cents(message.amountChange);
-      return [player, change > 0n ? ` collected ${formatCash(change)} on ${blockName}.` : ` paid a ${formatCash(-change)} fine at ${blockName}.`];
+      return [
+        player,
+        change > 0n
+          ? ` collected ${formatCash(change)} on ${blockName}.`
+          : ` paid a ${formatCash(-change)} fine at ${blockName}.`,
+      ];
     }
     case "PROPERTY_BOUGHT":
       return [player, ` bought ${blockName} for ${formatCash(withFee(message.price))}.`];
@@ -64,17 +69,26 @@ function describe(table, message) {
     case "PROPERTY_SOLD":
       return [player, ` sold ${blockName} for ${formatCash(saleProceeds(message.block))}.`];
     case "RENT_PAID":
-      return [who(table, message.payerId), ` paid ${formatCash(message.amount)} rent to `, who(table, message.ownerId), "."];
+      return [
+        who(table, message.payerId),
+        ` paid ${formatCash(message.amount)} rent to `,
+        who(table, message.ownerId),
+        ".",
+      ];
     case "TURN_TIMED_OUT":
       return [player, " ran out of time, so the move was made for them."];
     case "PLAYER_BANKRUPT":
       return [player, " is bankrupt."];
     case "PLAYER_DISCONNECTED":
-      return table.player(playerId) ? [player, " lost their connection. The seat is held."] : [player, " left the table."];
+      return table.player(playerId)
+        ? [player, " lost their connection. The seat is held."]
+        : [player, " left the table."];
     case "PLAYER_RECONNECTED":
       return playerId === table.myId ? undefined : [player, " is back."];
     case "GAME_ENDED":
-      return message.winnerId ? [who(table, message.winnerId, message.winnerName), " wins."] : ["The table has closed."];
+      return message.winnerId
+        ? [who(table, message.winnerId, message.winnerName), " wins."]
+        : ["The table has closed."];
   }
 }
 
@@ -84,7 +98,8 @@ function describe(table, message) {
  */
 export function record(table, message) {
   /** @param {Message} line */
-  const say = (line) => append("chat", h("p", {}, who(table, line.playerId, line.playerName), " ", h("bdi", {}, line.message)));
+  const say = (line) =>
+    append("chat", h("p", {}, who(table, line.playerId, line.playerName), ": ", h("bdi", {}, line.message)));
   if (message.type === "MESSAGE") say(message);
   if (message.type === "GAME_STATE") {
     fill(byId("chat"));

@@ -35,6 +35,7 @@ const clock = new ServerClock();
  * @property {Message[]} queue
  * @property {Message | null} ending
  * @property {Message | null} passedGo held back, since it arrives before the roll that earned it
+ * @property {string | null} deadline of the turn that the server is in, which the screen may not have reached
  * @property {boolean} online
  * @property {boolean} waiting for the answer to this player's move
  * @property {boolean} leaving
@@ -46,7 +47,8 @@ let visit = null;
 const actions = {
   send,
   showDebt: () => renderDebt(visit?.table ?? null, sell, true),
-  showStandings: () => visit?.ending && showStandings(visit.ending, visit.table.myId, tableCurrency(visit.table), leaveTable),
+  showStandings: () =>
+    visit?.ending && showStandings(visit.ending, visit.table.myId, tableCurrency(visit.table), leaveTable),
 };
 
 byId("leave").addEventListener("click", askToLeave);
@@ -116,7 +118,17 @@ function sit(playerId, how) {
     },
   });
   /** @type {Visit} */
-  const current = { seat, table: new Table(playerId), queue: [], ending: null, passedGo: null, online: false, waiting: false, leaving: false };
+  const current = {
+    seat,
+    table: new Table(playerId),
+    queue: [],
+    ending: null,
+    passedGo: null,
+    deadline: null,
+    online: false,
+    waiting: false,
+    leaving: false,
+  };
   visit = current;
 }
 
@@ -134,7 +146,9 @@ async function askToLeave() {
   if (!current) return;
   const { table } = current;
   if (table.ended || !table.me) return leaveTable();
-  const text = table.currency ? "You will take the lowest place still open, and your stake stays in the pot." : "You will be out of the game, and cannot come back.";
+  const text = table.currency
+    ? "You will take the lowest place still open, and your stake stays in the pot."
+    : "You will be out of the game, and cannot come back.";
   if (table.started && !(await confirmAction({ title: "Leave the game?", text, action: "Leave" }))) return;
   current.leaving = current.seat.send("LEAVE_GAME");
   if (!current.leaving) toast("You can leave once the connection is back.", "warn");
@@ -146,8 +160,8 @@ async function askToLeave() {
  */
 async function receive(current, message) {
   if (message.serverTime) clock.sync(message.serverTime);
-  const turnEndsAt = message.turnEndsAt ?? current.table.turnEndsAt;
-  if (turnEndsAt) current.seat.expectNews(Math.max(0, clock.millisecondsUntil(turnEndsAt)));
+  current.deadline = message.turnEndsAt ?? current.deadline;
+  if (current.deadline) current.seat.expectNews(Math.max(0, clock.millisecondsUntil(current.deadline)));
   current.online = true;
   shell.setConnected(true);
   if (current.queue.push(message) > 1) return;
@@ -183,7 +197,9 @@ function present(current, message) {
   if (type !== "MESSAGE") current.waiting = false;
   if (type === "ERROR") toast(message.message, "bad");
   // Whoever leaves a lobby is unknown to the table afterwards, so their name is taken first.
-  const departure = type === "PLAYER_DISCONNECTED" && !message.players.some((/** @type {Message} */ player) => player.id === message.playerId);
+  const departure =
+    type === "PLAYER_DISCONNECTED" &&
+    !message.players.some((/** @type {Message} */ player) => player.id === message.playerId);
   if (departure && message.playerId === table.myId && current.leaving) return leaveTable();
   const name = table.nameOf(message.playerId);
   table.apply(message);
@@ -191,7 +207,8 @@ function present(current, message) {
   if (type === "DICE_ROLLED" && current.passedGo) record(table, current.passedGo);
   current.passedGo = null;
   if (MONEY_MOVES.has(type) && table.currency) shell.refreshBalance();
-  if (type === "TURN_TIMED_OUT" && message.playerId === table.myId) toast("Time ran out, so the move was made for you. Three in a row lose your seat.", "warn");
+  if (type === "TURN_TIMED_OUT" && message.playerId === table.myId)
+    toast("Time ran out, so the move was made for you. Three in a row lose your seat.", "warn");
   if (byId("table").hidden && table.board.length > 0) showView("table", table.gameId);
   render();
   if (type !== "GAME_ENDED") return;
@@ -249,10 +266,22 @@ function tick() {
 function showHowToPlay() {
   const { turnSeconds, graceSeconds, maxTurns } = shell.site.monopoly;
   showSteps("How to play", [
-    ["Roll and move", "Everyone starts with $500 of table cash, which is a score and not your balance. Passing GO pays $70, and landing on it $100 more. The other corners cost $100."],
-    ["Buy or pass", "Others pay you rent when they land on your property. The bank takes 1% on every purchase, sale and rent."],
-    ["Stay solvent", "You can sell a property for half its price at any time. If you cannot pay a rent and have nothing to sell, you are out."],
-    ["Keep up", `After ${turnSeconds} seconds your move is made for you; three in a row lose your seat. If your connection drops, the seat is held for ${graceSeconds} seconds.`],
-    ["Be the last one standing", `If nobody is after ${maxTurns} turns, the richest player wins.`],
+    [
+      "Roll and move",
+      "Everyone starts with $500 of table cash, which is a score and not your balance. Passing GO pays $70, and landing on it $100 more. The other corners cost $100.",
+    ],
+    [
+      "Buy or pass",
+      "Others pay you rent when they land on your property. The bank takes 1% on every purchase, sale and rent.",
+    ],
+    [
+      "Stay solvent",
+      "You can sell a property for half its price at any time. If you cannot pay a rent and have nothing to sell, you are out.",
+    ],
+    [
+      "Keep up",
+      `After ${turnSeconds} seconds your move is made for you; three in a row lose your seat. If your connection drops, the seat is held for ${graceSeconds} seconds.`,
+    ],
+    ["Be the last one standing", `If the game lasts ${maxTurns} turns, the richest player wins.`],
   ]);
 }

@@ -9,7 +9,14 @@ import { browserStore, tabStore } from "../shared/storage.js";
 
 const TICKET_KEY = "monopoly.seat";
 const REPLY_TIMEOUT_MS = 12_000;
-const GONE = new Set(["Game not found", "Player not found"]);
+/** Refusals of REJOIN_GAME that another try would not change. */
+const GONE = new Set([
+  "Game not found",
+  "Invalid seat token",
+  "This seat has been given up",
+  "This seat has reconnected too many times",
+]);
+const TAKEN_OVER = "This seat was resumed on another connection";
 
 /**
  * This tab's seat is resumed unasked. Another tab's is only offered, since that tab may still be playing.
@@ -17,12 +24,14 @@ const GONE = new Set(["Game not found", "Player not found"]);
  */
 export function storedTickets(userId) {
   /** @type {(Ticket | null)[]} */
-  const [own, other] = [tabStore, browserStore].map((store) => store.get(TICKET_KEY)).map((ticket) => (ticket?.userId === userId ? ticket : null));
+  const [own, other] = [tabStore, browserStore]
+    .map((store) => store.get(TICKET_KEY))
+    .map((ticket) => (ticket?.userId === userId ? ticket : null));
   return { own, other };
 }
 
 /** @param {Ticket | null} ticket */
-export function discardTicket(ticket) {
+function discardTicket(ticket) {
   tabStore.set(TICKET_KEY, null);
   if (browserStore.get(TICKET_KEY)?.seatToken === ticket?.seatToken) browserStore.set(TICKET_KEY, null);
 }
@@ -51,7 +60,10 @@ export class Seat {
     this.#handlers = handlers;
     this.#ticket = "ticket" in how ? how.ticket : null;
     if (this.#ticket) tabStore.set(TICKET_KEY, this.#ticket);
-    const greeting = () => (this.#ticket ? { type: "REJOIN_GAME", gameId: this.#ticket.gameId, seatToken: this.#ticket.seatToken } : "request" in how && how.request);
+    const greeting = () =>
+      this.#ticket
+        ? { type: "REJOIN_GAME", gameId: this.#ticket.gameId, seatToken: this.#ticket.seatToken }
+        : "request" in how && how.request;
     this.#socket = new LiveSocket("/", {
       onOpen: () => this.#socket.send(JSON.stringify(greeting())),
       onText: (text) => this.#receive(parseJson(text)),
@@ -72,7 +84,9 @@ export class Seat {
   send(type, fields) {
     if (!this.#seated || !this.#ticket) return false;
     this.#socket.expectWithin(REPLY_TIMEOUT_MS);
-    return this.#socket.send(JSON.stringify({ type, gameId: this.#ticket.gameId, playerId: this.#ticket.playerId, ...fields }));
+    return this.#socket.send(
+      JSON.stringify({ type, gameId: this.#ticket.gameId, playerId: this.#ticket.playerId, ...fields }),
+    );
   }
 
   /** @param {number} milliseconds by when the server must have spoken, since it moves for a silent player */
@@ -92,13 +106,24 @@ export class Seat {
     this.#handlers.onLost(reason);
   }
 
+  /** Taking the seat back unasked would have two tabs pulling it to and fro. */
+  #yield() {
+    this.#ticket = null;
+    this.#lose("You are now playing this seat in another tab.");
+  }
+
   /** @param {Message} message */
   #receive(message) {
     switch (message.type) {
       case "CONNECTION_ESTABLISHED":
         return this.#socket.expectWithin(REPLY_TIMEOUT_MS);
       case "SEAT":
-        this.#ticket = { gameId: message.gameId, playerId: message.playerId, seatToken: message.seatToken, userId: this.#userId };
+        this.#ticket = {
+          gameId: message.gameId,
+          playerId: message.playerId,
+          seatToken: message.seatToken,
+          userId: this.#userId,
+        };
         for (const store of [tabStore, browserStore]) store.set(TICKET_KEY, this.#ticket);
         this.#seated = true;
         return;
@@ -112,6 +137,7 @@ export class Seat {
         if (browserStore.get(TICKET_KEY)?.gameId === this.#ticket?.gameId) browserStore.set(TICKET_KEY, null);
         break;
       case "ERROR":
+        if (message.message === TAKEN_OVER) return this.#yield();
         if (this.#seated) break;
         if (!this.#ticket) return this.#lose(message.message);
         return GONE.has(message.message) ? this.#lose("Your seat at that table is gone.") : this.#socket.reconnect();

@@ -1,7 +1,7 @@
 // The panels beside the board: the invitation, the players, and this player's properties.
 
 import { copyButton } from "../shared/clipboard.js";
-import { byId, fill, h } from "../shared/dom.js";
+import { byId, fill, h, singleClick } from "../shared/dom.js";
 import { formatMoney, toMinor } from "../shared/money.js";
 import { button, field } from "../shared/widgets.js";
 import { piece } from "./board.js";
@@ -15,12 +15,28 @@ export function renderInvitation(table) {
   panel.hidden = table.started || table.ended;
   if (panel.dataset.gameId === table.gameId) return;
   panel.dataset.gameId = table.gameId;
-  const link = h("input", { class: "input", readonly: true, value: `${location.origin}/monopoly?table=${table.gameId}` });
+  const link = h("input", {
+    class: "input",
+    readonly: true,
+    value: `${location.origin}/monopoly?table=${table.gameId}`,
+  });
   link.addEventListener("focus", () => link.select());
   fill(
     panel,
-    h("div", { class: "row spread" }, h("h2", {}, "Invite your friends"), h("p", { class: "label" }, "Code ", h("code", { class: "table-code" }, table.gameId))),
-    field("Invite link", link, { wrapper: h("div", { class: "row" }, link, copyButton("Copy invite link", () => link.value)) }).element,
+    h(
+      "div",
+      { class: "row spread" },
+      h("h2", {}, "Invite your friends"),
+      h("p", { class: "label" }, "Code ", h("code", { class: "table-code" }, table.gameId)),
+    ),
+    field("Invite link", link, {
+      wrapper: h(
+        "div",
+        { class: "row" },
+        link,
+        copyButton("Copy invite link", () => link.value),
+      ),
+    }).element,
     h("p", { class: "muted small" }, "Sealed dice seed (SHA-256): ", h("code", {}, table.hashedServerSeed)),
   );
 }
@@ -32,7 +48,10 @@ export function renderInvitation(table) {
 export function renderPlayers(table, currency) {
   // Before the start the pot follows the seats; afterwards those who are out have paid too.
   const seats = BigInt(table.players.length + table.out.length);
-  fill(byId("pot"), currency ? `Pot ${formatMoney(toMinor(table.stake, currency.decimals) * seats, currency)}` : "Free table");
+  fill(
+    byId("pot"),
+    currency ? `Pot ${formatMoney(toMinor(table.stake, currency.decimals) * seats, currency)}` : "Free table",
+  );
   byId("pot").classList.toggle("warn", currency !== null);
 
   /**
@@ -55,7 +74,9 @@ export function renderPlayers(table, currency) {
       row(
         player,
         !player.connected && h("span", { class: "badge warn" }, "Away"),
-        table.started ? h("strong", { class: cents(player.poolAmt) < 0n && "loss" }, formatCash(player.poolAmt)) : player.id === table.creatorId && h("span", { class: "badge" }, "Host"),
+        table.started
+          ? h("strong", { class: cents(player.poolAmt) < 0n && "loss" }, formatCash(player.poolAmt))
+          : player.id === table.creatorId && h("span", { class: "badge" }, "Host"),
       ),
     ),
     table.out.map((player) => row(player, h("span", { class: "badge bad" }, "Out"))),
@@ -74,7 +95,10 @@ export function deedList(blocks, onSell) {
       { class: "row" },
       h("img", { src: block.imageURL, alt: "", width: 42, height: 28 }),
       h("span", { class: "grow truncate" }, block.name),
-      button({ class: "compact", "aria-label": `${label}: ${block.name}`, onclick: () => onSell(block) }, label),
+      button(
+        { class: "compact", "aria-label": `${label}: ${block.name}`, onclick: singleClick(() => onSell(block)) },
+        label,
+      ),
     );
   });
   return h("ul", { class: "deeds plain stack tight" }, rows);

@@ -27,14 +27,25 @@ export function showStandings(ending, myId, currency, onLeave) {
   const { standings = [], payouts = [], fairness } = /** @type {object} */ (ending);
   const winner = standings.at(0);
   /** @param {Standing} row */
-  const prize = (row) => currency && formatMoney(payouts.find(({ playerId }) => playerId === row.playerId)?.amount ?? "0", currency);
+  const prize = (row) =>
+    currency && formatMoney(payouts.find(({ playerId }) => playerId === row.playerId)?.amount ?? "0", currency);
   const table = dataTable({
     label: "Final standings",
     rows: standings,
     columns: [
       { title: "Place", cell: (row) => PLACES[row.place - 1] },
-      { title: "Player", class: "name", cell: (row) => [h("bdi", {}, row.playerName), " ", row.playerId === myId && h("span", { class: "badge" }, "You")] },
-      currency ? { title: "Prize", class: "number", cell: (row) => h("strong", {}, prize(row)) } : { title: "Points", class: "number", cell: (row) => row.rewardAmount },
+      {
+        title: "Player",
+        class: "name",
+        cell: (row) => [
+          h("bdi", {}, row.playerName),
+          " ",
+          row.playerId === myId && h("span", { class: "badge" }, "You"),
+        ],
+      },
+      currency
+        ? { title: "Prize", class: "number", cell: (row) => h("strong", {}, prize(row)) }
+        : { title: "Points", class: "number", cell: (row) => row.rewardAmount },
     ],
   });
   const leave = () => {
@@ -44,10 +55,15 @@ export function showStandings(ending, myId, currency, onLeave) {
   const dialog = openDialog({
     title: !winner ? "The table has closed" : winner.playerId === myId ? "You win!" : `${winner.playerName} wins`,
     content: [
-      winner && h("p", { class: "trophy" }, icon("trophy")),
+      winner?.playerId === myId && h("p", { class: "trophy" }, icon("trophy")),
       h("p", { class: "muted" }, REASONS[ending.reason] ?? "The game was called off. Any stakes have been refunded."),
       winner && table,
-      h("div", { class: "dialog-actions" }, winner && fairness && checkLink(fairness, currency !== null), button({ class: "primary", onclick: leave }, "New table")),
+      h(
+        "div",
+        { class: "dialog-actions" },
+        winner && fairness && checkLink(fairness, currency !== null),
+        button({ class: "primary", onclick: leave }, "New table"),
+      ),
     ],
   });
 }
@@ -57,6 +73,13 @@ export function showStandings(ending, myId, currency, onLeave) {
  * @param {boolean} staked
  */
 function checkLink({ serverSeed, hashedServerSeed: hash, clientSeed, rolls, seats }, staked) {
-  const values = { serverSeed, hash, clientSeed, rolls: rolls.length, seats: staked ? seats : "", reported: rolls.join("") };
+  const values = {
+    serverSeed,
+    hash,
+    clientSeed,
+    rolls: rolls.length,
+    seats: staked ? seats : "",
+    reported: rolls.join(""),
+  };
   return verifyLink("monopoly", values, "Check the dice", "Check the dice");
 }

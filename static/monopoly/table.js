@@ -18,7 +18,14 @@ import { formatAmount, toMinor } from "../shared/money.js";
  */
 
 export const MAX_SEATS = 4;
-export const TOKEN_COLORS = { Coral: "#ff7d8a", Sky: "#8fb0ff", Mint: "#3fdc94", Gold: "#ffcb5c", Lilac: "#c09bff", Ice: "#6fe3f0" };
+export const TOKEN_COLORS = {
+  Coral: "#ff7d8a",
+  Sky: "#8fb0ff",
+  Mint: "#3fdc94",
+  Gold: "#ffcb5c",
+  Lilac: "#c09bff",
+  Ice: "#6fe3f0",
+};
 
 /** @param {string | undefined} text table cash, which is a score and not wallet money */
 export const cents = (text) => toMinor(text ?? "0", 2);
@@ -26,7 +33,9 @@ export const cents = (text) => toMinor(text ?? "0", 2);
 /** @param {bigint | string | undefined} amount */
 export function formatCash(amount) {
   const minor = typeof amount === "bigint" ? amount : cents(amount);
-  return formatAmount(minor, 2).replace(/\.00$/, "").replace(/\d/, (digit) => `$${digit}`);
+  return formatAmount(minor, 2)
+    .replace(/\.00$/, "")
+    .replace(/\d/, (digit) => `$${digit}`);
 }
 
 /** @param {string | undefined} amount a price or a rent, to which the bank adds 1% */
@@ -99,7 +108,8 @@ export class Table {
     this.turnEndsAt = message.turnEndsAt ?? this.turnEndsAt;
     /** @type {(Player | undefined)[]} */
     const changed = [message.player, message.payer, message.owner];
-    this.players = message.players ?? before.map((player) => changed.find((update) => update?.id === player.id) ?? player);
+    this.players =
+      message.players ?? before.map((player) => changed.find((update) => update?.id === player.id) ?? player);
     if (this.started) this.out.push(...before.filter(({ id }) => !this.player(id)));
 
     switch (message.type) {
@@ -113,7 +123,10 @@ export class Table {
         this.pending = message.pending;
         this.hasRolled = message.pending !== null;
         this.lastRoll = message.lastRoll?.diceRoll ?? null;
-        this.out = message.eliminated.map((/** @type {Message} */ seat) => ({ id: seat.playerId, name: seat.playerName }));
+        this.out = message.eliminated.map((/** @type {Message} */ seat) => ({
+          id: seat.playerId,
+          name: seat.playerName,
+        }));
         break;
       case "GAME_STARTED":
       case "NEXT_TURN":

@@ -44,7 +44,9 @@ export class AmountField {
     const offered = presets.filter((amount) => amount >= min && amount <= max);
     this.#presets.hidden = offered.length === 0;
     this.#presets.replaceChildren(
-      ...offered.map((amount) => button({ class: "compact", onclick: () => this.set(amount) }, formatShort(amount, currency.decimals))),
+      ...offered.map((amount) =>
+        button({ class: "compact", onclick: () => this.set(amount) }, formatShort(amount, currency.decimals)),
+      ),
     );
   }
 

@@ -46,9 +46,13 @@ export async function request(path, { method, body, token, headers } = {}) {
   try {
     reply = parseJson(text);
   } catch {
-    throw new ApiError(`The server is not answering properly (HTTP ${response.status}). Try again shortly.`, response.status);
+    throw new ApiError(
+      `The server is not answering properly (HTTP ${response.status}). Try again shortly.`,
+      response.status,
+    );
   }
-  if (!response.ok) throw new ApiError(reply?.message ?? `The server refused (HTTP ${response.status}).`, response.status, reply);
+  if (!response.ok)
+    throw new ApiError(reply?.message ?? `The server refused (HTTP ${response.status}).`, response.status, reply);
   return reply;
 }
 

@@ -67,6 +67,12 @@ export function byId(id) {
   return element;
 }
 
+/**
+ * A click listener that ignores the second half of a double click, for a button that another may replace.
+ * @param {() => void} action
+ */
+export const singleClick = (action) => (/** @type {MouseEvent} */ event) => event.detail > 1 || action();
+
 let lastId = 0;
 
 /** An id for tying a label or a message to its control. */

@@ -16,6 +16,8 @@ const STRING_AND_NUMBER = /"((?:[^"\\]|\\.)*)"(?:\s*:\s*(-?\d[\d.eE+-]*))?/g;
  */
 export function parseJson(text) {
   return JSON.parse(
-    text.replace(STRING_AND_NUMBER, (match, key, number) => (number && EXACT_KEYS.has(key) ? `"${key}":"${number}"` : match)),
+    text.replace(STRING_AND_NUMBER, (match, key, number) =>
+      number && EXACT_KEYS.has(key) ? `"${key}":"${number}"` : match,
+    ),
   );
 }

@@ -3,7 +3,7 @@
 /** @typedef {{code: string, decimals: number}} Currency */
 
 /** Groups thousands without suggesting a decimal mark to anyone. */
-const THOUSANDS = "\u202f";
+const THOUSANDS = "\u00a0";
 
 /**
  * Reads an amount that the server sent, such as "1.50", "-100" or "1e-8".
@@ -84,7 +84,13 @@ export const sum = (amounts) => amounts.reduce((total, amount) => total + amount
  * @returns {{amount: bigint} | {candidates: bigint[]} | {error: string}}
  */
 export function readTypedAmount(typed, { code, decimals }) {
-  const text = typed.normalize("NFKC").toUpperCase().replace(code, "").trim().replace(/^\p{Sc}|\p{Sc}$/u, "").trim();
+  const text = typed
+    .normalize("NFKC")
+    .toUpperCase()
+    .replace(code, "")
+    .trim()
+    .replace(/^\p{Sc}|\p{Sc}$/u, "")
+    .trim();
   if (text === "") return { error: "Enter an amount." };
   if (/^[-\u2212]/.test(text)) return { error: "The amount cannot be negative." };
 
@@ -98,7 +104,9 @@ export function readTypedAmount(typed, { code, decimals }) {
   if (asWhole === null) {
     if (asDecimal !== null) return { amount: asDecimal };
     if (whole === null) return { error: "Enter the amount in digits, such as 25 or 1.50." };
-    return { error: decimals === 0 ? `${code} has no decimal places.` : `${code} has at most ${decimals} decimal places.` };
+    return {
+      error: decimals === 0 ? `${code} has no decimal places.` : `${code} has at most ${decimals} decimal places.`,
+    };
   }
   const grouped = toMinor(asWhole, decimals);
   if (whole === null) return { amount: grouped };

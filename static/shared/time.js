@@ -1,4 +1,9 @@
-const DATE_TIME = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });
+const DATE_TIME = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+});
 
 /** @param {string} iso */
 export const formatDateTime = (iso) => DATE_TIME.format(new Date(iso));

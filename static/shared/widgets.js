@@ -51,7 +51,10 @@ export function field(label, control, { hint, wrapper } = {}) {
     error.textContent = message;
     setAttributes(control, { "aria-invalid": message !== "" });
   };
-  setAttributes(control, { "aria-describedby": hint ? `${id}-hint ${error.id}` : error.id, oninput: () => setError("") });
+  setAttributes(control, {
+    "aria-describedby": hint ? `${id}-hint ${error.id}` : error.id,
+    oninput: () => setError(""),
+  });
   const element = h(
     "div",
     { class: "field" },
@@ -83,8 +86,18 @@ export function stats(figures) {
  */
 export function dataTable({ label, columns, rows, empty = "Nothing here yet." }) {
   if (rows.length === 0) return h("p", { class: "empty" }, empty);
-  const head = h("tr", {}, columns.map((column) => h("th", { scope: "col", class: column.class }, column.title)));
-  const body = rows.map((row) => h("tr", {}, columns.map((column) => h("td", { class: column.class }, column.cell(row)))));
+  const head = h(
+    "tr",
+    {},
+    columns.map((column) => h("th", { scope: "col", class: column.class }, column.title)),
+  );
+  const body = rows.map((row) =>
+    h(
+      "tr",
+      {},
+      columns.map((column) => h("td", { class: column.class }, column.cell(row))),
+    ),
+  );
   const table = h("table", { class: "table", "aria-label": label }, h("thead", {}, head), h("tbody", {}, body));
   return h("div", { class: "table-scroll", tabindex: 0 }, table);
 }

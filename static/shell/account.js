@@ -28,10 +28,17 @@ export function askToSignIn(site, mode) {
       dialog.close();
     };
     const other = mode === "login" ? "register" : "login";
-    const swap = h("button", { type: "button", class: "link", onclick: () => finish(askToSignIn(site, other)) }, WORDS[other].title);
+    const swap = h(
+      "button",
+      { type: "button", class: "link", onclick: () => finish(askToSignIn(site, other)) },
+      WORDS[other].title,
+    );
     const dialog = openDialog({
       title: WORDS[mode].title,
-      content: [credentialsForm(mode, finish), site.registration && h("p", { class: "muted" }, `${WORDS[mode].other} `, swap)],
+      content: [
+        credentialsForm(mode, finish),
+        site.registration && h("p", { class: "muted" }, `${WORDS[mode].other} `, swap),
+      ],
     });
     dialog.closed.then(() => resolve(null));
   });
@@ -42,8 +49,20 @@ export function askToSignIn(site, mode) {
  * @param {(session: Session) => void} onSignedIn
  */
 function credentialsForm(mode, onSignedIn) {
-  const username = h("input", { class: "input", autocomplete: "username", autocapitalize: "none", spellcheck: "false", required: true, autofocus: true });
-  const password = h("input", { class: "input", type: "password", autocomplete: mode === "login" ? "current-password" : "new-password", required: true });
+  const username = h("input", {
+    class: "input",
+    autocomplete: "username",
+    autocapitalize: "none",
+    spellcheck: "false",
+    required: true,
+    autofocus: true,
+  });
+  const password = h("input", {
+    class: "input",
+    type: "password",
+    autocomplete: mode === "login" ? "current-password" : "new-password",
+    required: true,
+  });
   const problem = h("div", { role: "alert", hidden: true });
   const submit = button({ type: "submit", class: "primary large" }, WORDS[mode].title);
   /** @param {SubmitEvent} event */
@@ -59,7 +78,14 @@ function credentialsForm(mode, onSignedIn) {
     }
     submit.disabled = false;
   };
-  return h("form", { class: "stack", onsubmit }, field("Username", username).element, field("Password", password).element, problem, submit);
+  return h(
+    "form",
+    { class: "stack", onsubmit },
+    field("Username", username).element,
+    field("Password", password, { hint: mode === "register" ? "At least 8 characters." : undefined }).element,
+    problem,
+    submit,
+  );
 }
 
 /**
@@ -81,6 +107,9 @@ export function chooseCurrency(site, session) {
   );
   openDialog({
     title: "Currency",
-    content: [h("p", { class: "muted" }, "You have a separate balance in each currency. Nothing is converted."), h("div", { class: "tiles" }, options)],
+    content: [
+      h("p", { class: "muted" }, "You have a separate balance in each currency. Nothing is converted."),
+      h("div", { class: "tiles" }, options),
+    ],
   });
 }

@@ -6,7 +6,9 @@ import { h } from "../shared/dom.js";
  * @param {[heading: string, text: string][]} steps
  */
 export function showSteps(title, steps) {
-  const items = steps.map(([heading, text]) => h("li", {}, h("strong", {}, heading), h("span", { class: "muted" }, text)));
+  const items = steps.map(([heading, text]) =>
+    h("li", {}, h("strong", {}, heading), h("span", { class: "muted" }, text)),
+  );
   const list = h("ol", { class: "steps plain stack", tabindex: 0 }, items);
   openDialog({ title, content: [list, h("p", { class: "muted small" }, "A malfunction voids all pays and plays.")] });
 }

@@ -62,25 +62,46 @@ export function openMenu(shell, session, { avatar, underName, items = [] }) {
     "div",
     { class: "profile" },
     avatar ?? h("span", { class: "avatar" }, icon("user")),
-    h("div", { class: "grow" }, h("strong", { class: "truncate", title: nickname }, nickname), underName ?? h("span", { class: "muted small" }, KINDS[kind])),
+    h(
+      "div",
+      { class: "grow" },
+      h("strong", { class: "truncate", title: nickname }, nickname),
+      underName ?? h("span", { class: "muted small" }, KINDS[kind]),
+    ),
   );
   const account = h(
     "div",
     { class: "menu-group" },
     menuItem("receipt", "My transactions", () => showTransactions(shell)),
-    kind === "registered" && site.currencies.length > 1 && menuItem("wallet", "Change currency", () => chooseCurrency(site, session)),
+    kind === "registered" &&
+      site.currencies.length > 1 &&
+      menuItem("wallet", "Change currency", () => chooseCurrency(site, session)),
     kind === "guest" && menuItem("login", "Log in", () => shell.signIn("login")),
     kind === "guest" && site.registration && menuItem("user", "Create account", () => shell.signIn("register")),
     kind !== "operator" && menuItem("logout", "Log out", () => logOut(session)),
     returnUrl && h("a", { class: "menu-item", href: returnUrl, target: "_top" }, icon("back"), "Back to the casino"),
   );
-  const credit = h("p", { class: "menu-credit muted small" }, "Powered by ", h("img", { src: "/favicon.svg", alt: "", width: 18, height: 18 }), h("strong", {}, " Croupier"));
-  openDialog({ title: "Menu", shape: "drawer", content: [profile, items.length > 0 && h("div", { class: "menu-group" }, items), account, credit] });
+  const credit = h(
+    "p",
+    { class: "menu-credit muted small" },
+    "Powered by ",
+    h("img", { src: "/favicon.svg", alt: "", width: 18, height: 18 }),
+    h("strong", {}, " Croupier"),
+  );
+  openDialog({
+    title: "Menu",
+    shape: "drawer",
+    content: [profile, items.length > 0 && h("div", { class: "menu-group" }, items), account, credit],
+  });
 }
 
 /** @param {Session} session */
 async function logOut({ user }) {
-  const question = { title: "Log out?", text: "A guest has no password, so you cannot come back to this balance.", action: "Log out" };
+  const question = {
+    title: "Log out?",
+    text: "A guest has no password, so you cannot come back to this balance.",
+    action: "Log out",
+  };
   if (user.kind === "guest" && !(await confirmAction(question))) return;
   forgetSession();
   location.assign("/");

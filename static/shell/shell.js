@@ -8,7 +8,15 @@ import { messageOf, toastError } from "../shared/toast.js";
 import { button, iconButton } from "../shared/widgets.js";
 import { askToSignIn } from "./account.js";
 import { openMenu } from "./menu.js";
-import { forgetSession, isLaunchLink, isUnauthorized, redeemLaunchLink, signIn, storedSession, withFreshProfile } from "./session.js";
+import {
+  forgetSession,
+  isLaunchLink,
+  isUnauthorized,
+  redeemLaunchLink,
+  signIn,
+  storedSession,
+  withFreshProfile,
+} from "./session.js";
 
 /** @import { Child } from "../shared/dom.js" */
 /** @import { Currency } from "../shared/money.js" */
@@ -18,7 +26,13 @@ const RETRY_MS = 2000;
 
 export class Shell {
   /** @type {Site} */
-  site = { demoEnabled: false, registration: false, colorCurrency: "", currencies: [], monopoly: { rakePercent: "0", turnSeconds: 0, graceSeconds: 0, maxTurns: 0 } };
+  site = {
+    demoEnabled: false,
+    registration: false,
+    colorCurrency: "",
+    currencies: [],
+    monopoly: { rakePercent: "0", turnSeconds: 0, graceSeconds: 0, maxTurns: 0 },
+  };
   /** @type {Session | null} */
   session = null;
   balance = 0n;
@@ -26,6 +40,7 @@ export class Shell {
   gameMenu = () => ({});
   /** @type {(() => void) | undefined} */
   #onHelp;
+  #hasEnded = false;
   #balanceText = h("strong", { id: "balance" });
   #banner = h("div", { class: "connection", role: "status" });
   #gate = h("main", { class: "gate" }, h("span", { class: "spinner" }), h("p", { class: "muted" }, "Loading…"));
@@ -69,6 +84,7 @@ export class Shell {
 
   /** Swaps the loading screen for the game. */
   reveal() {
+    if (this.#hasEnded) return;
     this.#gate.remove();
     byId("main").hidden = false;
   }
@@ -81,9 +97,13 @@ export class Shell {
    */
   showGate(title, text, ...actions) {
     for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
-    const back = this.returnUrl && h("a", { class: "button", href: this.returnUrl, target: "_top" }, "Back to the casino");
+    const back =
+      this.returnUrl && h("a", { class: "button", href: this.returnUrl, target: "_top" }, "Back to the casino");
     const mark = h("img", { src: "/favicon.svg", alt: "", width: 56, height: 56 });
-    fill(this.#gate, h("div", { class: "panel stack" }, mark, h("h2", {}, title), h("p", { class: "muted" }, text), actions, back));
+    fill(
+      this.#gate,
+      h("div", { class: "panel stack" }, mark, h("h2", {}, title), h("p", { class: "muted" }, text), actions, back),
+    );
     byId("main").hidden = true;
     byId("main").after(this.#gate);
     this.setConnected(true);
@@ -91,10 +111,18 @@ export class Shell {
 
   /** Tells the player that their token no longer works. */
   sessionEnded() {
+    this.#hasEnded = true;
     if (storedSession()?.user.kind === "operator") {
-      this.showGate("Your session has ended", "Open the game again from your casino. Any open round is waiting for you.");
+      this.showGate(
+        "Your session has ended",
+        "Open the game again from your casino. Any open round is waiting for you.",
+      );
     } else {
-      this.showGate("Your session has ended", "Continue to sign in again.", button({ class: "primary", onclick: () => location.reload() }, "Continue"));
+      this.showGate(
+        "Your session has ended",
+        "Continue to sign in again.",
+        button({ class: "primary", onclick: () => location.reload() }, "Continue"),
+      );
     }
   }
 
@@ -134,7 +162,8 @@ export class Shell {
   /** @param {boolean} connected */
   setConnected(connected) {
     if (connected) fill(this.#banner);
-    else if (!this.#banner.hasChildNodes()) fill(this.#banner, h("p", {}, h("span", { class: "spinner" }), "Reconnecting…"));
+    else if (!this.#banner.hasChildNodes())
+      fill(this.#banner, h("p", {}, h("span", { class: "spinner" }), "Reconnecting…"));
   }
 
   /** @returns {Currency} */
@@ -164,9 +193,13 @@ export class Shell {
     this.#balanceText.textContent = formatAmount(this.balance, this.currency.decimals);
   }
 
-  /** For pages with no feed of the balance. If it fails, the last known one stays. */
+  /** For pages with no feed of the balance. If it fails, the last known one stays and the game goes on. */
   async refreshBalance() {
-    if (this.session) await this.api("/api/user/profile").then((user) => this.setBalance(user), () => {});
+    if (this.session)
+      await api("/api/user/profile", { token: this.session.token }).then(
+        (user) => this.setBalance(user),
+        () => {},
+      );
   }
 
   /** @param {import("./account.js").Mode} mode */
@@ -211,8 +244,14 @@ export class Shell {
    * @returns {Promise<never>} never settles, since the page cannot go on
    */
   #stop(error) {
-    if (!isUnauthorized(error)) this.showGate("The game cannot start", messageOf(error), button({ onclick: () => location.reload() }, "Try again"));
-    else if (isLaunchLink()) this.showGate("This link no longer works", "Open the game again from your casino to get a new one.");
+    if (!isUnauthorized(error))
+      this.showGate(
+        "The game cannot start",
+        messageOf(error),
+        button({ onclick: () => location.reload() }, "Try again"),
+      );
+    else if (isLaunchLink())
+      this.showGate("This link no longer works", "Open the game again from your casino to get a new one.");
     else this.sessionEnded();
     return new Promise(() => {});
   }
@@ -223,8 +262,20 @@ export class Shell {
     this.setBalance(session.user);
     fill(
       byId("tools"),
-      this.#onHelp && button({ class: "quiet help", "aria-label": "How to play?", onclick: this.#onHelp }, icon("help"), h("span", {}, "How to play?")),
-      h("p", { class: "balance" }, icon("wallet"), h("span", { class: "visually-hidden" }, "Balance"), this.#balanceText, h("span", { class: "label" }, session.user.currency)),
+      this.#onHelp &&
+        button(
+          { class: "quiet help", "aria-label": "How to play?", onclick: this.#onHelp },
+          icon("help"),
+          h("span", {}, "How to play?"),
+        ),
+      h(
+        "p",
+        { class: "balance" },
+        icon("wallet"),
+        h("span", { class: "visually-hidden" }, "Balance"),
+        this.#balanceText,
+        h("span", { class: "label" }, session.user.currency),
+      ),
       this.#onHelp && document.fullscreenEnabled && fullScreenButton(),
       iconButton("menu", "Menu", { onclick: () => openMenu(this, session, this.gameMenu()) }),
     );
@@ -232,8 +283,13 @@ export class Shell {
 }
 
 function fullScreenButton() {
-  const toggle = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()).catch(toastError);
+  const toggle = () =>
+    (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()).catch(
+      toastError,
+    );
   const element = iconButton("expand", "Full screen", { class: "quiet", onclick: toggle });
-  document.addEventListener("fullscreenchange", () => fill(element, icon(document.fullscreenElement ? "shrink" : "expand")));
+  document.addEventListener("fullscreenchange", () =>
+    fill(element, icon(document.fullscreenElement ? "shrink" : "expand")),
+  );
   return element;
 }

@@ -37,7 +37,8 @@ export function showTransactions(shell) {
     h("div", { class: "muted small" }, formatDateTime(createdAt)),
   ];
   const list = pagedList(
-    (limit, /** @type {Transaction | undefined} */ last) => shell.api(`/api/user/transactions?limit=${limit}${last ? `&before=${last.id}` : ""}`),
+    (limit, /** @type {Transaction | undefined} */ last) =>
+      shell.api(`/api/user/transactions?limit=${limit}${last ? `&before=${last.id}` : ""}`),
     (rows) => [
       dataTable({
         label: "Transactions",
@@ -46,7 +47,11 @@ export function showTransactions(shell) {
         columns: [
           { title: "What", cell: describe },
           { title: "Amount", class: "number", cell: change },
-          { title: "Balance", class: "number", cell: (row) => formatAmount(row.balanceAfter, shell.currencyOf(row.currency).decimals) },
+          {
+            title: "Balance",
+            class: "number",
+            cell: (row) => formatAmount(row.balanceAfter, shell.currencyOf(row.currency).decimals),
+          },
         ],
       }),
     ],

@@ -6,7 +6,8 @@ const WORD_RANGE = 2 ** 32;
 const bytesOf = (/** @type {string} */ text) => new TextEncoder().encode(text);
 
 /** @param {string} serverSeed */
-export const commitmentOf = (serverSeed) => Array.from(sha256(bytesOf(serverSeed)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+export const commitmentOf = (serverSeed) =>
+  Array.from(sha256(bytesOf(serverSeed)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /**
  * @param {string} serverSeed
@@ -21,7 +22,9 @@ function draws(serverSeed, clientSeed, nonce) {
   return (bound) => {
     for (;;) {
       if (words.length === 0) {
-        const digest = new DataView(hmacSha256(bytesOf(serverSeed), bytesOf(`${clientSeed}:${nonce}:${block++}`)).buffer);
+        const digest = new DataView(
+          hmacSha256(bytesOf(serverSeed), bytesOf(`${clientSeed}:${nonce}:${block++}`)).buffer,
+        );
         for (let offset = 0; offset < digest.byteLength; offset += 4) words.push(digest.getUint32(offset));
       }
       // Exact, since no bound is above 25. The few words that would favour some results are skipped.
@@ -50,14 +53,16 @@ export function mineCells(serverSeed, clientSeed, nonce, mines) {
  * @param {string} periodId
  * @param {Color[]} candidates
  */
-export const drawnColor = (serverSeed, periodId, candidates) => candidates[draws(serverSeed, periodId, 0)(candidates.length)];
+export const drawnColor = (serverSeed, periodId, candidates) =>
+  candidates[draws(serverSeed, periodId, 0)(candidates.length)];
 
 /**
  * @param {string} serverSeed
  * @param {string} clientSeed
  * @param {number} count
  */
-export const diceRolls = (serverSeed, clientSeed, count) => Array.from({ length: count }, (_, index) => 1 + draws(serverSeed, clientSeed, index + 1)(6));
+export const diceRolls = (serverSeed, clientSeed, count) =>
+  Array.from({ length: count }, (_, index) => 1 + draws(serverSeed, clientSeed, index + 1)(6));
 
 /**
  * Counted from 1.

@@ -32,7 +32,9 @@ const TOTAL_DECIMALS = 18;
  * @param {number} max
  */
 const wholeFrom = (min, max) => (/** @type {string} */ text) =>
-  /^\d+$/.test(text) && Number(text) >= min && Number(text) <= max ? "" : `Enter a whole number from ${min}${max < Number.MAX_SAFE_INTEGER ? ` to ${max}` : " up"}.`;
+  /^\d+$/.test(text) && Number(text) >= min && Number(text) <= max
+    ? ""
+    : `Enter a whole number from ${min}${max < Number.MAX_SAFE_INTEGER ? ` to ${max}` : " up"}.`;
 
 /** @type {Input[]} */
 const SEED = [
@@ -60,10 +62,15 @@ export const VERIFIERS = {
     ],
     compute({ serverSeed, clientSeed, nonce, mines }) {
       const bombs = mineCells(serverSeed, clientSeed, Number(nonce), Number(mines));
-      const cells = Array.from({ length: 25 }, (_, index) => h("span", { class: bombs.includes(index + 1) ? "bomb" : "star" }, index + 1));
+      const cells = Array.from({ length: 25 }, (_, index) =>
+        h("span", { class: bombs.includes(index + 1) ? "bomb" : "star" }, index + 1),
+      );
       return {
         matches: (reported) => reported.split(",").sort().join() === bombs.map(String).sort().join(),
-        view: [h("div", { class: "mini-grid", "aria-hidden": true }, cells), h("p", {}, "Bombs, in the order drawn: ", h("strong", {}, bombs.join(", ")))],
+        view: [
+          h("div", { class: "mini-grid", "aria-hidden": true }, cells),
+          h("p", {}, "Bombs, in the order drawn: ", h("strong", {}, bombs.join(", "))),
+        ],
       };
     },
   },
@@ -74,26 +81,36 @@ export const VERIFIERS = {
     inputs: [
       ...SEED,
       { name: "periodId", label: "Period", narrow: true },
-      { name: "drawMode", label: "Rule", narrow: true, options: { lowest_total: "Lowest total wins", random: "Fair draw" } },
+      { name: "drawMode", label: "Rule", narrow: true, options: { lowest_total: "Lowest total", random: "Fair draw" } },
       ...COLORS.map((color) => ({
         name: color,
         label: `Total on ${color}`,
         narrow: true,
         initial: "0",
-        problem: (/** @type {string} */ text) => (/^\d+(\.\d+)?(e[+-]?\d{1,2})?$/i.test(text) ? "" : "Enter an amount such as 1250.50."),
+        problem: (/** @type {string} */ text) =>
+          /^\d+(\.\d+)?(e[+-]?\d{1,2})?$/i.test(text) ? "" : "Enter an amount such as 1250.50.",
       })),
     ],
     compute(values) {
       const totals = COLORS.map((color) => toMinor(values[color], TOTAL_DECIMALS));
-      const candidates = COLORS.filter((_, index) => values.drawMode === "random" || totals.every((total) => totals[index] <= total));
+      const candidates = COLORS.filter(
+        (_, index) => values.drawMode === "random" || totals.every((total) => totals[index] <= total),
+      );
       const winner = drawnColor(values.serverSeed, values.periodId, candidates);
-      const why = candidates.length === 1 ? "It alone had the lowest total." : `Drawn from: ${candidates.map((color) => COLOR_NAMES[color]).join(", ")}.`;
-      return { matches: (reported) => reported === winner, view: [h("p", { class: "winner" }, colorLabel(winner)), h("p", { class: "muted" }, why)] };
+      const why =
+        candidates.length === 1
+          ? "It alone had the lowest total."
+          : `Drawn from: ${candidates.map((color) => COLOR_NAMES[color]).join(", ")}.`;
+      return {
+        matches: (reported) => reported === winner,
+        view: [h("p", { class: "winner" }, colorLabel(winner)), h("p", { class: "muted" }, why)],
+      };
     },
   },
   monopoly: {
     title: "Monopoly",
-    method: "The client seed is every seat's seed, joined with |. A roll's nonce is its number in the game, and nonce 0 picks who starts at a staked table.",
+    method:
+      "The client seed is every seat's seed, joined with |. A roll's nonce is its number in the game, and nonce 0 picks who starts at a staked table.",
     inputs: [
       ...SEED,
       CLIENT_SEED,
@@ -102,10 +119,21 @@ export const VERIFIERS = {
     ],
     compute({ serverSeed, clientSeed, rolls, seats }) {
       const dice = diceRolls(serverSeed, clientSeed, Number(rolls));
-      const view = [h("ol", { class: "rolls plain", "aria-label": "Rolls, in order", tabindex: 0 }, dice.map((face) => h("li", {}, die(face))))];
+      const view = [
+        h(
+          "ol",
+          { class: "rolls plain", "aria-label": "Rolls, in order", tabindex: 0 },
+          dice.map((face) => h("li", {}, die(face))),
+        ),
+      ];
       return {
         matches: (reported) => reported === dice.join(""),
-        view: seats ? [h("p", {}, h("strong", {}, `Seat ${firstSeat(serverSeed, clientSeed, Number(seats))}`), " moves first."), ...view] : view,
+        view: seats
+          ? [
+              h("p", {}, h("strong", {}, `Seat ${firstSeat(serverSeed, clientSeed, Number(seats))}`), " moves first."),
+              ...view,
+            ]
+          : view,
       };
     },
   },

@@ -9,7 +9,15 @@ import { icon } from "../shared/icons.js";
  * @param {string} [text] shown beside the icon
  */
 export function verifyLink(game, values, label, text) {
-  const fragment = new URLSearchParams(Object.entries({ game, ...values }).map(([name, value]) => [name, String(value)]));
-  const attributes = { href: `/verify#${fragment}`, target: "_blank", rel: "noopener", "aria-label": label, title: label };
+  const fragment = new URLSearchParams(
+    Object.entries({ game, ...values }).map(([name, value]) => [name, String(value)]),
+  );
+  const attributes = {
+    href: `/verify#${fragment}`,
+    target: "_blank",
+    rel: "noopener",
+    "aria-label": label,
+    title: label,
+  };
   return h("a", { ...attributes, class: text ? "button" : "button compact square" }, icon("shield"), text);
 }

@@ -5,8 +5,14 @@ import { button, field, notice } from "../shared/widgets.js";
 import { commitmentOf } from "./draws.js";
 import { VERIFIERS } from "./games.js";
 
-const tabs = Object.entries(VERIFIERS).map(([game, { title }]) => ({ game, element: button({ onclick: () => (location.hash = `game=${game}`) }, title) }));
-fill(byId("games"), tabs.map((tab) => tab.element));
+const tabs = Object.entries(VERIFIERS).map(([game, { title }]) => ({
+  game,
+  element: button({ onclick: () => (location.hash = `game=${game}`) }, title),
+}));
+fill(
+  byId("games"),
+  tabs.map((tab) => tab.element),
+);
 byId("form").addEventListener("submit", (event) => event.preventDefault());
 addEventListener("hashchange", show);
 show();
@@ -21,14 +27,30 @@ function show() {
   const fields = verifier.inputs.map((input) => {
     const value = link.get(input.name) ?? input.initial ?? "";
     const control = input.options
-      ? h("select", { class: "input" }, Object.entries(input.options).map(([key, label]) => h("option", { value: key, selected: key === value }, label)))
-      : h("input", { class: "input code", value, autocomplete: "off", autocapitalize: "none", spellcheck: "false", maxlength: 1024 });
+      ? h(
+          "select",
+          { class: "input" },
+          Object.entries(input.options).map(([key, label]) =>
+            h("option", { value: key, selected: key === value }, label),
+          ),
+        )
+      : h("input", {
+          class: "input code",
+          value,
+          autocomplete: "off",
+          autocapitalize: "none",
+          spellcheck: "false",
+          maxlength: 1024,
+        });
     const made = field(input.label, control);
     made.element.classList.toggle("narrow", input.narrow === true);
     control.addEventListener("input", compute);
     return { input, ...made };
   });
-  fill(byId("fields"), fields.map(({ element }) => element));
+  fill(
+    byId("fields"),
+    fields.map(({ element }) => element),
+  );
   compute();
 
   function compute() {
@@ -43,7 +65,10 @@ function show() {
     }
     if (complete) return report(verifier.compute(values), values, link.get("reported"));
     fill(byId("checks"));
-    fill(byId("result"), h("p", { class: "empty" }, "Fill in the seeds, or follow a Check link from any game's history."));
+    fill(
+      byId("result"),
+      h("p", { class: "empty" }, "Fill in the seeds, or follow a Check link from any game's history."),
+    );
   }
 }
 
@@ -57,9 +82,14 @@ function report({ matches, view }, { serverSeed, hash }, reported) {
   const checks = [];
   if (!hash) checks.push(notice("info", "This seed's SHA-256 is ", h("code", {}, commitment)));
   else if (hash.toLowerCase() === commitment) checks.push(notice("good", "The server seed matches its hash."));
-  else checks.push(notice("bad", "The server seed does not match its hash. Its SHA-256 is ", h("code", {}, commitment)));
+  else
+    checks.push(notice("bad", "The server seed does not match its hash. Its SHA-256 is ", h("code", {}, commitment)));
   if (reported !== null) {
-    checks.push(matches(reported) ? notice("good", "The result is the one the game reported.") : notice("bad", "The result differs from the one the game reported."));
+    checks.push(
+      matches(reported)
+        ? notice("good", "The result is the one the game reported.")
+        : notice("bad", "The result differs from the one the game reported."),
+    );
   }
   fill(byId("checks"), checks);
   fill(byId("result"), view);

@@ -4,7 +4,8 @@ const BLOCK_BYTES = 64;
 
 /** @type {number[]} */
 const PRIMES = [];
-for (let candidate = 2; PRIMES.length < 64; candidate++) if (PRIMES.every((prime) => candidate % prime)) PRIMES.push(candidate);
+for (let candidate = 2; PRIMES.length < 64; candidate++)
+  if (PRIMES.every((prime) => candidate % prime)) PRIMES.push(candidate);
 
 const fractionBits = (/** @type {number} */ root) => Math.floor((root % 1) * 2 ** 32);
 const INITIAL = PRIMES.slice(0, 8).map((prime) => fractionBits(Math.sqrt(prime)));
@@ -29,10 +30,17 @@ export function sha256(message) {
         schedule[round] = input.getUint32(offset + round * 4);
       } else {
         const [early, late] = [schedule[round - 15], schedule[round - 2]];
-        const mixed = (rotate(early, 7) ^ rotate(early, 18) ^ (early >>> 3)) + (rotate(late, 17) ^ rotate(late, 19) ^ (late >>> 10));
+        const mixed =
+          (rotate(early, 7) ^ rotate(early, 18) ^ (early >>> 3)) +
+          (rotate(late, 17) ^ rotate(late, 19) ^ (late >>> 10));
         schedule[round] = schedule[round - 16] + schedule[round - 7] + mixed;
       }
-      const first = h + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + ((e & f) ^ (~e & g)) + ROUND_CONSTANTS[round] + schedule[round];
+      const first =
+        h +
+        (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) +
+        ((e & f) ^ (~e & g)) +
+        ROUND_CONSTANTS[round] +
+        schedule[round];
       const second = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
       [a, b, c, d, e, f, g, h] = [(first + second) | 0, a, b, c, (d + first) | 0, e, f, g];
     }
@@ -51,6 +59,7 @@ export function sha256(message) {
 export function hmacSha256(key, message) {
   const block = new Uint8Array(BLOCK_BYTES);
   block.set(key.length > BLOCK_BYTES ? sha256(key) : key);
-  const hashWithPad = (/** @type {number} */ pad, /** @type {Uint8Array} */ text) => sha256(Uint8Array.from([...block.map((byte) => byte ^ pad), ...text]));
+  const hashWithPad = (/** @type {number} */ pad, /** @type {Uint8Array} */ text) =>
+    sha256(Uint8Array.from([...block.map((byte) => byte ^ pad), ...text]));
   return hashWithPad(0x5c, hashWithPad(0x36, message));
 }

@@ -1,0 +1,102 @@
+import {
+  expect,
+  expectAccessible,
+  expectBalance,
+  expectVerified,
+  NETWORK_DOWN,
+  PHONE,
+  press,
+  test,
+} from "./support/fixtures.js";
+
+const myBets = (page) => page.getByRole("table", { name: "My bets" }).locator("tbody tr");
+/** One period a day, so that a test has all the time it needs (but for the day's last second). */
+const ALL_DAY = {
+  COLOR__PERIOD_SECONDS: 86_400,
+  COLOR__BETTING_SECONDS: 86_399,
+  COLOR__UTC_OFFSET: new Date().getUTCHours() >= 22 ? "+06:00" : "+00:00",
+};
+
+test("a bet is locked, settled and verified, on the server's time", async ({ page, openCasino }) => {
+  const casino = await openCasino({ COLOR__PERIOD_SECONDS: 9, COLOR__BETTING_SECONDS: 6 });
+  const rival = (await casino.call("POST", "/api/auth/guest")).token;
+  await page.clock.setSystemTime(Date.now() + 5 * 3_600_000);
+  await page.goto(casino.url("/color"));
+  await expect(page.getByText("The color with the lowest total bet wins.")).toBeVisible();
+  await expect(page.getByText("returns at most 60% of bets")).toBeVisible();
+  await page.getByLabel("Bet amount").fill(" 12,5 ");
+  await page.evaluate(() => {
+    const seen = (window.seen = new Set());
+    const record = () =>
+      seen.add(`${document.querySelector("#phase").textContent}: ${document.querySelector(".pick").ariaDisabled}`);
+    new MutationObserver(record).observe(document.body, { subtree: true, attributes: true });
+  });
+
+  // Only at the very start of a period is there surely time for three bets.
+  await page.waitForFunction(() => document.querySelector("#countdown").textContent === "0:06");
+  await page.getByRole("button", { name: "Bet on green" }).dblclick();
+  await Promise.all(
+    ["purple", "red"].map((color) => casino.call("POST", "/api/game/bet", { color, amount: 50 }, rival)),
+  );
+  await expectBalance(page, "9 987.50");
+  const periodId = await page.locator("#period-id").textContent();
+
+  await expect(myBets(page)).toHaveText([`${periodId}Green12.50Won 22.50`]);
+  await expectBalance(page, "10 010.00");
+  expect(await page.evaluate(() => [...window.seen])).toContain("Betting is closed: true");
+  const result = page
+    .getByRole("table", { name: "Recent periods" })
+    .getByRole("row", { name: new RegExp(`Check period ${periodId}`) });
+  await expect(result.getByRole("cell")).toHaveText([periodId, "Green", "12.5", "50", "50", ""]);
+  await expectVerified(page, result.getByRole("link"));
+  await expectAccessible(page);
+});
+
+test("the page follows a change to the fair draw", async ({ page, openCasino }) => {
+  const casino = await openCasino({ COLOR__PERIOD_SECONDS: 2, COLOR__BETTING_SECONDS: 1 });
+  await page.goto(casino.url("/color"));
+  await casino.call("PUT", "/api/game/settings", { drawMode: "random", winMultiplier: 2.9 });
+  await expect(page.getByText("A fair draw picks one of the three colors.")).toBeVisible();
+  await expect(page.getByText("returns 96.6% of bets")).toBeVisible();
+  const periodId = await page.locator("#period-id").textContent();
+  const link = page.getByRole("link", { name: `Check period ${periodId}` });
+  await page.goto(casino.url(await link.getAttribute("href")));
+  await expect(page.getByText("Drawn from: Green, Purple, Red.")).toBeVisible();
+  await expect(page.getByText("The result is the one the game reported.")).toBeVisible();
+});
+
+test("bets survive a reload and a lost network, and a lost reply bets once", async ({
+  page,
+  context,
+  openCasino,
+  watch,
+}) => {
+  watch.allow(NETWORK_DOWN);
+  watch.allow(/status of 400/);
+  const casino = await openCasino(ALL_DAY);
+  await page.setViewportSize(PHONE);
+  await page.goto(casino.url("/color"));
+  await page.route("**/api/game/bet", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await press(page, "Bet on red");
+  await expect(myBets(page)).toContainText(["Pending"]);
+  await page.reload();
+  await expect(myBets(page)).toHaveCount(1);
+  await expectBalance(page, "9 990.00");
+  await expectAccessible(page);
+
+  await context.setOffline(true);
+  await expect(page.getByText("Reconnecting…")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Bet on red" })).toBeDisabled();
+  await context.setOffline(false);
+  await press(page, "MAX");
+  await press(page, "Bet on red");
+  await expect(page.getByText("Insufficient balance")).toBeVisible();
+});
+
+test("a player in another currency is told so", async ({ page, casino }) => {
+  await page.goto((await casino.launch({ game: "mines" })).url);
+  await expectBalance(page, "100.00");
+  await page.goto(casino.url("/color"));
+  await expect(page.getByText("This game is played in DEMO, and you are playing in USD.")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Bet on red" })).toBeDisabled();
+});

@@ -1,0 +1,78 @@
+import { expect, expectAccessible, expectBalance, fromMenu, MARKUP, PHONE, press, test } from "./support/fixtures.js";
+
+async function submitCredentials(page, action, username, password) {
+  const dialog = page.getByRole("dialog", { name: action });
+  await dialog.getByLabel("Username").fill(username);
+  await dialog.getByLabel("Password").fill(password);
+  await press(dialog, action);
+}
+
+test("one click from the lobby, a guest is playing with DEMO money", async ({ page, casino }) => {
+  await page.goto(casino.url("/"));
+  await expect(page.getByText("No account needed")).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "Play Mines" }).click();
+  await expectBalance(page, "10 000.00");
+  await page.getByLabel("Bet amount").fill("2");
+  await press(page, "Play");
+  await expectBalance(page, "9 998.00");
+
+  await page.getByRole("link", { name: "Croupier: all games" }).click();
+  await expectBalance(page, "9 998.00");
+  await press(page, "My transactions");
+  await expect(page.getByRole("row", { name: /Bet · Mines/ })).toContainText("−2.00 DEMO");
+  await expectAccessible(page);
+});
+
+test("a player registers, changes currency, logs out and logs in again", async ({ page, casino, watch }) => {
+  watch.allow(/status of 401/);
+  await page.setViewportSize(PHONE);
+  await page.goto(casino.url("/"));
+  await press(page, "Create account");
+  await submitCredentials(page, "Create account", "ada", "a long password");
+  await expect(page.getByText("Welcome, ada.")).toBeVisible();
+  await fromMenu(page, "Change currency");
+  await press(page, "BTC");
+  await expectBalance(page, "0.00000000");
+
+  await fromMenu(page, "Log out");
+  await press(page, "Log in");
+  await submitCredentials(page, "Log in", "ada", "the wrong password");
+  await expect(page.getByText("Wrong username or password")).toBeVisible();
+  await expectAccessible(page);
+  await submitCredentials(page, "Log in", "ada", "a long password");
+  await expectBalance(page, "10 000.00");
+});
+
+test("with demo off, a game asks for a login", async ({ page, openCasino }) => {
+  const casino = await openCasino({ DEMO__ENABLED: false, COLOR__CURRENCY: "USD" });
+  await page.goto(casino.url("/"));
+  await expect(page.getByText("Log in to play.")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Play as guest" })).toHaveCount(0);
+  await page.getByRole("link", { name: "Play Mines" }).click();
+  await expect(page.getByRole("heading", { name: "Log in to play" })).toBeVisible();
+  await expectAccessible(page);
+  await press(page, "Create account");
+  await submitCredentials(page, "Create account", "grace", "a long password");
+  await expectBalance(page, "0.00");
+  await press(page, "Play");
+  await expect(page.getByText("Insufficient balance")).toBeVisible();
+});
+
+test("a nickname stays text", async ({ page, casino }) => {
+  await page.goto((await casino.launch({ game: "mines", nickname: MARKUP })).url);
+  await press(page, "Menu");
+  await expect(page.getByRole("dialog").getByText(MARKUP)).toBeVisible();
+  await page.goto(casino.url("/"));
+  await expect(page.getByText(`Welcome, ${MARKUP}.`)).toBeVisible();
+});
+
+test("a guest whose token has lapsed starts afresh", async ({ page, casino, watch }) => {
+  watch.allow(/status of 401/);
+  await page.goto(casino.url("/verify"));
+  await page.evaluate(() =>
+    localStorage.setItem("croupier.session", JSON.stringify({ token: "lapsed", user: { kind: "guest" } })),
+  );
+  await page.goto(casino.url("/mines"));
+  await expectBalance(page, "10 000.00");
+});

@@ -1,0 +1,244 @@
+import {
+  expect,
+  expectAccessible,
+  expectBalance,
+  expectVerified,
+  fromMenu,
+  NETWORK_DOWN,
+  PHONE,
+  press,
+  test,
+} from "./support/fixtures.js";
+import { cell, open, playUntil } from "./support/mines.js";
+
+const cashOut = (page) => page.getByRole("button", { name: /^Cash out/ });
+const rungs = (page) => page.getByRole("list", { name: "Multipliers" }).getByRole("listitem");
+
+test("a win pays, is listed with its totals, and verifies against the hash shown beforehand", async ({
+  page,
+  casino,
+}) => {
+  await page.goto((await casino.launch({ game: "mines" })).url);
+  await press(page, "1");
+  await expect(rungs(page).first()).toHaveText("1 hitx1.07");
+  await expectAccessible(page);
+
+  let hash;
+  let rounds = 0;
+  do {
+    await fromMenu(page, "Provably fair settings");
+    await expect(page.getByLabel("Next server seed, SHA-256")).not.toHaveValue(hash ?? "");
+    await page.getByLabel("Next client seed").fill("my lucky seed");
+    hash = await page.getByLabel("Next server seed, SHA-256").inputValue();
+    await press(page, "Close");
+    await press(page, "Play");
+    rounds++;
+  } while (!(await open(page, 13)));
+  await expect(page.locator("#stars-left")).toHaveText("21");
+  await expect(page.locator('[aria-current="step"]')).toContainText("x1.07");
+  await expect(cashOut(page)).toHaveText("Cash out 1.07 USD");
+  await cashOut(page).dblclick();
+  await expect(page.locator("#outcome")).toHaveText("You wonx1.07+ 1.07 USD");
+  await expect(page.locator('[data-face="bomb"]')).toHaveCount(3);
+  await expectAccessible(page);
+
+  await fromMenu(page, "My bet history");
+  await expect(page.getByRole("dialog").getByRole("definition")).toHaveText([
+    `${rounds}`,
+    `${rounds}.00 USD`,
+    "1.07 USD",
+  ]);
+  await expectBalance(page, `${101 - rounds}.07`);
+  await expectAccessible(page);
+  const verifier = await expectVerified(page, page.getByRole("link", { name: /^Check round/ }).first());
+  await expect(verifier.getByLabel("Its SHA-256")).toHaveValue(hash);
+  await expect(verifier.getByLabel("Client seed")).toHaveValue("my lucky seed");
+});
+
+test("a bomb explodes alone, and then the whole board shows", async ({ page, casino }) => {
+  await page.setViewportSize(PHONE);
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await page.goto(casino.url("/mines"));
+  await press(page, "24 bombs");
+  await page.evaluate(() => {
+    const shown = () => document.querySelectorAll('.cell:not([data-face="hidden"])').length;
+    const record = () => document.querySelector('[data-face="blast"]') && (window.shownAtBlast ??= shown());
+    new MutationObserver(record).observe(document.querySelector("#grid"), { subtree: true, attributes: true });
+  });
+  await playUntil(page, "bomb");
+  await expect(page.locator("#outcome")).toHaveText("Oops…x0+ 0.00 DEMO");
+  expect(await page.evaluate(() => window.shownAtBlast)).toBe(1);
+  await expect(page.locator('[data-face="bomb"]')).toHaveCount(23);
+  await expect(page.locator('[data-face="missed-star"]')).toHaveCount(1);
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  expect(await page.evaluate(() => getComputedStyle(document.querySelector("#outcome")).animationName)).toBe("none");
+  await expectAccessible(page);
+});
+
+test("a return below the stake is not celebrated", async ({ page, casino }) => {
+  await page.goto(casino.url("/mines"));
+  await press(page, "Custom number of bombs");
+  await page.getByLabel("Custom count").fill("25");
+  await press(page, "Play");
+  await expect(page.getByText("Choose from 1 to 24 bombs.")).toBeVisible();
+  await page.getByLabel("Custom count").fill("1");
+  await press(page, "1");
+  await playUntil(page, "star");
+  await cashOut(page).click();
+  await expect(page.locator("#outcome")).toHaveText("Cashed outx0.980.98 DEMO");
+});
+
+test("a round resumes after a reload, a lost network and a killed server", async ({
+  page,
+  context,
+  openCasino,
+  watch,
+}) => {
+  watch.allow(NETWORK_DOWN);
+  const casino = await openCasino();
+  await page.goto(casino.url("/mines"));
+  await press(page, "2");
+  await press(page, "5 bombs");
+  await playUntil(page, "star");
+
+  await page.reload();
+  await expect(cell(page, 13)).toHaveAttribute("data-face", "star");
+  await expect(page.getByLabel("Bet amount")).toHaveValue("2.00");
+  await expect(page.locator("#bomb-count")).toHaveText("5");
+  for (const [interrupt, restore] of [
+    [() => context.setOffline(true), () => context.setOffline(false)],
+    [() => casino.kill(), () => casino.start()],
+  ]) {
+    await interrupt();
+    await expect(page.getByText("Reconnecting…")).toBeVisible();
+    await expect(cashOut(page)).toBeDisabled();
+    await restore();
+    await expect(cashOut(page)).toBeEnabled();
+    await expect(page.getByText("Reconnecting…")).toBeHidden();
+  }
+  await cashOut(page).click();
+  await expect(page.locator("#outcome")).toContainText("2.36 DEMO");
+});
+
+test("a second tab follows the round", async ({ page, context, casino }) => {
+  await page.goto(casino.url("/mines"));
+  await expectBalance(page, "10 000.00");
+  const second = await context.newPage();
+  await second.goto(casino.url("/mines"));
+  await expect(second.getByRole("button", { name: "Play", exact: true })).toBeEnabled();
+  await playUntil(page, "star");
+  await cashOut(second).click();
+  await expect(page.locator("#outcome")).toContainText("x1.07");
+});
+
+test("typed amounts do what the player meant, or ask", async ({ page, casino }) => {
+  await page.goto(casino.url("/mines"));
+  const amount = page.getByLabel("Bet amount");
+  await press(page, "MIN");
+  await expect(amount).toHaveValue("0.01");
+  await amount.fill("1,5");
+  await expect(page.locator("#prospects")).toContainText("1.60 DEMO");
+  await amount.fill("999999");
+  await press(page, "Play");
+  await expect(page.getByText(/^The maximum is/)).toBeVisible();
+
+  await amount.fill("1,500");
+  await press(page, "Play");
+  const question = page.getByRole("dialog", { name: "Which amount do you mean?" });
+  await expect(question.getByRole("button", { name: /DEMO/ })).toHaveText(["1.50 DEMO", "1 500.00 DEMO"]);
+  await press(question, "1.50 DEMO");
+  await expectBalance(page, "9 998.50");
+});
+
+test("the ladder shows where the maximum win cuts it", async ({ page, casino }) => {
+  await page.goto((await casino.launch({ game: "mines" })).url);
+  await press(page, "10 bombs");
+  await press(page, "MAX");
+  await expect(rungs(page)).toHaveCount(8);
+  await expect(rungs(page).last()).toContainText("max win");
+  await expect(page.locator("#prospects")).toContainText("Max win, at 8 hits20 000.00 USD");
+});
+
+test("a round is played by keyboard alone", async ({ page, casino }) => {
+  await page.goto(casino.url("/mines"));
+  const play = page.getByRole("button", { name: "Play", exact: true });
+  await press(page, "24 bombs");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Tab");
+  await expect(play).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(cell(page, 13)).toBeFocused();
+  await page.keyboard.press("ArrowUp");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.press("Space");
+  await expect(cell(page, 7)).toHaveAttribute("data-face", /^(star|blast)$/);
+  await expect(play).toBeFocused();
+});
+
+test("free bets cost nothing and run out", async ({ page, casino }) => {
+  const { playerId, url } = await casino.launch({ game: "mines" });
+  await page.goto(url);
+  await press(page, "7");
+  const expiresAt = new Date(Date.now() + 3_600_000).toISOString();
+  await casino.call("POST", "/api/operator/bonuses", {
+    bonusId: playerId,
+    playerId,
+    currency: "USD",
+    count: 2,
+    betAmount: "4",
+    expiresAt,
+  });
+  await expect(page.getByText("2 free bets of 4.00 USD left")).toBeVisible();
+  await expect(page.getByLabel("Bet amount")).toHaveValue("4.00");
+  await expectAccessible(page);
+  await page.getByRole("switch", { name: "Use free bets" }).uncheck();
+  await expect(page.getByLabel("Bet amount")).toHaveValue("7.00");
+  await page.getByRole("switch", { name: "Use free bets" }).check();
+
+  await press(page, "24 bombs");
+  let won = 0;
+  for (let round = 0; round < 2; round++) {
+    await press(page, "Play free bet");
+    if (await open(page, 1)) won += 95;
+  }
+  await expect(page.getByText(`Your free bets are used up. They won ${won}.00 USD.`)).toBeVisible();
+  await expectBalance(page, `${100 + won}.00`);
+  await expect(page.getByLabel("Bet amount")).toHaveValue("7.00");
+  await fromMenu(page, "My bet history");
+  await expect(page.getByRole("dialog").getByRole("definition")).toHaveText(["2", "0.00 USD", `${won}.00 USD`]);
+});
+
+test("the drawer keeps the avatar and the sound settings, and the header goes full screen", async ({
+  page,
+  casino,
+}) => {
+  await page.addInitScript(() => {
+    const { start } = OscillatorNode.prototype;
+    OscillatorNode.prototype.start = function (when) {
+      window.notes = (window.notes ?? 0) + 1;
+      start.call(this, when);
+    };
+  });
+  await page.goto(casino.url("/mines"));
+  await fromMenu(page, "Change avatar");
+  await press(page, "crown");
+  await press(page, "Menu");
+  await page.getByRole("switch", { name: "Sound" }).uncheck();
+  await expectAccessible(page);
+
+  await page.reload();
+  await press(page, "Play");
+  await expect(page.getByText("Pick a cell")).toBeVisible();
+  await press(page, "Menu");
+  await expect(page.locator('[data-avatar="crown"]')).toBeVisible();
+  await expect(page.getByRole("switch", { name: "Sound" })).not.toBeChecked();
+  expect(await page.evaluate(() => window.notes)).toBeUndefined();
+  await page.getByRole("switch", { name: "Music" }).check();
+  await page.waitForFunction(() => window.notes > 0);
+
+  await press(page, "Game rules");
+  await expect(page.getByRole("dialog")).toContainText("Maximum win");
+  await press(page, "Close");
+  await press(page, "Full screen");
+  await page.waitForFunction(() => document.fullscreenElement !== null);
+});

@@ -1,0 +1,17 @@
+import { defineConfig } from "@playwright/test";
+import { systemChromium } from "./support/chromium.js";
+
+export default defineConfig({
+  outputDir: "../../test-results",
+  workers: 1,
+  forbidOnly: true,
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  reporter: "list",
+  use: {
+    launchOptions: systemChromium(),
+    viewport: { width: 1280, height: 800 },
+    reducedMotion: "reduce",
+    screenshot: "only-on-failure",
+  },
+});

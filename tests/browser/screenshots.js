@@ -1,0 +1,148 @@
+// Photographs each page in each main state, at 1280 and 360 px, for a person to look at.
+// Usage: node tests/browser/screenshots.js FOLDER [lobby|mines|color|monopoly|verify]...
+
+import { chromium } from "@playwright/test";
+import { Casino } from "./support/casino.js";
+import { systemChromium } from "./support/chromium.js";
+import { fromMenu, PHONE, press } from "./support/fixtures.js";
+import { open, playUntil } from "./support/mines.js";
+import { autoplay, inviteLink } from "./support/monopoly.js";
+
+const DESKTOP = { width: 1280, height: 800 };
+const [folder, ...wanted] = process.argv.slice(2);
+
+const SCENES = {
+  async lobby(page) {
+    await page.goto(casino.url("/"));
+    await page.getByText("No account needed").waitFor();
+    await shoot(page, "lobby");
+    await press(page, "Create account");
+    await shoot(page, "lobby-register");
+    await press(page, "Close");
+    await press(page, "Play as guest");
+    await page.locator("#balance").waitFor();
+    await shoot(page, "lobby-guest");
+    await page.goto(casino.url("/mines?operator=x&authToken=y&currency=USD"));
+    await page.getByText("no longer works").waitFor();
+    await shoot(page, "lobby-dead-link");
+  },
+
+  async mines(page) {
+    const { playerId, url } = await casino.launch({ game: "mines", funds: "1250" });
+    await page.goto(url);
+    await press(page, "2");
+    await shoot(page, "mines-ready");
+    do await playUntil(page, "star");
+    while (!((await open(page, 7)) && (await open(page, 19)) && (await open(page, 4))));
+    await shoot(page, "mines");
+    await page.getByRole("button", { name: /^Cash out/ }).click();
+    await shoot(page, "mines-won");
+    await press(page, "24 bombs");
+    await playUntil(page, "bomb");
+    await shoot(page, "mines-lost");
+    await press(page, "Menu");
+    await shoot(page, "mines-menu");
+    await press(page, "Close");
+    for (const item of ["My bet history", "Provably fair settings", "Game rules", "Change avatar", "My transactions"]) {
+      await fromMenu(page, item);
+      await shoot(page, `mines-${item.split(" ").at(-1)}`);
+      await press(page, "Close");
+    }
+    await casino.call("POST", "/api/operator/bonuses", {
+      bonusId: playerId,
+      playerId,
+      currency: "USD",
+      count: 5,
+      betAmount: "1",
+      expiresAt: "2099-01-01T00:00:00Z",
+    });
+    await press(page, "Custom number of bombs");
+    await page.getByLabel("Custom count").fill("12");
+    await page.getByText("5 free bets").waitFor();
+    await page.context().setOffline(true);
+    await shoot(page, "mines-free-bets-offline");
+  },
+
+  async color(page) {
+    const rival = (await casino.call("POST", "/api/auth/guest")).token;
+    await page.goto(casino.url("/color"));
+    for (const [round, choice] of ["purple", "red", "green", "red"].entries()) {
+      await page.waitForFunction(() => document.querySelector("#countdown").textContent === "0:06");
+      for (const [index, color] of ["green", "purple", "red"].entries()) {
+        await casino.call("POST", "/api/game/bet", { color, amount: 120 + 95 * ((index + round) % 3) }, rival);
+      }
+      await press(page, "50");
+      await press(page, `Bet on ${choice}`);
+      if (round === 3) await page.waitForTimeout(3600).then(() => shoot(page, "color"));
+      await page.getByText("Betting is closed").waitFor();
+    }
+    await shoot(page, "color-locked");
+    await page.getByText("Place your bets").waitFor();
+    await shoot(page, "color-settled");
+  },
+
+  async monopoly(page) {
+    const friends = [await newPage(), await newPage()];
+    await page.goto(casino.url("/monopoly"));
+    await page.getByLabel("Your name").fill("Ada");
+    await press(page, "Staked");
+    await page.getByRole("table", { name: "Prizes" }).waitFor();
+    await shoot(page, "monopoly-create");
+    await page.getByRole("button", { name: /^Create and pay/ }).click();
+    for (const [index, friend] of friends.entries()) {
+      await friend.goto(await inviteLink(page));
+      await friend.getByLabel("Your name").fill(["Grace", "Linus"][index]);
+      await friend.getByRole("table", { name: "Prizes" }).waitFor();
+      if (index === 0) await shoot(friend, "monopoly-join");
+      await friend.getByRole("button", { name: /^Join and pay/ }).click();
+      await friend.getByRole("textbox", { name: "Message" }).fill(["Marvin Gardens is mine.", "We shall see!"][index]);
+      await press(friend, "Send");
+      await autoplay(friend, { sells: true });
+    }
+    await shoot(page, "monopoly-waiting");
+    await press(page, "Start game");
+    for (let offers = 0; offers < 3;) {
+      const offer = page.locator('#center button[aria-disabled="false"]').first();
+      if (!(await offer.textContent()).startsWith("Roll") && ++offers === 3) await shoot(page, "monopoly");
+      await offer.click();
+    }
+    await autoplay(page, { sells: false });
+    await page.getByRole("dialog").waitFor();
+    await shoot(page, "monopoly-debt");
+    await autoplay(page, { sells: true });
+    await page.getByRole("table", { name: "Final standings" }).waitFor({ timeout: 120_000 });
+    await shoot(page, "monopoly-standings");
+    await page.goto(casino.url(await page.getByRole("link", { name: "Check the dice" }).getAttribute("href")));
+    await shoot(page, "monopoly-verified");
+  },
+
+  async verify(page) {
+    await page.goto(casino.url("/verify#serverSeed=server+seed&clientSeed=client+seed&reported=19,16,6"));
+    await shoot(page, "verify");
+    await page.goto(casino.url("/verify#game=color&serverSeed=seed&periodId=20260101001&reported=none"));
+    await shoot(page, "verify-color");
+  },
+};
+
+async function shoot(page, name) {
+  for (const size of [PHONE, DESKTOP]) {
+    await page.setViewportSize(size);
+    await page.waitForTimeout(200);
+    await page.evaluate(() => scrollTo(0, 0));
+    await page.screenshot({
+      path: `${folder}/${name}-${size.width}.png`,
+      fullPage: (await page.getByRole("dialog").count()) === 0,
+    });
+  }
+}
+
+const newPage = async () => (await browser.newContext({ viewport: DESKTOP, reducedMotion: "reduce" })).newPage();
+
+const casino = await Casino.open({ COLOR__PERIOD_SECONDS: 9, COLOR__BETTING_SECONDS: 6 });
+const browser = await chromium.launch(systemChromium());
+try {
+  for (const name of wanted.length > 0 ? wanted : Object.keys(SCENES)) await SCENES[name](await newPage());
+} finally {
+  await browser.close();
+  await casino.close();
+}

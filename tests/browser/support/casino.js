@@ -1,0 +1,84 @@
+// The real binary on a free loopback port, with a data folder of its own.
+
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+
+const BINARY = path.resolve(import.meta.dirname, "../../..", process.env.CROUPIER_BIN ?? "target/debug/croupier");
+const OPERATOR_KEY = "the-operator-key-of-the-browser-tests";
+
+export class Casino {
+  #folder = mkdtempSync(path.join(tmpdir(), "croupier-browser-"));
+  #settings;
+  #process;
+  origin;
+
+  /** `settings` are named as in the environment, without the prefix: `{ DEMO__ENABLED: false }`. */
+  static async open(settings = {}) {
+    const casino = new Casino();
+    casino.#settings = { OPERATOR__KEY: OPERATOR_KEY, LIMITS__RATE_LIMITING: false, ...settings };
+    await casino.start();
+    return casino;
+  }
+
+  /** After `kill`, it comes back on the same port. */
+  async start() {
+    const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("CROUPIER_"));
+    const own = Object.entries(this.#settings).map(([name, value]) => [`CROUPIER_${name}`, String(value)]);
+    const listen = this.origin ? new URL(this.origin).host : "127.0.0.1:0";
+    const server = spawn(BINARY, ["serve", "--listen", listen, "--data-dir", this.#folder], {
+      env: Object.fromEntries([...inherited, ...own]),
+    });
+    this.#process = server;
+    this.origin = await new Promise((resolve, reject) => {
+      let printed = "";
+      let logged = "";
+      server.stderr.on("data", (chunk) => (logged += chunk));
+      server.stdout.on("data", (chunk) => {
+        const origin = /(http:\/\/127\.0\.0\.1:\d+)\D/.exec((printed += chunk))?.[1];
+        if (origin) resolve(origin);
+      });
+      server.on("error", reject);
+      server.on("exit", () => reject(new Error(`The server did not start: ${logged}`)));
+    });
+  }
+
+  async kill() {
+    if (this.#process.kill("SIGKILL")) await once(this.#process, "exit");
+  }
+
+  async close() {
+    await this.kill();
+    rmSync(this.#folder, { recursive: true });
+  }
+
+  url(route) {
+    return this.origin + route;
+  }
+
+  /** As the operator, unless a player's token is given. */
+  async call(method, route, body, token = OPERATOR_KEY) {
+    const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+    const response = await fetch(this.url(route), { method, headers, body: JSON.stringify(body) });
+    const reply = await response.json();
+    if (!response.ok) throw new Error(`${method} ${route}: ${response.status} ${reply.message}`);
+    return reply.data;
+  }
+
+  /** A new operator player with `funds`, and their launch link. */
+  async launch({ game, currency = "USD", funds = "100", ...rest }) {
+    const playerId = randomUUID();
+    await this.call("POST", "/api/operator/transfers", {
+      id: randomUUID(),
+      playerId,
+      currency,
+      type: "deposit",
+      amount: funds,
+    });
+    const { url } = await this.call("POST", "/api/operator/launch", { playerId, currency, game, ...rest });
+    return { playerId, url };
+  }
+}
