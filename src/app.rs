@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use crate::accounts::Passwords;
+use crate::admin::LoginThrottle;
 use crate::color::Listeners;
 use crate::data_dir::{self, DataDir};
 use crate::limits::{Capacity, Limits};
@@ -28,6 +29,7 @@ pub struct App {
     pub socket_io: Bridge,
     pub tokens: Tokens,
     pub passwords: Passwords,
+    pub login_throttle: LoginThrottle,
     pub operator_id: String,
     pub operator_key_fingerprint: String,
     pub limits: Limits,
@@ -60,6 +62,7 @@ impl App {
             mines: Mines::start(services.clone(), settings::seconds(settings.mines.abandon_hours) * 3600),
             socket_io: Bridge::new(&settings.socketio),
             passwords: Passwords::default(),
+            login_throttle: LoginThrottle::default(),
             operator_id,
             operator_key_fingerprint: tokens::fingerprint(&operator_key),
             limits: Limits::new(&settings),

@@ -10,6 +10,7 @@ pub mod data_dir;
 mod limits;
 mod mines;
 mod monopoly;
+mod openapi;
 mod operator;
 mod pages;
 mod routes;

@@ -5,9 +5,10 @@ use actix_web::body::MessageBody;
 use actix_web::dev::{Service, ServiceFactory, ServiceRequest, ServiceResponse};
 use actix_web::middleware::{Condition, DefaultHeaders, from_fn};
 use actix_web::web::{Data, to};
+use utoipa_actix_web::AppExt;
 
 use crate::app::App;
-use crate::{accounts, admin, color, monopoly, operator, pages, site, web};
+use crate::{accounts, admin, color, monopoly, openapi, operator, pages, site, web};
 
 const PREFLIGHT_CACHE_SECONDS: usize = 3600;
 
@@ -25,8 +26,10 @@ pub fn build(
 > {
     let headers =
         DefaultHeaders::new().add(("cache-control", "no-store")).add(("x-content-type-options", "nosniff"));
-    actix_web::App::new()
+    let (routes, api) = actix_web::App::new()
         .configure(web::explain_bad_requests)
+        .into_utoipa_app()
+        .service(openapi::serve)
         .configure(site::routes)
         .configure(accounts::routes)
         .configure(operator::routes)
@@ -34,8 +37,12 @@ pub fn build(
         .configure(color::routes)
         .configure(monopoly::routes)
         .configure(crate::mines::routes)
+        .split_for_parts();
+    routes
+        .app_data(Data::new(openapi::Document::new(api)))
         .configure(pages::routes)
         .default_service(to(web::no_such_route))
+        .wrap(from_fn(web::find_staff_session))
         .wrap(Condition::new(app.settings.limits.rate_limiting, from_fn(crate::limits::throttle)))
         .wrap(headers)
         // A later wrapper runs earlier, so refusals carry the CORS headers too.

@@ -11,6 +11,7 @@ use croupier_actors::color::ColorGame;
 use croupier_actors::runtime::Sources;
 use socket2::SockRef;
 
+use crate::admin::SetupLink;
 use crate::app::App;
 use crate::data_dir::{self, DataDir};
 use crate::settings::{self, Settings};
@@ -74,6 +75,17 @@ impl Server {
 
     pub fn color(&self) -> &ColorGame {
         &self.app.color
+    }
+
+    /// A new one-time link that creates the first admin, in place of any earlier one. `None` once there is an admin.
+    ///
+    /// # Errors
+    /// The link cannot be stored.
+    pub async fn invite_first_admin(&self) -> anyhow::Result<Option<String>> {
+        let link = SetupLink::random();
+        let hash = link.hash();
+        let wanted = self.app.services.wallet.submit(move |tx| tx.roster().invite_first_admin(&hash)).await?;
+        Ok(wanted.then(|| link.url(&format!("http://{}", self.address), None)))
     }
 
     /// Closes the sockets, lets requests in flight finish, and commits what is queued.

@@ -2,10 +2,12 @@
 
 use actix_web::get;
 use actix_web::http::StatusCode;
-use actix_web::web::{Data, ServiceConfig};
+use actix_web::web::Data;
 use croupier_actors::currencies::{Catalog, CurrencyTerms};
 use croupier_rules::money::Currency;
 use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::app::App;
 use crate::web::wire::AsText;
@@ -15,16 +17,18 @@ pub fn routes(config: &mut ServiceConfig) {
     config.service(health).service(site);
 }
 
+/// 200 once the server is up and recovered, and 503 while the wallet cannot commit.
+#[utoipa::path]
 #[get("/healthz")]
-async fn health(app: Data<App>) -> ApiResult<&'static str> {
+async fn health(app: Data<App>) -> ApiResult<String> {
     if app.services.wallet.is_healthy().await {
-        ok("ok")
+        ok("ok".to_owned())
     } else {
         Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "The wallet cannot commit"))
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct Site {
     demo_enabled: bool,
@@ -34,7 +38,7 @@ struct Site {
     monopoly: MonopolyTerms,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct MonopolyTerms {
     rake_percent: AsText,
@@ -43,7 +47,7 @@ struct MonopolyTerms {
     max_turns: u32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CurrencyView {
     code: Currency,
@@ -74,6 +78,8 @@ impl CurrencyView {
     }
 }
 
+/// What this server offers.
+#[utoipa::path]
 #[get("/api/site")]
 async fn site(app: Data<App>) -> ApiResult<Site> {
     let (settings, catalog) = (&app.settings, app.services.currencies.current());

@@ -2,12 +2,14 @@
 
 pub mod audit;
 pub mod color;
+pub mod controls;
 pub mod currencies;
 pub mod mines;
 pub mod monopoly;
 pub mod players;
 pub mod runtime;
 mod services;
+pub mod staff;
 pub mod storage;
 pub mod wallet;
 

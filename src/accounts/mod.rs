@@ -4,9 +4,9 @@ mod passwords;
 mod profile;
 mod sign_in;
 
-use actix_web::web::ServiceConfig;
 use croupier_actors::players::PlayerError;
 use croupier_actors::wallet::CashierError;
+use utoipa_actix_web::service_config::ServiceConfig;
 
 pub use passwords::Passwords;
 

@@ -1,11 +1,13 @@
 //! What a player can read about themselves.
 
 use actix_web::get;
-use actix_web::web::{Data, Query, ServiceConfig};
+use actix_web::web::{Data, Query};
 use croupier_actors::players::{PlayerId, Profile};
 use croupier_actors::wallet::{Transaction, TransactionKind};
 use croupier_rules::money::{Currency, Denomination};
 use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::app::App;
 use crate::web::wire::{AsText, Page, Time};
@@ -15,7 +17,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config.service(profile).service(transactions);
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct User {
     id: PlayerId,
@@ -48,14 +50,16 @@ impl From<Profile> for User {
     }
 }
 
+/// The player and balance that the token names.
+#[utoipa::path]
 #[get("/api/user/profile")]
 async fn profile(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<User> {
     ok(app.services.profile(account).await?.into())
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-struct TransactionView {
+pub struct TransactionView {
     id: i64,
     r#type: &'static str,
     game: Option<String>,
@@ -66,7 +70,7 @@ struct TransactionView {
 }
 
 impl TransactionView {
-    fn new(transaction: Transaction, denomination: Denomination) -> Self {
+    pub fn new(transaction: Transaction, denomination: Denomination) -> Self {
         TransactionView {
             id: transaction.id,
             r#type: match transaction.kind {
@@ -76,6 +80,8 @@ impl TransactionView {
                 TransactionKind::Refund => "bet_refund",
                 TransactionKind::Deposit => "deposit",
                 TransactionKind::Withdrawal => "withdrawal",
+                TransactionKind::AdjustmentCredit => "adjustment_credit",
+                TransactionKind::AdjustmentDebit => "adjustment_debit",
             },
             game: transaction.game,
             currency: denomination.currency,
@@ -86,6 +92,8 @@ impl TransactionView {
     }
 }
 
+/// The player's transactions, newest first.
+#[utoipa::path(params(Page))]
 #[get("/api/user/transactions")]
 async fn transactions(
     app: Data<App>,

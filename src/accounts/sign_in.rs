@@ -1,17 +1,19 @@
 //! The ways to a token: as a guest, with a password, or from an operator's launch.
 
-use actix_web::web::{Data, ServiceConfig};
-use actix_web::{HttpRequest, HttpResponse, post};
+use actix_web::web::Data;
+use actix_web::{HttpRequest, post};
 use croupier_actors::players::{self, Credentials, PlayerError, Profile};
 use croupier_actors::wallet::AccountKey;
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::profile::User;
 use crate::app::App;
 use crate::limits::Act;
 use crate::tokens;
-use crate::web::{self, ApiError, ApiResult, Body, SignedIn, ok};
+use crate::web::{self, ApiError, ApiResult, Bare, Body, SignedIn, ok};
 
 const GAME_MODES: [&str; 4] = ["platform-mines", "mines", "color", "monopoly"];
 
@@ -19,7 +21,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config.service(guest).service(register).service(login).service(switch_currency).service(trade_launch);
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct Session {
     token: String,
     user: User,
@@ -44,6 +46,8 @@ async fn enter(app: &App, account: AccountKey) -> ApiResult<Session> {
     session(app, app.services.wallet.request(move |tx| players::enter(tx, account)).await?)
 }
 
+/// Become a guest, with play money.
+#[utoipa::path]
 #[post("/api/auth/guest")]
 async fn guest(app: Data<App>, request: HttpRequest) -> ApiResult<Session> {
     if !app.settings.demo.enabled {
@@ -53,13 +57,15 @@ async fn guest(app: Data<App>, request: HttpRequest) -> ApiResult<Session> {
     sign_up(&app, None, Currency::DEMO).await
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 struct Login {
     username: String,
     password: String,
     currency: Option<Currency>,
 }
 
+/// Create a player account.
+#[utoipa::path(request_body = Login)]
 #[post("/api/auth/register")]
 async fn register(app: Data<App>, request: HttpRequest, Body(body): Body<Login>) -> ApiResult<Session> {
     if !app.settings.accounts.registration {
@@ -81,6 +87,8 @@ async fn register(app: Data<App>, request: HttpRequest, Body(body): Body<Login>)
     .await
 }
 
+/// Log in as a player.
+#[utoipa::path(request_body = Login)]
 #[post("/api/auth/login")]
 async fn login(app: Data<App>, request: HttpRequest, Body(body): Body<Login>) -> ApiResult<Session> {
     app.limits.allowance(&request).spend(Act::Login)?;
@@ -91,12 +99,15 @@ async fn login(app: Data<App>, request: HttpRequest, Body(body): Body<Login>) ->
     enter(&app, AccountKey { player, currency: body.currency.unwrap_or(app.settings.color.currency) }).await
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 struct CurrencyChoice {
     currency: Currency,
 }
 
+/// Get a registered player's token in another currency.
+///
 /// The new token ends when the old one does, so switching cannot keep a stolen token alive.
+#[utoipa::path(request_body = CurrencyChoice, security(("player" = [])))]
 #[post("/api/auth/currency")]
 async fn switch_currency(
     app: Data<App>,
@@ -115,7 +126,7 @@ async fn switch_currency(
     })
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 struct LaunchTrade {
     operator: String,
     auth_token: String,
@@ -123,7 +134,7 @@ struct LaunchTrade {
     game_mode: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct LaunchToken {
     data: String,
@@ -131,12 +142,14 @@ struct LaunchToken {
     return_url: Option<String>,
 }
 
+/// Trade a launch's `auth_token` for a player's token.
+#[utoipa::path(request_body = LaunchTrade)]
 #[post("/api/auth")]
 async fn trade_launch(
     app: Data<App>,
     request: HttpRequest,
     Body(body): Body<LaunchTrade>,
-) -> Result<HttpResponse, ApiError> {
+) -> Result<Bare<LaunchToken>, ApiError> {
     if body.game_mode.is_some_and(|mode| !GAME_MODES.contains(&mode.as_str())) {
         return Err(
             ApiError::bad_request("Invalid game_mode: use platform-mines, color or monopoly").at("game_mode")
@@ -156,5 +169,5 @@ async fn trade_launch(
         )));
     }
     let reply = LaunchToken { data: app.tokens.issue(launch.account), return_url: launch.return_url };
-    Ok(HttpResponse::Ok().insert_header(("country-code", web::country(&request))).json(reply))
+    Ok(Bare::new(reply).with_header("country-code", web::country(&request)))
 }

@@ -4,12 +4,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use actix_web::get;
-use actix_web::web::{Data, Path, Query, ServiceConfig};
+use actix_web::web::{Data, Path, Query};
 use croupier_actors::runtime::ActorRow;
 use serde::{Deserialize, Serialize};
+use utoipa::IntoParams;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::app::App;
-use crate::web::{ApiError, ApiResult, Operator, ok};
+use crate::web::{ApiError, ApiResult, Staff, may, ok};
 
 /// A stuck actor cannot describe itself, and its figures are wanted all the more.
 const STATE_TIMEOUT: Duration = Duration::from_secs(1);
@@ -19,7 +22,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config.service(list).service(one).service(totals);
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct ActorView {
     kind: &'static str,
@@ -62,35 +65,41 @@ impl From<ActorRow> for ActorView {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
 struct Filter {
     kind: Option<String>,
     limit: Option<usize>,
 }
 
+/// The live actors.
+#[utoipa::path(params(Filter))]
 #[get("/api/admin/actors")]
-async fn list(app: Data<App>, _: Operator, filter: Query<Filter>) -> ApiResult<Vec<ActorView>> {
+async fn list(app: Data<App>, _: Staff<may::View>, filter: Query<Filter>) -> ApiResult<Vec<ActorView>> {
     let mut rows = app.services.registry.rows();
     rows.retain(|row| filter.kind.as_deref().is_none_or(|kind| kind.is_empty() || kind == row.kind));
     rows.sort_by_cached_key(|row| std::cmp::Reverse(row.stats.depth()));
     ok(rows.into_iter().take(filter.limit.unwrap_or(DEFAULT_ROWS)).map(ActorView::from).collect())
 }
 
+/// One actor, with its state.
+#[utoipa::path]
 #[get("/api/admin/actors/{kind}/{id}")]
-async fn one(app: Data<App>, _: Operator, path: Path<(String, String)>) -> ApiResult<ActorView> {
+async fn one(app: Data<App>, _: Staff<may::View>, path: Path<(String, String)>) -> ApiResult<ActorView> {
     let ((kind, id), registry) = (&*path, &app.services.registry);
     let row = registry.row(kind, id).ok_or_else(|| ApiError::not_found("No such actor is running"))?;
     let state = tokio::time::timeout(STATE_TIMEOUT, registry.describe(kind, id)).await.ok().flatten();
     ok(ActorView { state: Some(state.unwrap_or_default()), ..row.into() })
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct Totals {
     sockets: usize,
     actors: usize,
 }
 
+/// How many sockets and actors there are.
+#[utoipa::path]
 #[get("/api/admin/totals")]
-async fn totals(app: Data<App>, _: Operator) -> ApiResult<Totals> {
+async fn totals(app: Data<App>, _: Staff<may::View>) -> ApiResult<Totals> {
     ok(Totals { sockets: app.sockets.count(), actors: app.services.registry.rows().len() })
 }

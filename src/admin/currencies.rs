@@ -2,19 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use actix_web::web::{Data, Path, ServiceConfig};
+use actix_web::web::{Data, Path};
 use actix_web::{get, put};
-use croupier_actors::currencies::{CurrencyError, TermsChange};
+use croupier_actors::currencies::{Catalog, CurrencyError, CurrencyTerms, TermsChange};
+use croupier_actors::staff::Author;
 use croupier_rules::money::{Currency, parse_decimal};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::app::App;
 use crate::site::CurrencyView;
-use crate::web::wire::{self, Amount, AsNumber};
-use crate::web::{ApiError, ApiResult, Body, Operator, ok};
+use crate::web::wire::{self, Amount, AsNumber, AsText};
+use crate::web::{ApiError, ApiResult, Body, Operator, Staff, may, ok};
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(list).service(change).service(set_rates);
+    config.service(list).service(change).service(set_rates).service(set_rates_as_staff);
 }
 
 impl From<CurrencyError> for ApiError {
@@ -30,13 +33,15 @@ impl From<CurrencyError> for ApiError {
     }
 }
 
+/// Every currency that has been set up.
+#[utoipa::path]
 #[get("/api/admin/currencies")]
-async fn list(app: Data<App>, _: Operator) -> ApiResult<Vec<CurrencyView>> {
+async fn list(app: Data<App>, _: Staff<may::View>) -> ApiResult<Vec<CurrencyView>> {
     let catalog = app.services.currencies.current();
     ok(catalog.terms.values().map(|terms| CurrencyView::new(terms, &catalog)).collect())
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct CurrencyRequest {
     enabled: Option<bool>,
@@ -46,12 +51,15 @@ struct CurrencyRequest {
     max_win_amount: Option<Amount>,
     default_bet_amount: Option<Amount>,
     bet_presets: Option<Vec<Amount>>,
+    reason: Option<String>,
 }
 
+/// Set up a currency or change its terms, from the next round.
+#[utoipa::path(request_body = CurrencyRequest, params(("code" = String, Path)))]
 #[put("/api/admin/currencies/{code}")]
 async fn change(
     app: Data<App>,
-    _: Operator,
+    caller: Staff<may::Configure>,
     code: Path<Currency>,
     Body(body): Body<CurrencyRequest>,
 ) -> ApiResult<CurrencyView> {
@@ -65,23 +73,73 @@ async fn change(
         default_bet: body.default_bet_amount.map(text),
         presets: body.bet_presets.map(|presets| presets.into_iter().map(text).collect()),
     };
-    let currencies = app.services.currencies.clone();
-    let terms = app.services.wallet.request(move |tx| currencies.change(tx, *code, &terms_change)).await?;
-    ok(CurrencyView::new(&terms, &app.services.currencies.current()))
+    let (currencies, author, code) = (app.services.currencies.clone(), caller.author(body.reason)?, *code);
+    let changed = app.services.wallet.request(move |tx| {
+        let before = tx.catalog()?;
+        let terms = currencies.change(tx, code, &terms_change)?;
+        let view = |terms: &CurrencyTerms| CurrencyView::new(terms, &before);
+        author.record(
+            tx,
+            "currency.change",
+            &format!("currency:{code}"),
+            before.terms.get(&code).map(view),
+            view(&terms),
+        )?;
+        Ok::<_, CurrencyError>(view(&terms))
+    });
+    ok(changed.await?)
 }
 
+/// Set the display rates named, in units per US dollar.
+#[utoipa::path(request_body = BTreeMap<String, Amount>)]
 #[put("/api/operator/rates")]
 async fn set_rates(
     app: Data<App>,
-    _: Operator,
+    operator: Operator,
     Body(body): Body<BTreeMap<Currency, Amount>>,
-) -> ApiResult<BTreeMap<Currency, AsNumber>> {
+) -> ApiResult<Rates> {
+    set_rates_by(&app, operator.author(), body).await
+}
+
+#[derive(Deserialize, ToSchema)]
+struct RatesRequest {
+    rates: BTreeMap<Currency, Amount>,
+    reason: Option<String>,
+}
+
+/// Set the display rates named, in units per US dollar.
+#[utoipa::path(request_body = RatesRequest)]
+#[put("/api/admin/rates")]
+async fn set_rates_as_staff(
+    app: Data<App>,
+    caller: Staff<may::Configure>,
+    Body(body): Body<RatesRequest>,
+) -> ApiResult<Rates> {
+    set_rates_by(&app, caller.author(body.reason)?, body.rates).await
+}
+
+#[derive(Serialize, ToSchema)]
+struct Rates(BTreeMap<Currency, AsNumber>);
+
+async fn set_rates_by(app: &App, author: Author, texts: BTreeMap<Currency, Amount>) -> ApiResult<Rates> {
     let mut rates = BTreeMap::new();
-    for (currency, rate) in body {
+    for (currency, rate) in texts {
         let refuse = |cause| ApiError::bad_request(format!("{currency}: {cause}")).at(currency.as_str());
         rates.insert(currency, parse_decimal(&rate.0).map_err(refuse)?);
     }
     let currencies = app.services.currencies.clone();
-    app.services.wallet.request(move |tx| currencies.set_rates(tx, &rates)).await?;
-    ok(wire::rates(&app.services.currencies.current()))
+    let changed = app.services.wallet.request(move |tx| {
+        let before = tx.catalog()?;
+        currencies.set_rates(tx, &rates)?;
+        let after = tx.catalog()?;
+        let named = |catalog: &Catalog| -> BTreeMap<_, _> {
+            rates
+                .keys()
+                .map(|&code| (code, catalog.rates.get(&code).map(|rate| AsText(rate.normalize()))))
+                .collect()
+        };
+        author.record(tx, "rates.change", "rates", named(&before), named(&after))?;
+        Ok::<_, CurrencyError>(Rates(wire::rates(&after)))
+    });
+    ok(changed.await?)
 }

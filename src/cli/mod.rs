@@ -2,6 +2,7 @@
 
 mod audit;
 mod serve;
+mod staff;
 mod verify;
 
 use std::path::PathBuf;
@@ -25,6 +26,9 @@ enum Command {
     Serve(serve::Options),
     /// Recompute every balance from the ledger and replay finished rounds; safe beside a running server
     Audit(DataDirOption),
+    /// Add a member of staff, or reset their password; safe beside a running server
+    #[command(subcommand)]
+    Staff(staff::Command),
     /// Recompute a result from its seeds, with no server
     #[command(subcommand)]
     Verify(verify::Game),
@@ -46,6 +50,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
     match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(options) => serve::run(options)?,
         Command::Audit(option) => return audit::run(&option.data_dir),
+        Command::Staff(command) => staff::run(command)?,
         Command::Verify(game) => verify::run(game)?,
     }
     Ok(ExitCode::SUCCESS)

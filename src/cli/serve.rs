@@ -34,8 +34,13 @@ pub fn run(options: Options) -> anyhow::Result<()> {
     actix::System::new().block_on(async {
         let stop_requested = stop_signal()?;
         let server = Server::start(&options.listen, data_dir, settings, Sources::system()).await?;
+        let setup_link = server.invite_first_admin().await?;
         println!("Croupier is ready.");
         println!("  Play at       http://{}", server.address());
+        match setup_link {
+            Some(link) => println!("  First admin   {link}"),
+            None => println!("  Console at    http://{}/console", server.address()),
+        }
         println!("  Data in       {}", folder.display());
         println!("  Operator id   {}", server.operator_id());
         println!("  Operator key  {key_location}");

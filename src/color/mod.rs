@@ -5,7 +5,7 @@ mod views;
 
 use std::sync::Arc;
 
-use actix_web::web::{Data, Query, ServiceConfig};
+use actix_web::web::{Data, Query};
 use actix_web::{HttpRequest, get, post, put};
 use croupier_actors::Services;
 use croupier_actors::color::{BetError, BetRequest, ColorGame, Config, SettingsError, Snapshot};
@@ -13,13 +13,15 @@ use croupier_actors::players::PlayerId;
 use croupier_actors::wallet::{StakeId, WalletError};
 use croupier_rules::color::{Schedule, SettingsChange};
 use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
 
 pub use feed::Listeners;
 
 use crate::app::App;
 use crate::settings::ColorSettings;
 use crate::web::wire::{Amount, Page};
-use crate::web::{ApiError, ApiResult, Body, Operator, SignedIn, Success, ok};
+use crate::web::{ApiError, ApiResult, Body, SignedIn, Staff, Success, may, ok};
 use views::{BetView, PeriodView, SettingsView};
 
 const MAX_KEY_CHARS: usize = 255;
@@ -46,7 +48,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(bet_history)
         .service(read_settings)
         .service(change_settings)
-        .service(feed::connect);
+        .map(|plain| plain.service(feed::connect));
 }
 
 impl From<BetError> for ApiError {
@@ -71,11 +73,15 @@ impl From<SettingsError> for ApiError {
     }
 }
 
+/// The current period.
+#[utoipa::path]
 #[get("/api/game/period/current")]
 async fn current_period(app: Data<App>) -> ApiResult<PeriodView> {
     ok(PeriodView::new(&app.color.current().await?))
 }
 
+/// Completed periods, newest first.
+#[utoipa::path(params(Page))]
 #[get("/api/game/period/history")]
 async fn period_history(app: Data<App>, page: Query<Page>) -> ApiResult<Vec<PeriodView>> {
     let periods = app.color.completed_periods(page.before, page.limit()?).await?;
@@ -83,14 +89,17 @@ async fn period_history(app: Data<App>, page: Query<Page>) -> ApiResult<Vec<Peri
     ok(periods.into_iter().map(|period| PeriodView::new(&Snapshot { period, now, paused: false })).collect())
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 struct BetBody {
     /// Any JSON, so that whatever is wrong with it is an invalid colour.
     #[serde(default)]
+    #[schema(value_type = String)]
     color: serde_json::Value,
     amount: Option<Amount>,
 }
 
+/// Place a bet on the current period.
+#[utoipa::path(request_body = BetBody, params(("Idempotency-Key" = Option<String>, Header)), security(("player" = [])))]
 #[post("/api/game/bet")]
 async fn place_bet(
     app: Data<App>,
@@ -121,6 +130,8 @@ fn idempotency_key(request: &HttpRequest) -> Result<Option<String>, ApiError> {
     }
 }
 
+/// The player's bets on the current period.
+#[utoipa::path(params(Page), security(("player" = [])))]
 #[get("/api/game/bet/current")]
 async fn current_bets(
     app: Data<App>,
@@ -133,6 +144,8 @@ async fn current_bets(
     list_bets(&app, account.player, Some(period), page.before, limit).await
 }
 
+/// The player's bets, newest first.
+#[utoipa::path(params(Page), security(("player" = [])))]
 #[get("/api/game/bet/history")]
 async fn bet_history(
     app: Data<App>,
@@ -156,12 +169,14 @@ async fn list_bets(
     ok(bets.iter().map(BetView::listed).collect())
 }
 
+/// The settings that the next period opens with.
+#[utoipa::path]
 #[get("/api/game/settings")]
 async fn read_settings(app: Data<App>) -> ApiResult<SettingsView> {
     ok(app.color.settings().await?.into())
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct SettingsBody {
     period_duration: Option<Amount>,
@@ -170,12 +185,16 @@ struct SettingsBody {
     min_bet_amount: Option<Amount>,
     max_bet_amount: Option<Amount>,
     draw_mode: Option<String>,
+    /// For the change log.
+    reason: Option<String>,
 }
 
+/// Change the settings, from the next period.
+#[utoipa::path(request_body = SettingsBody, security(("staff" = []), ("operator" = [])))]
 #[put("/api/game/settings")]
 async fn change_settings(
     app: Data<App>,
-    _: Operator,
+    caller: Staff<may::Configure>,
     Body(body): Body<SettingsBody>,
 ) -> ApiResult<SettingsView> {
     let text = |number: Option<Amount>| number.map(|number| number.0);
@@ -187,7 +206,13 @@ async fn change_settings(
         min_bet: text(body.min_bet_amount),
         max_bet: text(body.max_bet_amount),
     };
-    let game = app.color.clone();
-    let changed = app.services.wallet.request(move |tx| game.change_settings(tx, &change)).await?;
+    let (game, author) = (app.color.clone(), caller.author(body.reason)?);
+    let changed = app.services.wallet.request(move |tx| {
+        let changed = game.change_settings(tx, &change)?;
+        let [before, after] = [changed.before, changed.after].map(SettingsView::from);
+        author.record(tx, "settings.change", "game:color", before, after)?;
+        Ok::<_, SettingsError>(changed)
+    });
+    let changed = changed.await?;
     Ok(Success::with_message("Game settings updated successfully", changed.after.into()))
 }

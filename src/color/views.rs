@@ -7,10 +7,11 @@ use croupier_rules::color::{Color, Limits};
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::time::Timestamp;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::web::wire::{AsNumber, Time};
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PeriodView {
     id: i64,
@@ -87,7 +88,7 @@ fn completed_at(period: &Period) -> Option<Time> {
     period.outcome.as_ref().map(|outcome| Time(outcome.completed_at))
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BetView {
     id: StakeId,
@@ -105,14 +106,14 @@ pub struct BetView {
 }
 
 /// The part of a bet that changes. It stays out of the reply to placing one, which a retry must get again.
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct Progress {
     settled_at: Option<Time>,
     game_period: PeriodSummary,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct PeriodSummary {
     period_id: String,
@@ -157,7 +158,7 @@ impl BetView {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SettingsView {
     id: u8,

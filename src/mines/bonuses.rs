@@ -1,21 +1,25 @@
-//! The operator's routes for free bets.
+//! Granting and cancelling free bets, by the operator's platform or by staff.
 
-use actix_web::web::{Data, Path, ServiceConfig};
+use actix_web::web::{Data, Path};
 use actix_web::{delete, post};
 use croupier_actors::mines::{BonusError, Grant, NewGrant};
 use croupier_actors::players;
+use croupier_actors::staff::Author;
 use croupier_actors::wallet::{AccountKey, Tx};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::outgoing::Bonus;
+use crate::admin::Reason;
 use crate::app::App;
 use crate::operator::ExternalId;
 use crate::web::wire::{Amount, Time};
-use crate::web::{ApiError, ApiResult, Body, Operator, ok};
+use crate::web::{ApiError, ApiResult, Body, Operator, Staff, may, ok};
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(grant).service(cancel);
+    config.service(grant).service(cancel).service(grant_as_staff).service(cancel_as_staff);
 }
 
 impl From<BonusError> for ApiError {
@@ -34,7 +38,7 @@ impl From<BonusError> for ApiError {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct GrantRequest {
     bonus_id: ExternalId,
@@ -43,9 +47,11 @@ struct GrantRequest {
     count: u32,
     bet_amount: Option<Amount>,
     expires_at: Time,
+    /// For the change log. The console's route requires it.
+    reason: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct GrantView {
     player_id: String,
@@ -59,8 +65,25 @@ fn view(tx: &mut Tx, granted: &Grant) -> Result<GrantView, ApiError> {
     Ok(GrantView { player_id: tx.player(player)?.external_id, bonus })
 }
 
+/// Grant free bets, once for each `bonusId`.
+#[utoipa::path(request_body = GrantRequest)]
 #[post("/api/operator/bonuses")]
-async fn grant(app: Data<App>, _: Operator, Body(body): Body<GrantRequest>) -> ApiResult<GrantView> {
+async fn grant(app: Data<App>, operator: Operator, Body(body): Body<GrantRequest>) -> ApiResult<GrantView> {
+    grant_by(&app, operator.author(), body).await
+}
+
+/// Grant free bets, once for each `bonusId`.
+#[utoipa::path(request_body = GrantRequest)]
+#[post("/api/admin/bonuses")]
+async fn grant_as_staff(
+    app: Data<App>,
+    caller: Staff<may::Pay>,
+    Body(mut body): Body<GrantRequest>,
+) -> ApiResult<GrantView> {
+    grant_by(&app, caller.because(body.reason.take())?, body).await
+}
+
+async fn grant_by(app: &App, author: Author, body: GrantRequest) -> ApiResult<GrantView> {
     let (bonus_id, player_id) = (body.bonus_id.checked("bonusId")?, body.player_id.checked("playerId")?);
     let mines = app.mines.clone();
     let granted = app.services.wallet.request(move |tx| {
@@ -68,21 +91,56 @@ async fn grant(app: Data<App>, _: Operator, Body(body): Body<GrantRequest>) -> A
             .map_err(BonusError::from)?;
         let account =
             AccountKey { player: players::find_or_create(tx, &player_id)?.id, currency: body.currency };
-        let granted = mines.grant(
-            tx,
-            &NewGrant { bonus_id, account, count: body.count, bet_amount, expires_at: body.expires_at.0 },
-        )?;
-        view(tx, &granted)
+        let new =
+            NewGrant { bonus_id, account, count: body.count, bet_amount, expires_at: body.expires_at.0 };
+        logged(tx, &author, "bonus.grant", &new.bonus_id, |tx| mines.grant(tx, &new))
     });
     ok(granted.await?)
 }
 
+/// Take back the free bets that are left of a grant.
+#[utoipa::path]
 #[delete("/api/operator/bonuses/{bonusId}")]
-async fn cancel(app: Data<App>, _: Operator, bonus_id: Path<String>) -> ApiResult<GrantView> {
+async fn cancel(app: Data<App>, operator: Operator, bonus_id: Path<String>) -> ApiResult<GrantView> {
+    cancel_by(&app, operator.author(), bonus_id.into_inner()).await
+}
+
+/// Take back the free bets that are left of a grant.
+#[utoipa::path(request_body = Reason)]
+#[post("/api/admin/bonuses/{bonusId}/cancel")]
+async fn cancel_as_staff(
+    app: Data<App>,
+    caller: Staff<may::Pay>,
+    bonus_id: Path<String>,
+    Body(body): Body<Reason>,
+) -> ApiResult<GrantView> {
+    cancel_by(&app, caller.because(body.reason)?, bonus_id.into_inner()).await
+}
+
+async fn cancel_by(app: &App, author: Author, bonus_id: String) -> ApiResult<GrantView> {
     let mines = app.mines.clone();
     let cancelled = app.services.wallet.request(move |tx| {
-        let cancelled = mines.cancel_grant(tx, &bonus_id)?;
-        view(tx, &cancelled)
+        logged(tx, &author, "bonus.cancel", &bonus_id, |tx| mines.cancel_grant(tx, &bonus_id))
     });
     ok(cancelled.await?)
+}
+
+fn logged(
+    tx: &mut Tx,
+    author: &Author,
+    action: &'static str,
+    bonus_id: &str,
+    change: impl FnOnce(&mut Tx) -> Result<Grant, BonusError>,
+) -> Result<GrantView, ApiError> {
+    let before = tx.grant(bonus_id)?.map(|earlier| view(tx, &earlier)).transpose()?;
+    let changed = change(tx)?;
+    let after = view(tx, &changed)?;
+    author.record(
+        tx,
+        action,
+        &players::subject(&after.player_id),
+        before.map(|before| before.bonus),
+        &after.bonus,
+    )?;
+    Ok(after)
 }

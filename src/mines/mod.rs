@@ -7,10 +7,10 @@ mod outgoing;
 mod packets;
 mod socket;
 
-use actix_web::web::ServiceConfig;
+use utoipa_actix_web::service_config::ServiceConfig;
 
 pub use bridge::Bridge;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.configure(bridge::routes).configure(bonuses::routes);
+    config.map(|plain| plain.configure(bridge::routes)).configure(bonuses::routes);
 }

@@ -12,6 +12,7 @@ use croupier_rules::money::{Currency, Denomination, Money};
 use rust_decimal::Decimal;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
+use utoipa::ToSchema;
 
 use crate::web::wire::{AsNumber, AsText, Time};
 
@@ -266,7 +267,7 @@ pub fn bet_ranges(catalog: &Catalog) -> BTreeMap<Currency, [AsNumber; 2]> {
     catalog.all_enabled().map(|terms| (terms.denomination.currency, range(terms))).collect()
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Bonus {
     bonus_id: String,

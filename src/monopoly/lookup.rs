@@ -9,13 +9,15 @@ use croupier_actors::wallet::WalletError;
 use croupier_rules::money::{AmountError, Currency, Money};
 use croupier_rules::monopoly::{ColorCode, MAX_SEATS, MIN_SEATS, PlayerName, Rake, Split};
 use serde::{Deserialize, Serialize};
+use utoipa::IntoParams;
+use utoipa::ToSchema;
 
 use super::views;
 use crate::app::App;
 use crate::web::wire::AsText;
 use crate::web::{ApiError, ApiResult, ok};
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct Prizes {
     rake_percent: AsText,
@@ -30,7 +32,7 @@ impl Prizes {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct RoomView {
     game_id: GameCode,
@@ -45,14 +47,16 @@ struct RoomView {
     prizes: Prizes,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct Seated {
     name: PlayerName,
     color_code: ColorCode,
 }
 
-#[get("/api/monopoly/rooms/{game_id}")]
+/// An open table's stake, seats and prizes.
+#[utoipa::path]
+#[get("/api/monopoly/rooms/{gameId}")]
 pub async fn room(app: Data<App>, game_id: Path<String>) -> ApiResult<RoomView> {
     let code = game_id.parse()?;
     let table = app.monopoly.look_up(code).await?;
@@ -74,13 +78,15 @@ pub async fn room(app: Data<App>, game_id: Path<String>) -> ApiResult<RoomView> 
     })
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
 #[serde(rename_all = "camelCase")]
 struct PlannedStake {
     currency: Currency,
     stake_amount: Option<String>,
 }
 
+/// The prizes of a table that is yet to be created.
+#[utoipa::path(params(PlannedStake))]
 #[get("/api/monopoly/split")]
 pub async fn split(app: Data<App>, planned: Query<PlannedStake>) -> ApiResult<Prizes> {
     let stake =

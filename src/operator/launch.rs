@@ -4,6 +4,7 @@ use croupier_actors::players::{self, Launch, PlayerError};
 use croupier_actors::wallet::AccountKey;
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::ExternalId;
@@ -16,7 +17,7 @@ use crate::web::{self, ApiError, ApiResult, Body, Operator, ok};
 const MAX_NICKNAME_CHARS: usize = 64;
 const MAX_URL_CHARS: usize = 2048;
 
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum Game {
     Mines,
@@ -24,17 +25,18 @@ enum Game {
     Monopoly,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct LaunchRequest {
     player_id: ExternalId,
     currency: Currency,
     game: Game,
     nickname: Option<String>,
+    #[schema(value_type = Option<String>)]
     return_url: Option<WebUrl>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct LaunchReply {
     operator: String,
@@ -42,6 +44,8 @@ struct LaunchReply {
     url: String,
 }
 
+/// Get a link that opens a game for a player, good for an hour.
+#[utoipa::path(request_body = LaunchRequest)]
 #[post("/api/operator/launch")]
 pub async fn launch(
     app: Data<App>,

@@ -6,10 +6,12 @@ mod transfers;
 use std::collections::BTreeMap;
 
 use actix_web::get;
-use actix_web::web::{Data, Path, ServiceConfig};
+use actix_web::web::{Data, Path};
 use croupier_actors::players::PlayerError;
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::app::App;
 use crate::web::wire::{AsText, check_text};
@@ -22,7 +24,7 @@ pub fn routes(config: &mut ServiceConfig) {
 }
 
 /// An id of the operator's choosing: any text up to 128 characters.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, ToSchema)]
 #[serde(transparent)]
 pub struct ExternalId(String);
 
@@ -32,7 +34,7 @@ impl ExternalId {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct PlayerView {
     player_id: String,
@@ -40,6 +42,8 @@ struct PlayerView {
     balances: BTreeMap<Currency, AsText>,
 }
 
+/// A player's nickname and balances.
+#[utoipa::path]
 #[get("/api/operator/players/{playerId}")]
 async fn player(app: Data<App>, _: Operator, player_id: Path<String>) -> ApiResult<PlayerView> {
     let found =

@@ -4,20 +4,21 @@ use croupier_actors::players;
 use croupier_actors::wallet::{AccountKey, Order, OrderKind};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::ExternalId;
 use crate::app::App;
 use crate::web::wire::{Amount, AsText};
 use crate::web::{ApiError, ApiResult, Body, Operator, ok};
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum Direction {
     Deposit,
     Withdrawal,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct TransferRequest {
     id: ExternalId,
@@ -27,15 +28,17 @@ struct TransferRequest {
     amount: Option<Amount>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct TransferReply {
     balance: AsText,
 }
 
+/// Deposit or withdraw, once for each `id`.
+#[utoipa::path(request_body = TransferRequest)]
 #[post("/api/operator/transfers")]
 pub async fn transfer(
     app: Data<App>,
-    _: Operator,
+    operator: Operator,
     Body(body): Body<TransferRequest>,
 ) -> ApiResult<TransferReply> {
     let (key, player_id) = (body.id.checked("id")?, body.player_id.checked("playerId")?);
@@ -50,7 +53,8 @@ pub async fn transfer(
             .map_err(|error| ApiError::from(error).at("amount"))?;
         let account =
             AccountKey { player: players::find_or_create(tx, &player_id)?.id, currency: body.currency };
-        let balance = tx.transfer(&Order { source: "operator", key, account, kind, amount })?;
+        let balance =
+            operator.author().transfer(tx, &Order { source: "operator", key, account, kind, amount })?;
         Ok::<_, ApiError>(AsText::money(denomination, balance))
     });
     ok(TransferReply { balance: done.await? })

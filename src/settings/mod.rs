@@ -108,6 +108,10 @@ sections! {
     web: WebSettings {
         allowed_origins: Vec<Origin> = Vec::new(),
     }
+    staff: StaffSettings {
+        /// How long a console session may go unused.
+        idle_minutes: NonZeroU32 = positive(30),
+    }
     reports: ReportSettings {
         utc_offset: UtcOffset = UtcOffset::UTC,
     }

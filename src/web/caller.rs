@@ -7,11 +7,10 @@ use actix_web::http::header;
 use actix_web::web::Data;
 use actix_web::{FromRequest, HttpRequest};
 use croupier_actors::wallet::AccountKey;
-use subtle::ConstantTimeEq;
 
 use super::ApiError;
 use crate::app::App;
-use crate::tokens::{self, TokenError};
+use crate::tokens::TokenError;
 
 /// A request with a player's token.
 pub struct SignedIn(pub AccountKey);
@@ -30,29 +29,7 @@ impl FromRequest for SignedIn {
     }
 }
 
-/// A request with the operator's key.
-pub struct Operator;
-
-impl FromRequest for Operator {
-    type Error = ApiError;
-    type Future = Ready<Result<Self, ApiError>>;
-
-    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let app = app(request);
-        let is_key = |token| {
-            tokens::fingerprint(token).as_bytes().ct_eq(app.operator_key_fingerprint.as_bytes()).into()
-        };
-        ready(match bearer(request) {
-            Ok(token) if is_key(token) => Ok(Operator),
-            Ok(token) if app.tokens.verify(token).is_ok() => {
-                Err(ApiError::forbidden("Forbidden: a player's token does not open this route"))
-            }
-            _ => Err(ApiError::unauthorized("Unauthorized: the operator's key is required")),
-        })
-    }
-}
-
-fn app(request: &HttpRequest) -> &App {
+pub(super) fn app(request: &HttpRequest) -> &App {
     request.app_data::<Data<App>>().expect("every route is built with the app")
 }
 

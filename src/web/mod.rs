@@ -1,5 +1,6 @@
 //! What the routes share: replies, request bodies, callers, wire values and plain WebSockets.
 
+mod access;
 mod body;
 mod caller;
 pub mod connection;
@@ -8,7 +9,10 @@ mod sockets;
 pub mod websocket;
 pub mod wire;
 
+pub use access::{
+    Operator, Staff, address_for_log, find_staff_session, may, new_session_token, session_hash,
+};
 pub use body::{Body, explain_bad_requests, parse_json, read_body};
-pub use caller::{Operator, SignedIn, bearer, country, origin};
-pub use reply::{ApiError, ApiResult, Success, no_such_route, ok};
+pub use caller::{SignedIn, bearer, country, origin};
+pub use reply::{ApiError, ApiResult, Bare, Success, no_such_route, ok};
 pub use sockets::{OpenSockets, SocketPlace};

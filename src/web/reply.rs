@@ -8,7 +8,10 @@ use actix_web::{HttpRequest, HttpResponse, Responder, ResponseError};
 use croupier_actors::wallet::WalletError;
 use croupier_rules::money::AmountError;
 use serde::Serialize;
+use utoipa::openapi::{ObjectBuilder, Ref};
+use utoipa::{IntoResponses, PartialSchema, ToSchema};
 
+use crate::openapi::{Responses, json_reply};
 use crate::tokens::TokenError;
 
 pub type ApiResult<T> = Result<Success<T>, ApiError>;
@@ -39,7 +42,51 @@ impl<T: Serialize> Responder for Success<T> {
     }
 }
 
-#[derive(Debug, Serialize, thiserror::Error)]
+impl<T: ToSchema> IntoResponses for Success<T> {
+    fn responses() -> Responses {
+        let envelope = ObjectBuilder::new()
+            .property("success", bool::schema())
+            .property("message", String::schema())
+            .property("data", T::schema());
+        json_reply::<T>("200", "Done", envelope.required("success").required("data").into())
+    }
+}
+
+/// A JSON reply without the envelope.
+pub struct Bare<T> {
+    body: T,
+    header: Option<(&'static str, String)>,
+}
+
+impl<T> Bare<T> {
+    pub fn new(body: T) -> Self {
+        Bare { body, header: None }
+    }
+
+    pub fn with_header(self, name: &'static str, value: String) -> Self {
+        Bare { header: Some((name, value)), ..self }
+    }
+}
+
+impl<T: Serialize> Responder for Bare<T> {
+    type Body = BoxBody;
+
+    fn respond_to(self, _: &HttpRequest) -> HttpResponse {
+        let mut response = HttpResponse::Ok();
+        if let Some(header) = self.header {
+            response.insert_header(header);
+        }
+        response.json(self.body)
+    }
+}
+
+impl<T: ToSchema> IntoResponses for Bare<T> {
+    fn responses() -> Responses {
+        json_reply::<T>("200", "Done", T::schema())
+    }
+}
+
+#[derive(Debug, Serialize, thiserror::Error, ToSchema)]
 #[error("{message}")]
 pub struct ApiError {
     #[serde(skip)]
@@ -104,6 +151,16 @@ impl ResponseError for ApiError {
             response.insert_header((header::RETRY_AFTER, seconds));
         }
         response.json(self)
+    }
+}
+
+impl IntoResponses for ApiError {
+    fn responses() -> Responses {
+        json_reply::<Self>(
+            "default",
+            "Refused; nothing was changed",
+            Ref::from_schema_name(Self::name()).into(),
+        )
     }
 }
 

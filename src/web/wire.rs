@@ -8,12 +8,15 @@ use croupier_rules::time::Timestamp;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_json::value::RawValue;
+use utoipa::IntoParams;
+use utoipa::ToSchema;
 
 use super::ApiError;
 
 /// An incoming amount, as the text of its JSON number or string. Any other JSON is kept as well, so that the
 /// error is an amount's. serde cannot read this inside a tagged enum or a flattened struct.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, ToSchema)]
+#[schema(value_type = String, description = "An exact amount. A JSON number is taken too.", example = "1.50")]
 pub struct Amount(pub String);
 
 impl Amount {
@@ -35,7 +38,8 @@ impl<'de> Deserialize<'de> for Amount {
 }
 
 /// Goes out as a JSON string with all its decimals: `"1.50"`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, ToSchema)]
+#[schema(as = DecimalText, value_type = String, description = "An exact decimal", example = "1.50")]
 pub struct AsText(pub Decimal);
 
 impl AsText {
@@ -51,7 +55,8 @@ impl Serialize for AsText {
 }
 
 /// Goes out as a JSON number with its exact digits: `1.5`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, ToSchema)]
+#[schema(as = DecimalNumber, value_type = f64, description = "A decimal, written with its exact digits")]
 pub struct AsNumber(pub Decimal);
 
 impl AsNumber {
@@ -69,7 +74,8 @@ impl Serialize for AsNumber {
 }
 
 /// Goes out as `2025-10-18T00:03:00.000Z`, and comes in with any UTC offset.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, ToSchema)]
+#[schema(value_type = String, format = DateTime, description = "A time in ISO 8601")]
 pub struct Time(pub Timestamp);
 
 impl Serialize for Time {
@@ -90,9 +96,12 @@ impl<'de> Deserialize<'de> for Time {
 }
 
 /// The `?limit=&before=` of a list.
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
 pub struct Page {
+    /// 50 unless told, and at most 500.
+    #[param(value_type = Option<u32>)]
     limit: Option<String>,
+    /// The `id` of the last row of the page before.
     pub before: Option<i64>,
 }
 

@@ -4,6 +4,7 @@
 mod accounts;
 mod color;
 mod command_line;
+mod console;
 mod limits;
 mod mines;
 mod monopoly;

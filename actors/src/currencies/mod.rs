@@ -219,6 +219,14 @@ fn is_used(db: &mut SqliteConnection, currency: Currency) -> QueryResult<bool> {
 }
 
 impl Tx<'_> {
+    /// Every currency and rate, as this transaction sees them.
+    ///
+    /// # Errors
+    /// Storage fails.
+    pub fn catalog(&mut self) -> Result<Catalog, WalletError> {
+        Ok(Catalog::load(self.db())?)
+    }
+
     /// [`Catalog::denomination`], as this transaction sees it.
     ///
     /// # Errors

@@ -161,6 +161,14 @@ fn find(tx: &mut Tx, bonus_id: &str) -> QueryResult<Option<Grant>> {
     bonuses::table.find(bonus_id).get_result::<Row>(tx.db()).optional()?.map(Row::into_grant).transpose()
 }
 
+impl Tx<'_> {
+    /// # Errors
+    /// Storage fails.
+    pub fn grant(&mut self, bonus_id: &str) -> Result<Option<Grant>, WalletError> {
+        Ok(find(self, bonus_id)?)
+    }
+}
+
 pub(super) fn grant(tx: &mut Tx, new: &NewGrant) -> Result<Grant, BonusError> {
     if let Some(earlier) = find(tx, &new.bonus_id)? {
         return if earlier.terms == *new { Ok(earlier) } else { Err(BonusError::ExistsWithDifferentTerms) };

@@ -87,6 +87,11 @@ pub enum PlayerError {
 }
 wraps_wallet_errors!(PlayerError);
 
+/// How the change log names the player with this `playerId`.
+pub fn subject(external_id: &str) -> String {
+    format!("player:{external_id}")
+}
+
 pub(crate) fn find(db: &mut SqliteConnection, id: PlayerId) -> QueryResult<Player> {
     players::table.find(id.0).select(Player::as_select()).get_result(db)
 }

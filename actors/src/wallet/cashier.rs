@@ -11,6 +11,9 @@ use super::{AccountKey, Tx, WalletError, wraps_wallet_errors};
 pub enum OrderKind {
     Deposit,
     Withdrawal,
+    /// A correction by staff, in the player's favour or against it.
+    AdjustmentCredit,
+    AdjustmentDebit,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +48,8 @@ impl Tx<'_> {
         let (kind, change) = match order.kind {
             OrderKind::Deposit => ("deposit", order.amount.0),
             OrderKind::Withdrawal => ("withdrawal", -order.amount.0),
+            OrderKind::AdjustmentCredit => ("adjustment", order.amount.0),
+            OrderKind::AdjustmentDebit => ("adjustment", -order.amount.0),
         };
         let account = self.account(order.account)?;
         let earlier: Option<((String, i64, i64), Option<i64>)> = cashier_orders::table

@@ -17,6 +17,8 @@ pub enum TransactionKind {
     Refund,
     Deposit,
     Withdrawal,
+    AdjustmentCredit,
+    AdjustmentDebit,
 }
 
 /// A transfer that changed a player's balance.
@@ -51,6 +53,8 @@ impl From<Row> for Transaction {
             "settled" if row.bonus_id.is_some() => TransactionKind::BonusWin,
             "settled" => TransactionKind::Win,
             "refunded" | "void" => TransactionKind::Refund,
+            "adjustment" if row.player > 0 => TransactionKind::AdjustmentCredit,
+            "adjustment" => TransactionKind::AdjustmentDebit,
             _ if row.player > 0 => TransactionKind::Deposit,
             _ => TransactionKind::Withdrawal,
         };

@@ -9,6 +9,7 @@ use uuid::Uuid;
 
 pub const OPERATOR_ID: &str = "0b8f6c1e-52d4-4c7a-9e31-7a5d2f90c4b6";
 pub const OPERATOR_KEY: &str = "the operator key of the tests";
+pub const STAFF_PASSWORD: &str = "the staff password of the tests";
 
 #[derive(Clone)]
 pub struct Api {
@@ -122,6 +123,27 @@ impl Api {
         let data =
             self.get(&format!("/api/operator/players/{}", player.player_id), OPERATOR_KEY).await.data();
         data["balances"][&player.currency].as_str().unwrap().to_owned()
+    }
+
+    /// A new member of staff with [`STAFF_PASSWORD`], and the token of their session.
+    pub async fn staff(&self, name: &str, role: &str) -> String {
+        let added =
+            self.post("/api/admin/staff", OPERATOR_KEY, json!({"name": name, "role": role})).await.data();
+        let session = self.set_up(added["setupUrl"].as_str().unwrap(), "").await.data();
+        session["token"].as_str().unwrap().to_owned()
+    }
+
+    /// Uses the set-up link in `text`.
+    pub async fn set_up(&self, text: &str, name: &str) -> Reply {
+        let token = &text.split_once("/console#setup=").unwrap().1[..64];
+        self.post("/api/admin/setup", "", json!({"token": token, "name": name, "password": STAFF_PASSWORD}))
+            .await
+    }
+
+    /// The change log, newest first.
+    pub async fn changes(&self, query: &str) -> Vec<Value> {
+        serde_json::from_value(self.get(&format!("/api/admin/changes?{query}"), OPERATOR_KEY).await.data())
+            .unwrap()
     }
 
     pub async fn enable_currency(&self, code: &str, min_bet: &str, max_bet: &str, max_win: &str) {

@@ -1,0 +1,3 @@
+//! What staff and the operator's platform do to players and games. Each change is logged in its own job.
+
+mod cashier;

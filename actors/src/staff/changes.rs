@@ -1,0 +1,126 @@
+//! The append-only change log. An entry is written in the job that makes its change, so neither can exist
+//! without the other.
+
+use croupier_rules::time::Timestamp;
+use diesel::prelude::*;
+use serde::Serialize;
+
+use crate::Services;
+use crate::storage::corrupt;
+use crate::wallet::{Tx, WalletError};
+
+diesel::table! {
+    changes (id) {
+        id -> BigInt,
+        at -> BigInt,
+        who -> Text,
+        address -> Nullable<Text>,
+        action -> Text,
+        subject -> Text,
+        reason -> Nullable<Text>,
+        old_value -> Text,
+        new_value -> Text,
+    }
+}
+
+/// Who makes a change, from where, and why.
+#[derive(Clone, Debug)]
+pub struct Author {
+    /// A member's name, or words that no name can be, such as `operator key`.
+    pub who: String,
+    pub address: Option<String>,
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, Queryable)]
+pub struct Change {
+    pub id: i64,
+    pub at: i64,
+    pub who: String,
+    pub address: Option<String>,
+    pub action: String,
+    pub subject: String,
+    pub reason: Option<String>,
+    /// JSON, like `after`.
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Debug, Default)]
+pub struct ChangeFilter {
+    pub who: Option<String>,
+    /// The beginning of an action: `login` finds `login.failed` too.
+    pub action: Option<String>,
+    pub subject: Option<String>,
+    pub before: Option<i64>,
+}
+
+impl Author {
+    /// Logs that `action` (such as `player.block`) took `subject` (such as `player:alice`) from `before` to
+    /// `after`. When those two are equal nothing changed, as in a repeated request, and nothing is logged.
+    ///
+    /// # Errors
+    /// Storage fails, and the job must then fail too.
+    pub fn record(
+        &self,
+        tx: &mut Tx,
+        action: &'static str,
+        subject: &str,
+        before: impl Serialize,
+        after: impl Serialize,
+    ) -> Result<(), WalletError> {
+        let now = tx.now();
+        Ok(self.append(tx.db(), now, action, subject, before, after)?)
+    }
+
+    pub(super) fn append(
+        &self,
+        db: &mut SqliteConnection,
+        now: Timestamp,
+        action: &'static str,
+        subject: &str,
+        before: impl Serialize,
+        after: impl Serialize,
+    ) -> QueryResult<()> {
+        let before = serde_json::to_string(&before).map_err(corrupt)?;
+        let after = serde_json::to_string(&after).map_err(corrupt)?;
+        if before == after {
+            return Ok(());
+        }
+        let row = (
+            changes::at.eq(now.0),
+            changes::who.eq(&self.who),
+            changes::address.eq(&self.address),
+            changes::action.eq(action),
+            changes::subject.eq(subject),
+            changes::reason.eq(&self.reason),
+            changes::old_value.eq(before),
+            changes::new_value.eq(after),
+        );
+        diesel::insert_into(changes::table).values(row).execute(db).map(drop)
+    }
+}
+
+impl Services {
+    /// Newest first.
+    ///
+    /// # Errors
+    /// The read fails.
+    pub async fn changes(&self, filter: ChangeFilter, limit: u32) -> Result<Vec<Change>, WalletError> {
+        let read = move |db: &mut SqliteConnection| {
+            let mut query =
+                changes::table.filter(changes::id.lt(filter.before.unwrap_or(i64::MAX))).into_boxed();
+            if let Some(who) = filter.who {
+                query = query.filter(changes::who.eq(who));
+            }
+            if let Some(prefix) = filter.action {
+                query = query.filter(changes::action.between(prefix.clone(), format!("{prefix}~")));
+            }
+            if let Some(subject) = filter.subject {
+                query = query.filter(changes::subject.eq(subject));
+            }
+            query.order(changes::id.desc()).limit(limit.into()).load(db)
+        };
+        self.readers().read(read).await
+    }
+}

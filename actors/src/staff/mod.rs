@@ -1,0 +1,13 @@
+//! The operator's staff: their accounts, roles and sessions, and the log of what they change.
+
+mod changes;
+mod offline;
+mod roles;
+mod roster;
+mod sessions;
+
+pub use changes::{Author, Change, ChangeFilter};
+pub use offline::{OfflineError, with_roster};
+pub use roles::{Permission, Role, UnknownRole};
+pub use roster::{Member, Roster, StaffError, StaffId};
+pub use sessions::Session;

@@ -1,0 +1,67 @@
+//! Reading the change log.
+
+use actix_web::get;
+use actix_web::web::{Data, Query};
+use croupier_actors::staff::{Change, ChangeFilter};
+use croupier_rules::time::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use crate::app::App;
+use crate::web::wire::{Page, Time};
+use crate::web::{ApiResult, Staff, may, ok};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(list);
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ChangeView {
+    id: i64,
+    at: Time,
+    who: String,
+    address: Option<String>,
+    action: String,
+    subject: String,
+    reason: Option<String>,
+    #[schema(value_type = Value)]
+    from: Option<Box<RawValue>>,
+    #[schema(value_type = Value)]
+    to: Option<Box<RawValue>>,
+}
+
+impl From<Change> for ChangeView {
+    fn from(Change { id, at, who, address, action, subject, reason, before, after }: Change) -> Self {
+        let (from, to) = (RawValue::from_string(before).ok(), RawValue::from_string(after).ok());
+        ChangeView { id, at: Time(Timestamp(at)), who, address, action, subject, reason, from, to }
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Filter {
+    who: Option<String>,
+    /// The beginning of an action: `login` finds `login.failed` too.
+    action: Option<String>,
+    /// Such as `player:alice` or `currency:USD`.
+    subject: Option<String>,
+}
+
+/// The change log, newest first.
+#[utoipa::path(params(Filter, Page))]
+#[get("/api/admin/changes")]
+async fn list(
+    app: Data<App>,
+    _: Staff<may::Review>,
+    filter: Query<Filter>,
+    page: Query<Page>,
+) -> ApiResult<Vec<ChangeView>> {
+    let Filter { who, action, subject } = filter.into_inner();
+    let [who, action, subject] = [who, action, subject].map(|text| text.filter(|text| !text.is_empty()));
+    let changes = app
+        .services
+        .changes(ChangeFilter { who, action, subject, before: page.before }, page.limit()?)
+        .await?;
+    ok(changes.into_iter().map(Into::into).collect())
+}

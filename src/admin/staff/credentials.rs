@@ -1,0 +1,110 @@
+//! A member's own password and second factor. Each change asks for the password again.
+
+use actix_web::web::Data;
+use actix_web::{HttpRequest, post, put};
+use croupier_actors::staff::Session;
+use croupier_actors::wallet::WalletError;
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::login::log_failure;
+use super::totp::{self, Enrolment};
+use crate::app::App;
+use crate::limits::client_address;
+use crate::web::{ApiError, ApiResult, Body, Staff, may, ok};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(change_password).service(offer_totp).service(set_totp);
+}
+
+fn own_session(caller: Staff<may::View>) -> Result<Session, ApiError> {
+    caller.session.ok_or_else(|| ApiError::bad_request("The operator's key is no staff account"))
+}
+
+async fn confirm(
+    app: &App,
+    request: &HttpRequest,
+    session: &Session,
+    password: String,
+) -> Result<(), ApiError> {
+    let member = &session.member;
+    let attempt =
+        app.login_throttle.begin(&member.name, client_address(request), app.services.clock.now())?;
+    if !app.passwords.matches(password, member.password_hash.clone()).await? {
+        log_failure(app, request, Some(member), "wrong password when changing credentials").await?;
+        return Err(ApiError::bad_request("Wrong password").at("currentPassword"));
+    }
+    app.login_throttle.forgive(attempt);
+    Ok(())
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct PasswordChange {
+    current_password: String,
+    password: String,
+}
+
+/// Change your password, which ends your other sessions.
+#[utoipa::path(request_body = PasswordChange)]
+#[put("/api/admin/me/password")]
+async fn change_password(
+    app: Data<App>,
+    caller: Staff<may::View>,
+    request: HttpRequest,
+    Body(body): Body<PasswordChange>,
+) -> ApiResult<bool> {
+    let (author, session) = (caller.author(None)?, own_session(caller)?);
+    confirm(&app, &request, &session, body.current_password).await?;
+    let hash = app.passwords.hash(body.password).await?;
+    app.services
+        .wallet
+        .request(move |tx| tx.roster().set_password(&author, &session.member, hash, &session.token_hash))
+        .await?;
+    ok(true)
+}
+
+/// Get a new secret for an authenticator. Nothing changes yet.
+#[utoipa::path]
+#[post("/api/admin/me/totp")]
+async fn offer_totp(caller: Staff<may::View>) -> ApiResult<Enrolment> {
+    ok(Enrolment::new(&own_session(caller)?.member.name).ok_or(WalletError::Storage)?)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct TotpChange {
+    current_password: String,
+    /// The offered secret, or null to switch the second factor off.
+    secret: Option<String>,
+    #[serde(default)]
+    code: String,
+}
+
+/// Switch your second factor on or off.
+#[utoipa::path(request_body = TotpChange)]
+#[put("/api/admin/me/totp")]
+async fn set_totp(
+    app: Data<App>,
+    caller: Staff<may::View>,
+    request: HttpRequest,
+    Body(body): Body<TotpChange>,
+) -> ApiResult<bool> {
+    let (author, session) = (caller.author(None)?, own_session(caller)?);
+    confirm(&app, &request, &session, body.current_password).await?;
+    if body.secret.is_some() && session.member.totp_secret.is_some() {
+        return Err(ApiError::conflict("You have an authenticator; remove it first"));
+    }
+    let check = |secret| {
+        totp::step_of(secret, &body.code, app.services.clock.now())
+            .ok_or_else(|| ApiError::bad_request("Wrong code; is the clock of your device right?").at("code"))
+    };
+    let step = body.secret.as_deref().map(check).transpose()?;
+    let changed = app.services.wallet.request(move |tx| {
+        step.map(|step| tx.roster().spend_code(session.member.id, step)).transpose()?;
+        tx.roster().set_totp(&author, &session.member, body.secret)
+    });
+    changed.await?;
+    ok(step.is_some())
+}

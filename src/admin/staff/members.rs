@@ -1,0 +1,98 @@
+//! An admin's view of the staff.
+
+use actix_web::web::{Data, Path};
+use actix_web::{HttpRequest, get, post, put};
+use croupier_actors::staff::{Member, Role};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::{MemberView, SetupLink};
+use crate::admin::Reason;
+use crate::app::App;
+use crate::web::{self, ApiResult, Body, Staff, may, ok};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(list).service(add).service(change).service(reset);
+}
+
+/// Every member of staff.
+#[utoipa::path]
+#[get("/api/admin/staff")]
+async fn list(app: Data<App>, _: Staff<may::ManageStaff>) -> ApiResult<Vec<MemberView>> {
+    ok(app.services.staff().await?.iter().map(Into::into).collect())
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct Invitation {
+    member: MemberView,
+    /// Good once, for 24 hours. It is not shown again.
+    setup_url: String,
+}
+
+fn invitation(request: &HttpRequest, member: &Member, link: &SetupLink) -> ApiResult<Invitation> {
+    ok(Invitation { member: member.into(), setup_url: link.url(&web::origin(request), Some(&member.name)) })
+}
+
+#[derive(Deserialize, ToSchema)]
+struct NewMember {
+    name: String,
+    /// `admin`, `finance`, `support` or `read-only`.
+    role: Role,
+    reason: Option<String>,
+}
+
+/// Add a member, and get their set-up link.
+#[utoipa::path(request_body = NewMember)]
+#[post("/api/admin/staff")]
+async fn add(
+    app: Data<App>,
+    caller: Staff<may::ManageStaff>,
+    request: HttpRequest,
+    Body(body): Body<NewMember>,
+) -> ApiResult<Invitation> {
+    let (author, link) = (caller.author(body.reason)?, SetupLink::random());
+    let hash = link.hash();
+    let member =
+        app.services.wallet.request(move |tx| tx.roster().add(&author, &body.name, body.role, &hash)).await?;
+    invitation(&request, &member, &link)
+}
+
+#[derive(Deserialize, ToSchema)]
+struct MemberChange {
+    role: Option<Role>,
+    disabled: Option<bool>,
+    reason: Option<String>,
+}
+
+/// Change a member's role, or disable them. It holds from their next request.
+#[utoipa::path(request_body = MemberChange)]
+#[put("/api/admin/staff/{name}")]
+async fn change(
+    app: Data<App>,
+    caller: Staff<may::ManageStaff>,
+    name: Path<String>,
+    Body(body): Body<MemberChange>,
+) -> ApiResult<MemberView> {
+    let author = caller.author(body.reason)?;
+    let changed =
+        app.services.wallet.request(move |tx| tx.roster().change(&author, &name, body.role, body.disabled));
+    ok((&changed.await?).into())
+}
+
+/// Forget a member's password and second factor, and get a new set-up link for them.
+#[utoipa::path(request_body = Reason)]
+#[post("/api/admin/staff/{name}/reset")]
+async fn reset(
+    app: Data<App>,
+    caller: Staff<may::ManageStaff>,
+    request: HttpRequest,
+    name: Path<String>,
+    Body(body): Body<Reason>,
+) -> ApiResult<Invitation> {
+    let (author, link) = (caller.author(body.reason)?, SetupLink::random());
+    let hash = link.hash();
+    let member = app.services.wallet.request(move |tx| tx.roster().reset(&author, &name, &hash)).await?;
+    invitation(&request, &member, &link)
+}

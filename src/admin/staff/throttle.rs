@@ -1,0 +1,76 @@
+//! Slows the guessing of staff passwords and codes.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use actix_web::http::StatusCode;
+use croupier_rules::time::Timestamp;
+use parking_lot::Mutex;
+
+use crate::limits::ClientAddress;
+use crate::web::ApiError;
+
+const WINDOW: Duration = Duration::from_secs(15 * 60);
+const MAX_COUNTS: usize = 30_000;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Key {
+    NameAtAddress(String, ClientAddress),
+    Address(ClientAddress),
+    Name(String),
+}
+
+impl Key {
+    /// A name's own limit is out of one address's reach, so that one stranger cannot lock an admin out.
+    fn limit(&self) -> u32 {
+        match self {
+            Key::NameAtAddress(..) => 5,
+            Key::Address(_) => 25,
+            Key::Name(_) => 50,
+        }
+    }
+}
+
+struct Count {
+    attempts: u32,
+    ends_at: Timestamp,
+}
+
+#[derive(Default)]
+pub struct LoginThrottle(Mutex<HashMap<Key, Count>>);
+
+/// Counts as a failure from its start, so that guesses sent together do not slip past the limit.
+pub struct Attempt([Key; 3]);
+
+impl LoginThrottle {
+    pub fn begin(&self, name: &str, address: ClientAddress, now: Timestamp) -> Result<Attempt, ApiError> {
+        let name: String = name.trim().chars().take(64).collect::<String>().to_ascii_lowercase();
+        let keys = [Key::NameAtAddress(name.clone(), address), Key::Address(address), Key::Name(name)];
+        let mut counts = self.0.lock();
+        counts.retain(|_, count| count.ends_at > now);
+        let used_up =
+            keys.iter().filter_map(|key| counts.get(key).filter(|count| count.attempts >= key.limit()));
+        let wait = used_up.map(|count| now.until(count.ends_at)).max();
+        if let Some(wait) = wait.or((counts.len() >= MAX_COUNTS).then_some(WINDOW)) {
+            let message =
+                format!("Too many failed attempts; try again in {} min", wait.as_millis().div_ceil(60_000));
+            return Err(
+                ApiError::new(StatusCode::TOO_MANY_REQUESTS, message).retry_after(wait.as_secs().max(1))
+            );
+        }
+        for key in keys.clone() {
+            counts.entry(key).or_insert(Count { attempts: 0, ends_at: now + WINDOW }).attempts += 1;
+        }
+        Ok(Attempt(keys))
+    }
+
+    /// Takes back an attempt that was no wrong guess.
+    pub fn forgive(&self, attempt: Attempt) {
+        let mut counts = self.0.lock();
+        for key in attempt.0 {
+            if let Some(count) = counts.get_mut(&key) {
+                count.attempts = count.attempts.saturating_sub(1);
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! `croupier staff`: for the first admin, and for a lost password. It is safe beside a running server.
+
+use clap::{Args, Subcommand};
+use croupier_actors::runtime::Sources;
+use croupier_actors::staff::{Author, Role, with_roster};
+
+use super::DataDirOption;
+use crate::MIGRATIONS;
+use crate::admin::SetupLink;
+use crate::data_dir::{self, DataDir};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Add a member of staff, and print the one-time link with which they choose a password
+    Add {
+        #[command(flatten)]
+        member: Member,
+        /// admin, finance, support or read-only
+        #[arg(long)]
+        role: Role,
+    },
+    /// Forget a member's password and second factor, end their sessions, and print a new link
+    Reset(Member),
+}
+
+#[derive(Args)]
+pub struct Member {
+    name: String,
+    #[command(flatten)]
+    data: DataDirOption,
+    /// Where browsers reach the server, for the link
+    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080")]
+    url: String,
+    /// Why, for the change log
+    #[arg(long)]
+    reason: Option<String>,
+}
+
+pub fn run(command: Command) -> anyhow::Result<()> {
+    let (Member { name, data, url, reason }, role) = match command {
+        Command::Add { member, role } => (member, Some(role)),
+        Command::Reset(member) => (member, None),
+    };
+    let database = data_dir::database_path(&data.data_dir);
+    let _new_folder =
+        (role.is_some() && !database.exists()).then(|| DataDir::lock(&data.data_dir)).transpose()?;
+    let (author, link) =
+        (Author { who: "command line".to_owned(), address: None, reason }, SetupLink::random());
+    let member = with_roster(&database, MIGRATIONS, Sources::system().clock.now(), |roster| match role {
+        Some(role) => roster.add(&author, &name, role, &link.hash()),
+        None => roster.reset(&author, &name, &link.hash()),
+    })?;
+    eprintln!(
+        "{} ({}) chooses a password at this link. It works once, for 24 hours:",
+        member.name,
+        member.role.name()
+    );
+    println!("{}", link.url(url.trim_end_matches('/'), Some(&member.name)));
+    Ok(())
+}

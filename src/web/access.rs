@@ -1,0 +1,163 @@
+//! Which routes the operator's key and each role of the staff open.
+
+use std::future::{Ready, ready};
+use std::marker::PhantomData;
+
+use actix_web::body::MessageBody;
+use actix_web::dev::{Payload, ServiceRequest, ServiceResponse};
+use actix_web::middleware::Next;
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
+use croupier_actors::staff::{Author, Permission, Session};
+use croupier_actors::wallet::WalletError;
+use subtle::ConstantTimeEq;
+
+use super::ApiError;
+use super::caller::{app, bearer};
+use super::wire::check_text;
+use crate::app::App;
+use crate::limits::client_address;
+use crate::{settings, tokens};
+
+/// Sent with the requests that a page makes by itself, which must not keep an idle session alive.
+const BACKGROUND_HEADER: &str = "x-background";
+const SESSION_PREFIX: &str = "staff_";
+const MAX_REASON_CHARS: usize = 500;
+
+/// A [`Permission`] as a type, so that a route can name it in its signature.
+pub trait Need: 'static {
+    const PERMISSION: Permission;
+}
+
+pub mod may {
+    macro_rules! needs {
+        ($($name:ident),*) => {$(
+            pub enum $name {}
+
+            impl super::Need for $name {
+                const PERMISSION: super::Permission = super::Permission::$name;
+            }
+        )*};
+    }
+
+    needs!(View, Review, Pay, Assist, Configure, ManageStaff);
+}
+
+/// A request with the operator's key, or from a member of staff whose role has the permission `N`.
+pub struct Staff<N> {
+    /// `None` for the operator's key.
+    pub session: Option<Session>,
+    address: Option<String>,
+    need: PhantomData<N>,
+}
+
+impl<N> Staff<N> {
+    /// The author of a change for which a reason is optional.
+    pub fn author(&self, reason: Option<String>) -> Result<Author, ApiError> {
+        let reason = reason.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
+        reason.as_deref().map(|text| check_text("reason", text, MAX_REASON_CHARS)).transpose()?;
+        let who = self.session.as_ref().map_or(Operator::NAME, |session| &session.member.name).to_owned();
+        Ok(Author { who, address: self.address.clone(), reason })
+    }
+
+    /// The author of a change that needs a reason.
+    pub fn because(&self, reason: Option<String>) -> Result<Author, ApiError> {
+        let author = Some(self.author(reason)?).filter(|author| author.reason.is_some());
+        author.ok_or_else(|| {
+            ApiError::bad_request("Invalid reason: say why; it goes into the change log").at("reason")
+        })
+    }
+}
+
+impl<N: Need> FromRequest for Staff<N> {
+    type Error = ApiError;
+    type Future = Ready<Result<Self, ApiError>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(identify(request, "log in, or send the operator's key").and_then(|session| {
+            if let Some(role) = session.as_ref().map(|session| session.member.role)
+                && !role.permissions().contains(&N::PERMISSION)
+            {
+                return Err(ApiError::forbidden(format!(
+                    "Forbidden: the {} role may not do this",
+                    role.name()
+                )));
+            }
+            Ok(Staff { session, address: address_for_log(request), need: PhantomData })
+        }))
+    }
+}
+
+/// A request with the operator's key. No member of staff has these routes, which are for the operator's platform.
+pub struct Operator {
+    address: Option<String>,
+}
+
+impl Operator {
+    /// In the change log. No member's name has a space.
+    const NAME: &str = "operator key";
+
+    pub fn author(&self) -> Author {
+        Author { who: Self::NAME.to_owned(), address: self.address.clone(), reason: None }
+    }
+}
+
+impl FromRequest for Operator {
+    type Error = ApiError;
+    type Future = Ready<Result<Self, ApiError>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(identify(request, "the operator's key is required").and_then(|session| match session {
+            None => Ok(Operator { address: address_for_log(request) }),
+            Some(_) => Err(ApiError::forbidden("Forbidden: only the operator's key opens this route")),
+        }))
+    }
+}
+
+/// The caller's session, or `None` for the operator's key.
+fn identify(request: &HttpRequest, advice: &str) -> Result<Option<Session>, ApiError> {
+    let app = app(request);
+    let is_key =
+        |token| tokens::fingerprint(token).as_bytes().ct_eq(app.operator_key_fingerprint.as_bytes()).into();
+    match (bearer(request), request.extensions_mut().remove::<Result<Option<Session>, WalletError>>()) {
+        (Ok(token), _) if is_key(token) => Ok(None),
+        (Ok(token), _) if app.tokens.verify(token).is_ok() => {
+            Err(ApiError::forbidden("Forbidden: a player's token does not open this route"))
+        }
+        (_, Some(Ok(Some(session)))) => Ok(Some(session)),
+        (_, Some(Err(error))) => Err(error.into()),
+        _ => Err(ApiError::unauthorized(format!("Unauthorized: {advice}"))),
+    }
+}
+
+/// Middleware. A route's extractors run side by side and the first to fail answers, so the session is read
+/// before them: a guard then refuses before anything else of the request is judged.
+pub async fn find_staff_session(
+    request: ServiceRequest,
+    next: Next<impl MessageBody>,
+) -> actix_web::Result<ServiceResponse<impl MessageBody>> {
+    if let Some(token) = bearer(request.request()).ok().filter(|token| token.starts_with(SESSION_PREFIX)) {
+        let app = app(request.request());
+        let idle = settings::seconds(app.settings.staff.idle_minutes) * 60;
+        let found = Box::pin(app.services.staff_session(session_hash(app, token), idle)).await;
+        if let Ok(Some(session)) = &found
+            && !request.headers().contains_key(BACKGROUND_HEADER)
+        {
+            app.services.keep_staff_session(session);
+        }
+        request.extensions_mut().insert(found);
+    }
+    next.call(request).await
+}
+
+pub fn new_session_token() -> String {
+    format!("{SESSION_PREFIX}{}", tokens::random_secret())
+}
+
+/// The epoch is part of it, so that restoring a backup brings no session back.
+pub fn session_hash(app: &App, token: &str) -> String {
+    tokens::fingerprint(&format!("{}:{token}", app.services.epoch))
+}
+
+pub fn address_for_log(request: &HttpRequest) -> Option<String> {
+    Some(client_address(request).to_string())
+}
