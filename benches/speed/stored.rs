@@ -86,4 +86,6 @@ fn fill(folder: &Path, players: usize) {
         .replace(":players", &players.to_string())
         .replace(":each", &ROUNDS_EACH.to_string());
     db.batch_execute(&script).unwrap();
+    // Otherwise the first checkpoint under load would have all of this to sync.
+    std::fs::File::open(database_path(folder)).unwrap().sync_all().unwrap();
 }

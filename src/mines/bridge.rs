@@ -4,33 +4,27 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use actix_http::ws::{OpCode, Parser};
 use actix_web::http::StatusCode;
 use actix_web::web::{self, Data, Query, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse};
-use bytes::BytesMut;
-use futures_util::StreamExt;
 use http_body_util::{BodyExt, Full};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use socketioxide::service::SocketIoService;
 use socketioxide::{ParserConfig, SocketIo};
-use tokio::io::{AsyncWrite, AsyncWriteExt};
-use tokio_util::io::ReaderStream;
 use tokio_util::sync::CancellationToken;
 use tower_service::Service;
 
-use super::packets::{self, Fate};
-use super::socket;
+use super::frames::Frames;
+use super::{packets, pipe, socket};
 use crate::app::App;
 use crate::limits::{Meter, TOO_MANY_MESSAGES, Verdict};
 use crate::settings::{self, SocketIoSettings};
 use crate::web::{ApiError, SocketPlace, read_body, websocket};
 
 const PATHS: [&str; 2] = ["/socket.io/", "/socket.io"];
-const PIPE_BYTES: usize = 16 * 1024;
-/// Frames are small, and an idle socket keeps its buffers.
-const BUFFER_BYTES: usize = 1024;
+/// Frames are small, and an idle socket keeps this buffer.
+const READ_BUFFER_BYTES: usize = 512;
 /// Packets that may be waiting for a peer before it counts as having stopped reading.
 const MAX_UNSENT_PACKETS: usize = 256;
 
@@ -38,7 +32,7 @@ type PollingSessions = Arc<Mutex<HashMap<String, Weak<Transport>>>>;
 
 pub struct Bridge {
     service: SocketIoService<engineioxide::service::NotFoundService>,
-    max_payload: usize,
+    pub(super) max_payload: usize,
     /// By session id, so that each later request, the upgrade included, finds its transport.
     polling: PollingSessions,
 }
@@ -49,7 +43,7 @@ pub(super) struct Transport {
     /// Ends the connection itself. A namespace disconnect would leave it open, and stop clients from reconnecting.
     pub cut: CancellationToken,
     pub query_token: Option<String>,
-    meter: Meter,
+    pub meter: Meter,
     polling_id: Mutex<Option<String>>,
     place: Mutex<Option<SocketPlace>>,
 }
@@ -79,7 +73,7 @@ impl Bridge {
             .max_payload(max_payload as u64)
             .ws_max_message_size(max_payload)
             .ws_max_frame_size(max_payload)
-            .ws_read_buffer_size(BUFFER_BYTES)
+            .ws_read_buffer_size(READ_BUFFER_BYTES)
             .max_buffer_size(MAX_UNSENT_PACKETS)
             .with_parser(ParserConfig::common().max_incoming_binary_buf_size(max_payload))
             .build_svc();
@@ -171,64 +165,13 @@ async fn upgrade(
     let Some(transport) = transport(&app, &request, handshake.into_inner())? else {
         return Ok(unknown_session());
     };
-    let (ours, theirs) = tokio::io::duplex(PIPE_BYTES);
+    let (ours, theirs) = pipe::open();
     let copy = copy_request(&request, &transport, ())?;
     app.socket_io.service.clone().call((theirs, copy)).await.map_err(ApiError::bad_request)?;
 
-    let (from_engine, to_engine) = tokio::io::split(ours);
-    let ended = transport.cut.child_token();
-    actix::spawn(ended.clone().run_until_cancelled_owned(pump(payload, to_engine, transport.clone())));
-    // Whichever direction ends first takes the other with it, and the engine then sees the pipe close.
-    let guard = ended.clone().drop_guard();
     // The engine keeps a session that never connected until its time-out, long after the socket has gone.
     let place = if transport.polling_id.lock().is_none() { transport.place.lock().take() } else { None };
-    let frames = ReaderStream::with_capacity(from_engine, BUFFER_BYTES).take_until(ended.cancelled_owned());
-    Ok(response.streaming(frames.inspect(move |_| {
-        let _held_to_the_end = (&guard, &place);
-    })))
-}
-
-/// Passes a client's frames to the engine, counting them and mending those that would make it hang up.
-async fn pump(mut payload: web::Payload, mut engine: impl AsyncWrite + Unpin, transport: Arc<Transport>) {
-    let max_payload = transport.app.socket_io.max_payload;
-    let mut received = BytesMut::new();
-    'connection: while let Some(Ok(chunk)) = payload.next().await {
-        received.extend_from_slice(&chunk);
-        let mut passed = BytesMut::new();
-        loop {
-            let (whole, code, data) = match Parser::parse(&mut received, true, max_payload) {
-                Ok(Some((whole, code, data))) => (whole, code, data.unwrap_or_default()),
-                Ok(None) => break,
-                Err(_) => break 'connection,
-            };
-            let fate = match str::from_utf8(&data) {
-                Ok(packet) if whole && code == OpCode::Text => packets::screen(packet, &transport.meter),
-                _ => match (transport.meter.charge(data.len()), code) {
-                    (Verdict::Pass, _) | (Verdict::Refuse, OpCode::Ping | OpCode::Pong) => Fate::Passed,
-                    _ => Fate::Fatal,
-                },
-            };
-            let mended = match fate {
-                Fate::Passed => None,
-                Fate::Swapped(stand_in) => Some(stand_in),
-                Fate::Fatal => break 'connection,
-            };
-            Parser::write_message(
-                &mut passed,
-                mended.as_ref().map_or(&data[..], String::as_bytes),
-                code,
-                whole,
-                true,
-            );
-        }
-        if received.is_empty() {
-            received = BytesMut::new();
-        }
-        if engine.write_all(&passed).await.is_err() {
-            break;
-        }
-    }
-    _ = engine.shutdown().await;
+    Ok(response.streaming(Frames::new(payload, ours, transport, place)))
 }
 
 async fn poll(

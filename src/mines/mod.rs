@@ -2,9 +2,11 @@
 
 mod bonuses;
 mod bridge;
+mod frames;
 mod incoming;
 mod outgoing;
 mod packets;
+mod pipe;
 mod socket;
 
 use utoipa_actix_web::service_config::ServiceConfig;

@@ -1,5 +1,8 @@
 //! A player's sockets, and what they have been shown.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use croupier_rules::money::Currency;
 use croupier_rules::time::Timestamp;
 use tokio::sync::oneshot;
@@ -29,12 +32,19 @@ pub(super) struct Purse {
 }
 
 impl Purse {
-    /// Open it before reading the balance, so that no change falls between the two.
-    pub fn open(wallet: &Wallet, account: AccountKey, session: WeakMailbox<MinesSession>) -> Purse {
+    fn open(
+        wallet: &Wallet,
+        account: AccountKey,
+        session: WeakMailbox<MinesSession>,
+        looking: Rc<Cell<bool>>,
+    ) -> Purse {
         let mut changes = wallet.watch(account);
         let waker = actix::spawn(async move {
             loop {
                 changes.changed().await;
+                if looking.get() {
+                    continue;
+                }
                 let (handled, done) = oneshot::channel();
                 match session.upgrade() {
                     Some(session) => session.notify(Message::BalanceChanged(handled)),
@@ -57,6 +67,8 @@ impl Drop for Purse {
 pub(super) struct Audience {
     members: Vec<Member>,
     purses: Vec<Purse>,
+    /// Whether the actor is going to look at the balances anyway, and so needs no message about them.
+    looking: Rc<Cell<bool>>,
     /// The live grants as last shown, soonest expiry first.
     grants: Vec<(Grant, BonusStatus)>,
 }
@@ -72,6 +84,21 @@ impl Audience {
 
     pub fn currencies(&self) -> Vec<Currency> {
         self.purses.iter().map(|purse| purse.currency).collect()
+    }
+
+    /// Call it before reading the balance, so that no change falls between the two.
+    pub fn open_purse(
+        &self,
+        wallet: &Wallet,
+        account: AccountKey,
+        session: WeakMailbox<MinesSession>,
+    ) -> Purse {
+        Purse::open(wallet, account, session, self.looking.clone())
+    }
+
+    /// A promise to call [`Self::show_balances`] before the current message is done.
+    pub fn will_show_balances(&self) {
+        self.looking.set(true);
     }
 
     /// Sends a new socket its opening pushes. `balance` was read after `purse` was opened.
@@ -124,6 +151,7 @@ impl Audience {
 
     /// Pushes each balance that is newer than the one shown.
     pub fn show_balances(&mut self) {
+        self.looking.set(false);
         for index in 0..self.purses.len() {
             let purse = &mut self.purses[index];
             let (latest, currency) = (purse.watch.latest(), purse.currency);

@@ -9,7 +9,7 @@ use croupier_rules::money::Currency;
 use croupier_rules::time::Timestamp;
 use serde_json::json;
 
-use super::audience::{Audience, Purse};
+use super::audience::Audience;
 use super::messages::{Answer, Listener, ListenerId, Message, MinesError, Play, Push, Request, Responder};
 use super::rounds::{self, Begin, StoredRound};
 use super::seeds::{NextSeeds, Standing};
@@ -136,7 +136,7 @@ impl MinesSession {
             return listener.close();
         }
         let account = AccountKey { player: self.player, currency };
-        let purse = Purse::open(&self.services.wallet, account, self.own_mailbox.clone());
+        let purse = self.audience.open_purse(&self.services.wallet, account, self.own_mailbox.clone());
         let (connected, shown) =
             ([self.audience.currencies(), vec![currency]].concat(), self.audience.shown_grant_ids());
         let read = self.services.wallet.submit(move |tx| {
@@ -162,6 +162,7 @@ impl MinesSession {
         request: Request,
         responder: Box<dyn Responder>,
     ) {
+        self.audience.will_show_balances();
         match self.carry_out(currency, request).await {
             Ok(Outcome::Moved(stored)) => {
                 responder.respond(Ok(Answer::Round(Some(&stored))));
@@ -180,6 +181,7 @@ impl MinesSession {
                 responder.respond(Err(error));
             }
         }
+        self.audience.show_balances();
     }
 
     async fn carry_out(&mut self, currency: Currency, request: Request) -> Result<Outcome, MinesError> {
