@@ -11,6 +11,7 @@ use uuid::Uuid;
 
 use crate::accounts::Passwords;
 use crate::admin::LoginThrottle;
+use crate::callbacks::{self, Callbacks};
 use crate::color::Listeners;
 use crate::data_dir::{self, DataDir};
 use crate::limits::{Capacity, Limits};
@@ -27,6 +28,8 @@ pub struct App {
     pub monopoly: Monopoly,
     pub mines: Mines,
     pub socket_io: Bridge,
+    /// Set when the operator's wallet holds the real currencies.
+    pub callbacks: Option<Arc<Callbacks>>,
     pub tokens: Tokens,
     pub passwords: Passwords,
     pub login_throttle: LoginThrottle,
@@ -51,6 +54,7 @@ impl App {
             None => data_dir.secret(data_dir::OPERATOR_KEY_FILE, tokens::random_secret)?,
         };
         let token_key = data_dir.secret(data_dir::TOKEN_KEY_FILE, tokens::random_secret)?;
+        let callbacks = callbacks::start(&services, &settings.wallet, &operator_id).await?;
         let color_listeners = Arc::<Listeners>::default();
         let capacity = Capacity::claim(&settings.limits);
         Ok(App {
@@ -61,6 +65,7 @@ impl App {
                 .await?,
             mines: Mines::start(services.clone(), settings::seconds(settings.mines.abandon_hours) * 3600),
             socket_io: Bridge::new(&settings.socketio),
+            callbacks,
             passwords: Passwords::default(),
             login_throttle: LoginThrottle::default(),
             operator_id,

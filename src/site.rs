@@ -33,6 +33,8 @@ async fn health(app: Data<App>) -> ApiResult<String> {
 struct Site {
     demo_enabled: bool,
     registration: bool,
+    /// Real money comes only by a launch, and accounts made here play in DEMO.
+    operator_wallet: bool,
     color_currency: Currency,
     currencies: Vec<CurrencyView>,
     monopoly: MonopolyTerms,
@@ -86,6 +88,7 @@ async fn site(app: Data<App>) -> ApiResult<Site> {
     ok(Site {
         demo_enabled: settings.demo.enabled,
         registration: settings.accounts.registration,
+        operator_wallet: app.callbacks.is_some(),
         color_currency: settings.color.currency,
         currencies: catalog.all_enabled().map(|terms| CurrencyView::new(terms, &catalog)).collect(),
         monopoly: MonopolyTerms {

@@ -65,7 +65,7 @@ pub struct TransactionView {
     game: Option<String>,
     currency: Currency,
     amount: AsText,
-    balance_after: AsText,
+    balance_after: Option<AsText>,
     created_at: Time,
 }
 
@@ -86,7 +86,7 @@ impl TransactionView {
             game: transaction.game,
             currency: denomination.currency,
             amount: AsText::money(denomination, transaction.amount),
-            balance_after: AsText::money(denomination, transaction.balance_after),
+            balance_after: transaction.balance_after.map(|balance| AsText::money(denomination, balance)),
             created_at: Time(transaction.created_at),
         }
     }

@@ -4,6 +4,7 @@ use actix_web::web::Data;
 use actix_web::{HttpRequest, post};
 use croupier_actors::players::{self, Credentials, PlayerError, Profile};
 use croupier_actors::wallet::AccountKey;
+use croupier_actors::wallet::callbacks::SessionToken;
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -11,11 +12,10 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::profile::User;
 use crate::app::App;
+use crate::callbacks::Arrival;
 use crate::limits::Act;
 use crate::tokens;
 use crate::web::{self, ApiError, ApiResult, Bare, Body, SignedIn, ok};
-
-const GAME_MODES: [&str; 4] = ["platform-mines", "mines", "color", "monopoly"];
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(guest).service(register).service(login).service(switch_currency).service(trade_launch);
@@ -31,6 +31,10 @@ fn session(app: &App, profile: Profile) -> ApiResult<Session> {
     let token =
         app.tokens.issue(AccountKey { player: profile.player.id, currency: profile.denomination.currency });
     ok(Session { token, user: profile.into() })
+}
+
+fn default_currency(app: &App) -> Currency {
+    if app.callbacks.is_some() { Currency::DEMO } else { app.settings.color.currency }
 }
 
 async fn sign_up(app: &App, credentials: Option<Credentials>, currency: Currency) -> ApiResult<Session> {
@@ -82,7 +86,7 @@ async fn register(app: Data<App>, request: HttpRequest, Body(body): Body<Login>)
     sign_up(
         &app,
         Some(Credentials { username, password_hash }),
-        body.currency.unwrap_or(app.settings.color.currency),
+        body.currency.unwrap_or(default_currency(&app)),
     )
     .await
 }
@@ -96,7 +100,7 @@ async fn login(app: Data<App>, request: HttpRequest, Body(body): Body<Login>) ->
     let matches = app.passwords.matches(body.password, stored).await?;
     let player =
         player.filter(|_| matches).ok_or_else(|| ApiError::unauthorized("Wrong username or password"))?;
-    enter(&app, AccountKey { player, currency: body.currency.unwrap_or(app.settings.color.currency) }).await
+    enter(&app, AccountKey { player, currency: body.currency.unwrap_or(default_currency(&app)) }).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -150,24 +154,35 @@ async fn trade_launch(
     request: HttpRequest,
     Body(body): Body<LaunchTrade>,
 ) -> Result<Bare<LaunchToken>, ApiError> {
-    if body.game_mode.is_some_and(|mode| !GAME_MODES.contains(&mode.as_str())) {
-        return Err(
-            ApiError::bad_request("Invalid game_mode: use platform-mines, color or monopoly").at("game_mode")
-        );
-    }
+    let game = match body.game_mode.as_deref() {
+        None | Some("platform-mines" | "mines") => "mines",
+        Some("color") => "color",
+        Some("monopoly") => "monopoly",
+        Some(_) => {
+            let message = "Invalid game_mode: use platform-mines, color or monopoly";
+            return Err(ApiError::bad_request(message).at("game_mode"));
+        }
+    };
     if !body.operator.trim().eq_ignore_ascii_case(&app.operator_id) {
         return Err(ApiError::unauthorized("Unauthorized: unknown operator"));
     }
     let launch =
         app.services.launch(tokens::fingerprint(&body.auth_token.trim().to_ascii_lowercase())).await?;
-    let launch = launch
-        .ok_or_else(|| ApiError::unauthorized("Unauthorized: the auth_token is unknown or has expired"))?;
-    if launch.account.currency != body.currency {
-        return Err(ApiError::unauthorized(format!(
-            "Unauthorized: this launch is in {}",
-            launch.account.currency
-        )));
+    let (launched, return_url) = launch.map(|launch| (launch.account, launch.return_url)).unzip();
+    if let Some(AccountKey { currency, .. }) = launched.filter(|account| account.currency != body.currency) {
+        return Err(ApiError::unauthorized(format!("Unauthorized: this launch is in {currency}")));
     }
-    let reply = LaunchToken { data: app.tokens.issue(launch.account), return_url: launch.return_url };
+    let account = match app.callbacks.as_ref().filter(|_| body.currency != Currency::DEMO) {
+        Some(callbacks) => {
+            let (token, launched) = (SessionToken(body.auth_token), launched.map(|account| account.player));
+            callbacks
+                .sign_in(&app.services, Arrival { token, currency: body.currency, game, launched })
+                .await?
+        }
+        None => launched.ok_or_else(|| {
+            ApiError::unauthorized("Unauthorized: the auth_token is unknown or has expired")
+        })?,
+    };
+    let reply = LaunchToken { data: app.tokens.issue(account), return_url: return_url.flatten() };
     Ok(Bare::new(reply).with_header("country-code", web::country(&request)))
 }

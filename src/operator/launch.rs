@@ -7,14 +7,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::ExternalId;
+use super::{ExternalId, MAX_NICKNAME_CHARS};
 use crate::app::App;
 use crate::settings::WebUrl;
 use crate::tokens;
 use crate::web::wire::check_text;
 use crate::web::{self, ApiError, ApiResult, Body, Operator, ok};
 
-const MAX_NICKNAME_CHARS: usize = 64;
 const MAX_URL_CHARS: usize = 2048;
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]

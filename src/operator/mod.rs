@@ -17,7 +17,8 @@ use crate::app::App;
 use crate::web::wire::{AsText, check_text};
 use crate::web::{ApiError, ApiResult, Operator, ok};
 
-const MAX_ID_CHARS: usize = 128;
+pub const MAX_ID_CHARS: usize = 128;
+pub const MAX_NICKNAME_CHARS: usize = 64;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(launch::launch).service(transfers::transfer).service(player);

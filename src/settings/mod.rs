@@ -118,6 +118,9 @@ sections! {
     wallet: WalletSettings {
         callback_url: Option<WebUrl> = None,
         callback_secret: Option<Secret> = None,
+        callback_timeout_ms: NonZeroU32 = positive(5000),
+        /// PEM certificates to trust in place of the system's.
+        callback_ca_file: Option<std::path::PathBuf> = None,
     }
     log: LogSettings {
         format: LogFormat = LogFormat::Text,
@@ -150,6 +153,10 @@ impl Settings {
         ensure!(
             self.wallet.callback_url.is_none() || self.wallet.callback_secret.is_some(),
             "wallet.callback_secret: it is required with wallet.callback_url"
+        );
+        ensure!(
+            self.wallet.callback_timeout_ms.get() <= 60_000,
+            "wallet.callback_timeout_ms: it must be at most 60000"
         );
         Ok(())
     }

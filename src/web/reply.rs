@@ -171,6 +171,10 @@ impl From<WalletError> for ApiError {
                 StatusCode::BAD_REQUEST
             }
             WalletError::Blocked => StatusCode::FORBIDDEN,
+            WalletError::HeldByOperator(_) | WalletError::DemoOnly => StatusCode::BAD_REQUEST,
+            WalletError::SessionEnded => StatusCode::UNAUTHORIZED,
+            WalletError::Declined => StatusCode::FORBIDDEN,
+            WalletError::NoAnswer => StatusCode::SERVICE_UNAVAILABLE,
             WalletError::Stale => StatusCode::CONFLICT,
             WalletError::Busy => StatusCode::SERVICE_UNAVAILABLE,
             WalletError::Storage => StatusCode::INTERNAL_SERVER_ERROR,

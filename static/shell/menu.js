@@ -74,6 +74,7 @@ export function openMenu(shell, session, { avatar, underName, items = [] }) {
     { class: "menu-group" },
     menuItem("receipt", "My transactions", () => showTransactions(shell)),
     kind === "registered" &&
+      !site.operatorWallet &&
       site.currencies.length > 1 &&
       menuItem("wallet", "Change currency", () => chooseCurrency(site, session)),
     kind === "guest" && menuItem("login", "Log in", () => shell.signIn("login")),

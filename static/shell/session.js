@@ -25,6 +25,7 @@ import { browserStore, tabStore } from "../shared/storage.js";
  * @typedef {object} Site
  * @property {boolean} demoEnabled
  * @property {boolean} registration
+ * @property {boolean} [operatorWallet]
  * @property {string} colorCurrency
  * @property {SiteCurrency[]} currencies
  * @property {{rakePercent: string, turnSeconds: number, graceSeconds: number, maxTurns: number}} monopoly

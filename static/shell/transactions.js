@@ -50,7 +50,8 @@ export function showTransactions(shell) {
           {
             title: "Balance",
             class: "number",
-            cell: (row) => formatAmount(row.balanceAfter, shell.currencyOf(row.currency).decimals),
+            cell: ({ balanceAfter, currency }) =>
+              balanceAfter === null ? "–" : formatAmount(balanceAfter, shell.currencyOf(currency).decimals),
           },
         ],
       }),

@@ -42,8 +42,17 @@ pub(super) fn find(db: &mut SqliteConnection, key: AccountKey) -> QueryResult<Op
     }))
 }
 
+/// The balance that the player is shown: the ledger's, or the last that the operator's wallet reported.
 fn balance(db: &mut SqliteConnection, key: AccountKey) -> QueryResult<Balance> {
-    Ok(find(db, key)?.map(|account| account.balance).unwrap_or_default())
+    let row = cached!(
+        "SELECT coalesce(reported_balance, balance), version FROM accounts WHERE player_id = ? AND currency = ?",
+        key.player,
+        &key.currency
+    )
+    .returning::<(BigInt, BigInt)>()
+    .get_result(db)
+    .optional()?;
+    Ok(row.map(|(amount, version)| Balance { amount: Money(amount), version }).unwrap_or_default())
 }
 
 impl Tx<'_> {
@@ -53,8 +62,10 @@ impl Tx<'_> {
     }
 
     /// Opens the account if it is new. From then on its currency counts as used, which freezes its decimals.
-    pub(crate) fn open_account(&mut self, key: AccountKey) -> QueryResult<Balance> {
-        self.account(key).map(|account| account.balance)
+    pub(crate) fn open_account(&mut self, key: AccountKey) -> Result<Balance, WalletError> {
+        self.check_can_hold(key)?;
+        self.account(key)?;
+        Ok(self.balance(key)?)
     }
 
     pub(super) fn account(&mut self, key: AccountKey) -> QueryResult<Account> {
@@ -87,10 +98,14 @@ impl Wallet {
 
     /// The committed balance of each account that the player has.
     pub async fn balances(&self, player: PlayerId) -> Result<Vec<(Currency, Money)>, WalletError> {
-        let query = accounts::table
-            .filter(accounts::player_id.eq(player.0))
-            .select((accounts::currency, accounts::balance));
-        let convert = |(code, balance): (String, i64)| Ok((code.parse().map_err(corrupt)?, Money(balance)));
+        let query = accounts::table.filter(accounts::player_id.eq(player.0)).select((
+            accounts::currency,
+            accounts::balance,
+            accounts::reported_balance,
+        ));
+        let convert = |(code, balance, reported): (String, i64, Option<i64>)| {
+            Ok((code.parse().map_err(corrupt)?, Money(reported.unwrap_or(balance))))
+        };
         self.readers.read(move |db| query.load(db)?.into_iter().map(convert).collect()).await
     }
 }

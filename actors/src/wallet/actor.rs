@@ -10,6 +10,7 @@ use serde_json::json;
 use tokio::sync::oneshot;
 
 use super::balances::Balances;
+use super::callbacks::Doorbell;
 use super::job::Job;
 use super::writer::{self, Writer, WriterStats};
 use crate::runtime::{Behavior, Clock};
@@ -30,10 +31,11 @@ impl WalletActor {
         db: SqliteConnection,
         clock: Arc<dyn Clock>,
         balances: Balances,
+        doorbell: Arc<Doorbell>,
         stats: Arc<WriterStats>,
     ) -> std::io::Result<Self> {
         let (jobs, queue) = mpsc::channel();
-        let writer = Writer { db, clock, balances, stats: stats.clone() };
+        let writer = Writer { db, clock, balances, doorbell, stats: stats.clone() };
         let thread = std::thread::Builder::new().name("wallet".into()).spawn(move || {
             if catch_unwind(AssertUnwindSafe(|| writer.run(&queue))).is_err() {
                 writer::halt("the wallet's writer failed");

@@ -9,6 +9,7 @@ use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 use rust_decimal::Decimal;
 
 use super::accounts::CASINO_ACCOUNTS;
+use super::callbacks::{self, Holder};
 use super::ledger::Entries;
 use super::revenue::{QUARTER_HOUR_MS, Takings};
 use super::stakes::{Ending, opening_entries};
@@ -80,6 +81,7 @@ pub(crate) fn check(db: &mut SqliteConnection, findings: &mut Findings) -> Query
             ));
         }
     }
+    callbacks::audit::check(db, findings)?;
     check_keys(db, findings)
 }
 
@@ -152,6 +154,7 @@ struct StakeRow {
     currency: String,
     amount: i64,
     free: bool,
+    by_operator: bool,
     return_basis_points: i64,
     status: String,
     payout: i64,
@@ -168,8 +171,8 @@ type RevenueKey = (i64, String, String, i64);
 fn check_stakes(db: &mut SqliteConnection, findings: &mut Findings) -> QueryResult<HashMap<String, i128>> {
     type Legs = Nullable<(BigInt, BigInt, BigInt, BigInt, BigInt)>;
     let rows = cached!(
-        "SELECT s.id, s.game, s.currency, s.amount, s.bonus_id IS NOT NULL, s.return_basis_points, s.status,
-                coalesce(s.payout, 0), s.closed_at,
+        "SELECT s.id, s.game, s.currency, s.amount, s.bonus_id IS NOT NULL, s.holder = 'operator',
+                s.return_basis_points, s.status, coalesce(s.payout, 0), s.closed_at,
                 a.player_id IS s.player_id AND a.currency IS s.currency AND o.account_id IS s.account_id
                     AND coalesce(c.account_id, s.account_id) IS s.account_id,
                 o.player, o.escrow, o.house, o.bonus, o.cashier, c.player, c.escrow, c.house, c.bonus, c.cashier
@@ -178,17 +181,17 @@ fn check_stakes(db: &mut SqliteConnection, findings: &mut Findings) -> QueryResu
          LEFT JOIN transfers o ON o.stake_id = s.id AND o.escrow >= 0
          LEFT JOIN transfers c ON c.stake_id = s.id AND c.escrow < 0"
     )
-    .returning::<(BigInt, Text, Text, BigInt, Bool, BigInt, Text, BigInt, Nullable<BigInt>, Bool, Legs, Legs)>();
+    .returning::<(BigInt, Text, Text, BigInt, Bool, Bool, BigInt, Text, BigInt, Nullable<BigInt>, Bool, Legs, Legs)>();
     let mut in_play = HashMap::<String, i128>::new();
     let mut takings = BTreeMap::<RevenueKey, Takings>::new();
     for row in rows.load_iter::<StakeRow, DefaultLoadingMode>(db)? {
         let stake = row?;
         findings.checked("stakes", 1);
-        let amount = Money(stake.amount);
+        let (amount, holder) = (Money(stake.amount), Holder::stored(stake.by_operator));
         let ending = Ending::stored(&stake.status, Money(stake.payout));
         if !stake.owner_matches
-            || stake.opening != Some(opening_entries(amount, stake.free))
-            || stake.closing != ending.map(|ending| ending.entries(amount, stake.free))
+            || stake.opening != Some(opening_entries(amount, stake.free).held_by(holder))
+            || stake.closing != ending.map(|ending| ending.entries(amount, stake.free).held_by(holder))
             || stake.closed_at.is_some() != ending.is_some()
         {
             findings.differs(format!(

@@ -3,6 +3,7 @@
 use croupier_rules::money::{Currency, Money};
 use diesel::prelude::*;
 
+use super::callbacks::Holder;
 use super::ledger::{Entries, Transfer};
 use super::schema::{accounts, cashier_orders, transfers};
 use super::{AccountKey, Tx, WalletError, wraps_wallet_errors};
@@ -51,6 +52,9 @@ impl Tx<'_> {
             OrderKind::AdjustmentCredit => ("adjustment", order.amount.0),
             OrderKind::AdjustmentDebit => ("adjustment", -order.amount.0),
         };
+        if self.holder_of(order.account.currency)? == Holder::Operator {
+            return Err(WalletError::HeldByOperator(order.account.currency).into());
+        }
         let account = self.account(order.account)?;
         let earlier: Option<((String, i64, i64), Option<i64>)> = cashier_orders::table
             .inner_join(transfers::table)

@@ -11,6 +11,18 @@ pub enum WalletError {
     Blocked,
     #[error("Betting is closed: the game is paused")]
     Paused,
+    #[error("Unauthorized: the casino has ended this session; open the game again")]
+    SessionEnded,
+    #[error("The casino declined this bet")]
+    Declined,
+    #[error(
+        "The casino's wallet did not answer; the bet is cancelled, and anything it took will be returned"
+    )]
+    NoAnswer,
+    #[error("Invalid currency: {0} is held in the operator's own wallet, so it takes no transfers here")]
+    HeldByOperator(Currency),
+    #[error("Invalid currency: an account made here plays in DEMO only")]
+    DemoOnly,
     /// The job names a version of its game's state, or a stake's status, that is no longer the stored one.
     #[error("The game has moved on; nothing was changed")]
     Stale,

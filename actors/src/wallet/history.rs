@@ -30,7 +30,8 @@ pub struct Transaction {
     pub stake: Option<StakeId>,
     /// Above zero; the kind gives the direction.
     pub amount: Money,
-    pub balance_after: Money,
+    /// `None` until the operator's wallet has reported it.
+    pub balance_after: Option<Money>,
     pub created_at: Timestamp,
 }
 
@@ -42,7 +43,7 @@ struct Row {
     bonus_id: Option<String>,
     stake_id: Option<i64>,
     player: i64,
-    balance_after: i64,
+    balance_after: Option<i64>,
     created_at: i64,
 }
 
@@ -64,7 +65,7 @@ impl From<Row> for Transaction {
             game: row.game,
             stake: row.stake_id.map(StakeId),
             amount: Money(row.player.abs()),
-            balance_after: Money(row.balance_after),
+            balance_after: row.balance_after.map(Money),
             created_at: Timestamp(row.created_at),
         }
     }
@@ -97,19 +98,26 @@ fn page(
         }
     };
     let rows: Vec<Row> = cached!(
-        "WITH RECURSIVE chain (id, previous_id, shown) AS (
-             SELECT id, previous_id, player <> 0 FROM transfers WHERE id = ?1
+        "WITH RECURSIVE changes AS NOT MATERIALIZED (
+             SELECT t.id, t.kind, s.game, s.bonus_id, t.stake_id, t.created_at, t.previous_id,
+                    CASE WHEN s.holder IS NOT 'operator' THEN t.player
+                         WHEN s.status IN ('reserved', 'void') THEN 0 ELSE t.cashier END AS change,
+                    iif(s.holder IS 'operator', (SELECT balance FROM wallet_calls WHERE id = t.id),
+                        t.balance_after) AS balance
+             FROM transfers t LEFT JOIN stakes s ON s.id = t.stake_id
+         ), chain (id, previous_id, shown) AS (
+             SELECT id, previous_id, change <> 0 FROM changes WHERE id = ?1
              UNION ALL
-             SELECT t.id, t.previous_id, shown + (t.player <> 0)
-             FROM chain JOIN transfers t ON t.id = chain.previous_id WHERE shown < ?2
+             SELECT t.id, t.previous_id, shown + (t.change <> 0)
+             FROM chain CROSS JOIN changes t ON t.id = chain.previous_id WHERE shown < ?2
          )
-         SELECT t.id, t.kind, s.game, s.bonus_id, t.stake_id, t.player, t.balance_after, t.created_at
-         FROM chain CROSS JOIN transfers t ON t.id = chain.id LEFT JOIN stakes s ON s.id = t.stake_id
-         WHERE t.player <> 0 ORDER BY t.id DESC LIMIT ?2",
+         SELECT t.id, t.kind, t.game, t.bonus_id, t.stake_id, t.change, t.balance, t.created_at
+         FROM chain CROSS JOIN changes t ON t.id = chain.id
+         WHERE t.change <> 0 ORDER BY t.id DESC LIMIT ?2",
         newest,
         limit
     )
-    .returning::<(BigInt, Text, Nullable<Text>, Nullable<Text>, Nullable<BigInt>, BigInt, BigInt, BigInt)>()
+    .returning::<(BigInt, Text, Nullable<Text>, Nullable<Text>, Nullable<BigInt>, BigInt, Nullable<BigInt>, BigInt)>()
     .load(db)?;
     Ok(rows.into_iter().map(Transaction::from).collect())
 }

@@ -61,10 +61,15 @@ where
 pub struct Pending<T, E = WalletError>(oneshot::Receiver<Result<T, E>>);
 
 impl<T, E> Pending<T, E> {
-    pub(crate) fn refused(error: impl Into<E>) -> Self {
+    pub(super) fn channel() -> (oneshot::Sender<Result<T, E>>, Self) {
         let (reply, answer) = oneshot::channel();
+        (reply, Pending(answer))
+    }
+
+    pub(crate) fn refused(error: impl Into<E>) -> Self {
+        let (reply, pending) = Pending::channel();
         _ = reply.send(Err(error.into()));
-        Pending(answer)
+        pending
     }
 }
 
@@ -72,7 +77,7 @@ impl<T, E: From<WalletError>> Future for Pending<T, E> {
     type Output = Result<T, E>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<T, E>> {
-        // The sender is dropped only with a job that never ran, because the wallet had closed.
+        // The sender is dropped only with work that was cut short because the wallet had closed.
         Pin::new(&mut self.0)
             .poll(context)
             .map(|answer| answer.unwrap_or_else(|_| Err(WalletError::Busy.into())))

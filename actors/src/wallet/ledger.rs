@@ -9,6 +9,7 @@ use croupier_rules::money::{Currency, Money};
 use diesel::prelude::*;
 
 use super::accounts::{Account, CASINO_ACCOUNTS};
+use super::callbacks::Holder;
 use super::{AccountKey, Balance, StakeId, Tx, WalletError};
 use crate::storage::{cached, corrupt};
 
@@ -26,6 +27,14 @@ pub(super) struct Entries {
 }
 
 impl Entries {
+    /// Money in the operator's wallet comes from the outside world and goes back to it.
+    pub fn held_by(self, holder: Holder) -> Entries {
+        match holder {
+            Holder::Own => self,
+            Holder::Operator => Entries { player: 0, cashier: self.cashier + self.player, ..self },
+        }
+    }
+
     /// In the order of [`CASINO_ACCOUNTS`].
     pub fn of_the_casino(self) -> [i64; 4] {
         [self.escrow, self.house, self.bonus, self.cashier]
@@ -78,17 +87,17 @@ impl Tx<'_> {
         Ok((id, amount))
     }
 
-    /// Appends a transfer that stays among the casino's accounts, without touching the player's row.
+    /// Appends a transfer that stays among the casino's accounts, without touching the player's row. Returns its id.
     pub(super) fn post_aside(
         &mut self,
         account_id: i64,
         account: AccountKey,
         transfer: Transfer,
-    ) -> QueryResult<()> {
+    ) -> QueryResult<i64> {
         assert_eq!(transfer.entries.player, 0, "a player's money moves through `post`");
-        self.append(account_id, &transfer, None, None)?;
+        let id = self.append(account_id, &transfer, None, None)?;
         self.effects.postings.push(Posting { account, entries: transfer.entries, balance: None });
-        Ok(())
+        Ok(id)
     }
 
     fn append(

@@ -7,6 +7,7 @@ mod accounts;
 mod actor;
 pub(crate) mod audit;
 mod balances;
+pub mod callbacks;
 mod cashier;
 mod error;
 mod gate;
@@ -20,8 +21,9 @@ mod tx;
 mod writer;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use croupier_rules::money::Currency;
 use diesel::prelude::*;
 use diesel_migrations::EmbeddedMigrations;
 
@@ -40,6 +42,7 @@ use crate::runtime::{Clock, Mailbox, Quota, Registry};
 use crate::storage::{self, OpenError, Readers, installation};
 use actor::WalletActor;
 use balances::Balances;
+use callbacks::{Doorbell, Link};
 use job::Job;
 
 /// New requests that may be waiting for a commit.
@@ -53,6 +56,9 @@ pub struct Wallet {
     balances: Balances,
     stats: Arc<WriterStats>,
     readers: Readers,
+    /// Set when the operator's wallet holds the real currencies.
+    link: Arc<OnceLock<Arc<Link>>>,
+    doorbell: Arc<Doorbell>,
 }
 
 impl Wallet {
@@ -66,9 +72,18 @@ impl Wallet {
         let db = storage::open_for_writing(path, migrations)?;
         let readers = Readers::open(path)?;
         let (balances, stats) = (Balances::default(), Arc::new(WriterStats::default()));
-        let actor = WalletActor::start(db, clock, balances.clone(), stats.clone())?;
+        let doorbell = Arc::<Doorbell>::default();
+        let actor = WalletActor::start(db, clock, balances.clone(), doorbell.clone(), stats.clone())?;
         let mailbox = registry.get_or_start("main", |_| actor);
-        Ok(Wallet { mailbox, requests: Quota::new(MAX_PENDING), balances, stats, readers })
+        Ok(Wallet {
+            mailbox,
+            requests: Quota::new(MAX_PENDING),
+            balances,
+            stats,
+            readers,
+            link: Arc::default(),
+            doorbell,
+        })
     }
 
     /// Queues a new request. It is refused as [`WalletError::Busy`], before anything moves, when the queue is full.
@@ -96,8 +111,11 @@ impl Wallet {
         self.queue(job::new(job, None))
     }
 
-    /// Takes a stake and records the game's side of it in the same commit.
+    /// Takes a stake and records the game's side of it in the same commit, whichever wallet holds the money.
     pub fn stake<J: StakeJob>(&self, request: StakeRequest, job: J) -> Pending<J::Output, J::Error> {
+        if let Some(link) = self.link.get().filter(|_| request.account.currency != Currency::DEMO) {
+            return link.stake(self, request, job);
+        }
         self.request(move |tx| match job.admit(tx)? {
             Admission::Answered(output) => Ok(output),
             Admission::Proceed => {
@@ -132,6 +150,9 @@ impl Wallet {
 
     /// Commits what is queued and closes the database. Later jobs fail.
     pub(crate) async fn close(&self) {
+        if let Some(link) = self.link.get() {
+            link.stop();
+        }
         let (closed, done) = tokio::sync::oneshot::channel();
         self.mailbox.notify(actor::Message::Close(closed));
         _ = done.await;

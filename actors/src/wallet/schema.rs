@@ -9,6 +9,7 @@ diesel::table! {
         balance -> BigInt,
         version -> BigInt,
         last_transfer_id -> Nullable<BigInt>,
+        reported_balance -> Nullable<BigInt>,
     }
 }
 

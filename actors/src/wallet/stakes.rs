@@ -9,6 +9,7 @@ use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Text};
 use serde::{Deserialize, Serialize};
 
+use super::callbacks::Holder;
 use super::ledger::{Entries, Transfer};
 use super::revenue::{Closing, Takings};
 use super::schema::stakes;
@@ -102,12 +103,12 @@ pub(super) fn opening_entries(amount: Money, free: bool) -> Entries {
 }
 
 impl Tx<'_> {
-    /// Moves a stake into escrow, where it waits for [`Self::confirm`] or [`Self::void`].
+    /// Moves a stake of our own wallet into escrow, where it waits for [`Self::confirm`] or [`Self::void`].
     ///
     /// # Errors
     /// The player may not stake, or cannot pay.
     pub fn reserve(&mut self, request: &StakeRequest) -> Result<Stake, WalletError> {
-        self.take(request, "reserved")
+        Ok(self.take(request, Holder::Own, "reserved")?.0)
     }
 
     /// # Errors
@@ -145,7 +146,7 @@ impl Tx<'_> {
 
     /// `reserve` and `confirm` in one write.
     pub(super) fn open_stake(&mut self, request: &StakeRequest) -> Result<Stake, WalletError> {
-        self.take(request, "open")
+        Ok(self.take(request, Holder::Own, "open")?.0)
     }
 
     /// At start-up: nobody is left to confirm what the last run reserved.
@@ -154,16 +155,23 @@ impl Tx<'_> {
         reserved.select(stakes::id).load(self.db())?.into_iter().try_for_each(|id| self.void(StakeId(id)))
     }
 
-    fn take(&mut self, request: &StakeRequest, status: &str) -> Result<Stake, WalletError> {
+    /// Moves a stake into escrow, and returns it with its transfer's id.
+    pub(super) fn take(
+        &mut self,
+        request: &StakeRequest,
+        holder: Holder,
+        status: &str,
+    ) -> Result<(Stake, i64), WalletError> {
         gate::check(self, request)?;
         let account = self.account(request.account)?;
         let opened_at = self.now();
         cached!(
             "INSERT INTO stakes (player_id, account_id, holder, game, currency, amount, bonus_id,
                                  return_basis_points, status, opened_at)
-             VALUES (?, ?, 'own', ?, ?, ?, ?, ?, ?, ?)",
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             request.account.player,
             account.id,
+            holder.name(),
             request.game,
             &request.account.currency,
             request.amount,
@@ -174,13 +182,13 @@ impl Tx<'_> {
         )
         .execute(self.db())?;
         let id = StakeId(self.last_inserted_id()?);
-        let entries = opening_entries(request.amount, request.bonus_id.is_some());
-        self.post(&account, Transfer { kind: "stake", stake: Some(id), entries })?;
-        Ok(Stake { id, opened_at })
+        let entries = opening_entries(request.amount, request.bonus_id.is_some()).held_by(holder);
+        let (transfer, _) = self.post(&account, Transfer { kind: "stake", stake: Some(id), entries })?;
+        Ok((Stake { id, opened_at }, transfer))
     }
 
     fn close(&mut self, id: StakeId, expected_status: &str, ending: Ending) -> Result<(), WalletError> {
-        let (player, account_id, game, currency, amount, free, return_basis_points): (
+        let (player, account_id, game, currency, amount, free, return_basis_points, by_operator): (
             i64,
             i64,
             String,
@@ -188,13 +196,15 @@ impl Tx<'_> {
             i64,
             bool,
             i64,
+            bool,
         ) = cached!(
-            "SELECT player_id, account_id, game, currency, amount, bonus_id IS NOT NULL, return_basis_points
+            "SELECT player_id, account_id, game, currency, amount, bonus_id IS NOT NULL, return_basis_points,
+                    holder = 'operator'
                  FROM stakes WHERE id = ? AND status = ?",
             id,
             expected_status
         )
-        .returning::<(BigInt, BigInt, Text, Text, BigInt, Bool, BigInt)>()
+        .returning::<(BigInt, BigInt, Text, Text, BigInt, Bool, BigInt, Bool)>()
         .get_result(self.db())
         .optional()?
         .ok_or(WalletError::Stale)?;
@@ -208,12 +218,19 @@ impl Tx<'_> {
             id
         )
         .execute(self.db())?;
-        let transfer = Transfer { kind: ending.status(), stake: Some(id), entries };
-        if entries.player == 0 {
-            self.post_aside(account_id, key, transfer)?;
+        let transfer = Transfer {
+            kind: ending.status(),
+            stake: Some(id),
+            entries: entries.held_by(Holder::stored(by_operator)),
+        };
+        let transfer = if entries.player == 0 {
+            self.post_aside(account_id, key, transfer)?
         } else {
             let account = self.account(key)?;
-            self.post(&account, transfer)?;
+            self.post(&account, transfer)?.0
+        };
+        if by_operator {
+            self.queue_closing_call(id, transfer, ending)?;
         }
         if let Some(takings) = Takings::of(ending, Money(amount), free) {
             self.effects.closings.push(Closing {

@@ -4,6 +4,7 @@ use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 
 use super::balances::Balances;
+use super::callbacks::Doorbell;
 use super::ledger::{self, Posting};
 use super::revenue::{self, Closing};
 
@@ -19,6 +20,8 @@ pub struct Tx<'a> {
 pub(super) struct Effects {
     pub postings: Vec<Posting>,
     pub closings: Vec<Closing>,
+    /// Those with a payment due. A failed job's stay listed, which costs only a look at the queue.
+    pub accounts_owed: Vec<i64>,
     hooks: Vec<Box<dyn FnOnce()>>,
 }
 
@@ -50,7 +53,7 @@ impl<'a> Tx<'a> {
     }
 
     pub(super) fn mark(&self) -> Mark {
-        let Effects { postings, closings, hooks } = &self.effects;
+        let Effects { postings, closings, hooks, .. } = &self.effects;
         Mark { postings: postings.len(), closings: closings.len(), hooks: hooks.len() }
     }
 
@@ -69,9 +72,10 @@ impl<'a> Tx<'a> {
 }
 
 impl Effects {
-    pub fn publish(self, balances: &Balances) {
+    pub fn publish(self, balances: &Balances, doorbell: &Doorbell) {
         balances
             .publish(self.postings.iter().filter_map(|posting| Some((posting.account, posting.balance?))));
+        doorbell.ring(self.accounts_owed);
         self.hooks.into_iter().for_each(|hook| hook());
     }
 }

@@ -10,6 +10,7 @@ use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
 
 use super::balances::Balances;
+use super::callbacks::Doorbell;
 use super::job::Job;
 use super::tx::Effects;
 use super::{Tx, WalletError};
@@ -48,6 +49,7 @@ pub(super) struct Writer {
     pub db: SqliteConnection,
     pub clock: Arc<dyn Clock>,
     pub balances: Balances,
+    pub doorbell: Arc<Doorbell>,
     pub stats: Arc<WriterStats>,
 }
 
@@ -57,7 +59,8 @@ impl Writer {
         while let Ok(first) = queue.recv() {
             batch.extend(std::iter::once(first).chain(queue.try_iter()).take(MAX_BATCH));
             let began = Instant::now();
-            let outcome = self.commit(&mut batch).map(|effects| effects.publish(&self.balances));
+            let outcome =
+                self.commit(&mut batch).map(|effects| effects.publish(&self.balances, &self.doorbell));
             self.stats.commit_micros.record_micros(began.elapsed());
             self.stats.batch_size.record(batch.len() as u64);
             self.stats.queued.fetch_sub(batch.len() as u64, Relaxed);

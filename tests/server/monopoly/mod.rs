@@ -1,4 +1,4 @@
-mod client;
+pub mod client;
 mod connections;
 mod errors;
 mod faults;

@@ -1,0 +1,137 @@
+//! What staff see of the calls, and their retry button.
+
+use std::time::Duration;
+
+use croupier_rules::money::Money;
+use croupier_rules::time::Timestamp;
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Nullable, Text};
+
+use super::store::{StoredCall, load_calls};
+use super::{Call, CallState};
+use crate::Services;
+use crate::storage::cached;
+use crate::wallet::{StakeId, Tx, WalletError, wraps_wallet_errors};
+
+/// A payment that has been queued for this long is stuck.
+pub const STUCK_AFTER: Duration = Duration::from_secs(5 * 60);
+
+/// A call without its token.
+#[derive(Clone, Debug)]
+pub struct LoggedCall {
+    pub call: Call,
+    pub state: CallState,
+    /// In the reply that ended the call.
+    pub balance: Option<Money>,
+    pub created_at: Timestamp,
+    pub due_at: Option<Timestamp>,
+    /// Oldest first. A long series lacks its middle.
+    pub attempts: Vec<Attempt>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attempt {
+    pub number: i64,
+    pub sent_at: Timestamp,
+    pub answered_at: Timestamp,
+    pub reply: String,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Backlog {
+    pub queued: i64,
+    pub stuck: i64,
+    pub oldest: Option<Timestamp>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RetryError {
+    #[error("No payment with this id is queued")]
+    NotQueued,
+    #[error(transparent)]
+    Wallet(#[from] WalletError),
+}
+wraps_wallet_errors!(RetryError);
+
+fn with_attempts(db: &mut SqliteConnection, calls: Vec<StoredCall>) -> QueryResult<Vec<LoggedCall>> {
+    let log = |StoredCall { call, state, balance, created_at, due_at, .. }| {
+        let rows: Vec<(i64, i64, i64, String)> = cached!(
+            "SELECT number, sent_at, answered_at, reply FROM wallet_attempts WHERE call_id = ? ORDER BY number",
+            call.id
+        )
+        .returning::<(BigInt, BigInt, BigInt, Text)>()
+        .load(db)?;
+        let attempts = rows.into_iter().map(|(number, sent_at, answered_at, reply)| Attempt {
+            number,
+            sent_at: Timestamp(sent_at),
+            answered_at: Timestamp(answered_at),
+            reply,
+        });
+        Ok(LoggedCall { call, state, balance, created_at, due_at, attempts: attempts.collect() })
+    };
+    calls.into_iter().map(log).collect()
+}
+
+impl LoggedCall {
+    /// A stake's `bet` and its closing call; nothing for a stake of our own wallet.
+    pub(crate) fn of_stake(db: &mut SqliteConnection, stake: StakeId) -> QueryResult<Vec<LoggedCall>> {
+        let calls = load_calls!(db, "WHERE c.stake_id = ? ORDER BY c.id", stake)?;
+        with_attempts(db, calls)
+    }
+}
+
+impl Services {
+    pub async fn payment_backlog(&self) -> Result<Backlog, WalletError> {
+        let stuck_since = self.clock.now() - STUCK_AFTER;
+        let count = move |db: &mut SqliteConnection| {
+            cached!(
+                "SELECT count(*), count(*) FILTER (WHERE created_at <= ?), min(created_at)
+                 FROM wallet_calls INDEXED BY wallet_calls_queued WHERE due_at IS NOT NULL",
+                stuck_since
+            )
+            .returning::<(BigInt, BigInt, Nullable<BigInt>)>()
+            .get_result::<(i64, i64, Option<i64>)>(db)
+        };
+        let (queued, stuck, oldest) = self.readers().read(count).await?;
+        Ok(Backlog { queued, stuck, oldest: oldest.map(Timestamp) })
+    }
+
+    /// The oldest payments that are stuck.
+    pub async fn stuck_payments(&self, limit: u32) -> Result<Vec<LoggedCall>, WalletError> {
+        let stuck_since = self.clock.now() - STUCK_AFTER;
+        let read = self.readers().read(move |db| {
+            let calls = load_calls!(
+                db,
+                "WHERE c.id IN (SELECT id FROM wallet_calls INDEXED BY wallet_calls_queued
+                                WHERE due_at IS NOT NULL AND created_at <= ? ORDER BY id LIMIT ?)
+                 ORDER BY c.id",
+                stuck_since,
+                limit
+            )?;
+            with_attempts(db, calls)
+        });
+        read.await
+    }
+}
+
+impl Tx<'_> {
+    /// Makes one queued payment due now, or with `None` all of them. Returns how many.
+    ///
+    /// # Errors
+    /// The id names no queued payment.
+    pub fn retry_payments(&mut self, id: Option<i64>) -> Result<usize, RetryError> {
+        let accounts: Vec<i64> = cached!(
+            "UPDATE wallet_calls INDEXED BY wallet_calls_queued SET due_at = min(due_at, ?1)
+             WHERE due_at IS NOT NULL AND id = coalesce(?2, id) RETURNING account_id",
+            self.now(),
+            id
+        )
+        .returning::<BigInt>()
+        .load(self.db())?;
+        if id.is_some() && accounts.is_empty() {
+            return Err(RetryError::NotQueued);
+        }
+        self.effects.accounts_owed.extend(&accounts);
+        Ok(accounts.len())
+    }
+}

@@ -1,0 +1,131 @@
+//! Sends the queued closing calls. Each account that is owed something has a courier, which sends one call at a
+//! time: so its balances arrive in order, and however much it is owed it holds one place in the line.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use croupier_rules::time::Timestamp;
+use parking_lot::Mutex;
+use tokio::sync::{Notify, Semaphore, watch};
+use tokio::task::JoinSet;
+
+use super::store::{self, Exchange, StoredCall};
+use super::{Action, CallState, Code, Link, SessionToken};
+use crate::wallet::{Tx, Wallet, writer};
+
+const MAX_IN_FLIGHT: usize = 256;
+const FIRST_RETRY: Duration = Duration::from_secs(1);
+const LONGEST_RETRY: Duration = Duration::from_secs(5 * 60);
+/// For this long after a bet was sent, a wallet that has not seen it may yet book it.
+const BET_MAY_ARRIVE: Duration = Duration::from_secs(10 * 60);
+
+/// How the writer says, without waiting, which accounts have a payment due.
+#[derive(Default)]
+pub(in crate::wallet) struct Doorbell {
+    accounts: Mutex<HashSet<i64>>,
+    rung: Notify,
+}
+
+impl Doorbell {
+    pub fn ring(&self, accounts: Vec<i64>) {
+        if !accounts.is_empty() {
+            self.accounts.lock().extend(accounts);
+            self.rung.notify_one();
+        }
+    }
+}
+
+pub(super) async fn run(wallet: Wallet, link: Arc<Link>) {
+    let places = Arc::new(Semaphore::new(MAX_IN_FLIGHT));
+    let (mut wakers, mut couriers) = (HashMap::<i64, watch::Sender<()>>::new(), JoinSet::<Courier>::new());
+    loop {
+        tokio::select! {
+            () = wallet.doorbell.rung.notified() => {
+                for account_id in std::mem::take(&mut *wallet.doorbell.accounts.lock()) {
+                    let waker = wakers.entry(account_id).or_insert_with(|| {
+                        let (waker, news) = watch::channel(());
+                        let (wallet, link, places) = (wallet.clone(), link.clone(), places.clone());
+                        couriers.spawn(Courier { wallet, link, places, account_id, news }.run());
+                        waker
+                    });
+                    waker.send_replace(());
+                }
+            }
+            Some(ended) = couriers.join_next() => match ended {
+                // A payment was queued just as its courier had found none.
+                Ok(courier) if courier.news.has_changed().unwrap_or(false) => _ = couriers.spawn(courier.run()),
+                Ok(courier) => _ = wakers.remove(&courier.account_id),
+                Err(failure) if failure.is_panic() => writer::halt("the wallet's outbox failed"),
+                Err(_) => return,
+            }
+        }
+    }
+}
+
+struct Courier {
+    wallet: Wallet,
+    link: Arc<Link>,
+    places: Arc<Semaphore>,
+    account_id: i64,
+    news: watch::Receiver<()>,
+}
+
+impl Courier {
+    /// Ends when the account is owed nothing.
+    async fn run(mut self) -> Courier {
+        loop {
+            let place = self.places.clone().acquire_owned().await;
+            self.news.mark_unchanged();
+            let account_id = self.account_id;
+            match self.wallet.readers.read(move |db| store::next_payment(db, account_id)).await {
+                Ok(None) => return self,
+                Ok(Some(payment)) => match payment.due_at.filter(|&due| due > self.link.clock.now()) {
+                    None => self.send(payment).await,
+                    Some(due) => {
+                        drop(place);
+                        tokio::select! {
+                            () = self.link.clock.sleep_until(due) => {}
+                            Ok(()) = self.news.changed() => {}
+                        }
+                    }
+                },
+                Err(_) => {
+                    drop(place);
+                    self.link.pause().await;
+                }
+            }
+        }
+    }
+
+    async fn send(&self, payment: StoredCall) {
+        let StoredCall { call, account_id, token, attempts, bet_sent_at, .. } = payment;
+        let (token, sent_at) = (token.unwrap_or(SessionToken(String::new())), self.link.clock.now());
+        let reply = self.link.operator.send(&call, &token).await;
+        let (number, answered_at) = (attempts.saturating_add(1), self.link.clock.now());
+        let (retry_at, bet_cannot_arrive_at) =
+            (next_attempt(answered_at, number), bet_sent_at + BET_MAY_ARRIVE);
+        let (state, due_at) = match (reply.code, call.action) {
+            (Some(Code::Ok), _) => (CallState::Ok, None),
+            (Some(Code::DebitTransactionNotFound), Action::Rollback) if sent_at >= bet_cannot_arrive_at => {
+                (CallState::NotFound, None)
+            }
+            (Some(Code::DebitTransactionNotFound), Action::Rollback) => {
+                (CallState::Pending, Some(retry_at.min(bet_cannot_arrive_at)))
+            }
+            _ => (CallState::Pending, Some(retry_at)),
+        };
+        if state != CallState::Ok {
+            let (action, transaction) = (call.action.name(), call.transaction_id);
+            let will_retry = due_at.is_some();
+            tracing::warn!(action, %transaction, attempt = number, will_retry, reply = ?reply.summary, "a payment was not accepted");
+        }
+        let exchange =
+            Exchange { call_id: call.id, account_id, number, sent_at, answered_at, reply, state, due_at };
+        self.link.insist(&self.wallet, move |tx: &mut Tx| Ok(exchange.record(tx)?)).await;
+    }
+}
+
+fn next_attempt(now: Timestamp, failures: u32) -> Timestamp {
+    now + FIRST_RETRY.saturating_mul(2_u32.saturating_pow(failures - 1)).min(LONGEST_RETRY)
+}

@@ -1,0 +1,81 @@
+//! What the operator's wallet has told us of a player: their token and their balance.
+
+use croupier_rules::money::Money;
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Text};
+
+use super::SessionToken;
+use crate::players::PlayerId;
+use crate::storage::{cached, corrupt};
+use crate::wallet::ledger::{Entries, Posting};
+use crate::wallet::{AccountKey, Balance, Tx, WalletError};
+
+impl Tx<'_> {
+    /// Keeps what `init` answered. The player's later bets in `game` carry this token.
+    ///
+    /// # Errors
+    /// The player signed up here.
+    pub fn open_session(
+        &mut self,
+        account: AccountKey,
+        game: &str,
+        token: &SessionToken,
+        balance: Money,
+    ) -> Result<(), WalletError> {
+        self.check_can_hold(account)?;
+        let id = self.account(account)?.id;
+        cached!(
+            "REPLACE INTO wallet_sessions (account_id, game, token) VALUES (?, ?, ?)",
+            id,
+            game,
+            &token.0
+        )
+        .execute(self.db())?;
+        Ok(report_balance(self, id, balance)?)
+    }
+}
+
+/// One of our tokens is good for all games, so a game without a session uses the player's latest.
+pub(super) fn token(
+    db: &mut SqliteConnection,
+    account_id: i64,
+    game: &str,
+) -> Result<SessionToken, WalletError> {
+    cached!(
+        "SELECT token FROM wallet_sessions WHERE account_id = ? ORDER BY game = ? DESC, id DESC LIMIT 1",
+        account_id,
+        game
+    )
+    .returning::<Text>()
+    .get_result(db)
+    .optional()?
+    .map(SessionToken)
+    .ok_or(WalletError::SessionEnded)
+}
+
+/// Shows the player a new balance. It moves no money.
+pub(super) fn report_balance(tx: &mut Tx, account_id: i64, amount: Money) -> QueryResult<()> {
+    let changed: Vec<(i64, String, i64)> = cached!(
+        "UPDATE accounts SET reported_balance = ?1, version = version + 1
+         WHERE id = ?2 AND reported_balance IS NOT ?1 RETURNING player_id, currency, version",
+        amount,
+        account_id
+    )
+    .returning::<(BigInt, Text, BigInt)>()
+    .load(tx.db())?;
+    for (player, currency, version) in changed {
+        tx.effects.postings.push(Posting {
+            account: AccountKey { player: PlayerId(player), currency: currency.parse().map_err(corrupt)? },
+            entries: Entries::default(),
+            balance: Some(Balance { amount, version }),
+        });
+    }
+    Ok(())
+}
+
+pub(super) fn forget_all(db: &mut SqliteConnection) -> QueryResult<()> {
+    cached!("DELETE FROM wallet_sessions").execute(db)?;
+    cached!("UPDATE accounts SET reported_balance = NULL, version = version + 1 WHERE reported_balance IS NOT NULL")
+        .execute(db)
+        .map(drop)
+}

@@ -1,0 +1,256 @@
+//! Calls in storage.
+
+use croupier_rules::money::{Denomination, Money};
+use croupier_rules::time::Timestamp;
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Nullable, Text};
+
+use super::{Action, Call, CallState, Code, Reply, SessionToken, TransactionId, sessions};
+use crate::storage::{cached, corrupt};
+use crate::wallet::stakes::Ending;
+use crate::wallet::{StakeId, Tx};
+
+/// A payment can be stuck for weeks, so only this many of its first attempts are kept, and of its latest.
+const ATTEMPTS_KEPT: u32 = 10;
+
+#[derive(Clone)]
+pub(super) struct StoredCall {
+    pub call: Call,
+    pub account_id: i64,
+    pub token: Option<SessionToken>,
+    pub state: CallState,
+    pub balance: Option<Money>,
+    pub attempts: u32,
+    pub created_at: Timestamp,
+    pub due_at: Option<Timestamp>,
+    pub bet_sent_at: Timestamp,
+}
+
+#[derive(Queryable)]
+pub(super) struct Row {
+    id: i64,
+    stake_id: i64,
+    account_id: i64,
+    action: String,
+    transaction_id: String,
+    token: Option<String>,
+    state: String,
+    balance: Option<i64>,
+    attempts: i64,
+    created_at: i64,
+    due_at: Option<i64>,
+    about: About,
+}
+
+#[derive(Queryable)]
+pub(super) struct About {
+    user_id: String,
+    game: String,
+    currency: String,
+    decimals: i64,
+    amount: i64,
+    bonus_id: Option<String>,
+    payout: i64,
+    bet_sent_at: i64,
+}
+
+type Number = Nullable<BigInt>;
+type AboutColumns = (Text, Text, Text, BigInt, BigInt, Nullable<Text>, BigInt, BigInt);
+pub(super) type Columns =
+    (BigInt, BigInt, BigInt, Text, Text, Nullable<Text>, Text, Number, BigInt, BigInt, Number, AboutColumns);
+
+/// Loads the calls `c` that `$rest` selects. Their amounts are their stakes', so the two cannot differ.
+macro_rules! load_calls {
+    ($db:expr, $rest:literal $(, $param:expr)*) => {
+        $crate::storage::cached!(
+            concat!(
+                "SELECT c.id, c.stake_id, c.account_id, c.action, c.transaction_id, c.token, c.state, c.balance,
+                        c.attempts, c.created_at, c.due_at,
+                        p.external_id, s.game, s.currency, m.decimals, s.amount, s.bonus_id, coalesce(s.payout, 0),
+                        coalesce((SELECT sent_at FROM wallet_calls WHERE stake_id = s.id AND action = 'bet'),
+                                 s.opened_at)
+                 FROM wallet_calls c CROSS JOIN stakes s ON s.id = c.stake_id
+                 CROSS JOIN players p ON p.id = s.player_id CROSS JOIN currencies m ON m.code = s.currency ",
+                $rest
+            )
+            $(, $param)*
+        )
+        .returning::<$crate::wallet::callbacks::store::Columns>()
+        .load::<$crate::wallet::callbacks::store::Row>($db)
+        .and_then(|rows| rows.into_iter().map(|row| row.read()).collect::<QueryResult<Vec<_>>>())
+    };
+}
+pub(super) use load_calls;
+
+impl Row {
+    pub fn read(self) -> QueryResult<StoredCall> {
+        let about = self.about;
+        let action = [Action::Bet, Action::Withdraw { result: Money(about.payout) }, Action::Rollback]
+            .into_iter()
+            .find(|action| action.name() == self.action);
+        let call = Call {
+            id: self.id,
+            action: action.ok_or_else(|| corrupt("a call has an unknown action"))?,
+            transaction_id: self.transaction_id.parse().map_err(corrupt)?,
+            stake: StakeId(self.stake_id),
+            user_id: about.user_id,
+            game: about.game,
+            denomination: Denomination {
+                currency: about.currency.parse().map_err(corrupt)?,
+                decimals: about.decimals.try_into().map_err(corrupt)?,
+            },
+            stake_amount: Money(about.amount),
+            bonus_id: about.bonus_id,
+        };
+        Ok(StoredCall {
+            call,
+            account_id: self.account_id,
+            token: self.token.map(SessionToken),
+            state: CallState::stored(&self.state).ok_or_else(|| corrupt("a call has an unknown state"))?,
+            balance: self.balance.map(Money),
+            attempts: self.attempts.try_into().map_err(corrupt)?,
+            created_at: Timestamp(self.created_at),
+            due_at: self.due_at.map(Timestamp),
+            bet_sent_at: Timestamp(about.bet_sent_at),
+        })
+    }
+}
+
+fn bet_of(db: &mut SqliteConnection, stake: StakeId) -> QueryResult<StoredCall> {
+    load_calls!(db, "WHERE c.stake_id = ? AND c.action = 'bet'", stake)?.pop().ok_or(diesel::NotFound)
+}
+
+/// Writes the intent to send a reserved stake's `bet`.
+pub(super) fn open_bet(
+    tx: &mut Tx,
+    transfer: i64,
+    account_id: i64,
+    id: TransactionId,
+    token: &SessionToken,
+) -> QueryResult<StoredCall> {
+    let id_text = id.to_string();
+    cached!(
+        "INSERT INTO wallet_calls (id, stake_id, account_id, action, transaction_id, token, state, created_at)
+         VALUES (?, ?, ?, 'bet', ?, ?, 'pending', ?)",
+        transfer,
+        id.stake(),
+        account_id,
+        &id_text,
+        &token.0,
+        tx.now()
+    )
+    .execute(tx.db())?;
+    bet_of(tx.db(), id.stake())
+}
+
+impl Tx<'_> {
+    /// Queues the call that tells the operator's wallet how a stake ended.
+    pub(in crate::wallet) fn queue_closing_call(
+        &mut self,
+        stake: StakeId,
+        transfer: i64,
+        ending: Ending,
+    ) -> QueryResult<()> {
+        let bet = bet_of(self.db(), stake)?;
+        cached!("UPDATE wallet_calls SET token = NULL WHERE id = ?", bet.call.id).execute(self.db())?;
+        match bet.state {
+            CallState::Refused => return Ok(()),
+            // The run that sent it ended before it had recorded an answer.
+            CallState::Pending => {
+                cached!("UPDATE wallet_calls SET state = 'unknown' WHERE id = ?", bet.call.id)
+                    .execute(self.db())?;
+            }
+            _ => {}
+        }
+        let transaction_id = bet.call.transaction_id.closing().to_string();
+        let action = match ending {
+            Ending::Settled(result) => Action::Withdraw { result },
+            Ending::Refunded | Ending::Void => Action::Rollback,
+        };
+        cached!(
+            "INSERT INTO wallet_calls (id, stake_id, account_id, action, transaction_id, token, state,
+                                       created_at, due_at)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, 'pending', ?7, ?7)",
+            transfer,
+            stake,
+            bet.account_id,
+            action.name(),
+            &transaction_id,
+            bet.token.as_ref().map(|token| &token.0),
+            self.now()
+        )
+        .execute(self.db())?;
+        self.effects.accounts_owed.push(bet.account_id);
+        Ok(())
+    }
+}
+
+/// One sending of a call, and what it makes of the call.
+#[derive(Clone)]
+pub(super) struct Exchange {
+    pub call_id: i64,
+    pub account_id: i64,
+    pub number: u32,
+    pub sent_at: Timestamp,
+    pub answered_at: Timestamp,
+    pub reply: Reply,
+    pub state: CallState,
+    pub due_at: Option<Timestamp>,
+}
+
+impl Exchange {
+    pub fn record(&self, tx: &mut Tx) -> QueryResult<()> {
+        let Exchange { call_id, number, sent_at, .. } = *self;
+        // Other errors often come with a balance of 0 that means nothing.
+        let balance = self
+            .reply
+            .balance
+            .filter(|_| matches!(self.reply.code, Some(Code::Ok | Code::InsufficientFunds)));
+        cached!(
+            "UPDATE wallet_calls SET state = ?1, due_at = ?2, attempts = ?3, sent_at = ?4, balance = ?5,
+                                     token = iif(action = 'bet' OR ?1 = 'pending', token, NULL)
+             WHERE id = ?6",
+            self.state.name(),
+            self.due_at,
+            number,
+            sent_at,
+            balance.filter(|_| self.state != CallState::Pending),
+            call_id
+        )
+        .execute(tx.db())?;
+        cached!(
+            "INSERT INTO wallet_attempts VALUES (?, ?, ?, ?, ?)",
+            call_id,
+            number,
+            sent_at,
+            self.answered_at,
+            &self.reply.summary
+        )
+        .execute(tx.db())?;
+        if number > 2 * ATTEMPTS_KEPT {
+            cached!(
+                "DELETE FROM wallet_attempts WHERE call_id = ? AND number = ?",
+                call_id,
+                number - ATTEMPTS_KEPT
+            )
+            .execute(tx.db())?;
+        }
+        balance.map_or(Ok(()), |balance| sessions::report_balance(tx, self.account_id, balance))
+    }
+}
+
+pub(super) fn accounts_owed(db: &mut SqliteConnection) -> QueryResult<Vec<i64>> {
+    cached!("SELECT DISTINCT account_id FROM wallet_calls WHERE due_at IS NOT NULL")
+        .returning::<BigInt>()
+        .load(db)
+}
+
+/// The account's queued payment that is due first.
+pub(super) fn next_payment(db: &mut SqliteConnection, account_id: i64) -> QueryResult<Option<StoredCall>> {
+    let mut first = load_calls!(
+        db,
+        "WHERE c.account_id = ? AND c.due_at IS NOT NULL ORDER BY c.due_at, c.id LIMIT 1",
+        account_id
+    )?;
+    Ok(first.pop())
+}

@@ -1,0 +1,147 @@
+//! `init`: the operator's wallet vouches for a token, and says whose it is.
+
+use actix_web::http::StatusCode;
+use croupier_actors::Services;
+use croupier_actors::players::{self, PlayerError, PlayerId};
+use croupier_actors::wallet::callbacks::SessionToken;
+use croupier_actors::wallet::{AccountKey, WalletError};
+use croupier_rules::money::{Currency, Money};
+use serde_json::Value;
+use tokio::sync::Semaphore;
+
+use super::Callbacks;
+use super::reply::{self, Fields};
+use super::request::Payload;
+use crate::operator::{MAX_ID_CHARS, MAX_NICKNAME_CHARS};
+use crate::web::ApiError;
+use crate::web::wire::check_text;
+
+const MAX_TOKEN_CHARS: usize = 4096;
+const MAX_IN_FLIGHT: usize = 128;
+const MAX_WAITING: usize = 1024;
+
+/// Anybody can ask for an `init`, so these have places of their own and cannot crowd out bets or payments.
+pub(super) struct Door {
+    waiting: Semaphore,
+    in_flight: Semaphore,
+}
+
+impl Door {
+    pub fn new() -> Self {
+        Door { waiting: Semaphore::new(MAX_WAITING), in_flight: Semaphore::new(MAX_IN_FLIGHT) }
+    }
+}
+
+/// Somebody who comes with a token of the operator's.
+pub struct Arrival {
+    pub token: SessionToken,
+    pub currency: Currency,
+    pub game: &'static str,
+    /// Whom the token was made for, if it came from our `launch`.
+    pub launched: Option<PlayerId>,
+}
+
+struct Identity {
+    user_id: String,
+    nickname: Option<String>,
+    token: Option<SessionToken>,
+    balance: Money,
+}
+
+impl Callbacks {
+    pub async fn sign_in(&self, services: &Services, arrival: Arrival) -> Result<AccountKey, ApiError> {
+        let Identity { user_id, nickname, token, balance } = self.identify(services, &arrival).await?;
+        let Arrival { currency, game, launched, .. } = arrival;
+        let token = token.unwrap_or(arrival.token);
+        let entered = services.wallet.request(move |tx| {
+            let player = match players::find_or_create(tx, &user_id) {
+                Ok(player) if !player.is_own() => player,
+                Ok(_) | Err(PlayerError::NotFound) => {
+                    return Err(bad_reply("its userId begins with \"croupier:\""));
+                }
+                Err(error) => return Err(error.into()),
+            };
+            if launched.is_some_and(|launched| launched != player.id) {
+                return Err(ApiError::unauthorized("Unauthorized: this launch is another player's"));
+            }
+            if let Some(nickname) = nickname.filter(|nickname| *nickname != player.nickname) {
+                players::set_nickname(tx, player.id, &nickname)?;
+            }
+            let account = AccountKey { player: player.id, currency };
+            tx.open_session(account, game, &token, balance)?;
+            Ok(account)
+        });
+        entered.await
+    }
+
+    async fn identify(&self, services: &Services, arrival: &Arrival) -> Result<Identity, ApiError> {
+        let Arrival { token, currency, game, .. } = arrival;
+        check_text("auth_token", &token.0, MAX_TOKEN_CHARS).map_err(ApiError::unauthorized)?;
+        let denomination = services.currencies.current().enabled(*currency)?.denomination;
+
+        let _place = self.door.waiting.try_acquire().map_err(|_| WalletError::Busy)?;
+        let turn = tokio::time::timeout(self.transport.timeout, self.door.in_flight.acquire()).await;
+        let _turn = turn.map_err(|_| WalletError::Busy)?;
+        let body = Payload::init(game, *currency, &self.operator_id).with_token(token);
+        let (reply, fields) = reply::read(self.transport.post(body).await, denomination, token);
+
+        match reply.agreed() {
+            Ok(()) => identity(fields, reply.balance, *currency),
+            Err(WalletError::NoAnswer) => {
+                tracing::warn!(reply = ?reply.summary, "the operator's wallet did not answer an init");
+                Err(ApiError::new(
+                    StatusCode::SERVICE_UNAVAILABLE,
+                    "The casino's wallet did not answer; try again",
+                ))
+            }
+            Err(WalletError::SessionEnded) => {
+                Err(ApiError::unauthorized("Unauthorized: the auth_token is unknown or has expired"))
+            }
+            Err(WalletError::Blocked) => Err(ApiError::unauthorized("Unauthorized: this account is blocked")),
+            Err(_) => {
+                tracing::info!(reply = ?reply.summary, "the operator's wallet refused an init");
+                Err(ApiError::unauthorized("Unauthorized: the casino refused this sign-in"))
+            }
+        }
+    }
+}
+
+fn identity(fields: Fields, balance: Option<Money>, currency: Currency) -> Result<Identity, ApiError> {
+    if text(fields.currency).is_some_and(|code| code.parse() != Ok(currency)) {
+        return Err(ApiError::unauthorized(format!("Unauthorized: this launch is not in {currency}")));
+    }
+    let user_id = text(fields.user_id).filter(|id| check_text("userId", id, MAX_ID_CHARS).is_ok());
+    let token = text(fields.token);
+    if token.as_ref().is_some_and(|token| check_text("token", token, MAX_TOKEN_CHARS).is_err()) {
+        return Err(bad_reply("its token is too long or holds control characters"));
+    }
+    // A name is not worth turning a player away for.
+    let nickname = text(fields.nickname)
+        .map(|name| {
+            name.chars().filter(|letter| !letter.is_control()).take(MAX_NICKNAME_CHARS).collect::<String>()
+        })
+        .filter(|name| !name.trim().is_empty());
+    Ok(Identity {
+        user_id: user_id.ok_or_else(|| bad_reply("it has no userId of 1 to 128 characters"))?,
+        nickname,
+        token: token.map(SessionToken),
+        balance: balance.ok_or_else(|| bad_reply("it has no balance"))?,
+    })
+}
+
+/// Many platforms number their players, and send the id as a number.
+fn text(value: Option<Value>) -> Option<String> {
+    match value? {
+        Value::String(text) => Some(text).filter(|text| !text.is_empty()),
+        Value::Number(number) if !number.is_f64() => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+fn bad_reply(flaw: &str) -> ApiError {
+    tracing::warn!(flaw, "the operator's wallet sent an init reply that cannot be used");
+    ApiError::new(
+        StatusCode::BAD_GATEWAY,
+        format!("The casino's wallet sent a reply that cannot be used: {flaw}"),
+    )
+}

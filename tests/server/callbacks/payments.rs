@@ -1,0 +1,94 @@
+//! The outbox: `withdraw` and `rollback`, repeated until they are accepted.
+
+use serde_json::json;
+
+use super::*;
+
+#[tokio::test]
+async fn a_result_is_committed_with_its_payment_or_not_at_all() {
+    let (casino, platform, player) = start().await;
+    let mut client = MinesClient::connect(&casino, &player.token).await;
+    let (board, _) = begin(&casino, &platform, &mut client).await;
+    client.call(step(board.safe[0])).await;
+    casino.sql("CREATE TRIGGER fault BEFORE INSERT ON wallet_calls BEGIN SELECT RAISE(ABORT, 'fault'); END");
+    client.refused(json!({"action": "payout"}), "storage failed").await;
+    assert_eq!(client.action("get-game-state").await["status"], "in-game");
+    casino.sql("DROP TRIGGER fault");
+    assert_eq!(client.action("payout").await["status"], "win");
+    assert_eq!(queued(&casino), 1);
+}
+
+#[tokio::test]
+async fn a_payment_backs_off_from_a_second_to_five_minutes_across_restarts_and_no_code_ends_it() {
+    let (mut casino, platform, player) = start().await;
+    win(&casino, &platform, &player).await;
+    casino.sql("UPDATE players SET blocked = 1; UPDATE currencies SET enabled = 0 WHERE code = 'USD'");
+    let codes =
+        ["TEMPORARY_ERROR", "INVALID_TOKEN", "ACCOUNT_LOCKED", "DEBIT_TRANSACTION_NOT_FOUND", "CHECKS_FAIL"];
+    let (mut sent, mut waits) = (Vec::new(), Vec::new());
+    for (failures, code) in (1..=24).zip(codes.into_iter().cycle()) {
+        sent.push(platform.next("withdraw").await.refuse(code));
+        let wait = next_retry(&casino, failures).await;
+        if failures == 4 {
+            casino.restart().await;
+        }
+        casino.clock.advance(wait);
+        waits.push(wait.as_secs());
+    }
+    assert_eq!(waits, [&[1, 2, 4, 8, 16, 32, 64, 128, 256][..], &[300; 15]].concat());
+    let last = platform.next("withdraw").await.accept();
+    assert!(sent.iter().all(|body| *body == last));
+    all_paid(&casino).await;
+    assert_eq!((platform.cents("p"), &*casino.balance(&player).await), (10_070, "100.70"));
+    assert_eq!(casino.number("SELECT count(*) FROM wallet_attempts"), 1 + 20);
+    assert_eq!(casino.number("SELECT count(token) FROM wallet_calls"), 0);
+}
+
+#[tokio::test]
+async fn a_rollback_of_an_unknown_bet_ends_only_ten_minutes_after_the_bet() {
+    let (casino, platform, player) = start().await;
+    tokio::join!(color_bet(&casino, &player, 10), async { drop(platform.next("bet").await) });
+    let mut waited = Duration::ZERO;
+    for failures in 1..=10 {
+        platform.next("rollback").await.accept();
+        let wait = next_retry(&casino, failures).await;
+        casino.clock.advance(wait);
+        waited += wait;
+    }
+    assert_eq!(waited, 600 * SECOND);
+    platform.next("rollback").await.accept();
+    all_paid(&casino).await;
+    assert_eq!(casino.number("SELECT attempts FROM wallet_calls WHERE state = 'not_found'"), 11);
+}
+
+#[tokio::test]
+async fn a_payment_that_keeps_failing_holds_up_none_of_the_players_others() {
+    let (casino, platform, player) = start().await;
+    win(&casino, &platform, &player).await;
+    platform.next("withdraw").await.refuse("TEMPORARY_ERROR");
+    let second = win(&casino, &platform, &player).await;
+    assert_eq!(platform.next("withdraw").await.accept()["data"]["debitId"], second["data"]["transactionId"]);
+}
+
+#[tokio::test]
+async fn the_audit_names_a_stake_whose_calls_are_wrong() {
+    for (edit, words) in [
+        (
+            "DELETE FROM wallet_calls WHERE action = 'withdraw'",
+            "should have the closing call withdraw, but has none",
+        ),
+        ("UPDATE wallet_calls SET action = 'rollback' WHERE action = 'withdraw'", "but has rollback"),
+        (
+            "UPDATE wallet_calls SET transaction_id = 'x' WHERE action = 'withdraw'",
+            "transaction id is not its own",
+        ),
+        ("UPDATE wallet_calls SET account_id = 1", "does not match its transfer"),
+        ("DELETE FROM wallet_calls", "has no bet call"),
+    ] {
+        let (mut casino, platform, player) = start().await;
+        win(&casino, &platform, &player).await;
+        casino.stop().await;
+        let report = casino.tamper(&format!("PRAGMA foreign_keys = OFF; {edit}"));
+        assert!(report.contains(words), "{edit}: {report}");
+    }
+}

@@ -1,0 +1,108 @@
+use serde_json::json;
+
+use super::books::token_of;
+use super::platform::{signed_in, trade};
+use super::*;
+use crate::support::{OPERATOR_ID, OPERATOR_KEY};
+
+#[tokio::test]
+async fn init_vouches_for_the_operators_token_and_may_replace_it() {
+    let (casino, platform, _) = start().await;
+    platform.books.lock().open("1234", 0);
+    let vouch = async {
+        let reply = r#"{"code":"OK","userId":1234,"nickname":"Zoë\n","balance":250.5,"currency":"usd","token":"New"}"#;
+        platform.next("init").await.answer(200, reply)
+    };
+    let (reply, init) = tokio::join!(trade(&casino, "Any Text", "usd"), vouch);
+    let data = json!({"operator": OPERATOR_ID, "currency": "USD", "gameMode": "platform-mines"});
+    assert_eq!(
+        init,
+        json!({"action": "init", "token": "Any Text", "gameMode": "platform-mines", "data": data})
+    );
+    let player = signed_in("1234", &reply);
+    let user = casino.get("/api/user/profile", &player.token).await.data();
+    assert_eq!([&user["playerId"], &user["nickname"], &user["balance"]], ["1234", "Zoë", "250.50"]);
+
+    let (refusal, bet) = platform.accepting("bet", color_bet(&casino, &player, 10)).await;
+    assert_eq!([&bet["token"], &bet["gameMode"]], ["New", "color"]);
+    refusal.refused(400, "Insufficient balance");
+    assert_eq!(casino.balance(&player).await, "0.00");
+}
+
+#[tokio::test]
+async fn each_game_keeps_the_token_of_its_own_init() {
+    let (casino, platform, player) = start().await;
+    let body =
+        json!({"operator": OPERATOR_ID, "auth_token": "for colour", "currency": "USD", "game_mode": "color"});
+    let vouch = async {
+        platform.next("init").await.answer(200, json!({"code": "OK", "userId": "p", "balance": 100}))
+    };
+    assert_eq!(tokio::join!(casino.post("/api/auth", "", body), vouch).0.status, 200);
+    assert_eq!(platform.accepting("bet", color_bet(&casino, &player, 10)).await.1["token"], "for colour");
+    assert_eq!(win(&casino, &platform, &player).await["token"], token_of("p"));
+}
+
+#[tokio::test]
+async fn an_init_that_fails_signs_nobody_in() {
+    let (casino, platform, _) = start().await;
+    let guest = casino.guest().await;
+    for (reply, status, words) in [
+        (json!({"code": "INVALID_TOKEN"}), 401, "unknown or has expired"),
+        (json!({"code": "ACCOUNT_LOCKED"}), 401, "blocked"),
+        (json!({"code": "GAME_DISABLED"}), 401, "refused"),
+        (json!({"code": "TEMPORARY_ERROR"}), 503, "did not answer"),
+        (json!("<html>"), 503, "did not answer"),
+        (json!({"code": "OK", "userId": "q", "balance": "1", "currency": "EUR"}), 401, "not in USD"),
+        (json!({"code": "OK", "balance": "1"}), 502, "no userId"),
+        (json!({"code": "OK", "userId": "q"}), 502, "no balance"),
+        (json!({"code": "OK", "userId": guest.player_id, "balance": "1"}), 502, "croupier:"),
+    ] {
+        let answer = async { platform.next("init").await.answer(200, reply) };
+        tokio::join!(trade(&casino, "token", "USD"), answer).0.refused(status, words);
+    }
+    trade(&casino, "", "USD").await.refused(401, "auth_token");
+    trade(&casino, "token", "JPY").await.refused(400, "not enabled");
+    trade(&casino, &token_of("p"), "DEMO").await.refused(401, "unknown or has expired");
+    assert_eq!(casino.number("SELECT count(*) FROM players"), 2);
+}
+
+#[tokio::test]
+async fn a_launch_makes_a_token_that_init_must_still_vouch_for() {
+    let (casino, platform, _) = start().await;
+    let body =
+        json!({"playerId": "q", "currency": "USD", "game": "mines", "returnUrl": "https://casino.example/"});
+    let launch = casino.post("/api/operator/launch", OPERATOR_KEY, body).await.data();
+    let token = launch["authToken"].as_str().unwrap();
+    let as_user = async |user| {
+        let vouch = async {
+            platform.next("init").await.answer(200, json!({"code": "OK", "userId": user, "balance": 5}))
+        };
+        tokio::join!(trade(&casino, token, "USD"), vouch).0
+    };
+    platform.accepting("init", trade(&casino, token, "USD")).await.0.refused(401, "unknown");
+    as_user("p").await.refused(401, "another player's");
+    trade(&casino, token, "EUR").await.refused(401, "this launch is in USD");
+    assert_eq!(as_user("q").await.body["returnUrl"], "https://casino.example/");
+}
+
+#[tokio::test]
+async fn demo_stays_here_and_real_money_never_enters() {
+    let (casino, _platform, player) = start().await;
+    for kind in ["deposit", "withdrawal"] {
+        casino.transfer(&player, kind, "1").await.refused(400, "USD is held in the operator's own wallet");
+    }
+    let login = |currency: Option<&str>| json!({"username": "ann", "password": "a long password", "currency": currency});
+    casino.post("/api/auth/register", "", login(Some("USD"))).await.refused(400, "DEMO only");
+    let session = casino.post("/api/auth/register", "", login(None)).await.data();
+    assert_eq!(session["user"]["currency"], "DEMO");
+    casino.post("/api/auth/login", "", login(Some("USD"))).await.refused(400, "DEMO only");
+    let switch =
+        casino.post("/api/auth/currency", session["token"].as_str().unwrap(), json!({"currency": "EUR"}));
+    switch.await.refused(400, "DEMO only");
+    assert_eq!(casino.get("/api/site", "").await.data()["operatorWallet"], true);
+
+    let launched = casino.funded("DEMO", "20").await;
+    MinesClient::connect(&casino, &launched.token).await.begin(&casino, "5", 1).await;
+    assert_eq!(casino.balance(&launched).await, "15.00");
+    assert_eq!(casino.number("SELECT count(*) FROM wallet_calls"), 0);
+}
