@@ -4,6 +4,7 @@
 mod accounts;
 mod admin;
 mod app;
+mod backups;
 mod callbacks;
 pub mod cli;
 mod color;

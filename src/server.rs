@@ -1,6 +1,8 @@
 //! Starts and stops the whole server.
 
 use std::net::{SocketAddr, TcpListener};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use actix_web::HttpServer;
 use actix_web::dev::ServerHandle;
@@ -16,10 +18,12 @@ use crate::app::App;
 use crate::data_dir::{self, DataDir};
 use crate::settings::{self, Settings};
 use crate::web::connection;
-use crate::{MIGRATIONS, routes};
+use crate::{MIGRATIONS, backups, routes};
 
-/// How long requests in flight get once the server stops.
-const DRAIN_SECONDS: u64 = 2;
+/// How long the actors get to empty their mailboxes once the server stops.
+const ACTOR_DRAIN: Duration = Duration::from_secs(2);
+/// How long requests in flight get after that.
+const REQUEST_DRAIN_SECONDS: u64 = 1;
 const LISTEN_BACKLOG: i32 = 4096;
 
 pub struct Server {
@@ -43,8 +47,15 @@ impl Server {
         let listener = TcpListener::bind(listen).with_context(|| format!("cannot listen on {listen}"))?;
         SockRef::from(&listener).listen(LISTEN_BACKLOG)?;
         let address = listener.local_addr()?;
+        backups::before_migrating(data_dir.path(), &settings.backup)?;
+        let backups = backups::Schedule::new(data_dir.path(), &settings.backup, sources.clock.now())?;
         let services = Services::open(&data_dir::database_path(data_dir.path()), MIGRATIONS, sources).await?;
         let app = Data::new(App::start(settings, &data_dir, services).await?);
+        if let Some(schedule) = backups {
+            actix::spawn(
+                app.stopping.clone().run_until_cancelled_owned(schedule.run(app.services.clock.clone())),
+            );
+        }
         let (shared, doorman) = (app.clone(), app.clone());
         let workers = std::thread::available_parallelism().map_or(1, usize::from);
         let http = HttpServer::new(move || routes::build(shared.clone()))
@@ -53,7 +64,7 @@ impl Server {
             .client_request_timeout(settings::seconds(app.settings.limits.request_seconds))
             .on_connect(move |stream, kept| connection::admit(&doorman, stream, kept))
             .disable_signals()
-            .shutdown_timeout(DRAIN_SECONDS)
+            .shutdown_timeout(REQUEST_DRAIN_SECONDS)
             .listen(listener)?
             .run();
         let handle = http.handle();
@@ -88,10 +99,26 @@ impl Server {
         Ok(wanted.then(|| link.url(&format!("http://{}", self.address), None)))
     }
 
-    /// Closes the sockets, lets requests in flight finish, and commits what is queued.
+    /// Closes the sockets, lets the actors and requests in flight finish, and commits what is queued.
     pub async fn stop(self) {
+        self.http.pause().await;
         self.app.stopping.cancel();
+        // The actors live on the HTTP workers' threads, and would end with them.
+        _ = tokio::time::timeout(ACTOR_DRAIN, mailboxes_empty(&self.app.services)).await;
         self.http.stop(true).await;
         self.app.services.close().await;
+    }
+}
+
+/// One message can lead to the next, so it waits until a whole interval has passed without any.
+async fn mailboxes_empty(services: &Services) {
+    let handled =
+        || -> u64 { services.registry.totals().iter().map(|(_, kind)| kind.handled.load(Relaxed)).sum() };
+    loop {
+        let before = handled();
+        tokio::time::sleep(Duration::from_millis(20)).await;
+        if services.registry.rows().iter().all(|actor| actor.stats.depth() == 0) && handled() == before {
+            return;
+        }
     }
 }

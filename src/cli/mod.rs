@@ -1,7 +1,10 @@
 //! The command line.
 
 mod audit;
+mod backup;
+mod restore;
 mod serve;
+mod signals;
 mod staff;
 mod verify;
 
@@ -9,6 +12,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
+
+use crate::settings::Settings;
 
 /// Mines, colour prediction and Monopoly on one durable wallet. With no command, it serves.
 #[derive(Parser)]
@@ -29,6 +34,16 @@ enum Command {
     /// Add a member of staff, or reset their password; safe beside a running server
     #[command(subcommand)]
     Staff(staff::Command),
+    /// Copy the database and the generated secrets to one file, and check it; safe beside a running server
+    Backup(backup::Options),
+    /// Fill an empty folder from a backup, refunding its open games and pausing betting
+    Restore(restore::Options),
+    /// Print the settings that a server would start with, secrets withheld
+    CheckSettings {
+        /// A TOML settings file; CROUPIER_<SECTION>__<KEY> in the environment overrides it
+        #[arg(long, value_name = "FILE")]
+        config: Option<PathBuf>,
+    },
     /// Recompute a result from its seeds, with no server
     #[command(subcommand)]
     Verify(verify::Game),
@@ -51,6 +66,11 @@ pub fn run() -> anyhow::Result<ExitCode> {
         Command::Serve(options) => serve::run(options)?,
         Command::Audit(option) => return audit::run(&option.data_dir),
         Command::Staff(command) => staff::run(command)?,
+        Command::Backup(options) => backup::run(options)?,
+        Command::Restore(options) => restore::run(options)?,
+        Command::CheckSettings { config } => {
+            print!("{}", toml::to_string(&Settings::load(config.as_deref())?)?)
+        }
         Command::Verify(game) => verify::run(game)?,
     }
     Ok(ExitCode::SUCCESS)

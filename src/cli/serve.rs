@@ -24,7 +24,8 @@ pub struct Options {
 
 pub fn run(options: Options) -> anyhow::Result<()> {
     let settings = Settings::load(options.config.as_deref())?;
-    start_logging(settings.log.format);
+    start_logging(settings.log.format, "warn,croupier=info");
+    let stop_requested = super::signals::listen()?;
     let data_dir = DataDir::lock(&options.data.data_dir)?;
     let folder = data_dir.path().to_owned();
     let key_location = match settings.operator.key {
@@ -32,7 +33,6 @@ pub fn run(options: Options) -> anyhow::Result<()> {
         None => format!("in {}", folder.join(data_dir::OPERATOR_KEY_FILE).display()),
     };
     actix::System::new().block_on(async {
-        let stop_requested = stop_signal()?;
         let server = Server::start(&options.listen, data_dir, settings, Sources::system()).await?;
         let setup_link = server.invite_first_admin().await?;
         println!("Croupier is ready.");
@@ -44,15 +44,15 @@ pub fn run(options: Options) -> anyhow::Result<()> {
         println!("  Data in       {}", folder.display());
         println!("  Operator id   {}", server.operator_id());
         println!("  Operator key  {key_location}");
-        stop_requested.await;
+        stop_requested.cancelled().await;
         tracing::info!("stopping");
         server.stop().await;
         Ok(())
     })
 }
 
-fn start_logging(format: LogFormat) {
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("warn,croupier=info"));
+pub fn start_logging(format: LogFormat, default_filter: &str) {
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(default_filter));
     let logs = tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(std::io::stderr)
@@ -63,22 +63,4 @@ fn start_logging(format: LogFormat) {
         LogFormat::Text => logs.init(),
         LogFormat::Json => logs.json().flatten_event(true).init(),
     }
-}
-
-/// The handlers are in place once this returns, so a signal during start-up is not lost.
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { _ = tokio::signal::ctrl_c().await })
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 use serde::Deserialize;
 use toml::{Table, Value};
 
@@ -30,6 +30,10 @@ impl Settings {
         environment: impl IntoIterator<Item = (String, String)>,
     ) -> anyhow::Result<Settings> {
         let mut table = parse_file(file)?;
+        // serde would fill a section from a list, and quote any other value, which may be a secret.
+        if let Some((name, _)) = table.iter().find(|(_, section)| !section.is_table()) {
+            bail!("bad setting: `{name}` is not a [section], and every key belongs under one");
+        }
         for (name, text) in environment {
             // Without `__` it names no section, and is somebody else's variable.
             let Some((section, key)) = name.strip_prefix(PREFIX).and_then(|rest| rest.split_once("__"))
@@ -58,7 +62,9 @@ fn parse_file(file: &str) -> anyhow::Result<Table> {
             .lines()
             .nth(line)
             .and_then(|text| text.split_once('='))
-            .map(|(key, _)| format!(" ({})", key.trim()));
+            .map(|(key, _)| key.trim())
+            .filter(|key| key.chars().all(|letter| letter.is_ascii_alphabetic() || "_.".contains(letter)))
+            .map(|key| format!(" ({key})"));
         anyhow!("bad settings file, line {}{}: {}", line + 1, key.unwrap_or_default(), error.message())
     })
 }

@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 use anyhow::ensure;
 use croupier_actors::currencies::standard_decimals;
 use croupier_rules::money::Currency;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 pub use values::{HeaderName, Network, Origin, Percent, Secret, UtcOffset, WebUrl};
@@ -16,14 +16,14 @@ pub use values::{HeaderName, Network, Origin, Percent, Secret, UtcOffset, WebUrl
 /// Declares the sections. A key that is not listed here stops the start.
 macro_rules! sections {
     ($($section:ident: $name:ident { $($(#[$doc:meta])* $key:ident: $type:ty = $default:expr,)* })*) => {
-        #[derive(Clone, Debug, Default, Deserialize)]
+        #[derive(Clone, Debug, Default, Deserialize, Serialize)]
         #[serde(default, deny_unknown_fields)]
         pub struct Settings {
             $(pub $section: $name,)*
         }
 
         $(
-            #[derive(Clone, Debug, Deserialize)]
+            #[derive(Clone, Debug, Deserialize, Serialize)]
             #[serde(default, deny_unknown_fields)]
             pub struct $name {
                 $($(#[$doc])* pub $key: $type,)*
@@ -122,12 +122,19 @@ sections! {
         /// PEM certificates to trust in place of the system's.
         callback_ca_file: Option<std::path::PathBuf> = None,
     }
+    backup: BackupSettings {
+        /// Unset, the server backs up only before a migration.
+        every_minutes: Option<NonZeroU32> = None,
+        keep: NonZeroU32 = positive(24),
+        /// A relative path is within the data folder.
+        directory: std::path::PathBuf = "backups".into(),
+    }
     log: LogSettings {
         format: LogFormat = LogFormat::Text,
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LogFormat {
     Text,

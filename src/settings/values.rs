@@ -5,8 +5,34 @@ use std::net::IpAddr;
 
 use croupier_rules::money::{Currency, Denomination};
 use rust_decimal::Decimal;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use url::Url;
+
+/// How `croupier check-settings` shows each kind.
+macro_rules! shown_as {
+    ($($type:ty => |$value:ident| $text:expr;)*) => {$(
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let $value = self;
+                serializer.collect_str(&$text)
+            }
+        }
+    )*};
+}
+
+shown_as! {
+    Secret => |secret| format!("{secret:?}");
+    UtcOffset => |offset| {
+        let (sign, minutes) = (if offset.seconds < 0 { '-' } else { '+' }, offset.seconds.abs() / 60);
+        format!("{sign}{:02}:{:02}", minutes / 60, minutes % 60)
+    };
+    Percent => |percent| percent.decimal();
+    Network => |network| network.0;
+    HeaderName => |name| name.0;
+    // A URL's user and query may be credentials.
+    WebUrl => |url| format!("{}{}", url.0.origin().ascii_serialization(), url.0.path());
+    Origin => |origin| origin.0;
+}
 
 /// Text that `Debug` and error messages withhold.
 #[derive(Clone)]

@@ -1,10 +1,11 @@
 // Runs the built binary for a test.
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import WebSocket from "ws";
 
 const BINARY = process.env.CROUPIER_BIN ?? "target/debug/croupier";
 
@@ -46,3 +47,25 @@ export async function startServer(test, environment = {}) {
 }
 
 export const nextEvent = (socket, event) => new Promise((resolve) => socket.once(event, resolve));
+
+/** A plain WebSocket whose messages are JSON objects with a `type`. */
+export async function openSocket(url) {
+  const socket = new WebSocket(url.replace(/^http/, "ws"));
+  const messages = on(socket, "message", { close: ["close"] });
+  await once(socket, "open");
+  const next = async () => JSON.parse((await messages.next()).value[0]);
+  return {
+    next,
+    async until(type) {
+      for (;;) {
+        const message = await next();
+        if (message.type === type) return message;
+        if (message.type === "ERROR") throw new Error(message.message);
+      }
+    },
+    send: (message) => socket.send(JSON.stringify(message)),
+    close: () => socket.close(),
+    /** Resolves to the closing code. */
+    closed: new Promise((resolve) => socket.once("close", resolve)),
+  };
+}

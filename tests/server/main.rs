@@ -9,6 +9,7 @@ mod console;
 mod limits;
 mod mines;
 mod monopoly;
+mod operations;
 mod operator;
 mod runtime;
 mod support;

@@ -4,6 +4,7 @@ mod audience;
 pub(crate) mod audit;
 mod bonuses;
 mod messages;
+pub(crate) mod restore;
 mod rounds;
 mod seeds;
 mod session;

@@ -8,7 +8,7 @@ use diesel::prelude::*;
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness};
 
 use super::{Roster, StaffError};
-use crate::storage::OpenError;
+use crate::storage::{OpenError, Schema};
 
 #[derive(Debug, thiserror::Error)]
 pub enum OfflineError {
@@ -39,10 +39,10 @@ pub fn with_roster<T>(
     let mut db = SqliteConnection::establish(&database.to_string_lossy()).map_err(OpenError::from)?;
     db.batch_execute("PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")?;
     db.immediate_transaction(|db| {
-        if db.applied_migrations().map_err(OpenError::Migrate)?.is_empty() {
-            db.run_pending_migrations(migrations).map_err(OpenError::Migrate)?;
-        } else if db.has_pending_migration(migrations).map_err(OpenError::Migrate)? {
-            return Err(OfflineError::Outdated);
+        match Schema::read(db, &migrations)? {
+            Schema::Blank => _ = db.run_pending_migrations(migrations).map_err(OpenError::Migrate)?,
+            Schema::Older { .. } => return Err(OfflineError::Outdated),
+            Schema::Current => {}
         }
         Ok(work(&mut Roster { db, now })?)
     })

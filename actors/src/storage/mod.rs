@@ -1,18 +1,19 @@
 //! SQLite: opening the database, migrating it, and reading it off the actors' threads.
 
+pub mod backup;
 mod cached;
 mod readers;
+mod schema;
 
 use std::path::Path;
 
 use diesel::connection::SimpleConnection;
-use diesel::migration::MigrationSource;
 use diesel::prelude::*;
-use diesel::sqlite::Sqlite;
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness};
 
 pub(crate) use cached::{Cached, Param, cached};
 pub use readers::Readers;
+pub use schema::Schema;
 
 /// How long a statement waits for another process, such as an operator's `sqlite3` shell.
 const WAIT_FOR_LOCKS: &str = "PRAGMA busy_timeout = 5000;";
@@ -41,6 +42,18 @@ pub enum OpenError {
         "the database was written by a newer Croupier (it has migration {0}); run that version or a later one"
     )]
     Newer(String),
+    #[error(
+        "the database is a backup, whose seeds may have been revealed since; put it in place with `croupier restore`"
+    )]
+    Unrestored,
+    #[error("it is not a file that `croupier backup` wrote")]
+    NotBackup,
+    #[error("another program is using the database")]
+    InUse,
+    #[error("the backup is damaged: {0}")]
+    Damaged(String),
+    #[error("cannot copy the database: {0}")]
+    Copy(diesel::result::Error),
     #[error("cannot start the wallet: {0}")]
     Thread(#[from] std::io::Error),
     #[error("cannot recover the open games: {0}")]
@@ -52,8 +65,11 @@ pub(crate) fn open_for_writing(
     path: &Path,
     migrations: EmbeddedMigrations,
 ) -> Result<SqliteConnection, OpenError> {
-    let mut db = SqliteConnection::establish(&path.to_string_lossy())?;
-    db.batch_execute(WAIT_FOR_LOCKS)?;
+    let mut db = connect(path)?;
+    if backup::is_backup(&mut db)? {
+        return Err(OpenError::Unrestored);
+    }
+    Schema::read(&mut db, &migrations)?;
     db.batch_execute(
         "PRAGMA journal_mode = WAL;
          PRAGMA synchronous = FULL;
@@ -63,7 +79,8 @@ pub(crate) fn open_for_writing(
          PRAGMA cache_size = -16384;
          PRAGMA wal_autocheckpoint = 16000;",
     )?;
-    migrate(&mut db, migrations).map(|()| db)
+    db.run_pending_migrations(migrations).map_err(OpenError::Migrate)?;
+    Ok(db)
 }
 
 /// A connection that cannot write, to a database that exists. It is safe beside a running server.
@@ -76,20 +93,15 @@ pub(crate) fn open_for_reading(path: &Path) -> Result<SqliteConnection, OpenErro
     Ok(db)
 }
 
+fn connect(path: &Path) -> Result<SqliteConnection, OpenError> {
+    let mut db = SqliteConnection::establish(&path.to_string_lossy())?;
+    db.batch_execute(WAIT_FOR_LOCKS)?;
+    Ok(db)
+}
+
 fn restrict_to_reading(db: &mut SqliteConnection) -> QueryResult<()> {
     db.batch_execute(WAIT_FOR_LOCKS)?;
     db.batch_execute("PRAGMA query_only = ON;")
-}
-
-fn migrate(db: &mut SqliteConnection, migrations: EmbeddedMigrations) -> Result<(), OpenError> {
-    let known = MigrationSource::<Sqlite>::migrations(&migrations).map_err(OpenError::Migrate)?;
-    let applied = db.applied_migrations().map_err(OpenError::Migrate)?;
-    if let Some(newer) =
-        applied.iter().find(|&version| !known.iter().any(|known| known.name().version() == *version))
-    {
-        return Err(OpenError::Newer(newer.to_string()));
-    }
-    db.run_pending_migrations(migrations).map(drop).map_err(OpenError::Migrate)
 }
 
 /// The random text that tells this database from every other, and from a restored copy of itself.

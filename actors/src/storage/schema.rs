@@ -1,0 +1,60 @@
+//! How a database's schema stands to the one that this binary was built with.
+
+use std::path::Path;
+
+use diesel::dsl::sql;
+use diesel::migration::MigrationSource;
+use diesel::prelude::*;
+use diesel::sql_types::{Bool, Text};
+use diesel::sqlite::Sqlite;
+use diesel_migrations::EmbeddedMigrations;
+
+use super::OpenError;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Schema {
+    /// No migration has run.
+    Blank,
+    Older {
+        next_migration: String,
+    },
+    Current,
+}
+
+impl Schema {
+    /// Looks at a database without changing it.
+    ///
+    /// # Errors
+    /// It is missing or unreadable, or was written by a newer version.
+    pub fn of(database: &Path, migrations: &EmbeddedMigrations) -> Result<Schema, OpenError> {
+        Schema::read(&mut super::open_for_reading(database)?, migrations)
+    }
+
+    pub(crate) fn read(
+        db: &mut SqliteConnection,
+        migrations: &EmbeddedMigrations,
+    ) -> Result<Schema, OpenError> {
+        // diesel's own way to ask creates this table.
+        if !has_table(db, "__diesel_schema_migrations")? {
+            return Ok(Schema::Blank);
+        }
+        let applied: Vec<String> =
+            diesel::select(sql::<Text>("version FROM __diesel_schema_migrations")).load(db)?;
+        let known = MigrationSource::<Sqlite>::migrations(migrations).map_err(OpenError::Migrate)?;
+        let known: Vec<String> = known.iter().map(|known| known.name().version().to_string()).collect();
+        if let Some(newer) = applied.iter().find(|version| !known.contains(version)) {
+            return Err(OpenError::Newer(newer.clone()));
+        }
+        Ok(match known.into_iter().filter(|version| !applied.contains(version)).min() {
+            _ if applied.is_empty() => Schema::Blank,
+            Some(next_migration) => Schema::Older { next_migration },
+            None => Schema::Current,
+        })
+    }
+}
+
+pub(super) fn has_table(db: &mut SqliteConnection, name: &str) -> QueryResult<bool> {
+    let exists =
+        sql::<Bool>("EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ").bind::<Text, _>(name).sql(")");
+    diesel::select(exists).get_result(db)
+}

@@ -1,0 +1,52 @@
+//! What an operator does from a shell: settings, backups, restores, upgrades and stopping.
+
+mod backups;
+mod restores;
+mod settings;
+#[cfg(unix)]
+mod stopping;
+mod upgrades;
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::support::croupier;
+
+/// All that a command printed, as `Ok` if it succeeded.
+fn outcome(command: &mut Command) -> Result<String, String> {
+    let output = command.output().unwrap();
+    let report = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    if output.status.success() { Ok(report) } else { Err(report) }
+}
+
+fn on_file(verb: &str, folder: &Path, file: &Path) -> Command {
+    let mut command = croupier();
+    command.arg(verb).arg("--data-dir").arg(folder).arg(file);
+    command
+}
+
+fn back_up(folder: &Path, file: &Path) -> Result<String, String> {
+    outcome(&mut on_file("backup", folder, file))
+}
+
+fn restore(folder: &Path, file: &Path) -> Result<String, String> {
+    outcome(&mut on_file("restore", folder, file))
+}
+
+/// For a start that is expected to fail.
+fn serve(folder: &Path) -> Result<String, String> {
+    outcome(croupier().args(["--listen", "127.0.0.1:0", "--data-dir"]).arg(folder))
+}
+
+#[track_caller]
+fn fails_with(outcome: Result<String, String>, words: &str) {
+    let report = outcome.unwrap_err();
+    assert!(report.contains(words), "expected {words:?} in {report}");
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let mut names: Vec<_> =
+        folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
