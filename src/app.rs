@@ -1,11 +1,13 @@
 //! What every route can reach.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use croupier_actors::Services;
 use croupier_actors::color::ColorGame;
 use croupier_actors::mines::Mines;
 use croupier_actors::monopoly::Monopoly;
+use croupier_actors::protection::Protection;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
@@ -27,6 +29,7 @@ pub struct App {
     pub color_listeners: Arc<Listeners>,
     pub monopoly: Monopoly,
     pub mines: Mines,
+    pub protection: Protection,
     pub socket_io: Bridge,
     /// Set when the operator's wallet holds the real currencies.
     pub callbacks: Option<Arc<Callbacks>>,
@@ -63,7 +66,12 @@ impl App {
             color_listeners,
             monopoly: crate::monopoly::start(&services, &settings.monopoly, settings.limits.max_rooms)
                 .await?,
-            mines: Mines::start(services.clone(), settings::seconds(settings.mines.abandon_hours) * 3600),
+            mines: Mines::start(
+                services.clone(),
+                settings::seconds(settings.mines.abandon_hours) * 3600,
+                Duration::from_millis(settings.protection.min_mines_round_ms.into()),
+            ),
+            protection: Protection::new(services.clone()),
             socket_io: Bridge::new(&settings.socketio),
             callbacks,
             passwords: Passwords::default(),

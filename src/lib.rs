@@ -15,6 +15,7 @@ mod monopoly;
 mod openapi;
 mod operator;
 mod pages;
+mod protection;
 mod routes;
 mod server;
 pub mod settings;

@@ -34,6 +34,7 @@ pub fn build(
         .configure(accounts::routes)
         .configure(operator::routes)
         .configure(admin::routes)
+        .configure(crate::protection::routes)
         .configure(color::routes)
         .configure(monopoly::routes)
         .configure(crate::mines::routes)

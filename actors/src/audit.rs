@@ -43,6 +43,7 @@ pub fn run(database: &Path) -> Result<Findings, OpenError> {
         crate::mines::audit::check(db, &mut findings)?;
         crate::monopoly::audit::check(db, &mut findings)?;
         crate::color::audit::check(db, &mut findings)?;
+        crate::protection::audit::check(db, &mut findings)?;
         QueryResult::Ok(())
     })?;
     Ok(findings)

@@ -7,6 +7,7 @@ pub mod currencies;
 pub mod mines;
 pub mod monopoly;
 pub mod players;
+pub mod protection;
 pub mod restore;
 pub mod runtime;
 mod services;

@@ -70,6 +70,11 @@ sections! {
     mines: MinesSettings {
         abandon_hours: NonZeroU32 = positive(24),
     }
+    protection: ProtectionSettings {
+        /// Zero turns it off, like the next.
+        reality_check_minutes: u32 = 60,
+        min_mines_round_ms: u32 = 0,
+    }
     socketio: SocketIoSettings {
         ping_interval_ms: NonZeroU32 = positive(25_000),
         ping_timeout_ms: NonZeroU32 = positive(20_000),

@@ -53,8 +53,7 @@ pub struct Staff<N> {
 impl<N> Staff<N> {
     /// The author of a change for which a reason is optional.
     pub fn author(&self, reason: Option<String>) -> Result<Author, ApiError> {
-        let reason = reason.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
-        reason.as_deref().map(|text| check_text("reason", text, MAX_REASON_CHARS)).transpose()?;
+        let reason = checked_reason(reason)?;
         let who = self.session.as_ref().map_or(Operator::NAME, |session| &session.member.name).to_owned();
         Ok(Author { who, address: self.address.clone(), reason })
     }
@@ -99,6 +98,16 @@ impl Operator {
     pub fn author(&self) -> Author {
         Author { who: Self::NAME.to_owned(), address: self.address.clone(), reason: None }
     }
+
+    pub fn author_with(&self, reason: Option<String>) -> Result<Author, ApiError> {
+        Ok(Author { reason: checked_reason(reason)?, ..self.author() })
+    }
+}
+
+fn checked_reason(reason: Option<String>) -> Result<Option<String>, ApiError> {
+    let reason = reason.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
+    reason.as_deref().map(|text| check_text("reason", text, MAX_REASON_CHARS)).transpose()?;
+    Ok(reason)
 }
 
 impl FromRequest for Operator {

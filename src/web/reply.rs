@@ -170,7 +170,7 @@ impl From<WalletError> for ApiError {
             WalletError::InsufficientBalance | WalletError::CurrencyDisabled(_) | WalletError::Paused => {
                 StatusCode::BAD_REQUEST
             }
-            WalletError::Blocked => StatusCode::FORBIDDEN,
+            WalletError::Blocked | WalletError::Protected(_) => StatusCode::FORBIDDEN,
             WalletError::HeldByOperator(_) | WalletError::DemoOnly => StatusCode::BAD_REQUEST,
             WalletError::SessionEnded => StatusCode::UNAUTHORIZED,
             WalletError::Declined => StatusCode::FORBIDDEN,

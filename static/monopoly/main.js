@@ -61,6 +61,13 @@ byId("chat-form").addEventListener("submit", (event) => {
   else toast(visit?.table.ended ? "The table has closed." : "Not sent: you are not connected.", "warn");
 });
 setInterval(tick, 250);
+shell.runningTurn = () => {
+  const table = visit?.table;
+  if (!table?.me || table.ended) return null;
+  const millisecondsLeft = table.turnEndsAt ? clock.millisecondsUntil(table.turnEndsAt) : null;
+  const { started, currentId, myId, currency } = table;
+  return { mine: started && currentId === myId, staked: started && currency !== null, millisecondsLeft };
+};
 
 const invitedTo = new URLSearchParams(location.search).get("table");
 const { own } = storedTickets(userId);

@@ -9,6 +9,21 @@ const DATE_TIME = new Intl.DateTimeFormat(undefined, {
 export const formatDateTime = (iso) => DATE_TIME.format(new Date(iso));
 
 /**
+ * The end of a wait, in the reader's time zone and never earlier than it is.
+ * @param {string} iso
+ */
+export function formatDeadline(iso) {
+  const isSoon = Math.abs(Date.parse(iso) - Date.now()) < 600_000;
+  const unitMs = isSoon ? 1000 : 60_000;
+  const time = new Date(Math.ceil(Date.parse(iso) / unitMs) * unitMs);
+  return time.toLocaleString(undefined, { dateStyle: "medium", timeStyle: isSoon ? "medium" : "short" });
+}
+
+/** @param {string} message one of the server's, which give their times in UTC */
+export const withLocalTimes = (message) =>
+  message.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (iso) => (isNaN(Date.parse(iso)) ? iso : formatDeadline(iso)));
+
+/**
  * A countdown such as "2:05". It reads 0:00 only when the time is up.
  * @param {number} milliseconds
  */

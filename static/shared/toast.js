@@ -1,6 +1,7 @@
 // Brief messages at the foot of the screen, also read out by screen readers.
 
 import { h } from "./dom.js";
+import { withLocalTimes } from "./time.js";
 import { notice } from "./widgets.js";
 
 const MAX_SHOWN = 3;
@@ -10,10 +11,11 @@ const tray = h("div", { class: "toasts", popover: "manual", role: "status" });
 document.body.append(tray);
 
 /**
- * @param {string} message
+ * @param {string} text
  * @param {import("./widgets.js").Tone} [tone]
  */
-export function toast(message, tone = "info") {
+export function toast(text, tone = "info") {
+  const message = withLocalTimes(text);
   for (const shown of [...tray.children]) if (shown.textContent === message) shown.remove();
   if (tray.children.length >= MAX_SHOWN) tray.firstElementChild?.remove();
   // Showing it afresh lifts the tray above any dialog opened since.

@@ -1,5 +1,6 @@
 // The drawer behind the header's menu button.
 
+import { showLimits } from "../protection/limits.js";
 import { confirmAction, openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
@@ -73,6 +74,7 @@ export function openMenu(shell, session, { avatar, underName, items = [] }) {
     "div",
     { class: "menu-group" },
     menuItem("receipt", "My transactions", () => showTransactions(shell)),
+    menuItem("sliders", "Limits and breaks", () => showLimits(shell)),
     kind === "registered" &&
       !site.operatorWallet &&
       site.currencies.length > 1 &&

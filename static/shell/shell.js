@@ -1,5 +1,6 @@
 // What surrounds every game: signing in, the header with its balance and menu, and the connection banner.
 
+import { PlayMeter } from "../protection/meter.js";
 import { api, isTransient } from "../shared/api.js";
 import { byId, fill, h } from "../shared/dom.js";
 import { drawIcons, icon } from "../shared/icons.js";
@@ -38,6 +39,10 @@ export class Shell {
   balance = 0n;
   /** @type {() => import("./menu.js").GameMenu} */
   gameMenu = () => ({});
+  /** @type {() => import("../protection/reality-check.js").Turn | null} */
+  runningTurn = () => null;
+  /** @type {PlayMeter | undefined} */
+  #meter;
   /** @type {(() => void) | undefined} */
   #onHelp;
   #hasEnded = false;
@@ -79,6 +84,8 @@ export class Shell {
     }
     this.session ??= await this.#demandLogin(hadAccount);
     this.#drawHeader();
+    this.#meter = new PlayMeter(this, this.session.user.userId);
+    await this.#meter.start();
     return this.session;
   }
 
@@ -188,6 +195,7 @@ export class Shell {
   /** @param {{currency: string, balance: string}} update */
   setBalance({ currency, balance }) {
     if (!this.session || currency !== this.currency.code) return;
+    this.#meter?.outdate();
     this.session.user.balance = balance;
     this.balance = toMinor(balance, this.currency.decimals);
     this.#balanceText.textContent = formatAmount(this.balance, this.currency.decimals);

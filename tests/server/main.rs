@@ -11,6 +11,7 @@ mod mines;
 mod monopoly;
 mod operations;
 mod operator;
+mod protection;
 mod runtime;
 mod support;
 mod wallet;

@@ -7,6 +7,7 @@ pub mod fairness;
 pub mod mines;
 pub mod money;
 pub mod monopoly;
+pub mod protection;
 pub mod time;
 
 /// Property tests run the same cases every time, so that a failure can be repeated.

@@ -37,14 +37,16 @@ const SOCKET_QUOTA: usize = 64;
 pub struct Mines {
     services: Services,
     abandon_after: Duration,
+    /// The least time from the start of a player's round to the start of their next.
+    min_round: Duration,
     next_listener: Arc<AtomicU64>,
 }
 
 impl Mines {
     /// An open round needs no recovery: its actor loads it when the player is back, or the sweeper ends it
     /// once it has gone `abandon_after` without a move.
-    pub fn start(services: Services, abandon_after: Duration) -> Mines {
-        let mines = Mines { services, abandon_after, next_listener: Arc::default() };
+    pub fn start(services: Services, abandon_after: Duration, min_round: Duration) -> Mines {
+        let mines = Mines { services, abandon_after, min_round, next_listener: Arc::default() };
         actix::spawn(sweeper::run(mines.clone()));
         mines
     }
@@ -87,10 +89,10 @@ impl Mines {
     }
 
     fn session(&self, player: PlayerId) -> Mailbox<MinesSession> {
-        let services = self.services.clone();
-        self.services
-            .registry
-            .get_or_start(&player.0.to_string(), move |own| MinesSession::new(services, player, own))
+        let (services, min_round) = (self.services.clone(), self.min_round);
+        self.services.registry.get_or_start(&player.0.to_string(), move |own| {
+            MinesSession::new(services, player, min_round, own)
+        })
     }
 }
 

@@ -1,5 +1,7 @@
 //! Rounds in storage. Each write goes with the money that it moves, in one job.
 
+use std::time::Duration;
+
 use croupier_rules::fairness::ServerSeed;
 use croupier_rules::mines::{Cell, Deal, MinesCount, Round, Status};
 use croupier_rules::money::Money;
@@ -10,6 +12,7 @@ use diesel::sql_types::{BigInt, Binary, Nullable, Text};
 use super::seeds::{NextSeeds, Standing};
 use super::{MinesError, bonuses};
 use crate::players::PlayerId;
+use crate::protection;
 use crate::storage::{cached, corrupt};
 use crate::wallet::{AccountKey, Admission, Stake, StakeId, StakeJob, Tx, WalletError};
 
@@ -157,6 +160,7 @@ pub(super) struct Begin {
     pub bonus_id: Option<String>,
     pub standing: Standing,
     pub following: NextSeeds,
+    pub min_round: Duration,
 }
 
 impl StakeJob for Begin {
@@ -164,6 +168,7 @@ impl StakeJob for Begin {
     type Error = MinesError;
 
     fn admit(&self, tx: &mut Tx) -> Result<Admission<Self::Output>, MinesError> {
+        protection::check_pace(tx, self.standing.last_rounds.values().max().copied(), self.min_round)?;
         if let Some(bonus_id) = &self.bonus_id {
             bonuses::check_playable(tx, bonus_id, self.account, self.round.deal().stake)?;
         }
@@ -171,7 +176,7 @@ impl StakeJob for Begin {
     }
 
     fn record(self, tx: &mut Tx, stake: &Stake) -> Result<Self::Output, MinesError> {
-        let Begin { account, round, bonus_id, mut standing, following } = self;
+        let Begin { account, round, bonus_id, mut standing, following, .. } = self;
         let previous = standing.last_rounds.insert(account.currency, stake.id);
         let standing = Standing { next: following, ..standing }.save(tx)?;
         let (deal, now) = (round.deal(), tx.now());

@@ -2,6 +2,7 @@
 //! holds is always what is on disk.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use croupier_rules::fairness::ClientSeed;
 use croupier_rules::mines::{Deal, RETURN_PERCENT, Round, RuleError, Status};
@@ -22,6 +23,7 @@ use crate::wallet::{AccountKey, StakeId, StakeRequest, Tx, WalletError};
 pub(super) struct MinesSession {
     services: Services,
     player: PlayerId,
+    min_round: Duration,
     own_mailbox: WeakMailbox<Self>,
     audience: Audience,
     /// Loaded on first need, and dropped whenever it is in doubt.
@@ -127,8 +129,13 @@ impl Behavior for MinesSession {
 }
 
 impl MinesSession {
-    pub fn new(services: Services, player: PlayerId, own_mailbox: WeakMailbox<Self>) -> Self {
-        MinesSession { services, player, own_mailbox, audience: Audience::default(), state: None }
+    pub fn new(
+        services: Services,
+        player: PlayerId,
+        min_round: Duration,
+        own_mailbox: WeakMailbox<Self>,
+    ) -> Self {
+        MinesSession { services, player, min_round, own_mailbox, audience: Audience::default(), state: None }
     }
 
     async fn attach(&mut self, id: ListenerId, currency: Currency, listener: Box<dyn Listener>) {
@@ -244,7 +251,17 @@ impl MinesSession {
         let (standing, stored) = self
             .services
             .wallet
-            .stake(request, Begin { account, round, bonus_id: play.bonus_id, standing, following })
+            .stake(
+                request,
+                Begin {
+                    account,
+                    round,
+                    bonus_id: play.bonus_id,
+                    standing,
+                    following,
+                    min_round: self.min_round,
+                },
+            )
             .await?;
         let state = self.state().await?;
         state.standing = standing;

@@ -9,6 +9,8 @@ pub enum WalletError {
     CurrencyDisabled(Currency),
     #[error("This account is blocked")]
     Blocked,
+    #[error("{0}")]
+    Protected(Box<croupier_rules::protection::Refusal>),
     #[error("Betting is closed: the game is paused")]
     Paused,
     #[error("Unauthorized: the casino has ended this session; open the game again")]

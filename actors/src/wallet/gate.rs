@@ -4,11 +4,12 @@ use diesel::prelude::*;
 use diesel::sql_types::Bool;
 
 use super::{StakeRequest, Tx, WalletError};
+use crate::protection;
 use crate::storage::cached;
 
 pub(super) fn check(tx: &mut Tx, request: &StakeRequest) -> Result<(), WalletError> {
-    let (blocked, enabled, paused): (bool, bool, bool) = cached!(
-        "SELECT blocked,
+    let (blocked, protected, enabled, paused): (bool, bool, bool, bool) = cached!(
+        "SELECT blocked, protected,
                 EXISTS (SELECT 1 FROM currencies WHERE code = ? AND enabled),
                 EXISTS (SELECT 1 FROM pauses WHERE game = ?) OR EXISTS (SELECT 1 FROM pauses WHERE game = 'all')
          FROM players WHERE id = ?",
@@ -16,7 +17,7 @@ pub(super) fn check(tx: &mut Tx, request: &StakeRequest) -> Result<(), WalletErr
         request.game,
         request.account.player
     )
-    .returning::<(Bool, Bool, Bool)>()
+    .returning::<(Bool, Bool, Bool, Bool)>()
     .get_result(tx.db())?;
     if blocked {
         Err(WalletError::Blocked)
@@ -24,6 +25,8 @@ pub(super) fn check(tx: &mut Tx, request: &StakeRequest) -> Result<(), WalletErr
         Err(WalletError::CurrencyDisabled(request.account.currency))
     } else if paused {
         Err(WalletError::Paused)
+    } else if protected {
+        protection::check(tx, request)
     } else {
         Ok(())
     }

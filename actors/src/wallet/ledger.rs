@@ -72,10 +72,11 @@ impl Tx<'_> {
         let moved = change != Money::ZERO;
         let balance = Balance { amount, version: account.balance.version + i64::from(moved) };
         cached!(
-            "UPDATE accounts SET balance = ?, version = ?, last_transfer_id = ? WHERE id = ?",
+            "UPDATE accounts SET balance = ?, version = ?, last_transfer_id = ?, net_result = net_result + ? WHERE id = ?",
             amount,
             balance.version,
             id,
+            transfer.stake.map_or(0, |_| transfer.entries.player + transfer.entries.cashier),
             account.id
         )
         .execute(self.db())?;

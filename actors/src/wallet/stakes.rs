@@ -188,7 +188,7 @@ impl Tx<'_> {
     }
 
     fn close(&mut self, id: StakeId, expected_status: &str, ending: Ending) -> Result<(), WalletError> {
-        let (player, account_id, game, currency, amount, free, return_basis_points, by_operator): (
+        let (player, account_id, game, currency, amount, free, return_basis_points, by_operator, limited): (
             i64,
             i64,
             String,
@@ -196,15 +196,16 @@ impl Tx<'_> {
             i64,
             bool,
             i64,
+            bool,
             bool,
         ) = cached!(
             "SELECT player_id, account_id, game, currency, amount, bonus_id IS NOT NULL, return_basis_points,
-                    holder = 'operator'
+                    holder = 'operator', EXISTS (SELECT 1 FROM loss_accounts WHERE account_id = stakes.account_id)
                  FROM stakes WHERE id = ? AND status = ?",
             id,
             expected_status
         )
-        .returning::<(BigInt, BigInt, Text, Text, BigInt, Bool, BigInt, Bool)>()
+        .returning::<(BigInt, BigInt, Text, Text, BigInt, Bool, BigInt, Bool, Bool)>()
         .get_result(self.db())
         .optional()?
         .ok_or(WalletError::Stale)?;
@@ -231,6 +232,9 @@ impl Tx<'_> {
         };
         if by_operator {
             self.queue_closing_call(id, transfer, ending)?;
+        }
+        if limited {
+            crate::protection::add_round(self, account_id, if free { 0 } else { amount } - entries.player)?;
         }
         if let Some(takings) = Takings::of(ending, Money(amount), free) {
             self.effects.closings.push(Closing {

@@ -20,7 +20,7 @@ use platform::Platform;
 const SECOND: Duration = Duration::from_secs(1);
 
 /// A server whose real money, the colour game's too, is on a platform, and the player `p` with 100 USD there.
-async fn start() -> (Casino, Platform, Player) {
+pub async fn start() -> (Casino, Platform, Player) {
     let platform = Platform::start(None).await;
     let casino = Casino::with(&format!("[color]\ncurrency = \"USD\"\n{}", platform.settings())).await;
     let player = platform.player(&casino, "p").await;

@@ -13,6 +13,7 @@ const KEY: &str = "key";
 const STAFF: &str = "read-only support finance admin key";
 const REVIEWERS: &str = "read-only finance admin key";
 const FINANCE: &str = "finance admin key";
+const SUPPORT: &str = "support admin key";
 const ADMIN: &str = "admin key";
 
 /// Who gets past each route's guard. A route in the OpenAPI document that has no row here fails the test.
@@ -42,6 +43,13 @@ const ACCESS: &[(&str, &str)] = &[
     ("POST /api/operator/bonuses", KEY),
     ("DELETE /api/operator/bonuses/{bonusId}", KEY),
     ("PUT /api/operator/rates", KEY),
+    ("GET /api/user/activity", PLAYER),
+    ("GET /api/user/limits", PLAYER),
+    ("PUT /api/user/limits", PLAYER),
+    ("GET /api/operator/players/{playerId}/limits", KEY),
+    ("PUT /api/operator/players/{playerId}/limits", KEY),
+    ("GET /api/admin/players/{playerId}/limits", STAFF),
+    ("PUT /api/admin/players/{playerId}/limits", SUPPORT),
     ("POST /api/admin/setup", ANYBODY),
     ("POST /api/admin/login", ANYBODY),
     ("GET /api/admin/me", STAFF),

@@ -1,0 +1,130 @@
+//! Setting limits and breaks.
+
+use std::sync::Arc;
+
+use croupier_rules::money::{Currency, Denomination, Money};
+use croupier_rules::protection::{Break, BreakError, BreakKind, LossLimit, Party, Period};
+use croupier_rules::time::Timestamp;
+use tokio::sync::Mutex;
+
+use super::tally::Tally;
+use super::{Standing, store};
+use crate::Services;
+use crate::players::PlayerId;
+use crate::runtime::Quota;
+use crate::wallet::{AccountKey, Tx, WalletError, wraps_wallet_errors};
+
+/// First limits that may be waiting for their history to be read.
+const MAX_WAITING: usize = 1024;
+
+/// What one party asks for. A `None` in either list asks for that limit or break to go.
+pub struct Change {
+    pub player: PlayerId,
+    pub party: Party,
+    /// In the minor units that [`open_account`] gave.
+    pub limits: Option<(Currency, Vec<(Period, Option<Money>)>)>,
+    pub breaks: Vec<(BreakKind, Option<Timestamp>)>,
+}
+
+pub struct Update {
+    pub before: Standing,
+    pub after: Standing,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ProtectionError {
+    #[error(transparent)]
+    Break(#[from] BreakError),
+    #[error(transparent)]
+    Wallet(#[from] WalletError),
+}
+wraps_wallet_errors!(ProtectionError);
+
+/// Readies an account for a limit. From then on its currency's decimals are frozen, so the limit keeps its worth.
+///
+/// # Errors
+/// The currency is unknown.
+pub fn open_account(tx: &mut Tx, account: AccountKey) -> Result<Denomination, WalletError> {
+    let denomination = tx.denomination(account.currency)?;
+    tx.open_account(account)?;
+    Ok(denomination)
+}
+
+/// The one way to change a player's limits and breaks. Cloning it is cheap.
+#[derive(Clone)]
+pub struct Protection {
+    services: Services,
+    waiting: Quota,
+    /// Held while a history is read, which also leaves the other readers free.
+    tallying: Arc<Mutex<()>>,
+}
+
+impl Protection {
+    pub fn new(services: Services) -> Self {
+        Protection { services, waiting: Quota::new(MAX_WAITING), tallying: Arc::default() }
+    }
+
+    /// Makes the whole change or none of it. `log` runs in the same job.
+    ///
+    /// # Errors
+    /// A break would be shortened, or would end in the past.
+    pub async fn change(
+        &self,
+        change: Change,
+        log: impl FnOnce(&mut Tx, &Update) -> Result<(), WalletError> + Send + 'static,
+    ) -> Result<Standing, ProtectionError> {
+        let limited =
+            change.limits.as_ref().filter(|(_, wanted)| wanted.iter().any(|(_, amount)| amount.is_some()));
+        let (mut tally, mut turn) = (None, None);
+        if let Some(&(currency, _)) = limited {
+            let _place = self.waiting.take().ok_or(WalletError::Busy)?;
+            turn = Some(self.tallying.clone().lock_owned().await);
+            let account = AccountKey { player: change.player, currency };
+            tally = Some((Tally::prepare(&self.services, account).await?, account));
+        }
+        let changed = self.services.wallet.request(move |tx| {
+            // The next tally must find this one's marks committed, even if this caller has gone away.
+            tx.after_commit(move || drop(turn));
+            let now = tx.now();
+            let before = Standing::read(tx.db(), change.player, now)?;
+            change_breaks(tx, &change)?;
+            tally.map(|(tally, account)| tally.finish(tx, account)).transpose()?;
+            change_limits(tx, &change)?;
+            let update = Update { before, after: Standing::read(tx.db(), change.player, now)? };
+            log(tx, &update)?;
+            Ok(update.after)
+        });
+        changed.await
+    }
+}
+
+fn change_breaks(
+    tx: &mut Tx,
+    &Change { player, party, ref breaks, .. }: &Change,
+) -> Result<(), ProtectionError> {
+    let taken = store::breaks(tx.db(), player)?;
+    for &(kind, wanted) in breaks {
+        let held = taken.iter().copied().find(|held| (held.kind, held.party) == (kind, party));
+        kind.check_change(held, wanted, tx.now())?;
+        if let Some(until) = wanted {
+            store::save_break(tx.db(), player, Break { kind, party, until })?;
+        }
+    }
+    Ok(())
+}
+
+fn change_limits(tx: &mut Tx, &Change { player, party, ref limits, .. }: &Change) -> Result<(), WalletError> {
+    let Some(&(currency, ref wanted)) = limits.as_ref() else { return Ok(()) };
+    let now = tx.now();
+    let standing = store::limits(tx.db(), player, now)?.remove(&currency).unwrap_or_default();
+    for &(period, amount) in wanted {
+        let limit = match standing.iter().find(|held| (held.period, held.party) == (period, party)) {
+            Some(held) => Some(held.changed_to(amount, now)),
+            None => amount.map(|amount| LossLimit { period, party, amount, pending: None }),
+        };
+        if let Some(limit) = limit {
+            store::save_limit(tx.db(), AccountKey { player, currency }, limit)?;
+        }
+    }
+    Ok(())
+}

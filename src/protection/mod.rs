@@ -1,0 +1,131 @@
+//! Player protection over REST: the same two routes for the player, the staff and the operator's platform.
+
+mod request;
+mod views;
+
+use actix_web::web::{Data, Path};
+use actix_web::{get, put};
+use croupier_actors::players::{self, PlayerError};
+use croupier_actors::staff::Author;
+use croupier_rules::money::Currency;
+use croupier_rules::protection::Party;
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use crate::app::App;
+use crate::operator::ExternalId;
+use crate::web::wire::{AsText, Time};
+use crate::web::{ApiResult, Body, Operator, SignedIn, Staff, may, ok};
+use request::LimitsRequest;
+use views::LimitsView;
+
+/// In the change log. No member of staff has a space in their name.
+const PLAYER_AS_AUTHOR: &str = "the player";
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(activity)
+        .service(own_limits)
+        .service(set_own_limits)
+        .service(limits_for_staff)
+        .service(set_limits_as_staff)
+        .service(limits_for_operator)
+        .service(set_limits_as_operator);
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct Activity {
+    currency: Currency,
+    /// Returns less stakes in every game since the account was opened. An open stake counts as lost.
+    net_result: AsText,
+    /// 0 when the operator has turned the reality check off.
+    reality_check_minutes: u32,
+    server_time: Time,
+}
+
+/// What a page needs to show time played, net result and the reality check.
+#[utoipa::path]
+#[get("/api/user/activity")]
+async fn activity(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<Activity> {
+    let denomination = app.services.currencies.current().denomination(account.currency)?;
+    ok(Activity {
+        currency: account.currency,
+        net_result: AsText::money(denomination, app.services.net_result(account).await?),
+        reality_check_minutes: app.settings.protection.reality_check_minutes,
+        server_time: Time(app.services.clock.now()),
+    })
+}
+
+/// Your limits and breaks.
+#[utoipa::path]
+#[get("/api/user/limits")]
+async fn own_limits(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<LimitsView> {
+    ok(LimitsView::new(&app.services.protection_standing(account.player).await?))
+}
+
+/// Set your own loss limits, take a time-out or exclude yourself. `currency` defaults to the token's.
+#[utoipa::path(request_body = LimitsRequest)]
+#[put("/api/user/limits")]
+async fn set_own_limits(
+    app: Data<App>,
+    SignedIn(account): SignedIn,
+    Body(mut body): Body<LimitsRequest>,
+) -> ApiResult<LimitsView> {
+    body.currency.get_or_insert(account.currency);
+    let author = Author { who: PLAYER_AS_AUTHOR.to_owned(), address: None, reason: None };
+    body.apply(&app, Party::Player, author, move |tx| Ok(tx.player(account.player)?)).await
+}
+
+/// A player's limits and breaks.
+#[utoipa::path]
+#[get("/api/admin/players/{playerId}/limits")]
+async fn limits_for_staff(
+    app: Data<App>,
+    _: Staff<may::View>,
+    player_id: Path<String>,
+) -> ApiResult<LimitsView> {
+    limits_of(&app, player_id.into_inner()).await
+}
+
+/// Set the staff's limits and breaks for a player. A `reason` is required.
+#[utoipa::path(request_body = LimitsRequest)]
+#[put("/api/admin/players/{playerId}/limits")]
+async fn set_limits_as_staff(
+    app: Data<App>,
+    staff: Staff<may::Assist>,
+    player_id: Path<String>,
+    Body(mut body): Body<LimitsRequest>,
+) -> ApiResult<LimitsView> {
+    let author = staff.because(body.reason.take())?;
+    let player =
+        app.services.player_by_external_id(player_id.into_inner()).await?.ok_or(PlayerError::NotFound)?;
+    body.apply(&app, Party::Staff, author, move |_| Ok(player)).await
+}
+
+/// A player's limits and breaks.
+#[utoipa::path]
+#[get("/api/operator/players/{playerId}/limits")]
+async fn limits_for_operator(app: Data<App>, _: Operator, player_id: Path<String>) -> ApiResult<LimitsView> {
+    limits_of(&app, player_id.into_inner()).await
+}
+
+/// Set the operator's limits and breaks for a player, who need not have played here yet.
+#[utoipa::path(request_body = LimitsRequest, params(("playerId" = String, Path)))]
+#[put("/api/operator/players/{playerId}/limits")]
+async fn set_limits_as_operator(
+    app: Data<App>,
+    operator: Operator,
+    player_id: Path<ExternalId>,
+    Body(mut body): Body<LimitsRequest>,
+) -> ApiResult<LimitsView> {
+    let player_id = player_id.into_inner().checked("playerId")?;
+    let author = operator.author_with(body.reason.take())?;
+    body.apply(&app, Party::Operator, author, move |tx| players::find_or_create(tx, &player_id)).await
+}
+
+async fn limits_of(app: &App, player_id: String) -> ApiResult<LimitsView> {
+    let player = app.services.player_by_external_id(player_id).await?.ok_or(PlayerError::NotFound)?;
+    ok(LimitsView::new(&app.services.protection_standing(player.id).await?))
+}

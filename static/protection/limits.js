@@ -1,0 +1,80 @@
+// The dialog in which players set their own limits and take a break.
+
+import { api } from "../shared/api.js";
+import { openDialog } from "../shared/dialog.js";
+import { byId, fill, h } from "../shared/dom.js";
+import { toastError } from "../shared/toast.js";
+import { breakForms, runningBreak } from "./breaks.js";
+import { lossLimitsForm } from "./loss-limits.js";
+
+/** @import { Shell } from "../shell/shell.js" */
+
+/**
+ * @typedef {{currency: string, limit: string, setBy: string, amount: string}} Limit
+ *
+ * @typedef {object} Limits
+ * @property {(Limit & {lost: string, remaining: string})[]} inForce
+ * @property {(Omit<Limit, "amount"> & {amount: string | null, effectiveAt: string})[]} pending
+ * @property {Limit[]} byParty
+ * @property {string | null} timeoutUntil
+ * @property {string | null} excludedUntil
+ * @property {string} serverTime
+ *
+ * @typedef {(change: Record<string, string | null>) => Promise<void>} Save
+ */
+
+const PATH = "/api/user/limits";
+
+const banner = h("div", { class: "page break-banner", role: "status" });
+let bannerTimer = 0;
+let isOpen = false;
+
+/** @param {Shell} shell */
+export async function showLimits(shell) {
+  if (isOpen) return;
+  isOpen = true;
+  /** @type {Limits | void} */
+  const opening = await shell.api(PATH).catch(toastError);
+  if (opening) {
+    const dialog = openDialog({ title: "Limits and breaks" });
+    /** @type {Save} */
+    const save = async (body) => {
+      draw(await shell.api(PATH, { method: "PUT", body }));
+      dialog.body.focus();
+      dialog.body.scrollTo(0, 0);
+    };
+    /** @param {Limits} limits */
+    const draw = (limits) => {
+      drawBanner(shell, limits);
+      fill(dialog.body, runningBreak(limits), lossLimitsForm(limits, shell.currency, save), breakForms(limits, save));
+    };
+    dialog.body.classList.add("limits");
+    dialog.body.tabIndex = -1;
+    draw(opening);
+    await dialog.closed;
+  }
+  isOpen = false;
+}
+
+/**
+ * Tells a player on a break so before they try to bet. The server refuses the bet whether or not this works.
+ * @param {Shell} shell
+ */
+export const showRunningBreak = (shell) =>
+  api(PATH, { token: shell.session?.token }).then(
+    (limits) => drawBanner(shell, limits),
+    () => {},
+  );
+
+/**
+ * @param {Shell} shell
+ * @param {Limits} limits
+ */
+function drawBanner(shell, limits) {
+  const running = runningBreak(limits);
+  clearTimeout(bannerTimer);
+  if (!running) return banner.remove();
+  fill(banner, running);
+  byId("topbar").after(banner);
+  bannerTimer = setTimeout(() => showRunningBreak(shell), 60_000);
+}
