@@ -47,11 +47,6 @@ async fn hold(wallet: &Wallet) -> impl AsyncFnOnce() {
     }
 }
 
-/// Returns once the actor has handed the writer everything sent so far.
-async fn handed_over(casino: &Casino) {
-    casino.services().registry.describe("wallet", "main").await.unwrap();
-}
-
 #[derive(Clone, Copy, Debug)]
 enum Operation {
     Cashier { player: usize, key: u32, change: i64 },
@@ -191,7 +186,6 @@ async fn a_job_that_fails_or_panics_in_the_middle_of_a_batch_takes_no_neighbour_
             if amount == 300 { Err(CashierError::from(WalletError::Stale)) } else { Ok(tx.now()) }
         })
     });
-    handed_over(&casino).await;
     assert_eq!(watch.latest().version, 0, "nothing is published before its commit");
     release().await;
     let results = join_all(jobs).await;
@@ -216,7 +210,6 @@ async fn a_failed_commit_fails_its_whole_batch_and_health_returns_with_the_stora
     let watch = wallet.watch(account);
     let release = hold(wallet).await;
     let jobs = [1, 2, 3].map(|amount| wallet.request(move |tx| tx.transfer(&order(account, amount, amount))));
-    handed_over(&casino).await;
     release().await;
     assert!(join_all(jobs).await.iter().all(|result| *result == Err(WalletError::Storage.into())));
     assert_eq!((watch.latest().version, wallet.balance(account).await.unwrap().amount), (0, Money(WELCOME)));

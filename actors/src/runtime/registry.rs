@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use actix::{Actor, Arbiter};
+use actix::{Actor, Arbiter, ArbiterHandle};
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
@@ -71,6 +71,15 @@ impl Registry {
         id: &str,
         create: impl FnOnce(WeakMailbox<B>) -> B + Send + 'static,
     ) -> Mailbox<B> {
+        self.get_or_start_in(Arbiter::current(), id, create)
+    }
+
+    pub(crate) fn get_or_start_in<B: Behavior>(
+        &self,
+        arbiter: ArbiterHandle,
+        id: &str,
+        create: impl FnOnce(WeakMailbox<B>) -> B + Send + 'static,
+    ) -> Mailbox<B> {
         let mut kinds = self.kinds.lock();
         let kind = kinds.entry(B::KIND).or_default();
         if let Some(address) = kind.actors.get(id) {
@@ -81,7 +90,7 @@ impl Registry {
         let address = Arc::new_cyclic(|own| {
             let (id, own, host_stats, registry) =
                 (id.clone(), WeakMailbox(own.clone()), stats.clone(), self.clone());
-            let actor = Host::start_in_arbiter(&Arbiter::current(), move |_| {
+            let actor = Host::start_in_arbiter(&arbiter, move |_| {
                 Host::new(id, create(own.clone()), own, host_stats, registry)
             });
             Address { actor, stats }

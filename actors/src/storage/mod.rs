@@ -54,8 +54,6 @@ pub enum OpenError {
     Damaged(String),
     #[error("cannot copy the database: {0}")]
     Copy(diesel::result::Error),
-    #[error("cannot start the wallet: {0}")]
-    Thread(#[from] std::io::Error),
     #[error("cannot recover the open games: {0}")]
     Recover(#[from] crate::wallet::WalletError),
 }

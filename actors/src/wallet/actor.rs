@@ -1,47 +1,55 @@
-//! The `WalletActor`: it owns the writer thread, and feeds it jobs in the order of their arrival.
+//! The `WalletActor`. It has a thread to itself, on which it gathers whatever jobs are in its mailbox and
+//! commits them together. There is no timer, so a lone job waits for nothing.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, mpsc};
-use std::thread::JoinHandle;
 
-use diesel::SqliteConnection;
+use actix::Arbiter;
 use serde_json::json;
 use tokio::sync::oneshot;
 
-use super::balances::Balances;
-use super::callbacks::Doorbell;
 use super::job::Job;
-use super::writer::{self, Writer, WriterStats};
-use crate::runtime::{Behavior, Clock};
+use super::writer::Writer;
+use crate::runtime::{Behavior, WeakMailbox};
+
+const MAX_BATCH: usize = 1024;
 
 pub(super) enum Message {
     Run(Box<dyn Job>),
+    /// Sent to itself with a batch's first job, and so comes after all that were queued by then.
+    Commit,
     Close(oneshot::Sender<()>),
 }
 
 pub(super) struct WalletActor {
-    /// The channel needs no bound of its own: a request holds its place in the wallet's quota until it is answered.
-    writer: Option<(mpsc::Sender<Box<dyn Job>>, JoinHandle<()>)>,
-    stats: Arc<WriterStats>,
+    /// Gone once the wallet has closed.
+    writer: Option<Writer>,
+    batch: Vec<Box<dyn Job>>,
+    own_mailbox: WeakMailbox<Self>,
 }
 
 impl WalletActor {
-    pub fn start(
-        db: SqliteConnection,
-        clock: Arc<dyn Clock>,
-        balances: Balances,
-        doorbell: Arc<Doorbell>,
-        stats: Arc<WriterStats>,
-    ) -> std::io::Result<Self> {
-        let (jobs, queue) = mpsc::channel();
-        let writer = Writer { db, clock, balances, doorbell, stats: stats.clone() };
-        let thread = std::thread::Builder::new().name("wallet".into()).spawn(move || {
-            if catch_unwind(AssertUnwindSafe(|| writer.run(&queue))).is_err() {
-                writer::halt("the wallet's writer failed");
-            }
-        })?;
-        Ok(WalletActor { writer: Some((jobs, thread)), stats })
+    pub fn new(writer: Writer, own_mailbox: WeakMailbox<Self>) -> Self {
+        WalletActor { writer: Some(writer), batch: Vec::new(), own_mailbox }
+    }
+
+    fn gather(&mut self, job: Box<dyn Job>) {
+        self.batch.push(job);
+        match self.batch.len() {
+            1 => match self.own_mailbox.upgrade() {
+                Some(mailbox) => mailbox.notify(Message::Commit),
+                None => self.commit(),
+            },
+            MAX_BATCH => self.commit(),
+            _ => {}
+        }
+    }
+
+    /// Blocks until the disk has the batch. A job that comes after the close is dropped, which tells its sender.
+    fn commit(&mut self) {
+        match &mut self.writer {
+            Some(writer) if !self.batch.is_empty() => writer.write(&mut self.batch),
+            _ => self.batch.clear(),
+        }
     }
 }
 
@@ -53,17 +61,12 @@ impl Behavior for WalletActor {
 
     async fn handle(&mut self, message: Message) {
         match message {
-            Message::Run(job) => {
-                if let Some((jobs, _)) = &self.writer {
-                    self.stats.queued.fetch_add(1, Relaxed);
-                    _ = jobs.send(job);
-                }
-            }
+            Message::Run(job) => self.gather(job),
+            Message::Commit => self.commit(),
             Message::Close(closed) => {
-                if let Some((jobs, thread)) = self.writer.take() {
-                    drop(jobs);
-                    _ = tokio::task::spawn_blocking(|| thread.join()).await;
-                }
+                self.commit();
+                self.writer = None;
+                Arbiter::current().stop();
                 _ = closed.send(());
             }
         }
@@ -73,7 +76,7 @@ impl Behavior for WalletActor {
     fn rebuild(&mut self) {}
 
     fn describe(&self) -> serde_json::Value {
-        let stats = &self.stats;
+        let Some(Writer { stats, .. }) = &self.writer else { return serde_json::Value::Null };
         json!({
             "queue": stats.queued.load(Relaxed),
             "failing": stats.is_failing(),

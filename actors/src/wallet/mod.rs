@@ -21,8 +21,10 @@ mod tx;
 mod writer;
 
 use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
+use actix::Arbiter;
 use croupier_rules::money::Currency;
 use diesel::prelude::*;
 use diesel_migrations::EmbeddedMigrations;
@@ -44,6 +46,7 @@ use actor::WalletActor;
 use balances::Balances;
 use callbacks::{Doorbell, Link};
 use job::Job;
+use writer::Writer;
 
 /// New requests that may be waiting for a commit.
 const MAX_PENDING: usize = 8192;
@@ -62,7 +65,7 @@ pub struct Wallet {
 }
 
 impl Wallet {
-    /// Opens and migrates the database, and starts the actor and its writer thread.
+    /// Opens and migrates the database, and starts the actor on a thread of its own.
     pub(crate) fn open(
         path: &Path,
         migrations: EmbeddedMigrations,
@@ -73,8 +76,15 @@ impl Wallet {
         let readers = Readers::open(path)?;
         let (balances, stats) = (Balances::default(), Arc::new(WriterStats::default()));
         let doorbell = Arc::<Doorbell>::default();
-        let actor = WalletActor::start(db, clock, balances.clone(), doorbell.clone(), stats.clone())?;
-        let mailbox = registry.get_or_start("main", |_| actor);
+        let writer = Writer {
+            db,
+            clock,
+            balances: balances.clone(),
+            doorbell: doorbell.clone(),
+            stats: stats.clone(),
+        };
+        let mailbox =
+            registry.get_or_start_in(Arbiter::new().handle(), "main", |own| WalletActor::new(writer, own));
         Ok(Wallet {
             mailbox,
             requests: Quota::new(MAX_PENDING),
@@ -159,6 +169,7 @@ impl Wallet {
     }
 
     fn queue<T, E>(&self, (job, pending): (Box<dyn Job>, Pending<T, E>)) -> Pending<T, E> {
+        self.stats.queued.fetch_add(1, Relaxed);
         self.mailbox.notify(actor::Message::Run(job));
         pending
     }

@@ -1,9 +1,9 @@
-//! Group commit: take whatever is queued, run it in one transaction, sync once, and only then answer.
-//! There is no timer, so a lone job waits for nothing.
+//! Group commit: run a batch of jobs in one transaction, sync once, and only then answer.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
 use diesel::connection::SimpleConnection;
@@ -17,13 +17,12 @@ use super::{Tx, WalletError};
 use crate::runtime::{Clock, Histogram};
 use crate::storage::cached;
 
-const MAX_BATCH: usize = 1024;
 /// `EX_IOERR`
 const HALT_EXIT_CODE: i32 = 74;
 
 #[derive(Default)]
 pub struct WriterStats {
-    /// Jobs handed to the writer and not yet answered.
+    /// Jobs handed in and not yet answered.
     pub queued: AtomicU64,
     pub commits: AtomicU64,
     pub failed_commits: AtomicU64,
@@ -54,18 +53,16 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub fn run(mut self, queue: &mpsc::Receiver<Box<dyn Job>>) {
-        let mut batch = Vec::new();
-        while let Ok(first) = queue.recv() {
-            batch.extend(std::iter::once(first).chain(queue.try_iter()).take(MAX_BATCH));
-            let began = Instant::now();
-            let outcome =
-                self.commit(&mut batch).map(|effects| effects.publish(&self.balances, &self.doorbell));
-            self.stats.commit_micros.record_micros(began.elapsed());
-            self.stats.batch_size.record(batch.len() as u64);
-            self.stats.queued.fetch_sub(batch.len() as u64, Relaxed);
-            batch.drain(..).for_each(|job| job.reply(&outcome));
-        }
+    /// Commits the batch and answers its jobs, leaving it empty.
+    pub fn write(&mut self, batch: &mut Vec<Box<dyn Job>>) {
+        let began = Instant::now();
+        let work = || self.commit(batch).map(|effects| effects.publish(&self.balances, &self.doorbell));
+        let outcome =
+            catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| halt("the wallet's writer failed"));
+        self.stats.commit_micros.record_micros(began.elapsed());
+        self.stats.batch_size.record(batch.len() as u64);
+        self.stats.queued.fetch_sub(batch.len() as u64, Relaxed);
+        batch.drain(..).for_each(|job| job.reply(&outcome));
     }
 
     fn commit(&mut self, batch: &mut [Box<dyn Job>]) -> Result<Effects, WalletError> {

@@ -191,7 +191,10 @@ async fn history_is_one_array_of_finished_rounds_newest_first() {
         client.call(play(1, 24)).await;
         client.call(step(1)).await;
         if rounds == 2 {
-            assert_eq!(client.action("get-game-history").await.as_array().unwrap()[1..], [first.clone()]);
+            assert_eq!(
+                client.action("get-game-history").await.as_array().unwrap()[1..],
+                *std::slice::from_ref(&first)
+            );
         }
     }
     let mut ids = async |payload: Value| -> Vec<i64> {
