@@ -50,6 +50,25 @@ async fn a_move_that_storage_refused_costs_the_player_no_time() {
 }
 
 #[tokio::test]
+async fn a_room_that_cannot_be_loaded_costs_nobody_their_seat() {
+    let casino = Casino::start().await;
+    let (_, fields) = stakers::<2>(&casino).await;
+    let [mut a, mut b] = started(&casino, fields).await;
+    b.hang_up().await;
+    a.expect("PLAYER_DISCONNECTED").await;
+    casino.sql("ALTER TABLE monopoly_seats RENAME TO unreadable");
+    assert!(casino.services().registry.restart(ROOM_KIND, &a.code));
+    b.ask_to_rejoin(&casino).await;
+    assert_eq!(b.expect("ERROR").await["message"], STORAGE_FAILED);
+    casino.clock.advance(seconds(600));
+    casino.sql("ALTER TABLE unreadable RENAME TO monopoly_seats");
+    moves_reach(&casino, 5).await;
+
+    assert_eq!(b.rejoin(&casino).await["turnEndsAt"], "2025-10-18T00:11:00.000Z");
+    a.expect("PLAYER_RECONNECTED").await;
+}
+
+#[tokio::test]
 async fn a_timer_and_a_disconnect_are_retried() {
     let casino = Casino::start().await;
     let [mut a, mut b, c] = started(&casino, plain()).await;

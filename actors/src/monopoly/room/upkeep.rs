@@ -72,7 +72,8 @@ impl Room {
         let read = self.shared.services.wallet.submit(move |tx| {
             Ok::<_, WalletError>((recovery::load_or_refund(tx, id, code)?, seats::seated(tx.db(), id)?))
         });
-        let (stored, seats) = read.await?;
+        // While the table cannot be loaded, every move and every return is refused.
+        let (stored, seats) = read.await.inspect_err(|_| self.owes_time = true)?;
         let Some(Stored { table, version }) = stored else {
             self.end();
             return Ok(());
