@@ -28,6 +28,8 @@ pub(super) struct MinesSession {
     audience: Audience,
     /// Loaded on first need, and dropped whenever it is in doubt.
     state: Option<State>,
+    /// The grants could not be read, so the sockets may have missed a change.
+    owes_grants: bool,
 }
 
 struct State {
@@ -92,7 +94,7 @@ impl Behavior for MinesSession {
     }
 
     fn deadline(&self) -> Option<Timestamp> {
-        self.audience.next_grant_expiry()
+        if self.owes_grants { Some(Timestamp(0)) } else { self.audience.next_grant_expiry() }
     }
 
     async fn on_deadline(&mut self) {
@@ -135,7 +137,15 @@ impl MinesSession {
         min_round: Duration,
         own_mailbox: WeakMailbox<Self>,
     ) -> Self {
-        MinesSession { services, player, min_round, own_mailbox, audience: Audience::default(), state: None }
+        MinesSession {
+            services,
+            player,
+            min_round,
+            own_mailbox,
+            audience: Audience::default(),
+            state: None,
+            owes_grants: false,
+        }
     }
 
     async fn attach(&mut self, id: ListenerId, currency: Currency, listener: Box<dyn Listener>) {
@@ -346,7 +356,9 @@ impl MinesSession {
         let read = self.services.wallet.submit(move |tx| {
             Ok::<_, WalletError>((bonuses::load(tx, player, &connected, &shown)?, tx.now()))
         });
-        if let Ok((grants, now)) = read.await {
+        let read = read.await;
+        self.owes_grants = read.is_err();
+        if let Ok((grants, now)) = read {
             self.audience.show_grants(grants, now);
         }
     }

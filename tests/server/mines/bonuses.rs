@@ -140,3 +140,16 @@ async fn a_grant_is_checked_and_serves_only_its_own_player_and_currency() {
     }
     assert_eq!(casino.number("SELECT count(*) FROM stakes"), 0);
 }
+
+#[tokio::test]
+async fn a_change_that_storage_kept_from_a_player_is_pushed_when_it_is_back() {
+    let casino = Casino::start().await;
+    let player = casino.launch("p", "USD").await;
+    let mut client = MinesClient::connect(&casino, &player.token).await;
+    casino.sql("CREATE TRIGGER fault BEFORE UPDATE ON bonuses BEGIN SELECT RAISE(ABORT, 'fault'); END");
+    grant(&casino, &terms("b", 2, "2025-10-19T00:00:00Z")).await.data();
+    // This is answered after the actor has tried to read the grant.
+    client.action("get-game-state").await;
+    casino.sql("DROP TRIGGER fault");
+    assert_eq!(next_change(&mut client).await, json!(["b", "ACTIVE", 2, 0]));
+}
