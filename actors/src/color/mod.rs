@@ -55,10 +55,13 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Betting closes by the clock, even if that is not stored yet.
+    /// Betting closes by the clock, even if that is not stored yet. It is also closed in a period that a clock
+    /// running far ahead has opened, which would hold its stakes until the corrected clock got there.
     pub fn status(&self) -> Status {
+        let slot = self.period.slot;
+        let is_far_off = self.now.until(slot.start) > slot.start.until(slot.end());
         match self.period.status {
-            Status::Active if self.now >= self.period.slot.betting_end() => Status::BettingClosed,
+            Status::Active if self.now >= slot.betting_end() || is_far_off => Status::BettingClosed,
             status => status,
         }
     }

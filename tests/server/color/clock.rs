@@ -44,6 +44,17 @@ async fn an_early_timer_and_a_clock_that_steps_back_settle_once() {
 }
 
 #[tokio::test]
+async fn a_period_that_a_wrong_clock_opened_takes_no_stakes_until_its_time() {
+    let casino = Casino::start().await;
+    let player = casino.guest().await;
+    casino.clock.set(at("2026-10-18T00:00:00Z"));
+    assert_eq!(current(&casino).await["periodId"], "20261018001");
+    casino.clock.set(at("2025-10-18T00:01:00Z"));
+    bet(&casino, &player, "red", 10).await.refused(400, "Betting is closed");
+    assert_eq!(current(&casino).await["canBet"], false);
+}
+
+#[tokio::test]
 async fn a_day_of_late_timers_stays_on_the_grid() {
     let casino = Casino::start().await;
     let mut feed = Socket::connect(&casino, "/ws/color").await;
