@@ -3,6 +3,7 @@
 //! shares no code with the product works out from what they are told where every minor unit must be.
 //!
 //! `SIMULATION_SEED` chooses the run, and `SIMULATION_GAMES` how many games of each kind it plays at least.
+//! `SIMULATION_TRACE` names a file for the whole trace.
 //!
 //! A seed fixes every request, every answer and every balance. It does not fix table codes, seat tokens, how
 //! jobs are grouped into commits, how often a failing job is retried, or the order in which timers that are due
@@ -35,6 +36,9 @@ fn every_game_ends_and_every_stake_is_settled_once() {
     let trace =
         World::run(setting("SIMULATION_SEED").unwrap_or(1), setting("SIMULATION_GAMES").unwrap_or(25));
     println!("{}", trace.summary());
+    if let Some(file) = std::env::var_os("SIMULATION_TRACE") {
+        std::fs::write(file, trace.lines().join("\n")).unwrap();
+    }
 }
 
 #[test]

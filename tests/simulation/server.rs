@@ -89,7 +89,7 @@ impl Server {
         Server {
             color: ColorGame::start(services.clone(), config, feed).await.unwrap(),
             monopoly: Monopoly::start(services.clone(), tables, crate::news::encode).await.unwrap(),
-            mines: Mines::start(services.clone(), span(model::mines::ABANDON_MS)),
+            mines: Mines::start(services.clone(), span(model::mines::ABANDON_MS), Duration::ZERO),
             services,
             options,
         }
