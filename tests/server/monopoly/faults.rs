@@ -87,6 +87,19 @@ async fn a_timer_and_a_disconnect_are_retried() {
 }
 
 #[tokio::test]
+async fn a_timer_does_not_overtake_a_disconnect_that_storage_refused() {
+    let casino = Casino::start().await;
+    let [a, mut b, _c] = started(&casino, plain()).await;
+    break_storage(&casino, "INSERT ON monopoly_moves WHEN new.command LIKE '%disconnect%'");
+    drop(a);
+    let wallet = &casino.services().wallet;
+    eventually("the disconnect fails", async || wallet.stats().is_failing().then_some(())).await;
+    casino.clock.advance(seconds(60));
+    mend_storage(&casino).await;
+    assert_eq!(b.expect("PLAYER_DISCONNECTED").await["playerId"], "a");
+}
+
+#[tokio::test]
 async fn a_settlement_that_fails_half_way_is_retried_and_pays_once() {
     let casino = Casino::with("monopoly.grace_seconds = 5").await;
     let (players, fields) = stakers::<2>(&casino).await;

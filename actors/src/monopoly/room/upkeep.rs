@@ -56,10 +56,11 @@ impl Room {
         self.open().ok()?.table.deadline()
     }
 
+    /// A timer waits for the chores, since they happened before it ran out.
     pub(super) async fn run_timer(&mut self) {
         if let Some((at, command)) = self.timer()
             && at <= self.now()
-            && !self.owes_time
+            && self.chore().is_none()
         {
             // If this fails the timer is still due, and so is tried again.
             _ = self.play(command).await;
