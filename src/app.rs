@@ -8,11 +8,12 @@ use croupier_actors::color::ColorGame;
 use croupier_actors::mines::Mines;
 use croupier_actors::monopoly::Monopoly;
 use croupier_actors::protection::Protection;
+use croupier_actors::reports::RunningTotals;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use crate::accounts::Passwords;
-use crate::admin::LoginThrottle;
+use crate::admin::{History, HttpStats, LoginThrottle};
 use crate::callbacks::{self, Callbacks};
 use crate::color::Listeners;
 use crate::data_dir::{self, DataDir};
@@ -36,6 +37,9 @@ pub struct App {
     pub tokens: Tokens,
     pub passwords: Passwords,
     pub login_throttle: LoginThrottle,
+    pub history: History,
+    pub http_stats: HttpStats,
+    pub running_totals: RunningTotals,
     pub operator_id: String,
     pub operator_key_fingerprint: String,
     pub limits: Limits,
@@ -76,6 +80,9 @@ impl App {
             callbacks,
             passwords: Passwords::default(),
             login_throttle: LoginThrottle::default(),
+            history: History::start(&services),
+            http_stats: HttpStats::default(),
+            running_totals: RunningTotals::default(),
             operator_id,
             operator_key_fingerprint: tokens::fingerprint(&operator_key),
             limits: Limits::new(&settings),

@@ -26,6 +26,7 @@ pub fn build(
 > {
     let headers =
         DefaultHeaders::new().add(("cache-control", "no-store")).add(("x-content-type-options", "nosniff"));
+    let counted = app.clone();
     let (routes, api) = actix_web::App::new()
         .configure(web::explain_bad_requests)
         .into_utoipa_app()
@@ -45,6 +46,7 @@ pub fn build(
         .default_service(to(web::no_such_route))
         .wrap(from_fn(web::find_staff_session))
         .wrap(Condition::new(app.settings.limits.rate_limiting, from_fn(crate::limits::throttle)))
+        .wrap_fn(move |request, routes| admin::count_request(counted.clone(), request, routes))
         .wrap(headers)
         // A later wrapper runs earlier, so refusals carry the CORS headers too.
         .wrap(cors(&app))

@@ -32,11 +32,7 @@ pub struct User {
 
 impl From<Profile> for User {
     fn from(Profile { player, denomination, balance }: Profile) -> Self {
-        let kind = match (player.is_own(), &player.username) {
-            (false, _) => "operator",
-            (true, Some(_)) => "registered",
-            (true, None) => "guest",
-        };
+        let kind = player.kind();
         User {
             id: player.id,
             user_id: player.uuid,
@@ -59,7 +55,7 @@ async fn profile(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<User>
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct TransactionView {
+struct TransactionView {
     id: i64,
     r#type: &'static str,
     game: Option<String>,
@@ -70,7 +66,7 @@ pub struct TransactionView {
 }
 
 impl TransactionView {
-    pub fn new(transaction: Transaction, denomination: Denomination) -> Self {
+    fn new(transaction: Transaction, denomination: Denomination) -> Self {
         TransactionView {
             id: transaction.id,
             r#type: match transaction.kind {

@@ -9,16 +9,17 @@ use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use super::spreadsheet::{Cell, Format, Report, Row};
 use crate::app::App;
 use crate::web::wire::{Page, Time};
-use crate::web::{ApiResult, Staff, may, ok};
+use crate::web::{ApiError, Staff, may};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(list);
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct ChangeView {
+struct ChangeView {
     id: i64,
     at: Time,
     who: String,
@@ -39,6 +40,18 @@ impl From<Change> for ChangeView {
     }
 }
 
+impl Row for ChangeView {
+    const COLUMNS: &[&str] = &["id", "at", "who", "address", "action", "subject", "reason", "from", "to"];
+
+    fn cells(&self) -> Vec<Cell> {
+        let at = jiff::Timestamp::from_millisecond(self.at.0.0).unwrap_or_default();
+        let [address, reason] = [&self.address, &self.reason].map(|text| text.as_deref().unwrap_or_default());
+        let [from, to] = [&self.from, &self.to].map(|json| json.as_deref().map_or("", RawValue::get));
+        let texts = [&self.who, address, &self.action, &self.subject, reason, from, to].map(Cell::text);
+        [Cell::number(self.id), Cell::text(format_args!("{at:.3}"))].into_iter().chain(texts).collect()
+    }
+}
+
 #[derive(Deserialize, IntoParams)]
 struct Filter {
     who: Option<String>,
@@ -49,19 +62,20 @@ struct Filter {
 }
 
 /// The change log, newest first.
-#[utoipa::path(params(Filter, Page))]
+#[utoipa::path(params(Filter, Page, Format))]
 #[get("/api/admin/changes")]
 async fn list(
     app: Data<App>,
     _: Staff<may::Review>,
     filter: Query<Filter>,
     page: Query<Page>,
-) -> ApiResult<Vec<ChangeView>> {
+    format: Query<Format>,
+) -> Result<Report<ChangeView>, ApiError> {
     let Filter { who, action, subject } = filter.into_inner();
     let [who, action, subject] = [who, action, subject].map(|text| text.filter(|text| !text.is_empty()));
     let changes = app
         .services
-        .changes(ChangeFilter { who, action, subject, before: page.before }, page.limit()?)
+        .changes(ChangeFilter { who, action, subject, at: None, before: page.before }, page.limit()?)
         .await?;
-    ok(changes.into_iter().map(Into::into).collect())
+    format.reply("changes", changes.into_iter().map(Into::into).collect())
 }

@@ -2,20 +2,35 @@
 
 mod actors;
 mod changes;
+mod controls;
 mod currencies;
+mod disputes;
+mod metrics;
+mod players;
+mod reports;
+mod spreadsheet;
 mod staff;
+mod timeline;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+pub use actors::History;
+pub use metrics::{HttpStats, count_request};
 pub use staff::{LoginThrottle, SetupLink};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.configure(actors::routes);
     config.configure(changes::routes);
+    config.configure(controls::routes);
     config.configure(currencies::routes);
+    config.configure(disputes::routes);
+    config.configure(metrics::routes);
+    config.configure(players::routes);
+    config.configure(reports::routes);
     config.configure(staff::routes);
+    config.configure(timeline::routes);
 }
 
 /// The body of a change that its path describes in full.
@@ -23,4 +38,17 @@ pub fn routes(config: &mut ServiceConfig) {
 pub struct Reason {
     /// For the change log.
     pub reason: Option<String>,
+}
+
+/// A named value, for people to read.
+#[derive(Serialize, ToSchema)]
+pub struct Fact {
+    name: &'static str,
+    value: String,
+}
+
+impl Fact {
+    pub fn new(name: &'static str, value: impl ToString) -> Fact {
+        Fact { name, value: value.to_string() }
+    }
 }

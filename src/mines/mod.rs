@@ -12,6 +12,7 @@ mod socket;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 pub use bridge::Bridge;
+pub use outgoing::Bonus;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.map(|plain| plain.configure(bridge::routes)).configure(bonuses::routes);

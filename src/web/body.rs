@@ -4,6 +4,7 @@ use actix_web::dev::Payload;
 use actix_web::http::StatusCode;
 use actix_web::web::{self, Bytes, Data, PathConfig, QueryConfig, ServiceConfig};
 use actix_web::{FromRequest, HttpRequest};
+use futures_util::TryFutureExt;
 use futures_util::future::LocalBoxFuture;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -18,19 +19,39 @@ const MAX_NESTING: usize = 64;
 /// A request's JSON object, whatever its `Content-Type` says.
 pub struct Body<T>(pub T);
 
-impl<T: DeserializeOwned> FromRequest for Body<T> {
+impl<T: DeserializeOwned + 'static> FromRequest for Body<T> {
     type Error = ApiError;
     type Future = LocalBoxFuture<'static, Result<Self, ApiError>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
-        let payload = web::Payload::from_request(request, payload).into_inner();
-        let app = Data::<App>::extract(request).into_inner().expect("every route is built with the app");
-        Box::pin(async move {
-            let bytes = read_body(&app, payload.map_err(ApiError::bad_request)?, MAX_BODY_BYTES).await?;
-            let text = str::from_utf8(&bytes)
-                .map_err(|_| ApiError::bad_request("Invalid JSON: the body is not UTF-8"))?;
-            parse_json(text.trim_start_matches('\u{feff}')).map(Body)
-        })
+        Box::pin(read_json(request, payload, "").map_ok(Body))
+    }
+}
+
+/// As [`Body`], with no body at all read as `{}`.
+pub struct OptionalBody<T>(pub T);
+
+impl<T: DeserializeOwned + 'static> FromRequest for OptionalBody<T> {
+    type Error = ApiError;
+    type Future = LocalBoxFuture<'static, Result<Self, ApiError>>;
+
+    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        Box::pin(read_json(request, payload, "{}").map_ok(OptionalBody))
+    }
+}
+
+fn read_json<T: DeserializeOwned>(
+    request: &HttpRequest,
+    payload: &mut Payload,
+    if_empty: &'static str,
+) -> impl Future<Output = Result<T, ApiError>> + use<T> {
+    let payload = web::Payload::from_request(request, payload).into_inner();
+    let app = Data::<App>::extract(request).into_inner().expect("every route is built with the app");
+    async move {
+        let bytes = read_body(&app, payload.map_err(ApiError::bad_request)?, MAX_BODY_BYTES).await?;
+        let text = str::from_utf8(&bytes)
+            .map_err(|_| ApiError::bad_request("Invalid JSON: the body is not UTF-8"))?;
+        parse_json(if text.is_empty() { if_empty } else { text.trim_start_matches('\u{feff}') })
     }
 }
 

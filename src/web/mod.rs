@@ -12,7 +12,7 @@ pub mod wire;
 pub use access::{
     Operator, Staff, address_for_log, find_staff_session, may, new_session_token, session_hash,
 };
-pub use body::{Body, explain_bad_requests, parse_json, read_body};
+pub use body::{Body, OptionalBody, explain_bad_requests, parse_json, read_body};
 pub use caller::{SignedIn, bearer, country, origin};
-pub use reply::{ApiError, ApiResult, Bare, Success, no_such_route, ok};
+pub use reply::{ApiError, ApiResult, Bare, Success, Text, no_such_route, ok};
 pub use sockets::{OpenSockets, SocketPlace};

@@ -8,7 +8,7 @@ use actix_web::{HttpRequest, HttpResponse, Responder, ResponseError};
 use croupier_actors::wallet::WalletError;
 use croupier_rules::money::AmountError;
 use serde::Serialize;
-use utoipa::openapi::{ObjectBuilder, Ref};
+use utoipa::openapi::{Content, ObjectBuilder, Ref, ResponseBuilder};
 use utoipa::{IntoResponses, PartialSchema, ToSchema};
 
 use crate::openapi::{Responses, json_reply};
@@ -83,6 +83,35 @@ impl<T: Serialize> Responder for Bare<T> {
 impl<T: ToSchema> IntoResponses for Bare<T> {
     fn responses() -> Responses {
         json_reply::<T>("200", "Done", T::schema())
+    }
+}
+
+/// A reply of plain text.
+pub struct Text {
+    content_type: &'static str,
+    text: String,
+}
+
+impl Text {
+    pub fn new(content_type: &'static str, text: String) -> Self {
+        Text { content_type, text }
+    }
+}
+
+impl Responder for Text {
+    type Body = BoxBody;
+
+    fn respond_to(self, _: &HttpRequest) -> HttpResponse {
+        HttpResponse::Ok().content_type(self.content_type).body(self.text)
+    }
+}
+
+impl IntoResponses for Text {
+    fn responses() -> Responses {
+        let done = ResponseBuilder::new()
+            .description("Done")
+            .content("text/plain", Content::new(Some(String::schema())));
+        Responses::from([("200".to_owned(), done.into())])
     }
 }
 

@@ -1,9 +1,10 @@
 // Photographs each page in each main state, at 1280 and 360 px, for a person to look at.
-// Usage: node tests/browser/screenshots.js FOLDER [lobby|mines|color|monopoly|verify]...
+// Usage: node tests/browser/screenshots.js FOLDER [lobby|mines|color|monopoly|verify|console]...
 
 import { chromium } from "@playwright/test";
 import { Casino } from "./support/casino.js";
 import { systemChromium } from "./support/chromium.js";
+import { setUp, submit, tab } from "./support/console.js";
 import { fromMenu, PHONE, press } from "./support/fixtures.js";
 import { open, playUntil } from "./support/mines.js";
 import { autoplay, inviteLink } from "./support/monopoly.js";
@@ -121,6 +122,52 @@ const SCENES = {
     await shoot(page, "verify");
     await page.goto(casino.url("/verify#game=color&serverSeed=seed&periodId=20260101001&reported=none"));
     await shoot(page, "verify-color");
+  },
+
+  async console(page) {
+    await page.goto(casino.url("/console"));
+    await shoot(page, "console-login");
+    await setUp(page, casino.setupUrl, "ada");
+    const player = await newPage();
+    const { playerId, url } = await casino.launch({ game: "mines", funds: "250", nickname: "Lucky Luisa" });
+    await player.goto(url);
+    await playUntil(player, "bomb");
+    await playUntil(player, "star");
+    await player.getByRole("button", { name: /^Cash out/ }).click();
+    await casino.call("POST", "/api/admin/staff", { name: "sam", role: "support" });
+    await page.getByText("Wallet queue").waitFor();
+    await shoot(page, "console-actors");
+    await page.getByRole("link", { name: "Lucky Luisa" }).click();
+    await shoot(page, "console-actor");
+    await tab(page, "Players");
+    await submit(page, { "Player, round": "1" }, "Search");
+    await shoot(page, "console-search");
+    await page.goto(casino.url(`/console#/player/${playerId}`));
+    await press(page, "Deposit");
+    await submit(page, { Amount: "1,50", Reason: "Goodwill, ticket 4412" }, "Deposit");
+    await shoot(page, "console-cashier");
+    await submit(page, { Amount: "15" }, "Deposit");
+    await press(page, "Grant free bets");
+    await submit(page, { "Number of bets": "5", "Stake of each": "0.5", Reason: "Welcome back" }, "Grant");
+    await shoot(page, "console-player");
+    await page
+      .getByRole("link", { name: /^round/ })
+      .first()
+      .click();
+    await shoot(page, "console-timeline");
+    await casino.call("POST", "/api/admin/pause", { game: "monopoly" });
+    for (const name of ["Reports", "Staff", "Log", "Controls"]) {
+      await tab(page, name);
+      await shoot(page, `console-${name.toLowerCase()}`);
+    }
+    await press(page, "Edit USD");
+    await shoot(page, "console-currency");
+    await press(page, "Close");
+    await casino.call("POST", "/api/admin/resume");
+    await page.getByTitle("Your account").click();
+    await shoot(page, "console-account");
+    await press(page, "Add authenticator");
+    await shoot(page, "console-authenticator");
   },
 };
 

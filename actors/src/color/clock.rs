@@ -11,10 +11,11 @@ use tokio::task::JoinHandle;
 
 use super::bets::Placement;
 use super::settlement::{self, Piece};
-use super::{Bet, BetError, BetRequest, Config, Feed, Period, Snapshot, Status, turnover};
+use super::{Bet, BetError, BetRequest, Config, Feed, GAME, Period, Snapshot, Status, turnover};
 use crate::Services;
+use crate::controls::pauses::paused_games;
 use crate::runtime::{Behavior, WeakMailbox};
-use crate::wallet::Pending;
+use crate::wallet::{Pending, WalletError};
 
 const RETRY_PAYMENT_AFTER: Duration = Duration::from_millis(250);
 const AT_ONCE: Timestamp = Timestamp(0);
@@ -33,6 +34,8 @@ pub(super) struct ClockActor {
     feed: Arc<dyn Feed>,
     period: Option<Arc<Period>>,
     stale: bool,
+    /// Only for showing: it is the wallet's gate that refuses the bets.
+    paused_by_staff: bool,
     /// After a failed turnover only the timer tries again, so that requests do not queue behind the attempts.
     failing: bool,
     payments_due: Arc<Notify>,
@@ -43,7 +46,17 @@ impl ClockActor {
     pub fn new(services: Services, config: Config, feed: Arc<dyn Feed>, own: WeakMailbox<Self>) -> Self {
         let payments_due = Arc::new(Notify::new());
         let payer = actix::spawn(keep_paying(services.clone(), feed.clone(), payments_due.clone(), own));
-        ClockActor { services, config, feed, period: None, stale: true, failing: false, payments_due, payer }
+        ClockActor {
+            services,
+            config,
+            feed,
+            period: None,
+            stale: true,
+            paused_by_staff: false,
+            failing: false,
+            payments_due,
+            payer,
+        }
     }
 
     /// Brings storage up to `now`, and adopts what is stored. The jobs queue behind every bet admitted so far.
@@ -53,28 +66,33 @@ impl ClockActor {
         // One piece is all of most periods, whose result is thus announced before the next one opens.
         let paying = wallet.submit(settlement::pay_piece);
         let opening = wallet.submit(move |tx| turnover::open_due(tx, config, &*seeds, now));
+        let pauses = wallet.submit(|tx| Ok::<_, WalletError>(paused_games(tx.db())?));
         let (closed, paid, opened) = (closing.await, paying.await, opening.await);
+        let was_paused = self.paused_by_staff;
+        self.paused_by_staff = pauses.await.map_or(was_paused, |games| games.contains(&GAME));
 
         self.failing = closed.is_err() || opened.is_err();
         if !paid.as_ref().is_ok_and(|piece| piece.as_ref().is_none_or(|piece| piece.is_all_owed)) {
             self.payments_due.notify_one();
         }
         if let Ok(Some(period)) = closed {
-            self.adopt(period);
+            self.adopt(period, false);
         }
         if let Ok(Some(piece)) = paid {
             announce(&*self.feed, &piece, self.services.clock.now());
         }
         if let Ok(period) = opened {
-            self.adopt(period);
+            self.adopt(period, was_paused != self.paused_by_staff);
             self.stale = false;
         }
     }
 
-    fn adopt(&mut self, period: Arc<Period>) {
+    fn adopt(&mut self, period: Arc<Period>, pause_changed: bool) {
+        let is_news =
+            self.period.as_ref() != Some(&period) || pause_changed && period.status == Status::Active;
         // A completion is announced by whoever paid the last piece.
-        if self.period.as_ref() != Some(&period) && period.status != Status::Completed {
-            self.feed.period_changed(&self.snapshot(period.clone(), self.services.clock.now()));
+        if is_news && period.status != Status::Completed {
+            self.feed.period_changed(&self.shown(self.snapshot(period.clone(), self.services.clock.now())));
         }
         self.period = Some(period);
     }
@@ -95,6 +113,10 @@ impl ClockActor {
         let in_play = catalog.enabled(self.config.currency).ok().map(|terms| terms.denomination);
         let paused = period.limits.is_none() || in_play != Some(period.denomination);
         Snapshot { period, now, paused }
+    }
+
+    fn shown(&self, snapshot: Snapshot) -> Snapshot {
+        Snapshot { paused: snapshot.paused || self.paused_by_staff, ..snapshot }
     }
 
     fn admit(&self, request: &BetRequest, current: Option<Snapshot>) -> Result<Snapshot, BetError> {
@@ -147,7 +169,7 @@ impl Behavior for ClockActor {
             Message::Bet(request, reply) => _ = reply.send(self.place(request).await),
             Message::Look(look) => {
                 if let Some(snapshot) = self.current().await {
-                    look(&snapshot);
+                    look(&self.shown(snapshot));
                 }
             }
             Message::Reload => self.stale = true,

@@ -44,6 +44,14 @@ pub struct PeriodRecord {
 }
 
 impl ColorGame {
+    /// The period that was opened last, as it is stored.
+    ///
+    /// # Errors
+    /// The read fails.
+    pub async fn latest_period(&self) -> Result<Option<Arc<Period>>, WalletError> {
+        self.services.readers().read(|db| periods::latest(db)?.map(|row| row.public()).transpose()).await
+    }
+
     /// Completed periods, newest first, from below the row id `before`.
     ///
     /// # Errors

@@ -18,8 +18,6 @@ use std::sync::Arc;
 use croupier_rules::color::{Schedule, SettingsChange};
 use croupier_rules::money::Currency;
 use croupier_rules::time::Timestamp;
-use diesel::RunQueryDsl;
-use diesel::sql_types::Bool;
 use tokio::sync::oneshot;
 
 pub use bets::{Bet, BetError, BetRequest, BetStatus, MAX_BETS_PER_PERIOD};
@@ -31,7 +29,6 @@ pub use turnover::void_open_period;
 
 use crate::Services;
 use crate::runtime::Mailbox;
-use crate::storage::cached;
 use crate::wallet::{Tx, WalletError};
 use clock::{ClockActor, Message};
 
@@ -113,14 +110,7 @@ impl ColorGame {
     /// # Errors
     /// The clock is busy, or storage fails.
     pub async fn current(&self) -> Result<Snapshot, WalletError> {
-        let paused_by_staff = self.services.readers().read(|db| {
-            cached!("SELECT EXISTS (SELECT 1 FROM pauses WHERE game IN (?, 'all'))", GAME)
-                .returning::<Bool>()
-                .get_result::<bool>(db)
-        });
-        let paused_by_staff = paused_by_staff.await?;
-        let snapshot = self.with_current(Snapshot::clone).await?;
-        Ok(Snapshot { paused: snapshot.paused || paused_by_staff, ..snapshot })
+        self.with_current(Snapshot::clone).await
     }
 
     /// Runs `look` between two of the feed's announcements, so a listener that it adds misses none.
@@ -185,7 +175,8 @@ impl ColorGame {
         Ok(())
     }
 
-    fn reload_after_commit(&self, tx: &mut Tx) {
+    /// For a job that changes what the clock shows, such as a pause.
+    pub fn reload_after_commit(&self, tx: &mut Tx) {
         let clock = self.clock.clone();
         tx.after_commit(move || clock.notify(Message::Reload));
     }

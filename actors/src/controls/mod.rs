@@ -1,3 +1,7 @@
 //! What staff and the operator's platform do to players and games. Each change is logged in its own job.
 
+mod blocks;
 mod cashier;
+pub(crate) mod pauses;
+
+pub use pauses::GAMES;

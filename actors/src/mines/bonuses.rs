@@ -169,6 +169,11 @@ impl Tx<'_> {
     }
 }
 
+pub(super) fn latest(db: &mut SqliteConnection, player: PlayerId, limit: i64) -> QueryResult<Vec<Grant>> {
+    let newest = bonuses::table.filter(bonuses::player_id.eq(player.0)).order(bonuses::created_at.desc());
+    newest.limit(limit).load::<Row>(db)?.into_iter().map(Row::into_grant).collect()
+}
+
 pub(super) fn grant(tx: &mut Tx, new: &NewGrant) -> Result<Grant, BonusError> {
     if let Some(earlier) = find(tx, &new.bonus_id)? {
         return if earlier.terms == *new { Ok(earlier) } else { Err(BonusError::ExistsWithDifferentTerms) };

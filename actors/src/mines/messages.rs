@@ -8,6 +8,7 @@ use tokio::sync::oneshot;
 
 use super::{BonusError, BonusStatus, Grant, NextSeeds, StoredRound};
 use crate::players::Player;
+use crate::staff::Author;
 use crate::wallet::{StakeId, WalletError, wraps_wallet_errors};
 
 pub struct Play {
@@ -100,6 +101,11 @@ pub(super) enum Message {
     /// The sender is dropped once this is handled, and only then does the next one come.
     BalanceChanged(oneshot::Sender<()>),
     GrantsChanged,
+    Void {
+        id: StakeId,
+        author: Box<Author>,
+        done: oneshot::Sender<Result<(), MinesError>>,
+    },
     /// Ends each open round whose last move was at this time or before.
     Abandon {
         moved_by: Timestamp,

@@ -3,6 +3,7 @@
 mod audience;
 pub(crate) mod audit;
 mod bonuses;
+mod disputes;
 mod messages;
 pub(crate) mod restore;
 mod rounds;
@@ -18,6 +19,7 @@ use std::time::Duration;
 use croupier_rules::money::Currency;
 
 pub use bonuses::{BonusError, BonusStatus, Grant, NewGrant};
+pub use disputes::RoundRecord;
 pub use messages::{Answer, Listener, MinesError, Play, Push, Request, Responder};
 pub use rounds::StoredRound;
 pub use seeds::NextSeeds;
@@ -49,6 +51,10 @@ impl Mines {
         let mines = Mines { services, abandon_after, min_round, next_listener: Arc::default() };
         actix::spawn(sweeper::run(mines.clone()));
         mines
+    }
+
+    pub fn abandon_after(&self) -> Duration {
+        self.abandon_after
     }
 
     /// Connects a socket to its player's actor. The listener gets the opening pushes before any answer.

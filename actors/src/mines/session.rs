@@ -18,6 +18,7 @@ use super::{GAME, bonuses};
 use crate::Services;
 use crate::players::{self, Player, PlayerId};
 use crate::runtime::{Behavior, Seeds, WeakMailbox};
+use crate::staff::Author;
 use crate::wallet::{AccountKey, StakeId, StakeRequest, Tx, WalletError};
 
 pub(super) struct MinesSession {
@@ -89,6 +90,7 @@ impl Behavior for MinesSession {
             Message::Detach(id) => self.audience.leave(id),
             Message::BalanceChanged(_handled) => self.audience.show_balances(),
             Message::GrantsChanged => Box::pin(self.refresh_grants()).await,
+            Message::Void { id, author, done } => _ = done.send(Box::pin(self.void(id, *author)).await),
             Message::Abandon { moved_by, done: _done } => _ = Box::pin(self.abandon(moved_by)).await,
         }
     }
@@ -318,6 +320,27 @@ impl MinesSession {
             tracing::info!(round = stored.id.0, status = ?stored.round.status(), "ended an abandoned Mines round");
             self.announce(&stored, None).await;
         }
+        Ok(())
+    }
+
+    async fn void(&mut self, id: StakeId, author: Author) -> Result<(), MinesError> {
+        let open = self
+            .state()
+            .await?
+            .open_rounds
+            .values()
+            .find(|stored| stored.id == id)
+            .ok_or(WalletError::Stale)?;
+        let (cells_before, next) =
+            (open.round.opened().len(), StoredRound { round: open.round.called_off(), ..open.clone() });
+        let voided = self.services.wallet.submit(move |tx| {
+            author.record_void(tx, &format!("round:{}", id.0))?;
+            rounds::advance(tx, next, cells_before)
+        });
+        let stored =
+            voided.await.map_err(MinesError::from).inspect_err(|error| self.doubt_state_after(error))?;
+        self.state().await?.open_rounds.remove(&stored.account.currency);
+        self.announce(&stored, None).await;
         Ok(())
     }
 

@@ -32,6 +32,7 @@ pub use visitor::{Action, Offer, Payer, Visitor};
 
 use crate::Services;
 use crate::runtime::{Behavior, Mailbox};
+use crate::staff::Author;
 use crate::wallet::WalletError;
 use room::{Message, Room};
 use store::TableId;
@@ -133,8 +134,8 @@ impl Services {
     ///
     /// # Errors
     /// There is no such open table, or the commit failed.
-    pub async fn void_monopoly_table(&self, code: GameCode) -> Result<(), TableError> {
-        room::ask(&self.monopoly_room(code)?, None, Message::Void).await
+    pub async fn void_monopoly_table(&self, code: GameCode, author: Author) -> Result<(), TableError> {
+        room::ask(&self.monopoly_room(code)?, None, |reply| Message::Void(Box::new(author), reply)).await
     }
 
     fn monopoly_room(&self, code: GameCode) -> Result<Mailbox<Room>, TableError> {

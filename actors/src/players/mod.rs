@@ -59,6 +59,15 @@ impl Player {
     pub fn is_own(&self) -> bool {
         self.external_id.starts_with(OWN_ID_PREFIX)
     }
+
+    /// `guest`, `registered`, or `operator` for a player of the operator's.
+    pub fn kind(&self) -> &'static str {
+        match (self.is_own(), &self.username) {
+            (false, _) => "operator",
+            (true, Some(_)) => "registered",
+            (true, None) => "guest",
+        }
+    }
 }
 
 /// A player in one currency, which is what a token names.

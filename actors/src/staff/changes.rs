@@ -46,12 +46,20 @@ pub struct Change {
     pub after: String,
 }
 
+impl Change {
+    /// The ledger's entry, if this is a cashier's change.
+    pub fn transaction(&self) -> Option<i64> {
+        serde_json::from_str::<serde_json::Value>(&self.after).ok()?.get("transaction")?.as_i64()
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct ChangeFilter {
     pub who: Option<String>,
     /// The beginning of an action: `login` finds `login.failed` too.
     pub action: Option<String>,
     pub subject: Option<String>,
+    pub at: Option<Timestamp>,
     pub before: Option<i64>,
 }
 
@@ -71,6 +79,14 @@ impl Author {
     ) -> Result<(), WalletError> {
         let now = tx.now();
         Ok(self.append(tx.db(), now, action, subject, before, after)?)
+    }
+
+    /// Logs that the round, period or room `subject` was called off.
+    ///
+    /// # Errors
+    /// As for [`Self::record`].
+    pub fn record_void(&self, tx: &mut Tx, subject: &str) -> Result<(), WalletError> {
+        self.record(tx, "round.void", subject, "open", "refunded")
     }
 
     pub(super) fn append(
@@ -118,6 +134,9 @@ impl Services {
             }
             if let Some(subject) = filter.subject {
                 query = query.filter(changes::subject.eq(subject));
+            }
+            if let Some(at) = filter.at {
+                query = query.filter(changes::at.eq(at.0));
             }
             query.order(changes::id.desc()).limit(limit.into()).load(db)
         };

@@ -15,6 +15,8 @@ export class Casino {
   #settings;
   #process;
   origin;
+  /** The link that creates the first admin, while there is none. */
+  setupUrl;
 
   /** `settings` are named as in the environment, without the prefix: `{ DEMO__ENABLED: false }`. */
   static async open(settings = {}) {
@@ -39,7 +41,8 @@ export class Casino {
       server.stderr.on("data", (chunk) => (logged += chunk));
       server.stdout.on("data", (chunk) => {
         const origin = /(http:\/\/127\.0\.0\.1:\d+)\D/.exec((printed += chunk))?.[1];
-        if (origin) resolve(origin);
+        this.setupUrl = /\S+#setup=\w+/.exec(printed)?.[0];
+        if (printed.includes("Operator key")) resolve(origin);
       });
       server.on("error", reject);
       server.on("exit", () => reject(new Error(`The server did not start: ${logged}`)));

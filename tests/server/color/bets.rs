@@ -90,7 +90,7 @@ async fn a_refused_bet_names_its_cause_and_moves_nothing() {
         casino.get("/api/game/bet/current", token).await.refused(401, "Unauthorized");
         casino.get("/api/game/bet/history", token).await.refused(401, "Unauthorized");
     }
-    casino.sql("INSERT INTO pauses VALUES ('color')");
+    casino.post("/api/admin/pause", OPERATOR_KEY, json!({"game": "color"})).await.data();
     bet(&casino, &player, "red", 10).await.refused(400, "Betting is closed: the game is paused");
     assert_eq!(pick(&current(&casino).await, &["canBet", "paused"]), json!([false, true]));
     casino.sql("DELETE FROM pauses; UPDATE players SET blocked = 1");

@@ -3,7 +3,7 @@
 use croupier::MIGRATIONS;
 use croupier::data_dir::database_path;
 use croupier_actors::Services;
-use croupier_actors::monopoly::{ROOM_KIND, TableError, TableKey, void_open_tables};
+use croupier_actors::monopoly::{ROOM_KIND, TableKey, void_open_tables};
 use croupier_actors::runtime::Sources;
 use croupier_actors::wallet::StakeId;
 use croupier_rules::money::Money;
@@ -113,14 +113,16 @@ async fn voiding_a_live_table_refunds_everyone_once() {
     let mut clients = started(&casino, fields).await;
     clients[2].send("LEAVE_GAME").await;
     clients[0].expect("PLAYER_DISCONNECTED").await;
-    let code = clients[0].code.parse().unwrap();
-    casino.services().void_monopoly_table(code).await.unwrap();
+    let path = format!("/api/admin/rooms/{}/void", clients[0].code);
+    let void = async || casino.post(&path, OPERATOR_KEY, json!({"reason": "collusion"})).await;
+    void().await.data();
     let ended = clients[0].until("GAME_ENDED").await;
     assert_eq!(
         (&ended["reason"], column(&ended["refunds"], "playerId")),
         (&json!("voided"), json!(["a", "b", "c"]))
     );
-    assert_eq!(casino.services().void_monopoly_table(code).await, Err(TableError::GAME_NOT_FOUND));
+    void().await.refused(409, "no open room");
+    assert_eq!(casino.changes("action=round.void").await.len(), 1);
     assert_eq!(balances(&casino, &players).await, ["100.00"; 3]);
 }
 

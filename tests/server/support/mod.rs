@@ -7,7 +7,7 @@ mod sources;
 
 use std::time::Duration;
 
-pub use api::{Api, OPERATOR_ID, OPERATOR_KEY, Player, Reply};
+pub use api::{Api, OPERATOR_ID, OPERATOR_KEY, Player, Reply, STAFF_PASSWORD};
 pub use casino::Casino;
 pub use process::{Process, audit, croupier};
 pub use socket::Socket;

@@ -15,7 +15,8 @@ use super::seats::{self, Seat};
 use super::store::{self, TableId};
 use super::{Action, GameCode, Notice, Offer, Shared, TableError};
 use crate::runtime::{Behavior, Mailbox, Quota, WeakMailbox};
-use crate::wallet::WalletError;
+use crate::staff::Author;
+use crate::wallet::{Tx, WalletError};
 use seating::Applicant;
 
 pub(super) type Reply<T = ()> = oneshot::Sender<Result<T, TableError>>;
@@ -50,7 +51,7 @@ pub(super) enum Message {
     },
     Gone(Client),
     LookUp(Reply<Table>),
-    Void(Reply),
+    Void(Box<Author>, Reply),
 }
 
 /// Sends a request and waits for its answer. A connection passes its own quota, so that nobody else can
@@ -132,7 +133,7 @@ impl Behavior for Room {
             Message::Release { client, reply } => _ = reply.send(self.release(&client)),
             Message::Gone(client) => self.detach(&client),
             Message::LookUp(reply) => _ = reply.send(self.open().map(|open| open.table.clone())),
-            Message::Void(reply) => _ = reply.send(self.play(Command::Void).await),
+            Message::Void(author, reply) => _ = reply.send(Box::pin(self.void(*author)).await),
         }
         self.catch_up().await;
     }
@@ -231,8 +232,25 @@ impl Room {
         Ok(())
     }
 
+    async fn void(&mut self, author: Author) -> Result<(), TableError> {
+        let subject = format!("room:{}", self.code);
+        let events =
+            self.commit_with(Command::Void, None, move |tx| author.record_void(tx, &subject)).await?;
+        self.announce(&events);
+        Ok(())
+    }
+
     /// Stores a move, with the seat that it fills if it is a join, and only then adopts it.
     async fn commit(&mut self, command: Command, seat: Option<Seat>) -> Result<Vec<Event>, TableError> {
+        self.commit_with(command, seat, |_| Ok(())).await
+    }
+
+    async fn commit_with(
+        &mut self,
+        command: Command,
+        seat: Option<Seat>,
+        also: impl FnOnce(&mut Tx) -> Result<(), WalletError> + Send + 'static,
+    ) -> Result<Vec<Event>, TableError> {
         let OpenTable { table, version, .. } = self.open()?;
         let (id, version, played) = (self.id, *version, Move { at: self.now(), command });
         let step = table.apply(&played)?;
@@ -240,6 +258,7 @@ impl Room {
         // A room has one move in the writer's queue at most, so none needs to be refused as busy.
         let written = self.shared.services.wallet.submit(move |tx| {
             store::append(tx, id, version, &played, &step)?;
+            also(tx)?;
             seat.as_ref().map(|seat| seats::sit_down(tx, id, seat, version + 1)).transpose()?;
             Ok::<_, WalletError>((step, seat))
         });

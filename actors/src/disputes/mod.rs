@@ -1,0 +1,7 @@
+//! The reads with which staff answer a dispute. Each game tells its own rounds' moves; the money is here.
+
+mod ledger;
+mod search;
+
+pub use ledger::{Movement, StakeRecord};
+pub use search::Found;

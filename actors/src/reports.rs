@@ -1,0 +1,180 @@
+//! Revenue and balances. Revenue is read from the sums that the ledger keeps for each quarter of an hour, so
+//! a report's cost depends on its days and currencies, and not on its rounds.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use croupier_rules::money::{Currency, Money};
+use croupier_rules::time::Timestamp;
+use diesel::connection::DefaultLoadingMode;
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Text};
+use parking_lot::Mutex;
+
+use crate::Services;
+use crate::storage::{cached, corrupt};
+use crate::wallet::WalletError;
+use crate::wallet::schema::revenue;
+
+const QUARTER_HOUR_SECONDS: i64 = 900;
+const QUARTERS_A_DAY: i64 = 96;
+
+/// Closed stakes, in minor units. A long range can pass what [`Money`] holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Takings {
+    pub stakes: i128,
+    pub wins: i128,
+    pub refunds: i128,
+    pub bonus_wins: i128,
+    pub rounds: i128,
+    /// Each played stake times its game's return in basis points.
+    weighted_stakes: i128,
+}
+
+impl Takings {
+    pub fn ggr(&self) -> i128 {
+        self.stakes - self.wins - self.refunds - self.bonus_wins
+    }
+
+    /// The players' own money in rounds that were played out.
+    pub fn played(&self) -> i128 {
+        self.stakes - self.refunds
+    }
+
+    /// What the played stakes would have won on average.
+    pub fn theoretical_wins(&self) -> i128 {
+        self.weighted_stakes / 10_000
+    }
+
+    /// In basis points, like the next. `None` if nothing was played.
+    pub fn actual_return(&self) -> Option<i128> {
+        (self.wins * 10_000).checked_div(self.played())
+    }
+
+    pub fn theoretical_return(&self) -> Option<i128> {
+        self.weighted_stakes.checked_div(self.played())
+    }
+
+    fn add(&mut self, row: &RevenueRow) {
+        self.stakes += i128::from(row.stakes);
+        self.wins += i128::from(row.wins);
+        self.refunds += i128::from(row.refunds);
+        self.bonus_wins += i128::from(row.bonus_wins);
+        self.rounds += i128::from(row.rounds);
+        self.weighted_stakes += i128::from(row.stakes - row.refunds) * i128::from(row.return_basis_points);
+    }
+}
+
+#[derive(Queryable)]
+struct RevenueRow {
+    quarter_hour: i64,
+    game: String,
+    currency: String,
+    return_basis_points: i64,
+    stakes: i64,
+    wins: i64,
+    refunds: i64,
+    bonus_wins: i64,
+    rounds: i64,
+}
+
+/// A game and a currency.
+pub type Line = (String, Currency);
+
+fn add_up<Key: Ord>(
+    db: &mut SqliteConnection,
+    quarters: Range<i64>,
+    sums: &mut BTreeMap<Key, Takings>,
+    key: impl Fn(i64, Line) -> Key,
+) -> QueryResult<()> {
+    let rows = revenue::table
+        .filter(revenue::quarter_hour.ge(quarters.start).and(revenue::quarter_hour.lt(quarters.end)));
+    for row in rows.load_iter::<RevenueRow, DefaultLoadingMode>(db)? {
+        let mut row = row?;
+        let line = (std::mem::take(&mut row.game), row.currency.parse().map_err(corrupt)?);
+        sums.entry(key(row.quarter_hour, line)).or_default().add(&row);
+    }
+    Ok(())
+}
+
+/// What one currency's accounts hold. The five amounts sum to zero.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Holdings {
+    pub players: i64,
+    pub open_rounds: i64,
+    pub player_balances: Money,
+    pub open_stakes: Money,
+    pub house: Money,
+    pub bonus: Money,
+    pub cashier: Money,
+}
+
+/// The sums of all time. Those that can no longer change are kept, so that only the last day is read again.
+#[derive(Default)]
+pub struct RunningTotals(Mutex<(i64, BTreeMap<Line, Takings>)>);
+
+impl RunningTotals {
+    pub async fn read(&self, services: &Services) -> Result<BTreeMap<Line, Takings>, WalletError> {
+        let (kept_before, mut kept) = self.0.lock().clone();
+        let Timestamp(now) = services.clock.now();
+        let final_before = kept_before.max(now / 1000 / QUARTER_HOUR_SECONDS - QUARTERS_A_DAY);
+        let read = services.readers().read(move |db| {
+            add_up(db, kept_before..final_before, &mut kept, |_, line| line)?;
+            let mut totals = kept.clone();
+            add_up(db, final_before..i64::MAX, &mut totals, |_, line| line)?;
+            Ok((kept, totals))
+        });
+        let (kept, totals) = read.await?;
+        *self.0.lock() = (final_before, kept);
+        Ok(totals)
+    }
+}
+
+impl Services {
+    /// By the day on which each round ended, counted from 1970 at a whole number of quarter hours from UTC.
+    pub async fn revenue(
+        &self,
+        days: Range<i64>,
+        utc_offset_seconds: i32,
+    ) -> Result<BTreeMap<(i64, Line), Takings>, WalletError> {
+        let shift = i64::from(utc_offset_seconds) / QUARTER_HOUR_SECONDS;
+        let quarters = days.start * QUARTERS_A_DAY - shift..days.end * QUARTERS_A_DAY - shift;
+        let read = move |db: &mut SqliteConnection| {
+            let mut sums = BTreeMap::new();
+            add_up(db, quarters, &mut sums, |quarter, line| {
+                ((quarter + shift).div_euclid(QUARTERS_A_DAY), line)
+            })?;
+            Ok(sums)
+        };
+        self.readers().read(read).await
+    }
+
+    pub async fn holdings(&self) -> Result<BTreeMap<Currency, Holdings>, WalletError> {
+        self.readers().read(holdings).await
+    }
+}
+
+fn holdings(db: &mut SqliteConnection) -> QueryResult<BTreeMap<Currency, Holdings>> {
+    let rows: Vec<(String, String, i64, i64)> = cached!(
+        "SELECT currency, kind, count(*), sum(balance) FROM accounts GROUP BY currency, kind
+         UNION ALL
+         SELECT currency, 'rounds', count(*), 0 FROM stakes INDEXED BY stakes_in_play
+         WHERE closed_at IS NULL GROUP BY currency"
+    )
+    .returning::<(Text, Text, BigInt, BigInt)>()
+    .load(db)?;
+    let mut all = BTreeMap::<Currency, Holdings>::new();
+    for (currency, kind, count, sum) in rows {
+        let (held, sum) = (all.entry(currency.parse().map_err(corrupt)?).or_default(), Money(sum));
+        match kind.as_str() {
+            "player" => (held.players, held.player_balances) = (count, sum),
+            "rounds" => held.open_rounds = count,
+            "escrow" => held.open_stakes = sum,
+            "house" => held.house = sum,
+            "bonus" => held.bonus = sum,
+            "cashier" => held.cashier = sum,
+            _ => return Err(corrupt("an account's kind is unknown")),
+        }
+    }
+    Ok(all)
+}

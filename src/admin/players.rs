@@ -1,0 +1,196 @@
+//! One player: what they hold, what they did, and the cashier.
+
+use actix_web::web::{Data, Path, Query};
+use actix_web::{get, post, put};
+use croupier_actors::players::{Player, PlayerError, PlayerId};
+use croupier_actors::wallet::{AccountKey, CashierError, Order, OrderKind, WalletError};
+use croupier_rules::money::Currency;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::timeline::{MovementView, StakeView};
+use crate::app::App;
+use crate::mines::Bonus;
+use crate::operator::ExternalId;
+use crate::web::wire::{Amount, AsText, Page};
+use crate::web::{ApiError, ApiResult, Body, Staff, may, ok};
+
+const MAX_OPEN_ROUNDS_SHOWN: u32 = 200;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(read).service(transactions).service(block).service(transfer);
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PlayerSummary {
+    /// Colour prediction's `userId`, and the id of the player's Mines actor.
+    id: PlayerId,
+    player_id: String,
+    nickname: String,
+    /// `guest`, `registered` or `operator`.
+    kind: &'static str,
+    blocked: bool,
+}
+
+impl From<Player> for PlayerSummary {
+    fn from(player: Player) -> Self {
+        let (kind, Player { id, external_id, nickname, blocked, .. }) = (player.kind(), player);
+        PlayerSummary { id, player_id: external_id, nickname, kind, blocked }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct AccountBalance {
+    currency: Currency,
+    balance: AsText,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct PlayerFile {
+    #[serde(flatten)]
+    player: PlayerSummary,
+    balances: Vec<AccountBalance>,
+    open_rounds: Vec<StakeView>,
+    bonuses: Vec<Bonus>,
+}
+
+async fn find(app: &App, player_id: Path<String>) -> Result<Player, ApiError> {
+    Ok(app.services.player_by_external_id(player_id.into_inner()).await?.ok_or(PlayerError::NotFound)?)
+}
+
+/// A player's balances, open rounds and free bets.
+#[utoipa::path]
+#[get("/api/admin/players/{playerId}")]
+async fn read(app: Data<App>, _: Staff<may::View>, player_id: Path<String>) -> ApiResult<PlayerFile> {
+    let player = find(&app, player_id).await?;
+    let held = app.services.wallet.balances(player.id).await?;
+    let open = app.services.open_stakes_of(player.id, MAX_OPEN_ROUNDS_SHOWN).await?;
+    let grants = app.mines.grants_of(player.id).await?;
+    let (catalog, now) = (app.services.currencies.current(), app.services.clock.now());
+    let mut file = PlayerFile {
+        player: player.into(),
+        balances: Vec::new(),
+        open_rounds: Vec::new(),
+        bonuses: Vec::new(),
+    };
+    for (currency, amount) in held {
+        file.balances.push(AccountBalance {
+            currency,
+            balance: AsText::money(catalog.denomination(currency)?, amount),
+        });
+    }
+    for stake in &open {
+        file.open_rounds.push(StakeView::new(stake, &catalog)?);
+    }
+    for grant in &grants {
+        file.bonuses.push(Bonus::new(
+            grant,
+            grant.status(now),
+            catalog.denomination(grant.terms.account.currency)?,
+        ));
+    }
+    ok(file)
+}
+
+#[derive(Deserialize, IntoParams)]
+struct InCurrency {
+    #[param(value_type = String)]
+    currency: Currency,
+}
+
+/// A player's transactions in one currency, newest first.
+#[utoipa::path(params(InCurrency, Page))]
+#[get("/api/admin/players/{playerId}/transactions")]
+async fn transactions(
+    app: Data<App>,
+    _: Staff<may::View>,
+    player_id: Path<String>,
+    chosen: Query<InCurrency>,
+    page: Query<Page>,
+) -> ApiResult<Vec<MovementView>> {
+    let account = AccountKey { player: find(&app, player_id).await?.id, currency: chosen.currency };
+    let movements = app.services.movements_of(account, page.before, page.limit()?).await?;
+    let catalog = app.services.currencies.current();
+    ok(movements.iter().map(|movement| MovementView::new(movement, &catalog)).collect::<Result<_, _>>()?)
+}
+
+#[derive(Deserialize, ToSchema)]
+struct BlockRequest {
+    blocked: bool,
+    #[schema(required)]
+    reason: Option<String>,
+}
+
+/// Block a player or lift the block. It stops new stakes at once, and lets open rounds finish.
+#[utoipa::path(request_body = BlockRequest)]
+#[put("/api/admin/players/{playerId}/blocked")]
+async fn block(
+    app: Data<App>,
+    caller: Staff<may::Assist>,
+    player_id: Path<String>,
+    Body(body): Body<BlockRequest>,
+) -> ApiResult<bool> {
+    let author = caller.because(body.reason)?;
+    app.services.wallet.request(move |tx| author.set_blocked(tx, &player_id, body.blocked)).await?;
+    ok(body.blocked)
+}
+
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum CashierType {
+    Deposit,
+    Withdrawal,
+    AdjustmentCredit,
+    AdjustmentDebit,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct CashierRequest {
+    /// Of the caller's choosing. The same `id` again moves nothing, and gives the first reply.
+    id: ExternalId,
+    player_id: String,
+    currency: Currency,
+    r#type: CashierType,
+    #[schema(required)]
+    amount: Option<Amount>,
+    #[schema(required)]
+    reason: Option<String>,
+}
+
+/// Deposit, withdraw or adjust, as a new entry in the ledger.
+#[utoipa::path(request_body = CashierRequest)]
+#[post("/api/admin/transfers")]
+async fn transfer(
+    app: Data<App>,
+    caller: Staff<may::Pay>,
+    Body(body): Body<CashierRequest>,
+) -> ApiResult<AccountBalance> {
+    let CashierRequest { id, player_id, currency, r#type, amount, reason } = body;
+    let (key, author) = (id.checked("id")?, caller.because(reason));
+    let kind = match r#type {
+        CashierType::Deposit => OrderKind::Deposit,
+        CashierType::Withdrawal => OrderKind::Withdrawal,
+        CashierType::AdjustmentCredit => OrderKind::AdjustmentCredit,
+        CashierType::AdjustmentDebit => OrderKind::AdjustmentDebit,
+    };
+    let done = app.services.wallet.request(move |tx| {
+        let denomination = tx.denomination(currency).map_err(|error| ApiError::from(error).at("currency"))?;
+        let amount = Amount::parse(amount.as_ref(), denomination)
+            .map_err(|error| ApiError::from(error).at("amount"))?;
+        let account = AccountKey { player: tx.known_player(&player_id)?.id, currency };
+        let moved = author?.transfer(tx, &Order { source: "console", key, account, kind, amount });
+        let balance = moved.map_err(|error| match error {
+            CashierError::Wallet(WalletError::InsufficientBalance) => ApiError::from(error).at("amount"),
+            CashierError::Wallet(WalletError::CurrencyDisabled(_) | WalletError::HeldByOperator(_)) => {
+                ApiError::from(error).at("currency")
+            }
+            other => other.into(),
+        })?;
+        Ok::<_, ApiError>(AccountBalance { currency, balance: AsText::money(denomination, balance) })
+    });
+    ok(done.await?)
+}

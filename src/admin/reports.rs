@@ -1,0 +1,207 @@
+//! Gross gaming revenue, and what the accounts hold. No figure adds one currency to another.
+
+use actix_web::get;
+use actix_web::web::{Data, Query};
+use croupier_actors::wallet::WalletError;
+use croupier_rules::money::Currency;
+use jiff::civil::{Date, date};
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::spreadsheet::{Cell, Format, Report, Row};
+use crate::app::App;
+use crate::web::wire::AsText;
+use crate::web::{ApiError, Staff, may};
+
+const DEFAULT_DAYS: i64 = 30;
+const DAY_SECONDS: i64 = 86_400;
+const FIRST_DAY: Date = date(1970, 1, 1);
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(ggr).service(balances);
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct Revenue {
+    day: String,
+    game: String,
+    currency: Currency,
+    stakes: AsText,
+    wins: AsText,
+    refunds: AsText,
+    bonus_wins: AsText,
+    /// Stakes less wins, refunds and bonus wins.
+    ggr: AsText,
+    rounds: u64,
+    /// What the stakes that were played out would have won on average.
+    theoretical_wins: AsText,
+    /// Wins as a percentage of the stakes that were played out; null if none was.
+    actual_return: Option<AsText>,
+    theoretical_return: Option<AsText>,
+}
+
+impl Row for Revenue {
+    const COLUMNS: &[&str] = &[
+        "day",
+        "game",
+        "currency",
+        "stakes",
+        "wins",
+        "refunds",
+        "bonusWins",
+        "ggr",
+        "rounds",
+        "theoreticalWins",
+        "actualReturn",
+        "theoreticalReturn",
+    ];
+
+    fn cells(&self) -> Vec<Cell> {
+        let mut cells = vec![Cell::text(&self.day), Cell::text(&self.game), Cell::text(self.currency)];
+        cells.extend(
+            [self.stakes, self.wins, self.refunds, self.bonus_wins, self.ggr].map(|sum| Cell::number(sum.0)),
+        );
+        cells.extend([Cell::number(self.rounds), Cell::number(self.theoretical_wins.0)]);
+        let percent = |share: Option<AsText>| share.map_or(Cell::text(""), |share| Cell::number(share.0));
+        cells.extend([self.actual_return, self.theoretical_return].map(percent));
+        cells
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+struct Days {
+    /// The first day, such as `2030-01-01`. Unless told, the report has 30 days.
+    from: Option<String>,
+    /// The last day. Today unless told.
+    to: Option<String>,
+}
+
+/// Days since 1970.
+fn read_day(field: &'static str, text: Option<&str>) -> Result<Option<i64>, ApiError> {
+    let Some(text) = text.map(str::trim).filter(|text| !text.is_empty()) else { return Ok(None) };
+    let day = Date::strptime("%Y-%m-%d", text).ok().filter(|day| day.year() >= 1000);
+    let day = day.ok_or_else(|| {
+        ApiError::bad_request(format!("Invalid {field}: a date such as 2030-01-31 is expected")).at(field)
+    })?;
+    Ok(Some(day.duration_since(FIRST_DAY).as_secs() / DAY_SECONDS))
+}
+
+pub fn today(app: &App) -> i64 {
+    (app.services.clock.now().0 / 1000 + i64::from(app.settings.reports.utc_offset.seconds))
+        .div_euclid(DAY_SECONDS)
+}
+
+pub fn day_name(day: i64) -> String {
+    FIRST_DAY.saturating_add(jiff::SignedDuration::from_secs(day * DAY_SECONDS)).to_string()
+}
+
+/// Gross gaming revenue for each day, game and currency, by the day on which a round ended.
+#[utoipa::path(params(Days, Format))]
+#[get("/api/admin/reports/ggr")]
+async fn ggr(
+    app: Data<App>,
+    _: Staff<may::Review>,
+    days: Query<Days>,
+    format: Query<Format>,
+) -> Result<Report<Revenue>, ApiError> {
+    let offset = app.settings.reports.utc_offset.seconds;
+    let today = today(&app);
+    let from = read_day("from", days.from.as_deref())?;
+    let to = read_day("to", days.to.as_deref())?.unwrap_or(from.map_or(today, |from| from.max(today)));
+    let from = from.unwrap_or(to - DEFAULT_DAYS + 1);
+    if from > to {
+        return Err(ApiError::bad_request("Invalid to: it is before from").at("to"));
+    }
+    let (sums, catalog) =
+        (app.services.revenue(from..to + 1, offset).await?, app.services.currencies.current());
+    let mut rows = Vec::new();
+    for ((day, (game, currency)), takings) in sums {
+        let decimals = catalog.denomination(currency)?.decimals.into();
+        let exact = |units, scale| {
+            Decimal::try_from_i128_with_scale(units, scale).map(AsText).map_err(|_| WalletError::Storage)
+        };
+        let percent = |basis_points: Option<i128>| basis_points.map(|points| exact(points, 2)).transpose();
+        rows.push(Revenue {
+            day: day_name(day),
+            game,
+            currency,
+            stakes: exact(takings.stakes, decimals)?,
+            wins: exact(takings.wins, decimals)?,
+            refunds: exact(takings.refunds, decimals)?,
+            bonus_wins: exact(takings.bonus_wins, decimals)?,
+            ggr: exact(takings.ggr(), decimals)?,
+            rounds: takings.rounds.try_into().map_err(|_| WalletError::Storage)?,
+            theoretical_wins: exact(takings.theoretical_wins(), decimals)?,
+            actual_return: percent(takings.actual_return())?,
+            theoretical_return: percent(takings.theoretical_return())?,
+        });
+    }
+    format.reply(&format!("ggr-{}-to-{}", day_name(from), day_name(to)), rows)
+}
+
+/// `playerBalances` + `openStakes` + `ggr` = `netDeposits`, to the minor unit.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct Balances {
+    currency: Currency,
+    players: i64,
+    player_balances: AsText,
+    open_rounds: i64,
+    open_stakes: AsText,
+    /// Of all time, less what the free bets that are open have staked.
+    ggr: AsText,
+    /// Deposits less withdrawals, adjustments included.
+    net_deposits: AsText,
+}
+
+impl Row for Balances {
+    const COLUMNS: &[&str] =
+        &["currency", "players", "playerBalances", "openRounds", "openStakes", "ggr", "netDeposits"];
+
+    fn cells(&self) -> Vec<Cell> {
+        vec![
+            Cell::text(self.currency),
+            Cell::number(self.players),
+            Cell::number(self.player_balances.0),
+            Cell::number(self.open_rounds),
+            Cell::number(self.open_stakes.0),
+            Cell::number(self.ggr.0),
+            Cell::number(self.net_deposits.0),
+        ]
+    }
+}
+
+/// Total player balances and open stakes in each currency, at this moment.
+#[utoipa::path(params(Format))]
+#[get("/api/admin/reports/balances")]
+async fn balances(
+    app: Data<App>,
+    _: Staff<may::Review>,
+    format: Query<Format>,
+) -> Result<Report<Balances>, ApiError> {
+    let (holdings, catalog) = (app.services.holdings().await?, app.services.currencies.current());
+    let mut rows = Vec::new();
+    for (currency, held) in holdings {
+        let denomination = catalog.denomination(currency)?;
+        let exact = |amount| denomination.decimal(amount);
+        rows.push(Balances {
+            currency,
+            players: held.players,
+            player_balances: AsText(exact(held.player_balances)),
+            open_rounds: held.open_rounds,
+            open_stakes: AsText(exact(held.open_stakes)),
+            ggr: AsText(Decimal::from_i128_with_scale(
+                i128::from(held.house.0) + i128::from(held.bonus.0),
+                denomination.decimals.into(),
+            )),
+            net_deposits: AsText(Decimal::from_i128_with_scale(
+                -i128::from(held.cashier.0),
+                denomination.decimals.into(),
+            )),
+        });
+    }
+    format.reply("balances", rows)
+}

@@ -1,0 +1,163 @@
+//! The one shape in which every game's story is told.
+
+use croupier_actors::currencies::Catalog;
+use croupier_actors::disputes::{Movement, StakeRecord};
+use croupier_actors::wallet::{StakeId, WalletError};
+use croupier_rules::money::{Currency, Money};
+use croupier_rules::time::Timestamp;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::admin::Fact;
+use crate::web::wire::{AsText, Time};
+
+#[derive(Default, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Timeline {
+    /// `round`, `period`, `room` or `transaction`. With `id`, it names what a void would call off.
+    pub kind: &'static str,
+    pub id: String,
+    pub game: Option<&'static str>,
+    pub is_open: bool,
+    /// The outcome, in a few words.
+    pub summary: String,
+    /// The settings in force.
+    pub settings: Vec<Fact>,
+    pub seed_check: Option<SeedCheck>,
+    pub board: Option<Board>,
+    pub stakes: Vec<StakeView>,
+    /// How many stakes there are in all. Only a period can have more than are shown.
+    pub stake_count: i64,
+    /// Oldest first.
+    pub events: Vec<Event>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Event {
+    pub at: Time,
+    pub text: String,
+    pub transaction: Option<MovementView>,
+}
+
+impl Timeline {
+    pub fn tell(&mut self, at: Timestamp, text: impl Into<String>) {
+        self.events.push(Event { at: Time(at), text: text.into(), transaction: None });
+    }
+}
+
+#[derive(Clone, Copy, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// The round is open, so its seeds are withheld.
+    Pending,
+    Passed,
+    Failed,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SeedCheck {
+    pub verdict: Verdict,
+    /// What failed.
+    pub differences: Vec<String>,
+    pub hashed_server_seed: Option<String>,
+    /// The seeds and whatever else the draw took, by the names that `/verify` uses. Empty while the round is open.
+    pub inputs: Vec<Fact>,
+}
+
+impl SeedCheck {
+    pub fn new(commitment: Option<String>, inputs: Option<Vec<Fact>>, differences: Vec<String>) -> Self {
+        let verdict = match (&inputs, differences.is_empty()) {
+            (_, false) => Verdict::Failed,
+            (Some(_), true) => Verdict::Passed,
+            (None, true) => Verdict::Pending,
+        };
+        SeedCheck { verdict, differences, hashed_server_seed: commitment, inputs: inputs.unwrap_or_default() }
+    }
+}
+
+/// A Mines board.
+#[derive(Serialize, ToSchema)]
+pub struct Board {
+    pub opened: Vec<u8>,
+    /// Null while the round is open.
+    pub mines: Option<Vec<u8>>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StakeView {
+    /// The round's id.
+    pub id: StakeId,
+    game: String,
+    player_id: String,
+    nickname: String,
+    currency: Currency,
+    amount: AsText,
+    bonus_id: Option<String>,
+    /// `reserved`, `open`, `settled`, `refunded` or `void`.
+    status: String,
+    payout: Option<AsText>,
+    opened_at: Time,
+    /// The seat's name, or the colour once its period is completed.
+    pub choice: Option<String>,
+}
+
+impl StakeView {
+    pub fn new(stake: &StakeRecord, catalog: &Catalog) -> Result<Self, WalletError> {
+        let denomination = catalog.denomination(stake.currency)?;
+        Ok(StakeView {
+            id: stake.id,
+            game: stake.game.clone(),
+            player_id: stake.player_id.clone(),
+            nickname: stake.nickname.clone(),
+            currency: stake.currency,
+            amount: AsText::money(denomination, stake.amount),
+            bonus_id: stake.bonus_id.clone(),
+            status: stake.status.clone(),
+            payout: stake.payout.map(|payout| AsText::money(denomination, payout)),
+            opened_at: Time(stake.opened_at),
+            choice: None,
+        })
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct MovementView {
+    id: i64,
+    /// `stake`, `settled`, `refunded`, `void`, `deposit`, `withdrawal` or `adjustment`.
+    r#type: String,
+    player_id: String,
+    game: Option<String>,
+    round: Option<StakeId>,
+    currency: Currency,
+    /// Negative when it took from the player.
+    change: AsText,
+    /// Both balances are null for a loss, which leaves the account alone, and until the operator's wallet has answered.
+    balance_before: Option<AsText>,
+    balance_after: Option<AsText>,
+    created_at: Time,
+}
+
+impl MovementView {
+    pub fn new(movement: &Movement, catalog: &Catalog) -> Result<Self, WalletError> {
+        let denomination = catalog.denomination(movement.currency)?;
+        let text = |amount: Money| AsText::money(denomination, amount);
+        Ok(MovementView {
+            id: movement.id,
+            r#type: movement.kind.clone(),
+            player_id: movement.player_id.clone(),
+            game: movement.game.clone(),
+            round: movement.stake,
+            currency: movement.currency,
+            change: text(movement.change),
+            balance_before: movement
+                .balance_after
+                .and_then(|after| after.checked_sub(movement.change))
+                .map(text),
+            balance_after: movement.balance_after.map(text),
+            created_at: Time(movement.at),
+        })
+    }
+}

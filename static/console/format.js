@@ -1,0 +1,73 @@
+import { formatAmount } from "../shared/money.js";
+
+/** @type {Record<string, string>} */
+export const GAME_NAMES = { mines: "Mines", color: "Colour prediction", monopoly: "Monopoly" };
+
+/** @type {Record<string, string>} */
+export const KIND_NAMES = {
+  wallet: "Wallet",
+  color_clock: "Colour clock",
+  mines_session: "Mines player",
+  monopoly_room: "Monopoly room",
+};
+
+/** @type {Record<string, string>} */
+export const MOVEMENT_NAMES = {
+  stake: "Stake",
+  settled: "Payout",
+  refunded: "Refund",
+  void: "Stake returned",
+  deposit: "Deposit",
+  withdrawal: "Withdrawal",
+  adjustment: "Adjustment",
+};
+
+const TIME = /** @type {const} */ ({ hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+const MINUTE = new Intl.DateTimeFormat(undefined, TIME);
+const INSTANT = new Intl.DateTimeFormat(undefined, { ...TIME, second: "2-digit", fractionalSecondDigits: 3 });
+const MOMENT = new Intl.DateTimeFormat(undefined, {
+  year: "numeric",
+  month: "short",
+  day: "numeric",
+  ...TIME,
+  second: "2-digit",
+});
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });
+
+/** @param {string | number} time */
+export const minute = (time) => MINUTE.format(new Date(time));
+/** @param {string} time */
+export const instant = (time) => INSTANT.format(new Date(time));
+/** @param {string} time */
+export const moment = (time) => MOMENT.format(new Date(time));
+/** @param {string} time */
+export const day = (time) => DAY.format(new Date(time));
+
+/** @param {string} text an amount as the server pads it */
+export const decimalsOf = (text) => text.split(".")[1]?.length ?? 0;
+
+/** @param {string} text */
+export const amount = (text) => formatAmount(text, decimalsOf(text));
+
+/**
+ * @param {string} text
+ * @param {string} currency
+ */
+export const money = (text, currency) => `${amount(text)}\u00a0${currency}`;
+
+/** @param {number} value */
+export const count = (value) => (Number.isInteger(value) ? formatAmount(BigInt(value), 0) : value.toFixed(1));
+
+/** @param {number} value microseconds */
+export function micros(value) {
+  if (value < 1000) return `${Math.round(value)}\u00a0µs`;
+  const [scaled, unit] = value < 1e6 ? [value / 1e3, "ms"] : [value / 1e6, "s"];
+  return `${scaled < 10 ? Number(scaled.toFixed(1)) : Math.round(scaled)}\u00a0${unit}`;
+}
+
+/** @param {number} seconds */
+export function age(seconds) {
+  if (seconds < 120) return `${seconds}\u00a0s`;
+  if (seconds < 7200) return `${Math.floor(seconds / 60)}\u00a0min`;
+  return seconds < 172_800 ? `${Math.floor(seconds / 3600)}\u00a0h` : `${Math.floor(seconds / 86_400)}\u00a0d`;
+}

@@ -1,0 +1,37 @@
+// Figures that keep themselves current.
+
+/**
+ * Calls `refresh` again and again until `signal` aborts, never twice at once and not in a hidden tab.
+ * @param {AbortSignal} signal
+ * @param {number} intervalMs
+ * @param {() => Promise<unknown>} refresh
+ * @param {(error: unknown) => void} [report] gets each failure, and null after each success
+ */
+export async function poll(signal, intervalMs, refresh, report = () => {}) {
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, intervalMs));
+    if (signal.aborted) return;
+    if (!document.hidden) await refresh().then(() => report(null), report);
+  }
+}
+
+/**
+ * Makes `parent`'s children look like `fresh`, but keeps the nodes that are there, and so their focus, scroll
+ * position and listeners.
+ * @param {Element} parent
+ * @param {Node[]} fresh
+ */
+export function patch(parent, fresh) {
+  const shown = [...parent.childNodes];
+  for (const extra of shown.slice(fresh.length)) extra.remove();
+  fresh.forEach((next, place) => {
+    const old = shown[place];
+    if (!old) return parent.append(next);
+    if (old.isEqualNode(next)) return;
+    if (!(old instanceof Element && next instanceof Element && old.tagName === next.tagName))
+      return old.replaceWith(next);
+    for (const name of old.getAttributeNames()) if (!next.hasAttribute(name)) old.removeAttribute(name);
+    for (const { name, value } of next.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    patch(old, [...next.childNodes]);
+  });
+}

@@ -1,0 +1,138 @@
+// The console's frame: logging in, the tabs, the warnings, and which panel the address names.
+
+import { byId, fill, h, setAttributes } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { messageOf, toastError } from "../shared/toast.js";
+import { button, iconButton, notice } from "../shared/widgets.js";
+import { GAME_NAMES } from "./format.js";
+import { logInGate, setUpGate } from "./gate.js";
+import { patch, poll } from "./live.js";
+import { PANELS } from "./panels.js";
+import { admin, may, session, setSession, token } from "./session.js";
+
+const BANNER_INTERVAL_MS = 10_000;
+
+const [tools, tabs, banners, stage] = ["tools", "tabs", "banners", "panel"].map(byId);
+let visit = new AbortController();
+
+function beginVisit() {
+  visit.abort();
+  visit = new AbortController();
+  return visit.signal;
+}
+
+/** @param {HTMLElement} gate */
+function showGate(gate) {
+  beginVisit();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  tabs.hidden = true;
+  [tools, banners].forEach((part) => fill(part));
+  fill(stage, gate);
+  gate.querySelector("input")?.focus();
+}
+
+/** @param {string} [message] */
+function askToLogIn(message) {
+  setSession(null);
+  showGate(logInGate(enter, message));
+}
+
+async function logOut() {
+  try {
+    await admin("logout", { method: "POST" });
+    askToLogIn();
+  } catch (error) {
+    toastError(error);
+  }
+}
+
+function enter() {
+  const { me } = session;
+  if (!me) return;
+  fill(
+    tools,
+    h(
+      "a",
+      { class: "button quiet me", href: "#/account", title: "Your account" },
+      icon("user"),
+      h("span", { class: "truncate" }, me.name),
+      h("span", { class: "badge" }, me.role),
+    ),
+    iconButton("logout", "Log out", { class: "quiet", onclick: logOut }),
+  );
+  const listed = PANELS.filter((panel) => panel.icon && may(panel.permission));
+  fill(
+    tabs,
+    listed.map((panel) => h("a", { href: `#/${panel.route}` }, panel.icon && icon(panel.icon), panel.title)),
+  );
+  tabs.hidden = false;
+  route();
+}
+
+/** @param {{paused: string[], warnings: string[]}} controls */
+function showBanners({ paused, warnings }) {
+  const names = paused.map((game) => GAME_NAMES[game]).join(", ");
+  const notices = warnings.map((warning) => notice("bad", warning));
+  if (paused.length > 0)
+    notices.push(notice("warn", h("strong", {}, `Paused: ${names}.`), " No new stakes are taken. Open rounds finish."));
+  patch(banners, notices);
+}
+
+/** @param {boolean} [isReload] keeps the old view, and the place in it, until the new one is ready */
+async function route(isReload = false) {
+  const setup = new URLSearchParams(location.hash.slice(1));
+  if (setup.has("setup")) {
+    history.replaceState(null, "", location.pathname);
+    return showGate(setUpGate(setup, enter));
+  }
+  if (!session.me) return askToLogIn();
+
+  const signal = beginVisit();
+  const [path, search] = location.hash.replace(/^#\/?/, "").split("?");
+  const [name, ...parts] = path.split("/");
+  const panel = PANELS.find((panel) => panel.route === name) ?? PANELS[0];
+  document.title = `${panel.title} · Croupier console`;
+  for (const tab of tabs.querySelectorAll("a")) {
+    setAttributes(tab, { "aria-current": tab.hash === `#/${panel.tab ?? panel.route}` ? "page" : null });
+  }
+  if (!isReload) fill(stage, h("p", { class: "empty" }, "Loading…"));
+  const refreshBanners = () =>
+    admin("controls", { background: true }).then((controls) => signal.aborted || showBanners(controls));
+  refreshBanners().catch(() => {});
+  poll(signal, BANNER_INTERVAL_MS, refreshBanners);
+
+  const reload = () => route(true);
+  try {
+    const content = await panel.render({
+      parts: parts.map(decodeURIComponent),
+      query: new URLSearchParams(search),
+      signal,
+      reload,
+    });
+    if (signal.aborted) return;
+    fill(stage, content);
+    if (!isReload) (stage.querySelector("input[autofocus]")?.closest("input") ?? stage).focus({ preventScroll: true });
+  } catch (error) {
+    if (!signal.aborted)
+      fill(stage, notice("bad", messageOf(error)), h("p", {}, button({ onclick: reload }, "Try again")));
+  }
+}
+
+async function start() {
+  session.onEnd = () => askToLogIn("Your session has ended. Log in again.");
+  addEventListener("hashchange", () => route());
+  if (!token() || location.hash.startsWith("#setup=")) return route();
+  try {
+    session.me = await admin("me");
+    enter();
+  } catch (error) {
+    if (token())
+      fill(
+        stage,
+        notice("bad", messageOf(error)),
+        h("p", {}, button({ onclick: () => location.reload() }, "Try again")),
+      );
+  }
+}
+
+start();

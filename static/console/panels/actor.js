@@ -1,0 +1,55 @@
+// One actor: its figures, and its state as it describes itself.
+
+import { h } from "../../shared/dom.js";
+import { messageOf } from "../../shared/toast.js";
+import { notice, stats } from "../../shared/widgets.js";
+import { count, KIND_NAMES } from "../format.js";
+import { patch, poll } from "../live.js";
+import { card, hint, playerLink, timelineLink } from "../parts.js";
+import { admin } from "../session.js";
+import { FIGURES, stuckBadge } from "./actors.js";
+
+const INTERVAL_MS = 2000;
+
+/** @param {any} row */
+function describe(row) {
+  const { kind, id, state, playerId } = row;
+  const links = [
+    stuckBadge(row.busyForMs),
+    playerId && playerLink(playerId, "Player"),
+    kind === "monopoly_room" && timelineLink("room", id, "Timeline"),
+    state?.periodId && timelineLink("period", state.periodId, "Timeline"),
+  ];
+  /** @type {[string, string][]} */
+  const figures = FIGURES.map(([key, title, format]) => [title, format(row[key])]);
+  const name = [KIND_NAMES[kind], id !== "main" && (row.nickname ?? id)].filter(Boolean).join(" ");
+  return [
+    card(name, links, stats([...figures, ["Handled", count(row.messagesHandled)]])),
+    card(
+      "State",
+      null,
+      state
+        ? h("pre", { class: "state" }, JSON.stringify(state, null, 2))
+        : notice("warn", "The actor did not answer within a second. It is stuck, or far behind."),
+      hint("Mines, unrevealed seeds and colour totals are withheld."),
+    ),
+  ];
+}
+
+/** @type {import("../panels.js").Panel} */
+export const actor = {
+  route: "actor",
+  title: "Actor",
+  tab: "actors",
+  permission: "view",
+  async render({ parts, signal }) {
+    const path = `actors/${parts.map(encodeURIComponent).join("/")}`;
+    const problem = h("div", { class: "stack" });
+    const view = h("div", { class: "stack" }, describe(await admin(path)));
+    const refresh = async () => patch(view, describe(await admin(path, { background: true })));
+    poll(signal, INTERVAL_MS, refresh, (error) =>
+      patch(problem, error ? [notice("warn", `This is how it was last seen. ${messageOf(error)}`)] : []),
+    );
+    return [problem, view];
+  },
+};

@@ -1,0 +1,222 @@
+// Every actor, live: totals, the last hour, and a table that the server sorts.
+
+import { h } from "../../shared/dom.js";
+import { messageOf } from "../../shared/toast.js";
+import { button, dataTable, notice, stats } from "../../shared/widgets.js";
+import { legend, lineChart } from "../charts.js";
+import { age, count, KIND_NAMES, micros, minute } from "../format.js";
+import { patch, poll } from "../live.js";
+import { address, badge, card, hint } from "../parts.js";
+import { admin } from "../session.js";
+
+const INTERVAL_MS = 2000;
+const HISTORY_INTERVAL_MS = 10_000;
+const ROWS = 100;
+const STUCK_MS = 1000;
+
+/** @type {Record<string, string>} */
+const TONES = { wallet: "gold", color_clock: "purple", mines_session: "green", monopoly_room: "blue" };
+
+/** @type {[key: string, title: string, format: (value: number) => string][]} */
+export const FIGURES = [
+  ["mailboxDepth", "Mailbox", count],
+  ["mailboxHighWater", "Highest", count],
+  ["messagesPerSecond", "Msg/s", count],
+  ["waitMicrosP50", "Wait p50", micros],
+  ["waitMicrosP99", "Wait p99", micros],
+  ["handlingMicrosP50", "Handle p50", micros],
+  ["handlingMicrosP99", "Handle p99", micros],
+  ["restarts", "Restarts", count],
+  ["refusals", "Refusals", count],
+  ["ageSeconds", "Age", age],
+];
+
+/** @param {number | null} busyMs */
+export const stuckBadge = (busyMs) =>
+  busyMs !== null && busyMs >= STUCK_MS && badge(`stuck ${age(Math.floor(busyMs / 1000))}`, "bad");
+
+/** @param {string} kind */
+const kindName = (kind) => KIND_NAMES[kind] ?? kind;
+
+/** @param {any[]} kinds */
+function kindsTable(kinds) {
+  /** @type {[string, string, (value: number) => string, string?][]} */
+  const figures = [
+    ["actors", "Actors", count],
+    ["mailboxDepth", "Mailbox", count],
+    ["messagesPerSecond", "Msg/s", count],
+    ["messagesHandled", "Handled", count, "optional"],
+    ["waitMicrosP99", "Wait p99", micros, "optional"],
+    ["handlingMicrosP99", "Handle p99", micros, "optional"],
+    ["restarts", "Restarts", count],
+    ["refusals", "Refusals", count, "optional"],
+  ];
+  return dataTable({
+    label: "Totals by kind",
+    rows: kinds,
+    columns: [
+      {
+        title: "Kind",
+        cell: (row) => [
+          h("span", { class: `key ${TONES[row.kind]}` }, kindName(row.kind)),
+          " ",
+          stuckBadge(row.longestBusyMs),
+        ],
+      },
+      ...figures.map(([key, title, format, more]) => ({
+        title,
+        class: `number ${more ?? ""}`,
+        cell: (/** @type {any} */ row) => format(row[key]),
+      })),
+    ],
+  });
+}
+
+/** @param {any} totals */
+function walletFigures({ wallet, sockets }) {
+  return stats([
+    ["State", wallet.failing ? badge("cannot commit", "bad") : badge("healthy", "good")],
+    ["Queue", count(wallet.queue)],
+    ["Batch p50", count(wallet.batchSizeP50)],
+    ["Batch p99", count(wallet.batchSizeP99)],
+    ["Commit p50", micros(wallet.commitMicrosP50)],
+    ["Commit p99", micros(wallet.commitMicrosP99)],
+    ["Commits", count(wallet.commits)],
+    ["Failed", count(wallet.failedCommits)],
+    ["Sockets", count(sockets)],
+  ]);
+}
+
+/** @param {any[]} samples */
+function lastHour(samples) {
+  if (samples.length < 2) return [hint("The charts begin 20 seconds after the server starts.")];
+  const times = samples.map((sample) => Date.parse(sample.at));
+  const [first, last] = [times[0], times[times.length - 1]];
+  const axis = { places: times.map((time) => (time - first) / (last - first)), span: [minute(first), minute(last)] };
+  const kinds = Object.keys(TONES).map((kind) => ({ kind, label: kindName(kind), tone: TONES[kind] }));
+  const byKind = (/** @type {string} */ key) =>
+    kinds.map((series) => ({ ...series, values: samples.map((sample) => sample.kinds[series.kind][key]) }));
+  const ofWallet = (/** @type {string} */ key) => [
+    { label: "Wallet", tone: TONES.wallet, values: samples.map((sample) => sample.wallet[key]) },
+  ];
+  const charts = [
+    { title: "Actors", series: byKind("actors"), format: count },
+    { title: "Messages a second", series: byKind("messagesPerSecond"), format: count },
+    { title: "Mailbox depth", series: byKind("mailboxDepth"), format: count },
+    { title: "Queue wait, p99", series: byKind("waitMicrosP99"), format: micros },
+    { title: "Handling time, p99", series: byKind("handlingMicrosP99"), format: micros },
+    { title: "Wallet queue", series: ofWallet("queue"), format: count },
+    { title: "Wallet batch size, p99", series: ofWallet("batchSizeP99"), format: count },
+    { title: "Wallet commit time, p99", series: ofWallet("commitMicrosP99"), format: micros },
+  ];
+  return [
+    h(
+      "div",
+      { class: "charts" },
+      charts.map((chart) => lineChart({ ...chart, ...axis })),
+    ),
+    legend(kinds),
+  ];
+}
+
+/** @param {any} row */
+function actorRow(row) {
+  const name = row.nickname ?? (row.id === "main" ? kindName(row.kind) : row.id);
+  const link = h("a", { href: address("actor", row.kind, row.id), class: "truncate", title: row.playerId }, name);
+  const kind = row.id !== "main" && h("span", { class: "muted small optional nowrap" }, kindName(row.kind));
+  const cells = FIGURES.map(([key, , format]) => h("td", { class: "number" }, format(row[key])));
+  return h(
+    "tr",
+    {},
+    h(
+      "td",
+      {},
+      h("div", { class: "row" }, h("span", { class: `key ${TONES[row.kind]}` }), link, kind, stuckBadge(row.busyForMs)),
+    ),
+    cells,
+  );
+}
+
+/** @type {import("../panels.js").Panel} */
+export const actors = {
+  route: "actors",
+  title: "Actors",
+  icon: "bolt",
+  permission: "view",
+  async render({ signal }) {
+    const view = { kind: "", sort: "mailboxDepth", order: "desc", limit: String(ROWS) };
+    const [problem, kinds, wallet, charts, table] = [1, 2, 3, 4, 5].map(() => h("div", { class: "stack tight" }));
+    const report = (/** @type {unknown} */ error) =>
+      patch(problem, error ? [notice("bad", `These figures are out of date. ${messageOf(error)}`)] : []);
+
+    /** @param {Partial<typeof view>} change */
+    function choose(change) {
+      Object.assign(view, change);
+      refresh(false).catch(report);
+    }
+
+    /**
+     * @param {string} key
+     * @param {string} title
+     */
+    function heading(key, title) {
+      const [natural, reverse] = key === "kind" ? ["asc", "desc"] : ["desc", "asc"];
+      const onclick = () =>
+        choose({ sort: key, order: view.sort === key && view.order === natural ? reverse : natural });
+      const sorted = view.sort === key ? `${view.order}ending` : null;
+      return h(
+        "th",
+        { scope: "col", class: key === "kind" ? null : "number", "aria-sort": sorted },
+        h("button", { type: "button", class: "sort", onclick }, title),
+      );
+    }
+
+    /** @param {boolean} background */
+    async function refresh(background) {
+      const asked = String(new URLSearchParams(view));
+      const [totals, rows] = await Promise.all([
+        admin("totals", { background }),
+        admin(`actors?${asked}`, { background }),
+      ]);
+      if (asked !== String(new URLSearchParams(view))) return;
+      patch(kinds, [kindsTable(totals.kinds)]);
+      patch(wallet, [walletFigures(totals)]);
+      const all = totals.kinds.find((/** @type {any} */ total) => total.kind === view.kind)?.actors ?? totals.actors;
+      const filters = [["", "All"], ...Object.entries(KIND_NAMES)].map(([kind, name]) =>
+        button({ class: "compact", "aria-pressed": view.kind === kind, onclick: () => choose({ kind }) }, name),
+      );
+      const head = h(
+        "tr",
+        {},
+        heading("kind", "Actor"),
+        FIGURES.map(([key, title]) => heading(key, title)),
+      );
+      const list = h(
+        "table",
+        { class: "table actors", "aria-label": "Actors" },
+        h("thead", {}, head),
+        h("tbody", {}, rows.map(actorRow)),
+      );
+      patch(table, [
+        h("div", { class: "row wrap", role: "group", "aria-label": "Kind" }, filters),
+        h("div", { class: "table-scroll", tabindex: 0 }, list),
+        hint(
+          all > ROWS
+            ? `The first ${ROWS} of ${count(all)}, in this order.`
+            : `${all} running. An actor retires when its player or table has gone.`,
+        ),
+      ]);
+    }
+
+    const refreshCharts = async () => patch(charts, lastHour(await admin("totals/history", { background: true })));
+    await Promise.all([refresh(false), refreshCharts()]);
+    poll(signal, INTERVAL_MS, () => refresh(true), report);
+    poll(signal, HISTORY_INTERVAL_MS, refreshCharts);
+    return [
+      problem,
+      h("div", { class: "columns lopsided" }, card("Totals", null, kinds), card("Wallet", null, wallet)),
+      card("The last hour", null, charts),
+      card("Live actors", null, table),
+    ];
+  },
+};

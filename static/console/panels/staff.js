@@ -1,0 +1,137 @@
+// Staff accounts.
+
+import { copyButton } from "../../shared/clipboard.js";
+import { openDialog } from "../../shared/dialog.js";
+import { h } from "../../shared/dom.js";
+import { icon } from "../../shared/icons.js";
+import { button, dataTable, field } from "../../shared/widgets.js";
+import { moment } from "../format.js";
+import { formDialog, OPTIONAL_REASON } from "../forms.js";
+import { badge, card, facts } from "../parts.js";
+import { admin, session } from "../session.js";
+
+/** @typedef {{name: string, role: string, disabled: boolean, hasPassword: boolean, hasTotp: boolean, createdAt: string}} Member */
+
+/** @type {[string, string][]} */
+const ROLES = [
+  ["read-only", "Sees actors, players, timelines, reports and the change log. Changes nothing."],
+  ["support", "Sees actors, players and timelines. Blocks players and voids open rounds."],
+  ["finance", "Sees what read-only does. Runs the cashier and grants free bets."],
+  ["admin", "Everything, including controls and staff."],
+];
+
+/** @type {import("../forms.js").Field} */
+const ROLE = { name: "role", label: "Role", options: ROLES.map(([role]) => [role, role]) };
+
+/** @param {{member: Member, setupUrl: string}} invitation */
+function showLink({ member, setupUrl }) {
+  // The address in this browser is right even behind a proxy that the server was not told of.
+  const link = `${location.origin}/console${new URL(setupUrl).hash}`;
+  const input = h("input", { class: "input code", readonly: true, value: link });
+  const wrapper = h(
+    "div",
+    { class: "row" },
+    input,
+    copyButton("Copy the link", () => link),
+  );
+  const hint = "Send it privately. It works once, for 24 hours, and is not shown again.";
+  openDialog({
+    title: `${member.name} chooses a password`,
+    content: field("Set-up link", input, { wrapper, hint }).element,
+  });
+}
+
+/**
+ * @param {Member} member
+ * @param {() => void} reload
+ */
+function actions({ name, role, disabled }, reload) {
+  const path = `staff/${encodeURIComponent(name)}`;
+  const edit = () =>
+    formDialog({
+      title: `Edit ${name}`,
+      fields: [
+        { ...ROLE, value: role },
+        {
+          name: "disabled",
+          label: "State",
+          value: String(disabled),
+          options: [
+            ["false", "Enabled"],
+            ["true", "Disabled"],
+          ],
+        },
+        OPTIONAL_REASON,
+      ],
+      action: "Save",
+      submit: async (values) => {
+        await admin(path, { method: "PUT", body: { ...values, disabled: values.disabled === "true" } });
+        if (name === session.me?.name) location.reload();
+        else reload();
+      },
+    });
+  const reset = () =>
+    formDialog({
+      title: `Reset ${name}`,
+      text: "Their password and authenticator are forgotten and their sessions end. You get a new link to send them.",
+      fields: [OPTIONAL_REASON],
+      action: "Reset",
+      danger: true,
+      submit: async (body) => {
+        showLink(await admin(`${path}/reset`, { body }));
+        reload();
+      },
+    });
+  return h(
+    "div",
+    { class: "row wrap end" },
+    name !== session.me?.name &&
+      !disabled &&
+      button({ class: "compact", "aria-label": `Reset ${name}`, onclick: reset }, "Reset"),
+    button({ class: "compact", "aria-label": `Edit ${name}`, onclick: edit }, "Edit"),
+  );
+}
+
+/** @param {Member} member */
+function standing({ disabled, hasPassword, hasTotp }) {
+  if (disabled) return badge("disabled", "bad");
+  if (!hasPassword) return badge("invited", "warn");
+  return hasTotp ? badge("two factors", "good") : badge("password");
+}
+
+/** @type {import("../panels.js").Panel} */
+export const staff = {
+  route: "staff",
+  title: "Staff",
+  icon: "users",
+  permission: "manageStaff",
+  async render({ reload }) {
+    /** @type {Member[]} */
+    const members = await admin("staff");
+    const add = () =>
+      formDialog({
+        title: "Add a member",
+        fields: [{ name: "name", label: "Name" }, ROLE, OPTIONAL_REASON],
+        action: "Add",
+        submit: async (body) => {
+          showLink(await admin("staff", { body }));
+          reload();
+        },
+      });
+    const table = dataTable({
+      label: "Staff",
+      rows: members,
+      columns: [
+        { title: "Name", class: "text", cell: (row) => h("strong", {}, row.name) },
+        { title: "Role", class: "nowrap", cell: (row) => row.role },
+        { title: "Login", cell: standing },
+        { title: "Added", class: "optional", cell: (row) => moment(row.createdAt) },
+        { title: "Actions", class: "number", cell: (row) => actions(row, reload) },
+      ],
+    });
+    return [
+      card("Staff", button({ class: "compact", onclick: add }, icon("plus"), "Add member"), table),
+      card("Roles", null, facts(ROLES)),
+    ];
+  },
+};

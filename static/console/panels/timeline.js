@@ -1,0 +1,185 @@
+// The whole story of a round, period, room or transaction.
+
+import { h } from "../../shared/dom.js";
+import { messageOf, toast } from "../../shared/toast.js";
+import { button, dataTable, notice } from "../../shared/widgets.js";
+import { verifyLink } from "../../verify/link.js";
+import { amount, count, day, GAME_NAMES, instant, money } from "../format.js";
+import { formDialog, REASON } from "../forms.js";
+import { address, badge, card, change, facts, hint, playerLink, timelineLink } from "../parts.js";
+import { TIMELINE_SECTIONS } from "../sections.js";
+import { admin, may } from "../session.js";
+
+/** @import { Timeline } from "../types.js" */
+
+/** @type {Record<string, string>} */
+const SEED_NAMES = { serverSeed: "Server seed", clientSeed: "Client seed", nonce: "Nonce" };
+/** @type {Record<string, string>} */
+const VOID_WARNINGS = {
+  round: "The stake goes back to the player, and whatever the round would have won is lost.",
+  period: "Every bet on this period goes back to its player, and no colour is drawn.",
+  room: "The game ends for everyone at the table, and every stake goes back.",
+};
+
+/**
+ * @param {Timeline} timeline
+ * @param {() => void} reload
+ */
+function voidButton({ kind, id }, reload) {
+  const onclick = () =>
+    formDialog({
+      title: `Void ${kind} ${id}`,
+      text: `${VOID_WARNINGS[kind]} This cannot be undone.`,
+      fields: [REASON],
+      action: "Void and refund",
+      danger: true,
+      submit: async (body) => {
+        await admin(`${kind}s/${id}/void`, { body });
+        toast("Voided and refunded", "good");
+        reload();
+      },
+    });
+  return button({ class: "compact", onclick }, `Void ${kind}`);
+}
+
+/** @param {NonNullable<Timeline["board"]>} board */
+function minesBoard({ opened, mines }) {
+  const cells = Array.from({ length: 25 }, (_, index) => {
+    const [isMine, isOpened] = [mines?.includes(index + 1), opened.includes(index + 1)];
+    return h(
+      "span",
+      { class: `${isMine ? "mine" : ""} ${isOpened ? "opened" : ""}` },
+      isMine ? h("img", { src: "/art/bomb.svg", alt: "" }) : index + 1,
+    );
+  });
+  const label = `Opened: ${opened.join(", ") || "none"}. Mines: ${mines?.join(", ") ?? "withheld"}.`;
+  return h("div", { class: "mines-board", role: "img", "aria-label": label, title: label }, cells);
+}
+
+/** @param {Timeline} timeline */
+function seedCheck({ seedCheck, game, summary }) {
+  if (!seedCheck || !game) return null;
+  const { verdict, differences, hashedServerSeed: hash, inputs } = seedCheck;
+  const values = Object.fromEntries(inputs.map(({ name, value }) => [name, value]));
+  const verdicts = {
+    pending: () => notice("info", "The seeds stay secret until this has ended, from staff too."),
+    passed: () => notice("good", "Passed. The seeds give this result, and the ledger paid it."),
+    failed: () => notice("bad", `Failed: ${differences.join("; ")}.`),
+  };
+  const seeds = inputs.filter(({ name }) => name in SEED_NAMES).map(({ name, value }) => [SEED_NAMES[name], value]);
+  const shown = [...(hash ? [["Seed hash", hash]] : []), ...seeds];
+  const canVerify = hash && inputs.length > 0 && (game !== "color" || values.reported);
+  const link = canVerify && verifyLink(game, { ...values, hash }, `Open in the verifier: ${summary}`);
+  return card(
+    "Seed check",
+    link,
+    verdicts[verdict](),
+    facts(shown.map(([name, value]) => [name, h("code", {}, value)])),
+  );
+}
+
+/** @param {Timeline} timeline */
+function stakes({ kind, id, game, stakes, stakeCount }) {
+  if (kind === "transaction") return null;
+  const table = dataTable({
+    label: "Stakes",
+    rows: stakes,
+    empty: "Nothing was staked.",
+    columns: [
+      { title: "Player", class: "text", cell: (row) => playerLink(row.playerId, row.nickname) },
+      { title: "Round", class: "optional", cell: (row) => timelineLink("round", row.id, String(row.id)) },
+      ...(game === "mines"
+        ? []
+        : [
+            {
+              title: game === "color" ? "Colour" : "Seat",
+              cell: (/** @type {typeof stakes[0]} */ row) =>
+                row.choice ?? h("span", { class: "muted" }, game === "color" ? "withheld" : "none"),
+            },
+          ]),
+      {
+        title: "Stake",
+        class: "number",
+        cell: (row) => [row.bonusId !== null && badge("free bet"), " ", money(row.amount, row.currency)],
+      },
+      {
+        title: "Returned",
+        class: "number",
+        cell: (row) => (row.payout === null ? badge(row.status, "warn") : money(row.payout, row.currency)),
+      },
+    ],
+  });
+  const whole = address("timeline", kind, id);
+  const more = stakes.length < stakeCount && [
+    `${count(stakes.length)} of this period's ${count(stakeCount)} bets. `,
+    h("a", { href: whole }, "From the first"),
+    stakes.length > 1 && " · ",
+    stakes.length > 1 && h("a", { href: `${whole}?after=${stakes.at(-1)?.id}` }, "Later bets"),
+  ];
+  return card("Stakes", null, table, more && hint(more));
+}
+
+/** @param {Timeline} timeline */
+function events({ events }) {
+  const items = events.map(({ at, text, transaction: moved }, index) => [
+    (index === 0 || day(at) !== day(events[index - 1].at)) && h("li", { class: "label date" }, day(at)),
+    h(
+      "li",
+      { class: moved ? "moved" : null },
+      h("time", { class: "muted small", datetime: at, title: at }, instant(at)),
+      h("div", {}, text),
+      moved &&
+        h(
+          "div",
+          { class: "effect" },
+          h("strong", { class: "nowrap" }, change(moved.change), ` ${moved.currency}`),
+          moved.balanceBefore !== null &&
+            moved.balanceAfter !== null &&
+            h("span", {}, `Balance ${amount(moved.balanceBefore)} → ${amount(moved.balanceAfter)}`),
+          h("span", { class: "muted small nowrap" }, `transaction ${moved.id}`),
+        ),
+    ),
+  ]);
+  return card(
+    "Timeline",
+    hint(`Times in ${Intl.DateTimeFormat().resolvedOptions().timeZone}`),
+    h("ol", { class: "events plain" }, items.flat()),
+  );
+}
+
+/** @type {import("../panels.js").Panel} */
+export const timeline = {
+  route: "timeline",
+  title: "Timeline",
+  tab: "search",
+  permission: "view",
+  async render({ parts, query, reload }) {
+    /** @type {Timeline} */
+    const timeline = await admin(`timeline/${parts.map(encodeURIComponent).join("/")}?${query}`);
+    const { kind, id, game, isOpen, summary, settings, board } = timeline;
+    const sections = await Promise.allSettled(TIMELINE_SECTIONS.map(async (section) => section({ timeline, reload })));
+    const payee = kind === "transaction" && timeline.events[0].transaction?.playerId;
+    const about = facts([
+      ["Outcome", isOpen ? badge(summary, "warn") : h("strong", {}, summary)],
+      ...settings.map(({ name, value }) => /** @type {[string, string]} */ ([name, value])),
+    ]);
+    const actions = [
+      payee && playerLink(payee, "Player"),
+      isOpen && button({ class: "compact", onclick: reload }, "Refresh"),
+      isOpen && may("assist") && voidButton(timeline, reload),
+    ];
+    const head = card(
+      `${game ? GAME_NAMES[game] : "Ledger"} ${kind} ${id}`,
+      actions,
+      h("div", { class: "beside" }, about, board && minesBoard(board)),
+    );
+    return [
+      h("div", { class: "columns" }, head, seedCheck(timeline)),
+      stakes(timeline),
+      events(timeline),
+      ...sections.map((section) =>
+        section.status === "fulfilled" ? section.value : notice("bad", messageOf(section.reason)),
+      ),
+    ];
+  },
+};

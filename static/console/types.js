@@ -1,0 +1,52 @@
+// The replies that more than one panel reads. /api/openapi.json has them in full.
+
+/** @typedef {{name: string, value: string}} Fact */
+/** @typedef {{id: number, playerId: string, nickname: string, kind: string, blocked: boolean}} PlayerSummary */
+/** @typedef {{bonusId: string, status: string, count: number, bonusAvailable: number, betAmount: string, winSum: string, currency: string, expiresAt: string}} Bonus */
+/** @typedef {PlayerSummary & {balances: {currency: string, balance: string}[], openRounds: Stake[], bonuses: Bonus[]}} PlayerFile */
+
+/**
+ * @typedef {object} Stake
+ * @property {number} id
+ * @property {string} game
+ * @property {string} playerId
+ * @property {string} nickname
+ * @property {string} currency
+ * @property {string} amount
+ * @property {string | null} bonusId
+ * @property {string} status
+ * @property {string | null} payout
+ * @property {string} openedAt
+ * @property {string | null} choice
+ */
+
+/**
+ * @typedef {object} Movement
+ * @property {number} id
+ * @property {string} type
+ * @property {string} playerId
+ * @property {string | null} game
+ * @property {number | null} round
+ * @property {string} currency
+ * @property {string} change
+ * @property {string | null} balanceBefore
+ * @property {string | null} balanceAfter
+ * @property {string} createdAt
+ */
+
+/**
+ * @typedef {object} Timeline
+ * @property {"round" | "period" | "room" | "transaction"} kind
+ * @property {string} id
+ * @property {"mines" | "color" | "monopoly" | null} game
+ * @property {boolean} isOpen
+ * @property {string} summary
+ * @property {Fact[]} settings
+ * @property {{verdict: "pending" | "passed" | "failed", differences: string[], hashedServerSeed: string | null, inputs: Fact[]} | null} seedCheck
+ * @property {{opened: number[], mines: number[] | null} | null} board
+ * @property {Stake[]} stakes
+ * @property {number} stakeCount
+ * @property {{at: string, text: string, transaction: Movement | null}[]} events
+ */
+
+export {};

@@ -1,0 +1,28 @@
+// The metrics and the example alerts, as Prometheus's own checker sees them. It needs `promtool` on the PATH.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { io } from "socket.io-client";
+import { nextEvent, startServer } from "./server.js";
+
+const KEY = "the operator key of this test";
+
+test("promtool accepts /metrics, with a round played", async (t) => {
+  const server = await startServer(t, { CROUPIER_OPERATOR__KEY: KEY });
+  const socket = io(server.url, { query: { token: await server.guest() }, transports: ["websocket"] });
+  await nextEvent(socket, "connect");
+  const call = (action, payload) => socket.emitWithAck("gameService", { action, payload });
+  // With one safe cell, the first step ends the round either way.
+  await call("play", { gameType: "platform-mines", amount: "1", currency: "DEMO", value: { minesCount: 24 } });
+  await call("step", { cellPosition: 1 });
+  socket.close();
+
+  const input = await (await fetch(`${server.url}/metrics`, { headers: { Authorization: `Bearer ${KEY}` } })).text();
+  assert.match(input, /^croupier_rounds_total\{game="mines",currency="DEMO"\} 1$/m);
+  execFileSync("promtool", ["check", "metrics"], { input });
+});
+
+test("promtool accepts the example alert rules", () => {
+  assert.match(execFileSync("promtool", ["check", "rules", "deploy/alerts.yml"], { encoding: "utf8" }), /SUCCESS/);
+});
