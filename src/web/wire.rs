@@ -87,8 +87,10 @@ impl Serialize for Time {
 
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let time = String::deserialize(deserializer)?.trim().parse::<jiff::Timestamp>();
-        let time = time.map_err(|_| {
+        let text = String::deserialize(deserializer)?;
+        // The usual way to write "for ever" lies a day past the last time that jiff can hold.
+        let text = if text.trim().starts_with("9999-12-31T") { "9999-12-30T00:00:00Z" } else { text.trim() };
+        let time = text.parse::<jiff::Timestamp>().map_err(|_| {
             de::Error::custom("a time with its offset is expected, such as 2030-01-31T12:00:00Z")
         })?;
         Ok(Time(Timestamp(time.as_millisecond())))

@@ -70,7 +70,7 @@ async fn the_operator_can_exclude_a_player_who_has_not_played_yet() {
     let (casino, _) = start().await;
     let path = "/api/operator/players/new%2Fplayer/limits";
     casino.get(path, OPERATOR_KEY).await.refused(404, "Player not found");
-    casino.put(path, OPERATOR_KEY, json!({"excludedUntil": "9999-01-01T02:00:00+02:00"})).await.data();
+    casino.put(path, OPERATOR_KEY, json!({"excludedUntil": "9999-12-31T23:59:59Z"})).await.data();
     let player = casino.launch("new/player", "USD").await;
-    color_bet(&casino, &player, "10").await.refused(403, "until 9999-01-01T00:00:00.000Z");
+    color_bet(&casino, &player, "10").await.refused(403, "until 9999-12-30T00:00:00.000Z");
 }
