@@ -3,6 +3,7 @@
 import { balances } from "./player/balances.js";
 import { changes } from "./player/changes.js";
 import { freeBets } from "./player/free-bets.js";
+import { limits } from "./player/limits.js";
 import { openRounds } from "./player/open-rounds.js";
 import { transactions } from "./player/transactions.js";
 
@@ -12,7 +13,7 @@ import { transactions } from "./player/transactions.js";
 /** @typedef {(view: {timeline: Timeline, reload: () => void}) => Child | Promise<Child>} TimelineSection */
 
 /** @type {PlayerSection[]} */
-export const PLAYER_SECTIONS = [balances, openRounds, transactions, freeBets, changes];
+export const PLAYER_SECTIONS = [balances, openRounds, limits, transactions, freeBets, changes];
 
 /** @type {TimelineSection[]} */
 export const TIMELINE_SECTIONS = [];

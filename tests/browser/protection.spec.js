@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { joinStaff, submit } from "./support/console.js";
 import { expect, expectAccessible, expectBalance, fromMenu, PHONE, press, test } from "./support/fixtures.js";
 import { playUntil } from "./support/mines.js";
 import { seatTwo } from "./support/monopoly.js";
@@ -143,4 +144,28 @@ test("the reality check says when a Monopoly turn is running behind it", async (
   await press(friend, "Keep playing");
   await press(friend, "Roll the die");
   await expect(page.getByRole("log", { name: "Events" })).toContainText("Grace rolled");
+});
+
+test("support staff limit and exclude a player from the console", async ({ page, casino, watch }) => {
+  watch.allow(/status of 400/);
+  const { playerId } = await casino.launch({ game: "mines" });
+  await casino.call("PUT", `/api/operator/players/${playerId}/limits`, { currency: "USD", dailyLoss: 70 });
+  await joinStaff(page, casino, "sam", "support");
+  await page.goto(casino.url(`/console#/player/${playerId}`));
+  const rows = page.getByRole("table", { name: "Loss limits" }).locator("tbody tr");
+  await press(page, "Set a limit");
+  await submit(page, { Amount: "20.005", Reason: "Asked by phone" }, "Set limit");
+  await expect(page.getByLabel("Amount")).toHaveAccessibleDescription(/2 decimal places/);
+  await submit(page, { Amount: "20" }, "Set limit");
+  await expect(rows).toHaveText([/^Daily, 20\.00\sUSDstaff20\.00\sUSD left/, /^Daily, 70\.00\sUSDoperatoroverruled/]);
+  await press(rows.first(), "Remove");
+  await submit(page, { Reason: "Asked again" }, "Remove");
+  await expect(rows.first()).toContainText("left; ends");
+
+  await press(page, "Time-out or exclusion");
+  await page.getByLabel("Kind").selectOption("Exclusion");
+  await submit(page, { Until: "2099-01-01T05:30", Reason: "Letter" }, "Stop their betting");
+  await expect(page.getByText("Exclusion until 1 Jan 2099, 05:30")).toBeVisible();
+  expect((await limitsOf(casino, playerId)).excludedUntil).toBe("2099-01-01T00:00:00.000Z");
+  await expectAccessible(page);
 });

@@ -1,0 +1,120 @@
+// A player's loss limits and breaks, whoever set them, and the forms for the staff's own.
+
+import { formatDeadline } from "../../shared/time.js";
+import { toast } from "../../shared/toast.js";
+import { button, dataTable, notice } from "../../shared/widgets.js";
+import { moment, money } from "../format.js";
+import { DECIMAL, formDialog, REASON } from "../forms.js";
+import { badge, card, playerPath } from "../parts.js";
+import { admin, may } from "../session.js";
+import { currencyField } from "./balances.js";
+
+/** @import { Limit, Limits } from "../../protection/limits.js" */
+
+/** @type {Record<string, string>} */
+const PERIODS = { dailyLoss: "Daily", weeklyLoss: "Weekly", monthlyLoss: "Monthly" };
+const BREAKS = { timeoutUntil: "Time-out", excludedUntil: "Exclusion" };
+
+/** @param {Omit<Limit, "amount">} one */
+const sameAs = (one) => (/** @type {Omit<Limit, "amount">} */ other) =>
+  one.currency === other.currency && one.limit === other.limit && one.setBy === other.setBy;
+
+/** @type {import("../sections.js").PlayerSection} */
+export async function limits({ player, reload }) {
+  const path = `${playerPath(player.playerId)}/limits`;
+  /** @type {Limits} */
+  const standing = await admin(path);
+  const currency = may("assist") && (await currencyField(player));
+
+  /** @param {object} body */
+  async function save(body) {
+    await admin(path, { method: "PUT", body });
+    toast("Saved", "good");
+    reload();
+  }
+
+  /** @param {import("../forms.js").Field} currency */
+  const setLimit = (currency) =>
+    formDialog({
+      title: `Loss limit: ${player.nickname}`,
+      text: "This is the staff's limit. The player's and the operator's stay, and the strictest holds. Lowering holds at once; raising takes 24 hours.",
+      fields: [
+        currency,
+        { name: "limit", label: "Period", options: Object.entries(PERIODS) },
+        { name: "amount", label: "Amount", attributes: DECIMAL },
+        REASON,
+      ],
+      action: "Set limit",
+      submit: ({ limit, amount, ...rest }) => save({ ...rest, [limit]: amount }).catch(blame(limit, "amount")),
+    });
+
+  /** @param {Limit} row */
+  const removeLimit = ({ currency, limit, amount }) =>
+    formDialog({
+      title: `Remove the ${PERIODS[limit].toLowerCase()} limit of ${money(amount, currency)}`,
+      text: "It holds for another 24 hours.",
+      fields: [REASON],
+      action: "Remove",
+      submit: ({ reason }) => save({ currency, reason, [limit]: null }),
+    });
+
+  const startBreak = () =>
+    formDialog({
+      title: `Time-out or exclusion: ${player.nickname}`,
+      text: "Stakes stop at once, in every currency. Nobody can undo or shorten this.",
+      fields: [
+        { name: "kind", label: "Kind", options: Object.entries(BREAKS) },
+        { name: "until", label: "Until", hint: "In your time zone.", attributes: { type: "datetime-local" } },
+        REASON,
+      ],
+      action: "Stop their betting",
+      danger: true,
+      submit: ({ kind, until, reason }) => save({ reason, [kind]: new Date(until).toISOString() }).catch(blame(kind, "until")),
+    });
+
+  /** @param {Limit} row */
+  function state(row) {
+    const [inForce, pending] = [standing.inForce.find(sameAs(row)), standing.pending.find(sameAs(row))];
+    const next = pending?.amount ? `rises to ${money(pending.amount, row.currency)}` : "ends";
+    const removable = row.setBy === "staff" && pending?.amount !== null && may("assist");
+    return [
+      inForce ? `${money(inForce.remaining, row.currency)} left` : badge("overruled"),
+      pending && `; ${next} ${moment(pending.effectiveAt)}`,
+      " ",
+      removable && button({ class: "compact", onclick: () => removeLimit(row) }, "Remove"),
+    ];
+  }
+
+  const breaks = Object.entries(BREAKS).map(([field, name]) => {
+    const until = standing[/** @type {keyof typeof BREAKS} */ (field)];
+    return until && notice("warn", `${name} until ${formatDeadline(until)}`);
+  });
+  return card(
+    "Limits and breaks",
+    currency && [
+      button({ class: "compact", onclick: () => setLimit(currency) }, "Set a limit"),
+      button({ class: "compact", onclick: startBreak }, "Time-out or exclusion"),
+    ],
+    breaks,
+    dataTable({
+      label: "Loss limits",
+      rows: standing.byParty,
+      empty: "No loss limits.",
+      columns: [
+        { title: "Limit", cell: (row) => `${PERIODS[row.limit]}, ${money(row.amount, row.currency)}` },
+        { title: "Set by", cell: (row) => row.setBy },
+        { title: "Now", cell: state },
+      ],
+    }),
+  );
+}
+
+/**
+ * Moves a refusal from the API's field to the form's.
+ * @param {string} sent
+ * @param {string} shown
+ */
+const blame = (sent, shown) => (/** @type {any} */ error) => {
+  if (error.reply?.field === sent) error.reply.field = shown;
+  throw error;
+};
