@@ -17,12 +17,14 @@ use crate::wallet::{AccountKey, Tx, WalletError, wraps_wallet_errors};
 /// First limits that may be waiting for their history to be read.
 const MAX_WAITING: usize = 1024;
 
+type WantedLimit = (Period, Option<Money>);
+
 /// What one party asks for. A `None` in either list asks for that limit or break to go.
 pub struct Change {
     pub player: PlayerId,
     pub party: Party,
     /// In the minor units that [`open_account`] gave.
-    pub limits: Option<(Currency, Vec<(Period, Option<Money>)>)>,
+    pub limits: Option<(Currency, Vec<WantedLimit>)>,
     pub breaks: Vec<(BreakKind, Option<Timestamp>)>,
 }
 
