@@ -77,6 +77,9 @@ pub(crate) fn open_for_writing(
          PRAGMA cache_size = -16384;
          PRAGMA wal_autocheckpoint = 16000;",
     )?;
+    // The last run may have left a commit in the log whose sync failed or never came, and which only the kernel's
+    // cache holds. This writes it anew and syncs it, before anyone is told of it or a later commit rests on it.
+    db.batch_execute("PRAGMA wal_checkpoint(PASSIVE);")?;
     db.run_pending_migrations(migrations).map_err(OpenError::Migrate)?;
     Ok(db)
 }

@@ -104,8 +104,10 @@ impl Writer {
         }
         let effects = tx.finish()?;
         cached!("COMMIT").execute(&mut self.db).inspect_err(|cause| {
-            // After a failed sync the commit may or may not be on the disk, so neither answer would be honest.
-            if cause.to_string().contains("I/O error") {
+            // These two strike before the commit's last write. After any other failure, such as a sync's, the
+            // commit may or may not be on the disk, so neither answer would be honest.
+            let text = cause.to_string();
+            if !text.contains("disk is full") && !text.contains("constraint failed") {
                 halt(&format!("cannot tell whether a commit reached the disk: {cause}"));
             }
         })?;
