@@ -12,6 +12,8 @@ mod monopoly;
 mod operations;
 mod operator;
 mod protection;
+#[cfg(target_os = "linux")]
+mod reliability;
 mod runtime;
 mod support;
 mod wallet;

@@ -8,8 +8,9 @@ use std::process::{Child, Command, Stdio};
 
 use super::{Api, OPERATOR_ID, OPERATOR_KEY};
 
+/// The binary that cargo built, unless `CROUPIER_BIN` names another.
 pub fn croupier() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_croupier"))
+    Command::new(std::env::var_os("CROUPIER_BIN").unwrap_or(env!("CARGO_BIN_EXE_croupier").into()))
 }
 
 /// What `croupier audit` printed, as `Ok` if it passed.

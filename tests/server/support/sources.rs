@@ -1,6 +1,6 @@
 //! A clock and a seed source that the test controls.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
@@ -10,6 +10,7 @@ use croupier_rules::fairness::{ClientSeed, ServerSeed};
 use croupier_rules::time::Timestamp;
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
+use tokio::runtime;
 use tokio::sync::watch;
 
 pub fn at(time: &str) -> Timestamp {
@@ -20,11 +21,13 @@ pub fn at(time: &str) -> Timestamp {
 pub struct ManualClock {
     reading: Mutex<Timestamp>,
     timers: watch::Sender<Timestamp>,
+    /// Every runtime that has asked the time, which is a test's only way to the server's.
+    runtimes: Mutex<HashMap<runtime::Id, runtime::Handle>>,
 }
 
 impl ManualClock {
     pub fn new(now: Timestamp) -> Self {
-        ManualClock { reading: Mutex::new(now), timers: watch::Sender::new(now) }
+        ManualClock { reading: Mutex::new(now), timers: watch::Sender::new(now), runtimes: Mutex::default() }
     }
 
     pub fn set(&self, now: Timestamp) {
@@ -45,10 +48,27 @@ impl ManualClock {
     pub fn fire_timers_up_to(&self, time: Timestamp) {
         self.timers.send_replace(time);
     }
+
+    pub fn sleepers(&self) -> usize {
+        self.timers.receiver_count()
+    }
+
+    /// The tasks alive in the server's runtimes. Tokio leaves out those that are bound to a thread.
+    pub fn server_tasks(&self) -> usize {
+        let (runtimes, own) = (self.runtimes.lock(), runtime::Handle::current().id());
+        runtimes
+            .values()
+            .filter(|other| other.id() != own)
+            .map(|other| other.metrics().num_alive_tasks())
+            .sum()
+    }
 }
 
 impl Clock for ManualClock {
     fn now(&self) -> Timestamp {
+        if let Ok(caller) = runtime::Handle::try_current() {
+            self.runtimes.lock().entry(caller.id()).or_insert(caller);
+        }
         *self.reading.lock()
     }
 
