@@ -51,13 +51,16 @@ impl Frames {
             let fate = match str::from_utf8(&data) {
                 Ok(packet) if whole && code == OpCode::Text => packets::screen(packet, meter),
                 _ => match (meter.charge(data.len()), code) {
+                    (Verdict::Pass, OpCode::Binary) if whole => Fate::Swapped(packets::unreadable("")),
                     (Verdict::Pass, _) | (Verdict::Refuse, OpCode::Ping | OpCode::Pong) => Fate::Passed,
                     _ => Fate::Fatal,
                 },
             };
             match fate {
                 Fate::Passed => Parser::write_message(&mut passed, data, code, whole, true),
-                Fate::Swapped(stand_in) => Parser::write_message(&mut passed, stand_in, code, whole, true),
+                Fate::Swapped(stand_in) => {
+                    Parser::write_message(&mut passed, stand_in, OpCode::Text, true, true)
+                }
                 Fate::Fatal => return None,
             }
         }

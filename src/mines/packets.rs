@@ -53,18 +53,25 @@ pub fn screen_all(payload: &str, meter: &Meter) -> Option<String> {
 /// The stand-in for a packet, if it needs one.
 pub fn mend(packet: &str) -> Option<String> {
     let Some((ack_id, json)) = split_ack_id(packet) else {
-        // Connect, disconnect, a binary event and its attachment.
-        let readable = CONTROL.contains(&packet)
-            || ["40", "41", "45", "b"].iter().any(|start| packet.starts_with(start));
-        return (!readable).then(|| format!("42[\"{UNREADABLE}\"]"));
+        // Connect and disconnect.
+        let readable = CONTROL.contains(&packet) || packet.starts_with("40") || packet.starts_with("41");
+        return (!readable).then(|| unreadable(""));
     };
-    let readable = json.starts_with('[') && split_event(json).is_some();
-    (!readable).then(|| format!("42{ack_id}[\"{UNREADABLE}\"]"))
+    if !json.starts_with('[') || split_event(json).is_none() {
+        return Some(unreadable(ack_id));
+    }
+    // No call takes binary data. Read as a plain event, this one leaves the socket waiting for no attachment.
+    packet.starts_with("45").then(|| format!("42{ack_id}{json}"))
+}
+
+pub fn unreadable(ack_id: &str) -> String {
+    format!("42{ack_id}[\"{UNREADABLE}\"]")
 }
 
 /// The ack id and the JSON of a packet that is an event.
 fn split_ack_id(packet: &str) -> Option<(&str, &str)> {
-    let event = packet.strip_prefix("42")?;
+    let past_attachment_count = || Some(packet.strip_prefix("45")?.split_once('-')?.1);
+    let event = packet.strip_prefix("42").or_else(past_attachment_count)?;
     let event = event.strip_prefix("/,").unwrap_or(event);
     Some(event.split_at(event.bytes().take_while(u8::is_ascii_digit).count()))
 }

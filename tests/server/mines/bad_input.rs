@@ -1,6 +1,8 @@
 use std::time::Duration;
 
+use futures_util::SinkExt;
 use serde_json::json;
+use tokio_tungstenite::tungstenite::Message;
 
 use crate::support::Casino;
 use crate::support::mines::{MinesClient, play, step};
@@ -111,12 +113,30 @@ async fn what_has_no_ack_to_carry_its_error_gets_an_exception() {
         ("42[7]", "Invalid JSON"),
         (r#"44{"message":"x"}"#, "Invalid JSON"),
         ("hello", "Invalid JSON"),
+        ("45", "Invalid JSON"),
+        ("451-[7]", "Invalid JSON"),
+        ("bad", "Invalid JSON"),
+        ("bAAAA", "Invalid JSON"),
         ("", "Invalid JSON"),
     ];
     for (frame, words) in frames {
         client.socket.send(frame).await;
         assert!(client.push("exception").await["message"].as_str().unwrap().contains(words), "{frame}");
     }
+    assert_eq!(client.drain().await, []);
+}
+
+#[tokio::test]
+async fn a_call_with_binary_data_is_answered_whether_or_not_its_attachments_come() {
+    let casino = Casino::start().await;
+    let mut client = MinesClient::connect(&casino, &casino.guest().await.token).await;
+    let call = r#"["gameService",{"action":"get-game-state","photo":{"_placeholder":true,"num":0}}]"#;
+    for attachments in [0, 1, 100_000] {
+        client.socket.send(format!("45{attachments}-99{call}")).await;
+        assert_eq!(client.ack(99).await["status"], "none");
+    }
+    client.socket.0.send(Message::binary(vec![0xff, 0])).await.unwrap();
+    client.push("exception").await;
     assert_eq!(client.drain().await, []);
 }
 
