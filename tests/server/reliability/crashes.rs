@@ -7,17 +7,19 @@ use std::time::{Duration, Instant};
 use futures_util::future::join_all;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
+use tokio::sync::watch;
 
 use super::crowd::{self, Member, Move, Setback};
 use super::rig::Rig;
 use super::size;
-use crate::support::{Api, Process};
+use crate::support::{Api, Process, eventually};
 
 /// An audit reads the whole history, so a fresh folder keeps it quick.
 const KILLS_PER_FOLDER: u64 = 25;
 const MEMBERS_OF_EACH_KIND: usize = 3;
-const LONGEST_LOAD_MS: i64 = 250;
-const PERIOD_MS: i64 = 2000;
+const MOST_MOVES: usize = 200;
+const MOST_LAG_MS: u64 = 10;
+const PERIOD_MS: u64 = 2000;
 const SIGKILL: i32 = 9;
 
 #[derive(Debug, Default)]
@@ -51,9 +53,7 @@ impl Run {
         let mut server = self.start(&rig, until_kills).await;
         let mut crowd = crowd::gather(&server, MEMBERS_OF_EACH_KIND, &mut self.random).await;
         // However slow the machine, each game has something to lose.
-        for made in join_all(crowd.iter_mut().map(|member| first_move(member, &server))).await {
-            *self.tally.acknowledged.entry(made).or_default() += 1;
-        }
+        self.count(join_all(crowd.iter_mut().map(|member| first_move(member, &server))).await);
         while self.tally.kills < until_kills {
             self.kill_under_load(server, &mut crowd).await;
             server = self.start(&rig, until_kills).await;
@@ -80,46 +80,41 @@ impl Run {
         server
     }
 
+    /// The moment is counted in moves, so that a slow machine has as much to lose as a fast one.
     async fn kill_under_load(&mut self, mut server: Process, crowd: &mut [Member]) {
-        let (api, delay) = (Api::clone(&server), self.moment());
+        let (api, (heard, mut acknowledged)) = (Api::clone(&server), watch::channel(Vec::new()));
+        let (moves, lag) =
+            (self.random.random_range(0..MOST_MOVES), self.random.random_range(0..MOST_LAG_MS));
         let kill = async {
-            tokio::time::sleep(delay).await;
+            // A settlement is over in milliseconds, so a kill is aimed at one that falls within its reach.
+            let until_settlement = PERIOD_MS - jiff::Timestamp::now().as_millisecond() as u64 % PERIOD_MS;
+            let enough = acknowledged.wait_for(|made| made.len() >= moves);
+            _ = tokio::time::timeout(Duration::from_millis(until_settlement), enough).await;
+            tokio::time::sleep(Duration::from_millis(lag)).await;
             server.child.kill().unwrap();
             assert_eq!(server.child.wait().unwrap().signal(), Some(SIGKILL));
         };
-        let (moves, ()) =
-            tokio::join!(join_all(crowd.iter_mut().map(|member| play_until_cut(member, &api))), kill);
-        for made in moves.into_iter().flatten() {
-            *self.tally.acknowledged.entry(made).or_default() += 1;
-        }
+        tokio::join!(join_all(crowd.iter_mut().map(|member| play_until_cut(member, &api, &heard))), kill);
+        self.count(heard.borrow().iter().copied());
         self.tally.kills += 1;
     }
 
-    /// A settlement is over in milliseconds, so a kill is aimed at one that is within reach.
-    fn moment(&mut self) -> Duration {
-        let until_settlement = PERIOD_MS - jiff::Timestamp::now().as_millisecond() % PERIOD_MS;
-        let (anywhen, lag) = (self.random.random_range(0..LONGEST_LOAD_MS), self.random.random_range(0..20));
-        Duration::from_millis(if until_settlement < LONGEST_LOAD_MS {
-            until_settlement + lag
-        } else {
-            anywhen
-        } as u64)
+    fn count(&mut self, moves: impl IntoIterator<Item = Move>) {
+        for made in moves {
+            *self.tally.acknowledged.entry(made).or_default() += 1;
+        }
     }
 }
 
 async fn first_move(member: &mut Member, api: &Api) -> Move {
-    crate::support::eventually("a move is taken", async || member.act(api).await.unwrap()).await
+    eventually("a move is taken", async || member.act(api).await.unwrap()).await
 }
 
-async fn play_until_cut(member: &mut Member, api: &Api) -> Vec<Move> {
-    let mut acknowledged = Vec::new();
+async fn play_until_cut(member: &mut Member, api: &Api, heard: &watch::Sender<Vec<Move>>) {
     loop {
         match member.act(api).await {
-            Ok(made) => acknowledged.extend(made),
-            Err(setback) => {
-                assert_eq!(setback, Setback::ConnectionLost);
-                return acknowledged;
-            }
+            Ok(made) => heard.send_modify(|moves| moves.extend(made)),
+            Err(setback) => return assert_eq!(setback, Setback::ConnectionLost),
         }
     }
 }

@@ -85,6 +85,7 @@ async fn tasks_and_timers_return_after_a_wave() {
     let connect_timeout = format!("connect_timeout_ms = {PING_TIMEOUT_MS}");
     let casino =
         Casino::with(&format!("[socketio]\n{heartbeat}\n{connect_timeout}\n[websocket]\n{heartbeat}")).await;
+    casino.clock.watch_runtimes();
     let guests = guests(&casino).await;
     // Every actor and timer holds the clock, which accounts for the tasks that tokio does not count.
     let held = || [casino.clock.server_tasks(), casino.clock.sleepers(), Arc::strong_count(&casino.clock)];
@@ -92,6 +93,8 @@ async fn tasks_and_timers_return_after_a_wave() {
     let at_rest = held();
 
     let _silent = wave(&casino, &guests).await;
+    let _open = MinesClient::connect(&casino, &guests[0].token).await;
+    assert!(casino.clock.server_tasks() > at_rest[0], "an open socket's tasks are counted");
     let is_back = async || {
         let sockets = casino.get("/api/admin/totals", OPERATOR_KEY).await.data()["sockets"].take();
         (sockets == 0 && held().iter().zip(at_rest).all(|(&now, before)| now <= before)).then_some(())

@@ -21,8 +21,7 @@ pub fn at(time: &str) -> Timestamp {
 pub struct ManualClock {
     reading: Mutex<Timestamp>,
     timers: watch::Sender<Timestamp>,
-    /// Every runtime that has asked the time, which is a test's only way to the server's.
-    runtimes: Mutex<HashMap<runtime::Id, runtime::Handle>>,
+    runtimes: Mutex<Option<HashMap<runtime::Id, runtime::Handle>>>,
 }
 
 impl ManualClock {
@@ -53,21 +52,25 @@ impl ManualClock {
         self.timers.receiver_count()
     }
 
-    /// The tasks alive in the server's runtimes. Tokio leaves out those that are bound to a thread.
+    /// From now on, remembers each runtime that asks the time. That is a test's only way to the server's.
+    pub fn watch_runtimes(&self) {
+        *self.runtimes.lock() = Some(HashMap::new());
+    }
+
+    /// The tasks alive in those runtimes, but for the test's own. Tokio leaves out tasks bound to a thread.
     pub fn server_tasks(&self) -> usize {
         let (runtimes, own) = (self.runtimes.lock(), runtime::Handle::current().id());
-        runtimes
-            .values()
-            .filter(|other| other.id() != own)
-            .map(|other| other.metrics().num_alive_tasks())
-            .sum()
+        let others = runtimes.iter().flatten().filter(|(id, _)| **id != own);
+        others.map(|(_, other)| other.metrics().num_alive_tasks()).sum()
     }
 }
 
 impl Clock for ManualClock {
     fn now(&self) -> Timestamp {
-        if let Ok(caller) = runtime::Handle::try_current() {
-            self.runtimes.lock().entry(caller.id()).or_insert(caller);
+        if let Some(runtimes) = &mut *self.runtimes.lock()
+            && let Ok(caller) = runtime::Handle::try_current()
+        {
+            runtimes.entry(caller.id()).or_insert(caller);
         }
         *self.reading.lock()
     }
