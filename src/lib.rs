@@ -27,4 +27,13 @@ use diesel_migrations::{EmbeddedMigrations, embed_migrations};
 
 pub use server::Server;
 
+/// For the targets in `fuzz/`. It is no stable interface.
+#[doc(hidden)]
+pub mod parsers {
+    pub use crate::mines::incoming::{Command as MinesCommand, read as read_mines_event};
+    pub use crate::mines::packets::mend;
+    pub use crate::monopoly::incoming::{Request as MonopolyRequest, read as read_monopoly_message};
+    pub use crate::tokens::Tokens;
+}
+
 pub const MIGRATIONS: EmbeddedMigrations = embed_migrations!();

@@ -3,9 +3,9 @@
 mod bonuses;
 mod bridge;
 mod frames;
-mod incoming;
+pub mod incoming;
 mod outgoing;
-mod packets;
+pub mod packets;
 mod pipe;
 mod socket;
 

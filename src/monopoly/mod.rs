@@ -1,6 +1,6 @@
 //! Monopoly's edge: the socket at `/`, its wire types, and the routes that describe a table before anyone pays.
 
-mod incoming;
+pub mod incoming;
 mod lookup;
 mod outgoing;
 mod socket;
