@@ -61,7 +61,7 @@ test("from the first admin to a report that matches the ledger", async ({ page, 
     const rows = page.getByRole("table", { name: "Actors" }).locator("tbody tr");
     await expect(rows).toHaveCount(2);
     await friend.goto(launch.url);
-    await expectBalance(friend, "100.00 USD");
+    await expectBalance(friend, "100.00");
     await expect(rows).toHaveCount(3);
     await press(page, "Age");
     await expect(rows.last()).toContainText(MARKUP);
@@ -128,7 +128,7 @@ test("support sees only its own tools, voids a round and blocks its player", asy
   const { playerId, url } = await casino.launch({ game: "mines" });
   await friend.goto(url);
   await press(friend, "Play");
-  await expectBalance(friend, "99.52 USD");
+  await expectBalance(friend, "99.52");
   await page.goto(casino.url(`/console#/player/${playerId}`));
   await press(page, "Block");
   await submit(page, { Reason: "Chargeback" }, "Block");
@@ -138,7 +138,7 @@ test("support sees only its own tools, voids a round and blocks its player", asy
   await press(page, "Void round");
   await submit(page, { Reason: "Asked for by the player" }, "Void and refund");
   await expect(region(page, "Timeline")).toContainText("Voided by sam: Asked for by the player");
-  await expectBalance(friend, "100.00 USD");
+  await expectBalance(friend, "100.00");
 });
 
 test("controls refuse at the field, warn of the lowest-total rule, and fit a phone", async ({

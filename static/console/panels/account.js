@@ -42,7 +42,7 @@ async function enrol(reload) {
       "div",
       { class: "stack tight" },
       qrCode(qr),
-      h("p", {}, "Scan this with your authenticator app, or type in the key ", h("code", {}, secret), "."),
+      h("p", {}, "Scan this with your authenticator app, or type in the key: ", h("code", {}, secret)),
     ),
     fields: [CODE, CURRENT],
     action: "Add",

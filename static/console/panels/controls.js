@@ -74,7 +74,7 @@ function colorSettings(settings, reload) {
       name: "drawMode",
       label: "Draw",
       options: [
-        ["lowest_total", "Lowest total wins"],
+        ["lowest_total", "Lowest total"],
         ["random", "Random"],
       ],
     },

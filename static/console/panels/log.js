@@ -49,10 +49,11 @@ function difference({ from, to }) {
   );
   return keys.map((key) => {
     const isReplaced = from?.[key] !== undefined && words(from[key]) !== words(to[key]);
+    const name = key.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
     return h(
-      "div",
-      {},
-      h("span", { class: "muted" }, `${key} `),
+      "span",
+      { class: "pair" },
+      h("span", { class: "muted" }, `${name} `),
       isReplaced && `${words(from[key])} → `,
       words(to[key]),
     );

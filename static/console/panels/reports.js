@@ -65,7 +65,7 @@ function returns(rows) {
           "span",
           {},
           h("strong", {}, `${actual.toFixed(2)}%`),
-          h("span", { class: "muted" }, ` of ${theoretical.toFixed(2)}%`),
+          h("span", { class: "muted" }, `, in theory ${theoretical.toFixed(2)}%`),
         ),
       ),
       shareBar([{ tone, share: actual / top }]),
@@ -75,7 +75,7 @@ function returns(rows) {
   return h(
     "div",
     { class: "stack tight" },
-    h("p", { class: "label" }, "Actual return, over theoretical in grey"),
+    h("p", { class: "label" }, "Actual return, above the theoretical in grey"),
     bars,
   );
 }
