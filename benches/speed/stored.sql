@@ -13,8 +13,8 @@ CREATE TEMP VIEW numbered_rounds AS
 
 INSERT INTO players (id, external_id, uuid, nickname, created_at)
     SELECT p, 'p' || p, lower(hex(randomblob(18))), 'Player ' || p, 1750000000000 FROM numbered_players;
-INSERT INTO accounts (id, kind, player_id, currency, balance, version, last_transfer_id)
-    SELECT p, 'player', p, 'USD', 1000000 - 93 * :each / 2, 2 * :each, :players + 2 * (:players * (:each - 1) + p)
+INSERT INTO accounts (id, kind, player_id, currency, balance, version, last_transfer_id, net_result)
+    SELECT p, 'player', p, 'USD', 1000000 - 93 * :each / 2, 2 * :each, :players + 2 * (:players * (:each - 1) + p), -93 * :each / 2
     FROM numbered_players;
 INSERT INTO accounts (kind, currency, balance) VALUES
     ('escrow', 'USD', 0), ('house', 'USD', 93 * :each / 2 * :players), ('bonus', 'USD', 0), ('cashier', 'USD', -1000000 * :players)

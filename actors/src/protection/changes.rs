@@ -1,5 +1,6 @@
 //! Setting limits and breaks.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use croupier_rules::money::{Currency, Denomination, Money};
@@ -11,7 +12,6 @@ use super::tally::Tally;
 use super::{Standing, store};
 use crate::Services;
 use crate::players::PlayerId;
-use crate::runtime::Quota;
 use crate::wallet::{AccountKey, Tx, WalletError, wraps_wallet_errors};
 
 /// First limits that may be waiting for their history to be read.
@@ -56,14 +56,32 @@ pub fn open_account(tx: &mut Tx, account: AccountKey) -> Result<Denomination, Wa
 #[derive(Clone)]
 pub struct Protection {
     services: Services,
-    waiting: Quota,
+    waiting: Line,
     /// Held while a history is read, which also leaves the other readers free.
     tallying: Arc<Mutex<()>>,
 }
 
+/// Who waits to have a history read. Each has one place, so that nobody can fill the line.
+type Line = Arc<parking_lot::Mutex<BTreeSet<(PlayerId, Party)>>>;
+
+struct Place(Line, (PlayerId, Party));
+
+impl Place {
+    fn take(line: &Line, change: &Change) -> Option<Place> {
+        let (mut waiting, who) = (line.lock(), (change.player, change.party));
+        (waiting.len() < MAX_WAITING && waiting.insert(who)).then(|| Place(line.clone(), who))
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        self.0.lock().remove(&self.1);
+    }
+}
+
 impl Protection {
     pub fn new(services: Services) -> Self {
-        Protection { services, waiting: Quota::new(MAX_WAITING), tallying: Arc::default() }
+        Protection { services, waiting: Line::default(), tallying: Arc::default() }
     }
 
     /// Makes the whole change or none of it. `log` runs in the same job.
@@ -79,7 +97,11 @@ impl Protection {
             change.limits.as_ref().filter(|(_, wanted)| wanted.iter().any(|(_, amount)| amount.is_some()));
         let (mut tally, mut turn) = (None, None);
         if let Some(&(currency, _)) = limited {
-            let _place = self.waiting.take().ok_or(WalletError::Busy)?;
+            // A change that will be refused must not cost a reading of the history each time it is sent.
+            let player = change.player;
+            let taken = self.services.readers().read(move |db| store::breaks(db, player)).await?;
+            check_breaks(&taken, &change, self.services.clock.now())?;
+            let _place = Place::take(&self.waiting, &change).ok_or(WalletError::Busy)?;
             turn = Some(self.tallying.clone().lock_owned().await);
             let account = AccountKey { player: change.player, currency };
             tally = Some((Tally::prepare(&self.services, account).await?, account));
@@ -100,16 +122,18 @@ impl Protection {
     }
 }
 
-fn change_breaks(
-    tx: &mut Tx,
-    &Change { player, party, ref breaks, .. }: &Change,
-) -> Result<(), ProtectionError> {
-    let taken = store::breaks(tx.db(), player)?;
-    for &(kind, wanted) in breaks {
-        let held = taken.iter().copied().find(|held| (held.kind, held.party) == (kind, party));
-        kind.check_change(held, wanted, tx.now())?;
+fn check_breaks(taken: &[Break], change: &Change, now: Timestamp) -> Result<(), BreakError> {
+    change.breaks.iter().try_for_each(|&(kind, wanted)| {
+        let held = taken.iter().copied().find(|held| (held.kind, held.party) == (kind, change.party));
+        kind.check_change(held, wanted, now)
+    })
+}
+
+fn change_breaks(tx: &mut Tx, change: &Change) -> Result<(), ProtectionError> {
+    check_breaks(&store::breaks(tx.db(), change.player)?, change, tx.now())?;
+    for &(kind, wanted) in &change.breaks {
         if let Some(until) = wanted {
-            store::save_break(tx.db(), player, Break { kind, party, until })?;
+            store::save_break(tx.db(), change.player, Break { kind, party: change.party, until })?;
         }
     }
     Ok(())

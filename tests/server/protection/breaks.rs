@@ -74,3 +74,14 @@ async fn the_operator_can_exclude_a_player_who_has_not_played_yet() {
     let player = casino.launch("new/player", "USD").await;
     color_bet(&casino, &player, "10").await.refused(403, "until 9999-12-30T00:00:00.000Z");
 }
+
+#[tokio::test]
+async fn a_refused_change_reads_no_history() {
+    let (casino, player) = start().await;
+    lose(&casino, &mut MinesClient::connect(&casino, &player.token).await, "10").await;
+    let body = json!({"dailyLoss": 1, "timeoutUntil": "2000-01-01T00:00:00Z"});
+    assert_eq!(set(&casino, "player", &player, body).await.status, 400);
+    assert_eq!(casino.number("SELECT count(*) FROM loss_marks"), 0);
+    set(&casino, "player", &player, json!({"dailyLoss": 1})).await.data();
+    assert_eq!(casino.number("SELECT count(*) FROM loss_marks"), 1);
+}
