@@ -261,8 +261,12 @@ impl World {
 
     /// Any message makes a room do the chores that it owes, but only its own timer ends a turn or a grace.
     pub async fn check_table_timers(&mut self, server: &Server) -> Result<(), String> {
+        // A table whose creator could not sit down has chores too, though no player knows its code.
+        for room in server.services.registry.rows().iter().filter(|actor| actor.kind == ROOM_KIND) {
+            _ = server.monopoly.look_up(room.id.parse().unwrap()).await;
+        }
+        server.quiet().await;
         for table in &self.tables {
-            _ = server.monopoly.look_up(table.code).await;
             let deadline = server.monopoly.look_up(table.code).await.ok().and_then(|view| view.deadline());
             if let Some((_, timer)) = deadline.filter(|(due, _)| due.0 <= self.model.time.now) {
                 return Err(format!("{} never gets to its {timer:?}", table.name));
