@@ -58,15 +58,29 @@ fn parse_file(file: &str) -> anyhow::Result<Table> {
         // The parser's own report quotes the line, which may hold a secret.
         let before = file.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
         let line = before.matches('\n').count();
-        let key = file
-            .lines()
-            .nth(line)
-            .and_then(|text| text.split_once('='))
+        let text = file.lines().nth(line).unwrap_or_default();
+        let key = text
+            .split_once('=')
             .map(|(key, _)| key.trim())
             .filter(|key| key.chars().all(|letter| letter.is_ascii_alphabetic() || "_.".contains(letter)))
             .map(|key| format!(" ({key})"));
-        anyhow!("bad settings file, line {}{}: {}", line + 1, key.unwrap_or_default(), error.message())
+        let cause = pasting_mishap(text).unwrap_or(error.message());
+        anyhow!("bad settings file, line {}{}: {cause}", line + 1, key.unwrap_or_default())
     })
+}
+
+/// What a line can pick up on its way from a web page or a chat. The parser's words for these mislead.
+fn pasting_mishap(line: &str) -> Option<&'static str> {
+    let code = line.split('#').next()?;
+    if code.trim_start().starts_with("```") {
+        Some("this is a Markdown code fence; delete it")
+    } else if code.contains(|letter: char| letter.is_whitespace() && !letter.is_ascii()) {
+        Some("it has a no-break space or the like; type a plain space in its place")
+    } else if code.contains(['“', '”', '‘', '’']) {
+        Some("it has curly quotes; type straight ones in their place")
+    } else {
+        None
+    }
 }
 
 fn convert(table: Table) -> anyhow::Result<Settings> {

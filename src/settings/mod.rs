@@ -147,7 +147,7 @@ pub enum LogFormat {
 }
 
 impl Settings {
-    /// The rules that span more than one key.
+    /// The rules that a value's type does not hold.
     fn check(&self) -> anyhow::Result<()> {
         let ColorSettings { currency, period_seconds, betting_seconds, .. } = self.color;
         ensure!(
@@ -170,6 +170,7 @@ impl Settings {
             self.wallet.callback_timeout_ms.get() <= 60_000,
             "wallet.callback_timeout_ms: it must be at most 60000"
         );
+        ensure!(!self.backup.directory.as_os_str().is_empty(), "backup.directory: it must not be empty");
         Ok(())
     }
 }

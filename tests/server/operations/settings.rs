@@ -129,6 +129,10 @@ fn a_mistake_is_named_and_no_secret_is_quoted() {
         ("[operator]\nkey: hunter2==", "line 2"),
         ("operator = 'hunter2'", "operator"),
         ("demo = [false]", "demo"),
+        ("backup.directory = ''", "backup.directory"),
+        ("[demo]\nenabled =\u{a0}true", "line 2 (enabled): it has a no-break space"),
+        ("[operator]\nkey = “hunter2”", "line 2 (key): it has curly quotes"),
+        ("```toml\n[demo]\n```", "line 1: this is a Markdown code fence"),
     ] {
         let error = read(file, &[]).unwrap_err();
         assert!(error.contains(words) && !error.contains("hunter2"), "{file:?} gave {error}");
