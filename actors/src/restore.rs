@@ -1,12 +1,19 @@
 //! Makes a database from a backup safe to play on. Play went on after the backup, so any seed in it may have
 //! been revealed since, and any id that it would give out next may have been used.
 
+use std::time::Duration;
+
 use diesel::connection::SimpleConnection;
+use diesel::prelude::*;
+use diesel::sql_types::Bool;
 use serde::Serialize;
 
 use crate::staff::Author;
-use crate::wallet::{Tx, WalletError};
+use crate::storage::cached;
+use crate::wallet::{Tx, Wallet, WalletError};
 use crate::{Services, color, mines, monopoly};
+
+const RESUME_CHECK_INTERVAL: Duration = Duration::from_millis(250);
 
 /// How much was called off or replaced.
 #[derive(Debug, Serialize)]
@@ -48,9 +55,31 @@ impl Services {
 /// A session or a link may have been revoked since the backup.
 fn start_afresh(tx: &mut Tx) -> Result<(), WalletError> {
     Ok(tx.db().batch_execute(
-        "UPDATE installation SET epoch = lower(hex(randomblob(8)));
+        "UPDATE installation SET epoch = lower(hex(randomblob(8))), payments_held = 1;
          DELETE FROM staff_sessions;
          DELETE FROM staff_links;
          INSERT OR IGNORE INTO pauses (game) VALUES ('all');",
     )?)
+}
+
+/// Returns at once, unless the database was restored and no game has been resumed since. A copy that is started
+/// as a drill would otherwise close the live server's bets at the operator's wallet, under their own ids.
+pub(crate) async fn payments_released(wallet: &Wallet) {
+    while wallet.submit(release_if_resumed).await != Ok(true) {
+        tokio::time::sleep(RESUME_CHECK_INTERVAL).await;
+    }
+}
+
+fn release_if_resumed(tx: &mut Tx) -> Result<bool, WalletError> {
+    cached!(
+        "UPDATE installation SET payments_held = 0 WHERE payments_held AND EXISTS (
+             SELECT 1 FROM (VALUES (?), (?), (?)) AS games
+             WHERE NOT EXISTS (SELECT 1 FROM pauses WHERE game IN ('all', games.column1))
+         )",
+        mines::GAME,
+        color::GAME,
+        monopoly::GAME
+    )
+    .execute(tx.db())?;
+    Ok(cached!("SELECT NOT payments_held FROM installation").returning::<Bool>().get_result(tx.db())?)
 }

@@ -46,3 +46,6 @@ CREATE TABLE wallet_attempts (
     reply TEXT NOT NULL, -- in words, without the token
     PRIMARY KEY (call_id, number)
 ) STRICT, WITHOUT ROWID;
+
+-- Set by a restore, and cleared once betting is resumed. Until then the outbox sends nothing.
+ALTER TABLE installation ADD COLUMN payments_held INTEGER NOT NULL DEFAULT 0;

@@ -34,6 +34,9 @@ pub fn run(Options { data, file, accept_differences }: Options) -> anyhow::Resul
     println!("  Mines seeds replaced      {}", voided.mines_seeds);
     println!("  Colour periods refunded   {}", voided.color_periods);
     println!("  Monopoly tables refunded  {}", voided.monopoly_tables);
-    println!("Betting is paused until POST /api/admin/resume.");
+    println!("Betting is paused until POST /api/admin/resume, and so are payments to the operator's wallet.");
+    println!(
+        "If this is a drill, never resume it with the live wallet.callback_url: it would close live bets."
+    );
     Ok(())
 }

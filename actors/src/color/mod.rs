@@ -33,7 +33,7 @@ use crate::wallet::{Tx, WalletError};
 use clock::{ClockActor, Message};
 
 /// The game's name in the ledger.
-const GAME: &str = "color";
+pub(crate) const GAME: &str = "color";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Config {

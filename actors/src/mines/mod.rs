@@ -31,7 +31,7 @@ use crate::wallet::{AccountKey, Tx, WalletError};
 use messages::{ListenerId, Message};
 use session::MinesSession;
 
-const GAME: &str = "mines";
+pub(crate) const GAME: &str = "mines";
 /// Requests that one socket may have waiting.
 const SOCKET_QUOTA: usize = 64;
 

@@ -2,6 +2,7 @@
 
 mod bets;
 mod books;
+mod drills;
 mod games;
 mod payments;
 mod platform;

@@ -37,6 +37,7 @@ impl Doorbell {
 }
 
 pub(super) async fn run(wallet: Wallet, link: Arc<Link>) {
+    crate::restore::payments_released(&wallet).await;
     let places = Arc::new(Semaphore::new(MAX_IN_FLIGHT));
     let (mut wakers, mut couriers) = (HashMap::<i64, watch::Sender<()>>::new(), JoinSet::<Courier>::new());
     loop {
