@@ -14,6 +14,8 @@ use crate::web::ApiError;
 
 /// For how long a rate per second can be saved up.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(20).expect("it is above zero");
+/// For all of an address's sockets, so that reconnecting does not buy a flood new refusals.
+const REFUSED_MESSAGES_PER_MINUTE: NonZeroU32 = NonZeroU32::new(2000).expect("it is above zero");
 /// Nobody knows when a socket will close, so this is only a pace for trying again.
 const RETRY_OPENING_SECONDS: u64 = 5;
 
@@ -51,6 +53,7 @@ pub(super) struct Usage {
     pub settings: Arc<LimitSettings>,
     /// Those of all its sockets together.
     pub messages: Bucket,
+    pub refused_messages: Bucket,
     requests: Bucket,
     refusals: Bucket,
     logins: Bucket,
@@ -71,6 +74,7 @@ impl Usage {
     pub fn new(settings: Arc<LimitSettings>) -> Self {
         Usage {
             messages: per_second(settings.address_messages_per_second),
+            refused_messages: Bucket::direct(Quota::per_minute(REFUSED_MESSAGES_PER_MINUTE)),
             requests: per_second(settings.requests_per_second),
             refusals: per_second(settings.requests_per_second),
             logins: Bucket::direct(Quota::per_minute(settings.logins_per_minute)),

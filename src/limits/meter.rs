@@ -56,7 +56,7 @@ impl Counts {
         // The socket's own rate comes first, so that a flood takes no more than that from its neighbours.
         if affords(&self.messages) && affords(&self.address.messages) {
             Verdict::Pass
-        } else if affords(&self.refusals) {
+        } else if affords(&self.refusals) && affords(&self.address.refused_messages) {
             Verdict::Refuse
         } else {
             Verdict::Cut

@@ -11,7 +11,7 @@ import { startServer } from "../clients/server.js";
 const CONNECTIONS = 64;
 const BURST = 16;
 /** Long enough for the flood to spend what its address had saved up. */
-const WARM_UP_MS = 3000;
+const WARM_UP_MS = 10_000;
 const MEASURE_MS = 5000;
 const FLOODER = "192.0.2.1";
 

@@ -89,6 +89,25 @@ async fn the_sockets_of_one_address_share_a_rate_too() {
 }
 
 #[tokio::test]
+async fn reconnecting_buys_a_flood_no_new_refusals() {
+    let casino = limited("address_messages_per_second = 1").await;
+    let counts_as_16 = json!({"padding": "x".repeat(64_000)}).to_string();
+    // A socket's own 100 refusals pay for six of these, until its address has none left.
+    for _ in 0..200 {
+        let (mut socket, mut answers) = (greeted(&casino, GREEDY).await, 0);
+        socket.send(&counts_as_16).await;
+        while socket.receive().await.is_ok() {
+            answers += 1;
+            socket.send(&counts_as_16).await;
+        }
+        if answers < 6 {
+            return;
+        }
+    }
+    panic!("every new socket had its full share of refusals");
+}
+
+#[tokio::test]
 async fn floods_of_any_frame_are_cut_on_every_kind_of_socket_while_a_neighbour_plays() {
     let casino = limited("socket_messages_per_second = 5\n[socketio]\nconnect_timeout_ms = 600000").await;
     let token = casino.guest().await.token;
