@@ -1,7 +1,7 @@
 //! A backup that is restored beside the live server, as a drill.
 
 use super::*;
-use crate::support::croupier;
+use crate::support::{OPERATOR_KEY, croupier};
 
 #[tokio::test]
 async fn a_restored_copy_sends_no_payment_until_betting_is_resumed() {
@@ -25,7 +25,7 @@ async fn a_restored_copy_sends_no_payment_until_betting_is_resumed() {
     platform.next("withdraw").await.accept();
     assert_eq!((platform.cents("p"), queued(&copy)), (10_070, 1));
 
-    copy.sql("DELETE FROM pauses");
+    copy.post("/api/admin/resume", OPERATOR_KEY, "").await.data();
     platform.next("rollback").await.accept();
     all_paid(&copy).await;
 

@@ -84,7 +84,7 @@ async fn a_restore_refunds_every_open_game_and_trusts_no_old_seed() {
     let mut mines = MinesClient::connect(&casino, &player.token).await;
     mines.refused(play(1, 3), "paused").await;
     bet(&casino, &player).await.refused(400, "paused");
-    casino.sql("DELETE FROM pauses");
+    casino.post("/api/admin/resume", OPERATOR_KEY, "").await.data();
     assert_eq!(mines.call(play(1, 3)).await["status"], "in-game");
     bet(&casino, &player).await.data();
 }
