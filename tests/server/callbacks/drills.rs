@@ -1,5 +1,7 @@
 //! A backup that is restored beside the live server, as a drill.
 
+use croupier_actors::runtime::Sources;
+
 use super::*;
 use crate::support::{OPERATOR_KEY, croupier};
 
@@ -16,6 +18,8 @@ async fn a_restored_copy_sends_no_payment_until_betting_is_resumed() {
     let (board, _) = begin(&live, &platform, &mut client).await;
     run("backup", &live);
     assert!(run("restore", &copy).contains("never resume"));
+    // `restore` runs on the real clock, so that is when its rollback falls due.
+    copy.clock.set(Sources::system().clock.now());
     copy.resume().await;
     copy.restart().await;
 
