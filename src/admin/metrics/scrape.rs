@@ -54,10 +54,9 @@ impl Scrape {
             (group[group.len() - 1].0 as f64 / per_unit, group.iter().map(|(_, count)| count).sum::<u64>())
         };
         let mut buckets: Vec<(f64, u64)> = fine.chunks(4).map(merge).collect();
-        if let Some((unbounded, _)) = buckets.last_mut() {
-            *unbounded = f64::MAX;
-        }
         let (sum, count) = (histogram.sum() as f64 / per_unit, buckets.iter().map(|(_, count)| count).sum());
+        // The last has no upper bound, and the encoder writes that one itself.
+        buckets.pop();
         self.add(name, help, MetricType::Histogram, labels, Value::Histogram { sum, count, buckets });
     }
 

@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::login::log_failure;
+use super::throttle::begin_attempt;
 use super::totp::{self, Enrolment};
 use crate::app::App;
 use crate::limits::client_address;
@@ -29,8 +30,7 @@ async fn confirm(
     password: String,
 ) -> Result<(), ApiError> {
     let member = &session.member;
-    let attempt =
-        app.login_throttle.begin(&member.name, client_address(request), app.services.clock.now())?;
+    let attempt = begin_attempt(app, &member.name, client_address(request)).await?;
     if !app.passwords.matches(password, member.password_hash.clone()).await? {
         log_failure(app, request, Some(member), "wrong password when changing credentials").await?;
         return Err(ApiError::bad_request("Wrong password").at("currentPassword"));

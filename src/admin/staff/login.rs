@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
+use super::throttle::begin_attempt;
 use super::totp;
 use crate::app::App;
 use crate::limits::client_address;
@@ -98,7 +99,7 @@ async fn log_in(
     Body(body): Body<StaffLogin>,
 ) -> ApiResult<StaffSession> {
     let now = app.services.clock.now();
-    let attempt = app.login_throttle.begin(&body.name, client_address(&request), now)?;
+    let attempt = begin_attempt(&app, &body.name, client_address(&request)).await?;
     let found = app.services.staff_member(body.name).await?;
     let stored = found.as_ref().and_then(|member| member.password_hash.clone());
     let matches = app.passwords.matches(body.password, stored).await?;

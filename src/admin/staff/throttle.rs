@@ -4,13 +4,16 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use actix_web::http::StatusCode;
+use croupier_actors::staff::ChangeFilter;
 use croupier_rules::time::Timestamp;
 use parking_lot::Mutex;
 
+use crate::app::App;
 use crate::limits::ClientAddress;
 use crate::web::ApiError;
 
 const WINDOW: Duration = Duration::from_secs(15 * 60);
+const REMEMBERED_LOGINS: u32 = 200;
 const MAX_COUNTS: usize = 30_000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -42,16 +45,49 @@ pub struct LoginThrottle(Mutex<HashMap<Key, Count>>);
 /// Counts as a failure from its start, so that guesses sent together do not slip past the limit.
 pub struct Attempt([Key; 3]);
 
+/// Lets a member try their password. Strangers can use up a name's limit, or fill the table, but neither counts
+/// at an address from which that member has logged in before.
+pub async fn begin_attempt(app: &App, name: &str, address: ClientAddress) -> Result<Attempt, ApiError> {
+    let begin = |is_familiar| app.login_throttle.begin(name, address, is_familiar, app.services.clock.now());
+    match begin(false) {
+        Ok(attempt) => Ok(attempt),
+        Err(_) => begin(has_logged_in_from(app, name, address).await?),
+    }
+}
+
+async fn has_logged_in_from(app: &App, name: &str, address: ClientAddress) -> Result<bool, ApiError> {
+    let Some(member) = app.services.staff_member(name.to_owned()).await? else { return Ok(false) };
+    // A failed login has no member as its author.
+    let own_logins = ChangeFilter {
+        subject: Some(member.subject()),
+        action: Some("login".into()),
+        who: Some(member.name),
+        ..ChangeFilter::default()
+    };
+    let (logins, address) =
+        (app.services.changes(own_logins, REMEMBERED_LOGINS).await?, Some(address.to_string()));
+    Ok(logins.iter().any(|login| login.address == address))
+}
+
 impl LoginThrottle {
-    pub fn begin(&self, name: &str, address: ClientAddress, now: Timestamp) -> Result<Attempt, ApiError> {
+    fn begin(
+        &self,
+        name: &str,
+        address: ClientAddress,
+        is_familiar: bool,
+        now: Timestamp,
+    ) -> Result<Attempt, ApiError> {
         let name: String = name.trim().chars().take(64).collect::<String>().to_ascii_lowercase();
         let keys = [Key::NameAtAddress(name.clone(), address), Key::Address(address), Key::Name(name)];
         let mut counts = self.0.lock();
         counts.retain(|_, count| count.ends_at > now);
-        let used_up =
-            keys.iter().filter_map(|key| counts.get(key).filter(|count| count.attempts >= key.limit()));
+        let applies = |key: &&Key| !(is_familiar && matches!(key, Key::Name(_)));
+        let used_up = keys
+            .iter()
+            .filter(applies)
+            .filter_map(|key| counts.get(key).filter(|count| count.attempts >= key.limit()));
         let wait = used_up.map(|count| now.until(count.ends_at)).max();
-        if let Some(wait) = wait.or((counts.len() >= MAX_COUNTS).then_some(WINDOW)) {
+        if let Some(wait) = wait.or((counts.len() >= MAX_COUNTS && !is_familiar).then_some(WINDOW)) {
             let message =
                 format!("Too many failed attempts; try again in {} min", wait.as_millis().div_ceil(60_000));
             return Err(

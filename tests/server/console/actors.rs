@@ -5,6 +5,43 @@ use crate::monopoly::client::stall_the_wallet;
 use crate::support::eventually;
 use crate::support::mines::play;
 
+#[tokio::test]
+async fn a_stuck_actor_shows_even_to_staff_while_the_wallet_is_stuck() {
+    let casino = Casino::start().await;
+    let (player, token) = (casino.guest().await, casino.staff("ada", "read-only").await);
+    let mut mines = MinesClient::connect(&casino, &player.token).await;
+    casino.clock.advance(Duration::from_secs(20));
+    let stall = stall_the_wallet(&casino);
+    for _ in 0..4 {
+        mines.send(play("1", 3)).await;
+    }
+    let deepest = async || casino.get("/api/admin/actors?kind=mines_session", &token).await.data()[0].take();
+    let row = eventually("the requests are queued", async || {
+        Some(deepest().await).filter(|row| row["mailboxDepth"] == 4 && row["busyForMs"].is_u64())
+    })
+    .await;
+    assert_eq!(pick(&row, "kind playerId"), json!(["mines_session", player.player_id]));
+    let path = format!("actors/mines_session/{}", text(&row["id"]));
+    assert_eq!(pick(&read(&casino, &path).await, "mailboxDepth state"), json!([4, null]));
+    let totals = read(&casino, "totals").await;
+    assert!(
+        totals["wallet"]["queue"].as_u64() >= Some(2)
+            && totals["kinds"][2]["longestBusyMs"].as_u64() >= Some(1000),
+        "{totals}"
+    );
+
+    drop(stall);
+    let freed = eventually("it answers", async || {
+        Some(read(&casino, &path).await).filter(|row| row["mailboxDepth"] == 0)
+    })
+    .await;
+    assert_eq!(freed["state"]["openRounds"][0]["minesCount"], 3);
+    assert!(
+        freed["mailboxHighWater"].as_u64() >= Some(4) && freed["waitMicrosP99"].as_u64() >= Some(1_000_000),
+        "{freed}"
+    );
+}
+
 /// Stands in for a room, since ten thousand tables would take as many sockets.
 struct Idler;
 

@@ -198,3 +198,20 @@ async fn changes_to_an_account_hold_from_its_next_request() {
     assert_eq!(me(&casino, &ada).await, 401);
     log_in(&casino, "ada", "a longer one", "").await.data();
 }
+
+#[tokio::test]
+async fn strangers_cannot_lock_a_member_out_of_their_usual_address() {
+    let casino = Casino::with("proxy.trusted = ['127.0.0.1']").await;
+    casino.staff("ada", "admin").await;
+    let from = async |host: u32, password: &str| {
+        let request = casino.request(reqwest::Method::POST, "/api/admin/login", "");
+        let request = request.header("X-Forwarded-For", format!("192.0.2.{host}"));
+        Reply::to(request.json(&json!({"name": "ada", "password": password}))).await.status
+    };
+    for guess in 0..50 {
+        assert_eq!(from(guess / 4, "a wrong guess").await, 401);
+    }
+    // Neither a new address, nor one that has only failed.
+    assert_eq!([from(99, STAFF_PASSWORD).await, from(0, STAFF_PASSWORD).await], [429, 429]);
+    log_in(&casino, "ada", STAFF_PASSWORD, "").await.data();
+}
