@@ -29,6 +29,12 @@ groups:
         annotations:
           summary: A {{ $labels.kind }} actor has been on one message for over 30 seconds.
 
+      - alert: CroupierPaymentsStuck
+        expr: croupier_payments_stuck > 0
+        labels: { severity: page }
+        annotations:
+          summary: The operator's wallet has not accepted a payment for five minutes. The console lists them under Payments.
+
       - alert: CroupierActorRestarts
         expr: increase(croupier_actor_restarts_total[15m]) > 0
         labels: { severity: warn }

@@ -2,6 +2,7 @@
 //! on loopback, from one thread, and reads CPU time and memory from Linux's `/proc`.
 #![allow(clippy::unwrap_used, reason = "a run that goes wrong has no figures worth printing")]
 
+mod callbacks;
 mod color;
 mod figures;
 mod idle;
@@ -31,6 +32,8 @@ enum Scenario {
     Monopoly,
     /// What the mailbox's figures cost
     Mailbox,
+    /// 256 players on an operator's wallet that takes 200 ms, and DEMO players beside them
+    Callbacks,
 }
 
 #[derive(Parser)]
@@ -88,6 +91,7 @@ fn main() {
                 Scenario::Idle => idle::run(&options).await,
                 Scenario::Color => color::run(&options).await,
                 Scenario::Monopoly => monopoly::run(&options).await,
+                Scenario::Callbacks => callbacks::run(&options).await,
                 Scenario::Mailbox => mailbox::run(&options).await,
             }
         }

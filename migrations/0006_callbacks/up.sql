@@ -7,13 +7,10 @@ ALTER TABLE installation ADD COLUMN holder TEXT NOT NULL DEFAULT 'own' CHECK (ho
 -- What the operator's wallet last said that the player has. Where it is set, it is the balance shown.
 ALTER TABLE accounts ADD COLUMN reported_balance INTEGER;
 
--- The operator's token from a player's latest `init` of each game.
+-- The operator's token from a player's latest `init`.
 CREATE TABLE wallet_sessions (
-    id INTEGER PRIMARY KEY,
-    account_id INTEGER NOT NULL REFERENCES accounts,
-    game TEXT NOT NULL,
-    token TEXT NOT NULL,
-    UNIQUE (account_id, game)
+    account_id INTEGER PRIMARY KEY REFERENCES accounts,
+    token TEXT NOT NULL
 ) STRICT;
 
 -- The outbox, and the record of what it sent. A call is written in the same commit as the transfer that it

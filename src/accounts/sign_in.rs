@@ -174,6 +174,7 @@ async fn trade_launch(
     }
     let account = match app.callbacks.as_ref().filter(|_| body.currency != Currency::DEMO) {
         Some(callbacks) => {
+            app.limits.allowance(&request).spend(Act::Login)?;
             let (token, launched) = (SessionToken(body.auth_token), launched.map(|account| account.player));
             callbacks
                 .sign_in(&app.services, Arrival { token, currency: body.currency, game, launched })

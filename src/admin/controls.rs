@@ -70,6 +70,12 @@ async fn warnings(app: &App) -> Result<Vec<String>, WalletError> {
             "Colour prediction takes no bets until its limits are saved in {currency}, under Controls."
         ));
     }
+    let stuck = app.services.payment_backlog().await?.stuck;
+    if stuck > 0 {
+        warnings.push(format!(
+            "Payments to the operator's wallet are stuck: {stuck}. They are listed under Payments."
+        ));
+    }
     Ok(warnings)
 }
 

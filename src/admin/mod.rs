@@ -6,6 +6,7 @@ mod controls;
 mod currencies;
 mod disputes;
 mod metrics;
+mod payments;
 mod players;
 mod reports;
 mod spreadsheet;
@@ -27,6 +28,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config.configure(currencies::routes);
     config.configure(disputes::routes);
     config.configure(metrics::routes);
+    config.configure(payments::routes);
     config.configure(players::routes);
     config.configure(reports::routes);
     config.configure(staff::routes);

@@ -51,7 +51,7 @@ struct Identity {
 impl Callbacks {
     pub async fn sign_in(&self, services: &Services, arrival: Arrival) -> Result<AccountKey, ApiError> {
         let Identity { user_id, nickname, token, balance } = self.identify(services, &arrival).await?;
-        let Arrival { currency, game, launched, .. } = arrival;
+        let Arrival { currency, launched, .. } = arrival;
         let token = token.unwrap_or(arrival.token);
         let entered = services.wallet.request(move |tx| {
             let player = match players::find_or_create(tx, &user_id) {
@@ -68,7 +68,7 @@ impl Callbacks {
                 players::set_nickname(tx, player.id, &nickname)?;
             }
             let account = AccountKey { player: player.id, currency };
-            tx.open_session(account, game, &token, balance)?;
+            tx.open_session(account, &token, balance)?;
             Ok(account)
         });
         entered.await

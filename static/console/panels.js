@@ -5,6 +5,7 @@ import { actor } from "./panels/actor.js";
 import { actors } from "./panels/actors.js";
 import { controls } from "./panels/controls.js";
 import { log } from "./panels/log.js";
+import { payments } from "./panels/payments.js";
 import { player } from "./panels/player.js";
 import { reports } from "./panels/reports.js";
 import { search } from "./panels/search.js";
@@ -30,4 +31,4 @@ import { timeline } from "./panels/timeline.js";
  */
 
 /** @type {Panel[]} */
-export const PANELS = [actors, actor, search, player, timeline, reports, controls, staff, log, account];
+export const PANELS = [actors, actor, search, player, timeline, payments, reports, controls, staff, log, account];

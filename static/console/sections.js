@@ -6,6 +6,7 @@ import { freeBets } from "./player/free-bets.js";
 import { limits } from "./player/limits.js";
 import { openRounds } from "./player/open-rounds.js";
 import { transactions } from "./player/transactions.js";
+import { walletCalls } from "./wallet-calls.js";
 
 /** @import { Child } from "../shared/dom.js" */
 /** @import { PlayerFile, Timeline } from "./types.js" */
@@ -16,4 +17,4 @@ import { transactions } from "./player/transactions.js";
 export const PLAYER_SECTIONS = [balances, openRounds, limits, transactions, freeBets, changes];
 
 /** @type {TimelineSection[]} */
-export const TIMELINE_SECTIONS = [];
+export const TIMELINE_SECTIONS = [walletCalls];

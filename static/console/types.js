@@ -46,6 +46,7 @@
  * @property {{opened: number[], mines: number[] | null} | null} board
  * @property {Stake[]} stakes
  * @property {number} stakeCount
+ * @property {import("./wallet-calls.js").WalletCall[]} walletCalls
  * @property {{at: string, text: string, transaction: Movement | null}[]} events
  */
 

@@ -8,6 +8,7 @@ use diesel::sql_types::{BigInt, Nullable, Text};
 use crate::Services;
 use crate::players::PlayerId;
 use crate::storage::{cached, corrupt};
+use crate::wallet::callbacks::LoggedCall;
 use crate::wallet::{AccountKey, StakeId, WalletError};
 
 /// A transfer, as its player's account saw it.
@@ -41,6 +42,8 @@ pub struct StakeRecord {
     pub opened_at: Timestamp,
     /// Into escrow, and out of it once the stake has closed.
     pub movements: Vec<Movement>,
+    /// To the operator's wallet, if that holds the money.
+    pub calls: Vec<LoggedCall>,
 }
 
 type MovementRow = (i64, String, String, String, Option<i64>, Option<String>, i64, Option<i64>, i64);
@@ -49,7 +52,8 @@ pub(super) fn movement(db: &mut SqliteConnection, id: i64) -> QueryResult<Moveme
     let (id, kind, player_id, currency, stake, game, change, balance_after, at): MovementRow = cached!(
         "SELECT t.id, t.kind, p.external_id, a.currency, t.stake_id, s.game,
                 iif(s.holder IS 'operator', t.cashier, t.player),
-                iif(s.holder IS 'operator', (SELECT balance FROM wallet_calls WHERE id = t.id), t.balance_after),
+                iif(s.holder IS 'operator', (SELECT balance FROM wallet_calls WHERE id = t.id AND state = 'ok'),
+                    t.balance_after),
                 t.created_at
          FROM transfers t JOIN accounts a ON a.id = t.account_id JOIN players p ON p.id = a.player_id
          LEFT JOIN stakes s ON s.id = t.stake_id WHERE t.id = ?",
@@ -99,6 +103,7 @@ pub(super) fn stake(db: &mut SqliteConnection, id: StakeId) -> QueryResult<Stake
         payout: payout.map(Money),
         opened_at: Timestamp(opened_at),
         movements: movements(db, transfers)?,
+        calls: LoggedCall::of_stake(db, id)?,
     })
 }
 

@@ -7,6 +7,7 @@ use super::ledger::{self, Movement, StakeRecord};
 use crate::Services;
 use crate::players::{self, Player, PlayerId};
 use crate::storage::cached;
+use crate::wallet::callbacks::TransactionId;
 use crate::wallet::{StakeId, WalletError};
 
 const MAX_PLAYERS: u32 = 25;
@@ -43,12 +44,16 @@ fn search(db: &mut SqliteConnection, text: &str) -> QueryResult<Found> {
     .load(db)?;
     let period = cached!("SELECT period_id FROM color_periods WHERE period_id = ?", text).returning::<Text>();
     let room = cached!("SELECT code FROM monopoly_tables WHERE code = upper(?)", text).returning::<Text>();
+    let round = match text.parse::<TransactionId>() {
+        Ok(id) => id.find_stake(db)?,
+        Err(_) => number.map(StakeId),
+    };
     Ok(Found {
         players: player_ids
             .into_iter()
             .map(|id| players::find(db, PlayerId(id)))
             .collect::<QueryResult<_>>()?,
-        round: number.map_or(Ok(None), |id| ledger::stake(db, StakeId(id)).optional())?,
+        round: round.map_or(Ok(None), |id| ledger::stake(db, id).optional())?,
         period: period.get_result(db).optional()?,
         room: room.get_result(db).optional()?,
         transactions: transfer_ids

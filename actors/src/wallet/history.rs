@@ -9,6 +9,10 @@ use super::schema::transfers;
 use super::{AccountKey, StakeId, Wallet, WalletError, accounts};
 use crate::storage::cached;
 
+/// Refused bets lie in the chain without being shown, and cost a player nothing, so a page's walk is bounded.
+const SPARE_STEPS: i64 = 1000;
+const STEPS_PER_ROW: i64 = 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TransactionKind {
     Stake,
@@ -105,17 +109,18 @@ fn page(
                     iif(s.holder IS 'operator', (SELECT balance FROM wallet_calls WHERE id = t.id),
                         t.balance_after) AS balance
              FROM transfers t LEFT JOIN stakes s ON s.id = t.stake_id
-         ), chain (id, previous_id, shown) AS (
-             SELECT id, previous_id, change <> 0 FROM changes WHERE id = ?1
+         ), chain (id, previous_id, shown, steps) AS (
+             SELECT id, previous_id, change <> 0, 1 FROM changes WHERE id = ?1
              UNION ALL
-             SELECT t.id, t.previous_id, shown + (t.change <> 0)
-             FROM chain CROSS JOIN changes t ON t.id = chain.previous_id WHERE shown < ?2
+             SELECT t.id, t.previous_id, shown + (t.change <> 0), steps + 1
+             FROM chain CROSS JOIN changes t ON t.id = chain.previous_id WHERE shown < ?2 AND steps < ?3
          )
          SELECT t.id, t.kind, t.game, t.bonus_id, t.stake_id, t.change, t.balance, t.created_at
          FROM chain CROSS JOIN changes t ON t.id = chain.id
          WHERE t.change <> 0 ORDER BY t.id DESC LIMIT ?2",
         newest,
-        limit
+        limit,
+        SPARE_STEPS + STEPS_PER_ROW * i64::from(limit)
     )
     .returning::<(BigInt, Text, Nullable<Text>, Nullable<Text>, Nullable<BigInt>, BigInt, Nullable<BigInt>, BigInt)>()
     .load(db)?;

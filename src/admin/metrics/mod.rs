@@ -115,6 +115,13 @@ async fn business(app: &App, scrape: &mut Scrape) -> Result<(), WalletError> {
             paused.contains(&game).into(),
         );
     }
+    let backlog = app.services.payment_backlog().await?;
+    for (name, help, count) in [
+        ("payments_queued", "Payments that the operator's wallet has not accepted yet.", backlog.queued),
+        ("payments_stuck", "Payments that have been queued for five minutes or more.", backlog.stuck),
+    ] {
+        scrape.gauge(name, help, &Vec::new(), count as f64);
+    }
     for ((game, currency), takings) in app.running_totals.read(&app.services).await? {
         let labels = vec![("game", game), ("currency", currency.to_string())];
         for (name, help, total) in [

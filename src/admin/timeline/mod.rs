@@ -21,6 +21,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 pub use views::{MovementView, StakeView};
 
+use super::payments::WalletCallView;
 use crate::app::App;
 use crate::web::wire::Time;
 use crate::web::{ApiError, ApiResult, Staff, may, ok};
@@ -129,6 +130,7 @@ async fn with_money(app: &App, story: Option<Story>) -> Result<Option<Timeline>,
         let mut view = StakeView::new(stake, &catalog)?;
         view.choice = choice;
         timeline.stakes.push(view);
+        timeline.wallet_calls.extend(stake.calls.iter().map(|call| WalletCallView::new(call.clone(), app)));
         for movement in &stake.movements {
             let rank = if movement.kind == "stake" { 1 } else { 3 };
             events.push((rank, money_event(app, movement, describe(stake, movement))?));

@@ -9,6 +9,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::admin::Fact;
+use crate::admin::payments::WalletCallView;
 use crate::web::wire::{AsText, Time};
 
 #[derive(Default, Serialize, ToSchema)]
@@ -30,6 +31,8 @@ pub struct Timeline {
     pub stake_count: i64,
     /// Oldest first.
     pub events: Vec<Event>,
+    /// The stakes' calls to the operator's wallet, with their replies.
+    pub wallet_calls: Vec<WalletCallView>,
 }
 
 #[derive(Serialize, ToSchema)]

@@ -59,6 +59,19 @@ async fn a_named_refusal_is_final() {
 }
 
 #[tokio::test]
+async fn a_page_of_transactions_walks_past_only_so_many_refused_bets() {
+    let (casino, platform, player) = start().await;
+    platform.accepting("bet", color_bet(&casino, &player, 95)).await.0.data();
+    for _ in 0..520 {
+        platform.accepting("bet", color_bet(&casino, &player, 10)).await.0.refused(400, "Insufficient");
+    }
+    for (limit, rows) in [(1, 0), (50, 1)] {
+        let page = casino.get(&format!("/api/user/transactions?limit={limit}"), &player.token).await.data();
+        assert_eq!(page.as_array().unwrap().len(), rows);
+    }
+}
+
+#[tokio::test]
 async fn a_bet_of_unknown_fate_is_voided_and_rolled_back() {
     let (casino, platform, player) = start().await;
     let failures: [fn(Incoming); 8] = [

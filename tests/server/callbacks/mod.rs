@@ -2,7 +2,9 @@
 
 mod bets;
 mod books;
+mod console;
 mod drills;
+mod faults;
 mod games;
 mod payments;
 mod platform;

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::*;
+use crate::support::{OPERATOR_KEY, croupier};
 
 #[tokio::test]
 async fn a_result_is_committed_with_its_payment_or_not_at_all() {
@@ -90,5 +91,38 @@ async fn the_audit_names_a_stake_whose_calls_are_wrong() {
         casino.stop().await;
         let report = casino.tamper(&format!("PRAGMA foreign_keys = OFF; {edit}"));
         assert!(report.contains(words), "{edit}: {report}");
+    }
+}
+
+#[tokio::test]
+async fn a_restored_backup_closes_no_bet_twice_and_reuses_no_id() {
+    let (lost, platform, player) = start().await;
+    let (mut casino, shelf) = (Casino::stopped(&lost.settings), tempfile::tempdir().unwrap());
+    let run = |verb, casino: &Casino| {
+        let mut command = croupier();
+        command.arg(verb).arg("--data-dir").arg(casino.folder()).arg(shelf.path().join("backup.db"));
+        assert!(command.output().unwrap().status.success(), "{verb}");
+    };
+    let mut client = MinesClient::connect(&lost, &player.token).await;
+    let (board, _) = begin(&lost, &platform, &mut client).await;
+    run("backup", &lost);
+    client.call(step(board.mines[0])).await;
+    let withdraw = platform.next("withdraw").await.accept();
+    let (_, later_bet) = begin(&lost, &platform, &mut client).await;
+
+    // It queues the rollback by the real clock, which is far ahead of the server's.
+    run("restore", &casino);
+    casino.resume().await;
+    casino.post("/api/admin/resume", OPERATOR_KEY, json!({})).await.data();
+    let rollback = platform.next("rollback").await.accept();
+    for field in ["transactionId", "debitId", "gameId"] {
+        assert_eq!(rollback["data"][field], withdraw["data"][field]);
+    }
+    assert_eq!(platform.cents("p"), 8000);
+
+    let bet = win(&casino, &platform, &platform.player(&casino, "p").await).await;
+    assert_eq!(casino.number("SELECT max(id) FROM stakes"), lost.number("SELECT max(id) FROM stakes"));
+    for field in ["transactionId", "gameId"] {
+        assert_ne!(bet["data"][field], later_bet["data"][field]);
     }
 }

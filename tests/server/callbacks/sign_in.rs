@@ -30,7 +30,7 @@ async fn init_vouches_for_the_operators_token_and_may_replace_it() {
 }
 
 #[tokio::test]
-async fn each_game_keeps_the_token_of_its_own_init() {
+async fn every_game_bets_with_the_token_of_the_latest_init() {
     let (casino, platform, player) = start().await;
     let body =
         json!({"operator": OPERATOR_ID, "auth_token": "for colour", "currency": "USD", "game_mode": "color"});
@@ -39,7 +39,7 @@ async fn each_game_keeps_the_token_of_its_own_init() {
     };
     assert_eq!(tokio::join!(casino.post("/api/auth", "", body), vouch).0.status, 200);
     assert_eq!(platform.accepting("bet", color_bet(&casino, &player, 10)).await.1["token"], "for colour");
-    assert_eq!(win(&casino, &platform, &player).await["token"], token_of("p"));
+    assert_eq!(win(&casino, &platform, &player).await["token"], "for colour");
 }
 
 #[tokio::test]
@@ -64,6 +64,30 @@ async fn an_init_that_fails_signs_nobody_in() {
     trade(&casino, "token", "JPY").await.refused(400, "not enabled");
     trade(&casino, &token_of("p"), "DEMO").await.refused(401, "unknown or has expired");
     assert_eq!(casino.number("SELECT count(*) FROM players"), 2);
+}
+
+#[tokio::test]
+async fn an_init_counts_as_a_login_of_its_address() {
+    let platform = Platform::start(None).await;
+    let casino = Casino::with(&format!("[limits]\nrate_limiting = true\n{}", platform.settings())).await;
+    let guess = async {
+        for _ in 0..1000 {
+            let reply = trade(&casino, "a guess", "USD").await;
+            if reply.status != 401 {
+                return reply;
+            }
+        }
+        panic!("no guess was turned away");
+    };
+    let answer = async {
+        loop {
+            platform.any_call().await.accept();
+        }
+    };
+    tokio::select! {
+        reply = guess => reply.refused(429, "logins"),
+        () = answer => {}
+    }
 }
 
 #[tokio::test]

@@ -85,6 +85,9 @@ const ACCESS: &[(&str, &str)] = &[
     ("POST /api/admin/pause", ADMIN),
     ("POST /api/admin/resume", ADMIN),
     ("GET /metrics", REVIEWERS),
+    ("GET /api/admin/payments", STAFF),
+    ("POST /api/admin/payments/retry", FINANCE),
+    ("POST /api/admin/payments/{id}/retry", FINANCE),
     // Last, since it ends the sessions.
     ("POST /api/admin/logout", STAFF),
 ];

@@ -101,10 +101,9 @@ impl Link {
 }
 
 fn reserve(tx: &mut Tx, request: &StakeRequest, epoch: &str) -> Result<Reservation, WalletError> {
-    tx.check_can_hold(request.account)?;
     let (stake, transfer) = tx.take(request, Holder::Operator, "reserved")?;
     let account_id = tx.account(request.account)?.id;
-    let token = sessions::token(tx.db(), account_id, request.game)?;
+    let token = sessions::token(tx.db(), account_id)?;
     let bet = store::open_bet(tx, transfer, account_id, TransactionId::of_bet(epoch, stake.id), &token)?;
     Ok(Reservation { stake, bet, token })
 }

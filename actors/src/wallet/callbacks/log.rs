@@ -2,27 +2,24 @@
 
 use std::time::Duration;
 
-use croupier_rules::money::Money;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Nullable, Text};
+use diesel::sql_types::{BigInt, Text};
 
 use super::store::{StoredCall, load_calls};
-use super::{Call, CallState};
+use super::{Call, CallState, TransactionId};
 use crate::Services;
 use crate::storage::cached;
 use crate::wallet::{StakeId, Tx, WalletError, wraps_wallet_errors};
 
 /// A payment that has been queued for this long is stuck.
-pub const STUCK_AFTER: Duration = Duration::from_secs(5 * 60);
+const STUCK_AFTER: Duration = Duration::from_secs(5 * 60);
 
 /// A call without its token.
 #[derive(Clone, Debug)]
 pub struct LoggedCall {
     pub call: Call,
     pub state: CallState,
-    /// In the reply that ended the call.
-    pub balance: Option<Money>,
     pub created_at: Timestamp,
     pub due_at: Option<Timestamp>,
     /// Oldest first. A long series lacks its middle.
@@ -41,7 +38,6 @@ pub struct Attempt {
 pub struct Backlog {
     pub queued: i64,
     pub stuck: i64,
-    pub oldest: Option<Timestamp>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -54,7 +50,7 @@ pub enum RetryError {
 wraps_wallet_errors!(RetryError);
 
 fn with_attempts(db: &mut SqliteConnection, calls: Vec<StoredCall>) -> QueryResult<Vec<LoggedCall>> {
-    let log = |StoredCall { call, state, balance, created_at, due_at, .. }| {
+    let log = |StoredCall { call, state, created_at, due_at, .. }| {
         let rows: Vec<(i64, i64, i64, String)> = cached!(
             "SELECT number, sent_at, answered_at, reply FROM wallet_attempts WHERE call_id = ? ORDER BY number",
             call.id
@@ -67,16 +63,28 @@ fn with_attempts(db: &mut SqliteConnection, calls: Vec<StoredCall>) -> QueryResu
             answered_at: Timestamp(answered_at),
             reply,
         });
-        Ok(LoggedCall { call, state, balance, created_at, due_at, attempts: attempts.collect() })
+        Ok(LoggedCall { call, state, created_at, due_at, attempts: attempts.collect() })
     };
     calls.into_iter().map(log).collect()
 }
 
 impl LoggedCall {
+    pub fn is_stuck(&self, now: Timestamp) -> bool {
+        self.due_at.is_some() && self.created_at <= now - STUCK_AFTER
+    }
+
     /// A stake's `bet` and its closing call; nothing for a stake of our own wallet.
     pub(crate) fn of_stake(db: &mut SqliteConnection, stake: StakeId) -> QueryResult<Vec<LoggedCall>> {
         let calls = load_calls!(db, "WHERE c.stake_id = ? ORDER BY c.id", stake)?;
         with_attempts(db, calls)
+    }
+}
+
+impl TransactionId {
+    /// The stake whose bet, closing call or round has this id.
+    pub(crate) fn find_stake(self, db: &mut SqliteConnection) -> QueryResult<Option<StakeId>> {
+        let calls = load_calls!(db, "WHERE c.stake_id = ?", self.stake())?;
+        Ok(calls.iter().any(|stored| stored.call.transaction_id == self.bet()).then(|| self.stake()))
     }
 }
 
@@ -85,25 +93,25 @@ impl Services {
         let stuck_since = self.clock.now() - STUCK_AFTER;
         let count = move |db: &mut SqliteConnection| {
             cached!(
-                "SELECT count(*), count(*) FILTER (WHERE created_at <= ?), min(created_at)
+                "SELECT count(*), count(*) FILTER (WHERE created_at <= ?)
                  FROM wallet_calls INDEXED BY wallet_calls_queued WHERE due_at IS NOT NULL",
                 stuck_since
             )
-            .returning::<(BigInt, BigInt, Nullable<BigInt>)>()
-            .get_result::<(i64, i64, Option<i64>)>(db)
+            .returning::<(BigInt, BigInt)>()
+            .get_result::<(i64, i64)>(db)
         };
-        let (queued, stuck, oldest) = self.readers().read(count).await?;
-        Ok(Backlog { queued, stuck, oldest: oldest.map(Timestamp) })
+        let (queued, stuck) = self.readers().read(count).await?;
+        Ok(Backlog { queued, stuck })
     }
 
-    /// The oldest payments that are stuck.
-    pub async fn stuck_payments(&self, limit: u32) -> Result<Vec<LoggedCall>, WalletError> {
+    /// The oldest queued payments that have failed, or are stuck.
+    pub async fn failing_payments(&self, limit: u32) -> Result<Vec<LoggedCall>, WalletError> {
         let stuck_since = self.clock.now() - STUCK_AFTER;
         let read = self.readers().read(move |db| {
             let calls = load_calls!(
                 db,
                 "WHERE c.id IN (SELECT id FROM wallet_calls INDEXED BY wallet_calls_queued
-                                WHERE due_at IS NOT NULL AND created_at <= ? ORDER BY id LIMIT ?)
+                                WHERE due_at IS NOT NULL AND (attempts > 0 OR created_at <= ?) ORDER BY id LIMIT ?)
                  ORDER BY c.id",
                 stuck_since,
                 limit

@@ -23,7 +23,7 @@ use actix::{Arbiter, ArbiterHandle};
 pub use call::{Action, Call, CallState, Code, OperatorWallet, Reply, SessionToken};
 pub use holder::{Holder, HolderError};
 pub use ids::TransactionId;
-pub use log::{Attempt, Backlog, LoggedCall, RetryError, STUCK_AFTER};
+pub use log::{Attempt, Backlog, LoggedCall, RetryError};
 pub(super) use outbox::Doorbell;
 
 use super::{Tx, Wallet, WalletError};

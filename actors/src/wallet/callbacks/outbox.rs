@@ -14,7 +14,8 @@ use super::store::{self, Exchange, StoredCall};
 use super::{Action, CallState, Code, Link, SessionToken};
 use crate::wallet::{Tx, Wallet, writer};
 
-const MAX_IN_FLIGHT: usize = 256;
+/// As many as there may be bets, or a busy server's queue would only grow.
+const MAX_IN_FLIGHT: usize = 512;
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_RETRY: Duration = Duration::from_secs(5 * 60);
 /// For this long after a bet was sent, a wallet that has not seen it may yet book it.
@@ -81,16 +82,18 @@ impl Courier {
             let account_id = self.account_id;
             match self.wallet.readers.read(move |db| store::next_payment(db, account_id)).await {
                 Ok(None) => return self,
-                Ok(Some(payment)) => match payment.due_at.filter(|&due| due > self.link.clock.now()) {
-                    None => self.send(payment).await,
-                    Some(due) => {
-                        drop(place);
-                        tokio::select! {
-                            () = self.link.clock.sleep_until(due) => {}
-                            Ok(()) = self.news.changed() => {}
+                Ok(Some(payment)) => {
+                    match payment.due_at.filter(|&due| must_wait(self.link.clock.now(), due)) {
+                        None => self.send(payment).await,
+                        Some(due) => {
+                            drop(place);
+                            tokio::select! {
+                                () = self.link.clock.sleep_until(due) => {}
+                                Ok(()) = self.news.changed() => {}
+                            }
                         }
                     }
-                },
+                }
                 Err(_) => {
                     drop(place);
                     self.link.pause().await;
@@ -125,6 +128,11 @@ impl Courier {
             Exchange { call_id: call.id, account_id, number, sent_at, answered_at, reply, state, due_at };
         self.link.insist(&self.wallet, move |tx: &mut Tx| Ok(exchange.record(tx)?)).await;
     }
+}
+
+/// No back-off is longer than [`LONGEST_RETRY`], so a later time means that the clock has been set back.
+fn must_wait(now: Timestamp, due: Timestamp) -> bool {
+    now < due && due <= now + LONGEST_RETRY
 }
 
 fn next_attempt(now: Timestamp, failures: u32) -> Timestamp {

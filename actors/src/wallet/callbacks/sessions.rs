@@ -11,46 +11,31 @@ use crate::wallet::ledger::{Entries, Posting};
 use crate::wallet::{AccountKey, Balance, Tx, WalletError};
 
 impl Tx<'_> {
-    /// Keeps what `init` answered. The player's later bets in `game` carry this token.
+    /// Keeps what `init` answered. The player's later bets carry this token.
     ///
     /// # Errors
     /// The player signed up here.
     pub fn open_session(
         &mut self,
         account: AccountKey,
-        game: &str,
         token: &SessionToken,
         balance: Money,
     ) -> Result<(), WalletError> {
         self.check_can_hold(account)?;
         let id = self.account(account)?.id;
-        cached!(
-            "REPLACE INTO wallet_sessions (account_id, game, token) VALUES (?, ?, ?)",
-            id,
-            game,
-            &token.0
-        )
-        .execute(self.db())?;
+        cached!("REPLACE INTO wallet_sessions (account_id, token) VALUES (?, ?)", id, &token.0)
+            .execute(self.db())?;
         Ok(report_balance(self, id, balance)?)
     }
 }
 
-/// One of our tokens is good for all games, so a game without a session uses the player's latest.
-pub(super) fn token(
-    db: &mut SqliteConnection,
-    account_id: i64,
-    game: &str,
-) -> Result<SessionToken, WalletError> {
-    cached!(
-        "SELECT token FROM wallet_sessions WHERE account_id = ? ORDER BY game = ? DESC, id DESC LIMIT 1",
-        account_id,
-        game
-    )
-    .returning::<Text>()
-    .get_result(db)
-    .optional()?
-    .map(SessionToken)
-    .ok_or(WalletError::SessionEnded)
+pub(super) fn token(db: &mut SqliteConnection, account_id: i64) -> Result<SessionToken, WalletError> {
+    cached!("SELECT token FROM wallet_sessions WHERE account_id = ?", account_id)
+        .returning::<Text>()
+        .get_result(db)
+        .optional()?
+        .map(SessionToken)
+        .ok_or(WalletError::SessionEnded)
 }
 
 /// Shows the player a new balance. It moves no money.

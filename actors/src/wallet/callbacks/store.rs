@@ -19,7 +19,6 @@ pub(super) struct StoredCall {
     pub account_id: i64,
     pub token: Option<SessionToken>,
     pub state: CallState,
-    pub balance: Option<Money>,
     pub attempts: u32,
     pub created_at: Timestamp,
     pub due_at: Option<Timestamp>,
@@ -35,7 +34,6 @@ pub(super) struct Row {
     transaction_id: String,
     token: Option<String>,
     state: String,
-    balance: Option<i64>,
     attempts: i64,
     created_at: i64,
     due_at: Option<i64>,
@@ -54,17 +52,27 @@ pub(super) struct About {
     bet_sent_at: i64,
 }
 
-type Number = Nullable<BigInt>;
 type AboutColumns = (Text, Text, Text, BigInt, BigInt, Nullable<Text>, BigInt, BigInt);
-pub(super) type Columns =
-    (BigInt, BigInt, BigInt, Text, Text, Nullable<Text>, Text, Number, BigInt, BigInt, Number, AboutColumns);
+pub(super) type Columns = (
+    BigInt,
+    BigInt,
+    BigInt,
+    Text,
+    Text,
+    Nullable<Text>,
+    Text,
+    BigInt,
+    BigInt,
+    Nullable<BigInt>,
+    AboutColumns,
+);
 
 /// Loads the calls `c` that `$rest` selects. Their amounts are their stakes', so the two cannot differ.
 macro_rules! load_calls {
     ($db:expr, $rest:literal $(, $param:expr)*) => {
         $crate::storage::cached!(
             concat!(
-                "SELECT c.id, c.stake_id, c.account_id, c.action, c.transaction_id, c.token, c.state, c.balance,
+                "SELECT c.id, c.stake_id, c.account_id, c.action, c.transaction_id, c.token, c.state,
                         c.attempts, c.created_at, c.due_at,
                         p.external_id, s.game, s.currency, m.decimals, s.amount, s.bonus_id, coalesce(s.payout, 0),
                         coalesce((SELECT sent_at FROM wallet_calls WHERE stake_id = s.id AND action = 'bet'),
@@ -107,7 +115,6 @@ impl Row {
             account_id: self.account_id,
             token: self.token.map(SessionToken),
             state: CallState::stored(&self.state).ok_or_else(|| corrupt("a call has an unknown state"))?,
-            balance: self.balance.map(Money),
             attempts: self.attempts.try_into().map_err(corrupt)?,
             created_at: Timestamp(self.created_at),
             due_at: self.due_at.map(Timestamp),

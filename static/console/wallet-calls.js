@@ -1,0 +1,94 @@
+// Calls to the operator's wallet, as the Payments panel and a timeline show them.
+
+import { h } from "../shared/dom.js";
+import { toast, toastError } from "../shared/toast.js";
+import { button, dataTable } from "../shared/widgets.js";
+import { moment, money } from "./format.js";
+import { badge, card, hint, playerLink, timelineLink } from "./parts.js";
+import { admin, may } from "./session.js";
+
+/**
+ * @typedef {object} WalletCall
+ * @property {number} id
+ * @property {number} stakeId
+ * @property {string} playerId
+ * @property {"bet" | "withdraw" | "rollback"} action
+ * @property {string} currency
+ * @property {string} amount
+ * @property {keyof typeof STATES} state
+ * @property {boolean} stuck
+ * @property {string} createdAt
+ * @property {string | null} nextAttemptAt
+ * @property {object} request
+ * @property {{number: number, sentAt: string, answeredAt: string, reply: string}[]} attempts
+ */
+
+const STATES = /** @type {const} */ ({
+  pending: ["waiting", "warn"],
+  ok: ["accepted", "good"],
+  refused: ["refused", ""],
+  unknown: ["no answer", "warn"],
+  not_found: ["bet never booked", ""],
+});
+
+/**
+ * @param {string} label
+ * @param {string} path under /api/admin/
+ * @param {() => void} reload
+ */
+export function retryButton(label, path, reload) {
+  const retry = async () => {
+    await admin(path, { body: {} });
+    toast("Sending again", "good");
+    reload();
+  };
+  return may("pay") && button({ class: "compact", onclick: () => retry().catch(toastError) }, label);
+}
+
+/** @param {WalletCall} call */
+function exchange({ request, attempts }) {
+  const replies = attempts.map(({ number, sentAt, answeredAt, reply }) =>
+    h("li", { value: number }, reply, hint(`${moment(sentAt)}, in ${Date.parse(answeredAt) - Date.parse(sentAt)} ms`)),
+  );
+  return h(
+    "details",
+    {},
+    h("summary", {}, attempts.at(-1)?.reply ?? "No reply recorded"),
+    h("div", { class: "stack" }, h("pre", { class: "state" }, JSON.stringify(request, null, 2)), h("ol", {}, replies)),
+  );
+}
+
+/** @param {WalletCall} call */
+function state({ state, stuck, attempts, nextAttemptAt }) {
+  const [text, tone] = stuck ? /** @type {const} */ (["stuck", "bad"]) : STATES[state];
+  const sent = attempts.at(-1)?.number ?? 0;
+  return [badge(text, tone), sent > 1 && hint(`Sent ${sent} times`), nextAttemptAt && hint(`Next: ${moment(nextAttemptAt)}`)];
+}
+
+/**
+ * @param {WalletCall[]} calls
+ * @param {() => void} reload
+ */
+export const callTable = (calls, reload) =>
+  dataTable({
+    label: "Wallet calls",
+    rows: calls,
+    empty: "No payment is failing.",
+    columns: [
+      { title: "Call", cell: (call) => [h("strong", {}, call.action), hint(moment(call.createdAt))] },
+      {
+        title: "Player",
+        class: "text",
+        cell: (call) => [playerLink(call.playerId), hint(timelineLink("round", call.stakeId))],
+      },
+      { title: "Amount", class: "number", cell: (call) => money(call.amount, call.currency) },
+      { title: "Request and replies", class: "text", cell: exchange },
+      { title: "State", cell: state },
+      { title: "Action", cell: (call) => call.nextAttemptAt && retryButton("Retry", `payments/${call.id}/retry`, reload) },
+    ],
+  });
+
+/** @type {import("./sections.js").TimelineSection} */
+export const walletCalls = ({ timeline, reload }) =>
+  timeline.walletCalls.length > 0 &&
+  card("Calls to the operator's wallet", hint("Tokens are withheld"), callTable(timeline.walletCalls, reload));
