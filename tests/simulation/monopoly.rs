@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use croupier_actors::monopoly::{Action, GameCode, Offer, Outlet, Payer, ROOM_KIND, TableError, Visitor};
+use croupier_actors::staff::Author;
 use croupier_actors::wallet::WalletError;
 use croupier_rules::monopoly::{Choice, Entrant};
 use futures_util::future::join;
@@ -186,7 +187,8 @@ impl World {
     }
 
     async fn void_table(&mut self, server: &Server, index: usize) {
-        let answer = server.services.void_monopoly_table(self.tables[index].code).await;
+        let author = Author { who: "the simulation".into(), address: None, reason: None };
+        let answer = server.services.void_monopoly_table(self.tables[index].code, author).await;
         self.judge(format!("{} is voided", self.tables[index].name), true, answer);
     }
 

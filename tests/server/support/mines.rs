@@ -35,12 +35,15 @@ pub fn step(cell: u8) -> Value {
 }
 
 async fn past_pings(socket: &mut Socket) -> String {
-    loop {
-        match socket.receive().await.expect("the socket is open") {
-            ping if ping == "2" => socket.send("3").await,
-            other => return other,
+    let reading = async {
+        loop {
+            match socket.receive().await.expect("the socket is open") {
+                ping if ping == "2" => socket.send("3").await,
+                other => return other,
+            }
         }
-    }
+    };
+    tokio::time::timeout(super::PATIENCE, reading).await.expect("the server sends more than pings")
 }
 
 impl MinesClient {
