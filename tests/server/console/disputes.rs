@@ -130,6 +130,44 @@ async fn a_room_tells_every_roll_and_every_payment() {
     );
 }
 
+#[tokio::test]
+async fn voiding_refunds_an_open_round_once_and_tells_its_player() {
+    let casino = Casino::start().await;
+    let (player, sam) = (casino.guest().await, casino.staff("sam", "support").await);
+    let void = async |path: &str| {
+        casino.post(&format!("/api/admin/{path}/void"), &sam, json!({"reason": "a fault"})).await
+    };
+    let mut mines = MinesClient::connect(&casino, &player.token).await;
+    let board = mines.begin(&casino, "10", 2).await;
+    mines.drain().await;
+    refused_at(act(&casino, "rounds/1/void", json!({})).await, 400, "reason");
+    let replies = futures_util::future::join_all([void("rounds/1"), void("rounds/1")]).await;
+    assert_eq!(replies[0].status + replies[1].status, 200 + 409);
+    assert_eq!(mines.push("onGameState").await["status"], "none");
+    assert_eq!(mines.push("onBalanceChange").await["balance"], "10000.00");
+    mines.refused(step(board.safe[2]), "Cannot step: game not in progress").await;
+    let texts = column(&read(&casino, "timeline/round/1").await["events"], "/text");
+    assert_eq!(texts[4], "Voided by sam: a fault");
+
+    // With no actor running, and never the player's next round in place of the one named.
+    mines.begin(&casino, "5", 1).await;
+    drop(mines);
+    eventually("the actor retires", async || {
+        (casino.services().registry.count("mines_session") == 0).then_some(())
+    })
+    .await;
+    void("rounds/1").await.refused(409, "no open Mines round");
+    void("rounds/2").await.data();
+
+    bet(&casino, &player, "red", "10").await.data();
+    void("rounds/3").await.refused(409, "no open Mines round");
+    void("periods/20251018002").await.refused(409, "no open period");
+    void("periods/20251018001").await.data();
+    eventually("the bet is refunded", async || (casino.balance(&player).await == "10000.00").then_some(()))
+        .await;
+    void("periods/20251018001").await.refused(409, "no open period");
+}
+
 /// Every reply that staff can get about one round of each game, all of them open.
 async fn everything_staff_can_read(casino: &Casino, player: &Player, room: &str) -> String {
     let period_id = "20251018001";
