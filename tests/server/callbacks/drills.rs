@@ -18,6 +18,7 @@ async fn a_restored_copy_sends_no_payment_until_betting_is_resumed() {
     let (board, _) = begin(&live, &platform, &mut client).await;
     run("backup", &live);
     assert!(run("restore", &copy).contains("never resume"));
+    reseed(&copy);
     // `restore` runs on the real clock, so that is when its rollback falls due.
     copy.clock.set(Sources::system().clock.now());
     copy.resume().await;

@@ -30,6 +30,12 @@ pub async fn start() -> (Casino, Platform, Player) {
     (casino, platform, player)
 }
 
+/// `restore` draws new seeds from the operating system. This swaps them for one whose board the test can know.
+fn reseed(casino: &Casino) {
+    let seed = croupier_actors::runtime::Seeds::server_seed(&*casino.seeds);
+    casino.sql(&format!("UPDATE mines_players SET server_seed = '{}'", seed.reveal()));
+}
+
 async fn color_bet(api: &Api, player: &Player, amount: u32) -> Reply {
     api.post("/api/game/bet", &player.token, json!({"color": "red", "amount": amount})).await
 }

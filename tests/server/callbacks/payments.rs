@@ -112,6 +112,7 @@ async fn a_restored_backup_closes_no_bet_twice_and_reuses_no_id() {
 
     // It queues the rollback by the real clock, which is far ahead of the server's.
     run("restore", &casino);
+    reseed(&casino);
     casino.resume().await;
     casino.post("/api/admin/resume", OPERATOR_KEY, json!({})).await.data();
     let rollback = platform.next("rollback").await.accept();
