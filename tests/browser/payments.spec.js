@@ -32,7 +32,7 @@ test("staff see a failing payment with its replies, and send it again", async ({
   await casino.call("POST", "/api/admin/rounds/1/void", { reason: "a complaint" });
   await expect.poll(async () => (await casino.call("GET", "/api/admin/payments")).payments.length).toBe(1);
 
-  await joinStaff(page, casino, "fay", "finance");
+  await joinStaff(page, casino, "fin", "finance");
   await tab(page, "Payments");
   const payment = page.getByRole("row").filter({ hasText: "rollback" });
   await payment.locator("summary").click();

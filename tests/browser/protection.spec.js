@@ -150,7 +150,7 @@ test("support staff limit and exclude a player from the console", async ({ page,
   watch.allow(/status of 400/);
   const { playerId } = await casino.launch({ game: "mines" });
   await casino.call("PUT", `/api/operator/players/${playerId}/limits`, { currency: "USD", dailyLoss: 70 });
-  await joinStaff(page, casino, "sam", "support");
+  await joinStaff(page, casino, "sue", "support");
   await page.goto(casino.url(`/console#/player/${playerId}`));
   const rows = page.getByRole("table", { name: "Loss limits" }).locator("tbody tr");
   await press(page, "Set a limit");
