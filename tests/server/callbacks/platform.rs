@@ -156,6 +156,6 @@ async fn serve(
         });
         response.await.map_err(|_| "the test dropped the connection")
     };
-    let service = hyper::service::service_fn(|request| handle(request));
+    let service = hyper::service::service_fn(&handle);
     hyper::server::conn::http1::Builder::new().serve_connection(TokioIo::new(stream), service).await.ok()
 }
