@@ -131,7 +131,9 @@ const SCENES = {
     const player = await newPage();
     const { playerId, url } = await casino.launch({ game: "mines", funds: "250", nickname: "Lucky Luisa" });
     await player.goto(url);
+    await press(player, "24 bombs");
     await playUntil(player, "bomb");
+    await press(player, "3 bombs");
     await playUntil(player, "star");
     await player.getByRole("button", { name: /^Cash out/ }).click();
     await casino.call("POST", "/api/admin/staff", { name: "sam", role: "support" });
