@@ -18,7 +18,7 @@ const ROUNDS: u64 = 10_000_000;
 const GAMES: [(&str, Measure); 3] =
     [("mines", mines::measure), ("color", color::measure), ("monopoly", monopoly::measure)];
 
-/// Plays this many rounds for each row of a game's table, and prints it.
+/// Plays at least this many rounds of a game, and prints its table.
 type Measure = fn(u64);
 
 /// Stands in for the operating system's generator, and for the players' whims. Its output is the same everywhere.

@@ -1,5 +1,6 @@
 //! Monopoly: every player buys whatever they can afford, and in debt sells their cheapest property first.
 
+use std::thread;
 use std::time::Duration;
 
 use croupier_rules::fairness::ServerSeed;
@@ -11,10 +12,8 @@ use croupier_rules::monopoly::{
 use croupier_rules::time::Timestamp;
 
 use crate::statistics::{Return, print_header, print_uniformity};
-use crate::{chance, server_seed};
+use crate::{Chance, chance, server_seed};
 
-/// A game is a hundred turns and more, so a row plays this many times fewer games than it would rounds.
-const ROUNDS_PER_GAME: u64 = 100;
 const STAKE: Stake =
     Stake { denomination: Denomination { currency: Currency::DEMO, decimals: 2 }, amount: Money(9000) };
 const FREE: Terms = Terms {
@@ -25,8 +24,12 @@ const FREE: Terms = Terms {
     max_turns: 1000,
 };
 
+/// A round is a whole game of a hundred turns and more, so the rows share the rounds, and run side by side.
 pub fn measure(rounds: u64) {
-    let games = rounds / ROUNDS_PER_GAME;
+    // Only a staked table draws its first seat, so a free one shows what the prizes would be without the draw.
+    let tables: Vec<_> =
+        (MIN_SEATS..=MAX_SEATS).flat_map(|seats| [(seats, None), (seats, Some(STAKE))]).collect();
+    let games = rounds.div_ceil(tables.len() as u64);
     println!("\n## Monopoly: {games} games a row");
     print_header(&[
         "Seats",
@@ -39,34 +42,43 @@ pub fn measure(rounds: u64) {
         "Seat 4",
     ]);
     let mut dice = vec![0; 6];
-    // Only a staked table draws its first seat, so a free one shows what the prizes would be without the draw.
-    let tables = (MIN_SEATS..=MAX_SEATS).flat_map(|seats| [(seats, None), (seats, Some(STAKE))]);
-    for (row, (seats, stake)) in tables.enumerate() {
-        let players: Vec<PlayerId> =
-            (1..=seats).map(|seat| format!("seat {seat}").try_into().expect("a valid id")).collect();
-        let prizes = Split::of(STAKE.amount, seats, Rake::NONE).prizes;
-        let (mut chance, mut returns) = (chance(3, row), vec![Return::default(); seats]);
-        let (mut turns, mut cut_short) = (0, 0);
-        for _ in 0..games {
-            let table = play(Terms { stake, ..FREE }, server_seed(&mut chance), &players, &mut dice);
-            let ending = table.ending().expect("the game is over");
-            for (standing, &prize) in ending.standings.iter().zip(prizes.iter().rev()) {
-                assert!(stake.is_none() || standing.prize == prize, "a staked table pays the split");
-                let seat = players.iter().position(|player| *player == standing.player).expect("a seat");
-                returns[seat].add(STAKE.amount, prize);
-            }
-            turns += u64::from(table.roll_count());
-            cut_short += u64::from(ending.reason == EndReason::TurnLimit);
+    thread::scope(|scope| {
+        let start =
+            |(row, (seats, stake))| scope.spawn(move || play_row(chance(3, row), seats, stake, games));
+        for row in tables.into_iter().enumerate().map(start).collect::<Vec<_>>() {
+            let (line, faces) = row.join().expect("the row was played");
+            println!("{line}");
+            dice.iter_mut().zip(faces).for_each(|(sum, count)| *sum += count);
         }
-        let first = if stake.is_some() { "drawn" } else { "not drawn" };
-        let by_seat: Vec<String> =
-            (0..MAX_SEATS).map(|seat| returns.get(seat).map(Return::to_string).unwrap_or_default()).collect();
-        println!("| {seats} | {first} | {turns} | {cut_short} | {} |", by_seat.join(" | "));
-    }
+    });
     print_uniformity(&[
         ("Dice of those games".into(), dice),
         ("First of four seats".into(), first_seats(rounds)),
     ]);
+}
+
+/// The row's line of the table, and how often each face of the die came up.
+fn play_row(mut chance: Chance, seats: usize, stake: Option<Stake>, games: u64) -> (String, [u64; 6]) {
+    let players: Vec<PlayerId> =
+        (1..=seats).map(|seat| format!("seat {seat}").try_into().expect("a valid id")).collect();
+    let prizes = Split::of(STAKE.amount, seats, Rake::NONE).prizes;
+    let (mut returns, mut dice) = (vec![Return::default(); seats], [0; 6]);
+    let (mut turns, mut cut_short) = (0, 0);
+    for _ in 0..games {
+        let table = play(Terms { stake, ..FREE }, server_seed(&mut chance), &players, &mut dice);
+        let ending = table.ending().expect("the game is over");
+        for (standing, &prize) in ending.standings.iter().zip(prizes.iter().rev()) {
+            assert!(stake.is_none() || standing.prize == prize, "a staked table pays the split");
+            let seat = players.iter().position(|player| *player == standing.player).expect("a seat");
+            returns[seat].add(STAKE.amount, prize);
+        }
+        turns += u64::from(table.roll_count());
+        cut_short += u64::from(ending.reason == EndReason::TurnLimit);
+    }
+    let first = if stake.is_some() { "drawn" } else { "not drawn" };
+    let by_seat: Vec<String> =
+        (0..MAX_SEATS).map(|seat| returns.get(seat).map(Return::to_string).unwrap_or_default()).collect();
+    (format!("| {seats} | {first} | {turns} | {cut_short} | {} |", by_seat.join(" | ")), dice)
 }
 
 fn play(terms: Terms, seed: ServerSeed, players: &[PlayerId], dice: &mut [u64]) -> Table {
