@@ -1,16 +1,19 @@
 //! The OpenAPI document. A route's entry comes from its signature, its doc comment and `#[utoipa::path]`, and
-//! `ServiceConfig::service` takes no route that lacks one.
+//! [`Routes::service`] takes no route that lacks one.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
+use actix_web::dev::HttpServiceFactory;
 use actix_web::get;
-use actix_web::web::Data;
+use actix_web::web::ServiceConfig;
 use serde_json::Value;
 use utoipa::openapi::extensions::Extensions;
-use utoipa::openapi::path::Operation;
+use utoipa::openapi::path::{Operation, Paths};
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityRequirement, SecurityScheme};
 use utoipa::openapi::{Components, Content, Info, OpenApi, RefOr, Response, ResponseBuilder, Schema};
 use utoipa::{PartialSchema, ToSchema};
+use utoipa_actix_web::OpenApiFactory;
 
 use crate::web::{ApiError, Bare};
 
@@ -36,44 +39,76 @@ pub fn json_reply<T: ToSchema>(status: &str, description: &str, schema: RefOr<Sc
     Responses::from([(status.to_owned(), response.into())])
 }
 
-/// The document of the routes that a worker serves.
-pub struct Document(Value);
+/// Where each module lists its routes, once for a worker to serve and again for the document.
+pub enum Routes<'a> {
+    Served(&'a mut ServiceConfig),
+    Described(&'a mut Paths, &'a mut Vec<(String, RefOr<Schema>)>),
+}
 
-impl Document {
-    /// # Panics
-    /// Two different wire types have one name. Any test that starts a server finds that.
-    pub fn new(mut api: OpenApi) -> Self {
-        api.info = Info::new("Croupier", env!("CARGO_PKG_VERSION"));
-        let components = api.components.get_or_insert_with(Components::new);
-        for (name, description) in SCHEMES {
-            let scheme = HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(description));
-            components.add_security_scheme(name, SecurityScheme::Http(scheme.build()));
-        }
-        components.schemas.insert(ApiError::name().into(), ApiError::schema());
-        let mut carried = Vec::new();
-        for (path, item) in &mut api.paths.paths {
-            let methods = [
-                ("get", &mut item.get),
-                ("post", &mut item.post),
-                ("put", &mut item.put),
-                ("patch", &mut item.patch),
-                ("delete", &mut item.delete),
-            ];
-            for (method, operation) in methods {
-                if let Some(operation) = operation {
-                    complete(operation, method, path);
-                    carried.extend(operation.responses.responses.values_mut().flat_map(take_schemas));
-                }
+impl Routes<'_> {
+    pub fn service(&mut self, route: impl HttpServiceFactory + OpenApiFactory + 'static) -> &mut Self {
+        match self {
+            Routes::Served(config) => _ = config.service(route),
+            Routes::Described(paths, schemas) => {
+                paths.merge(route.paths());
+                route.schemas(schemas);
             }
         }
-        let mut document = serde_json::to_value(api).expect("the document is JSON");
-        for (name, schema) in carried {
-            let known = &mut document["components"]["schemas"][&name];
-            assert!(known.is_null() || *known == schema, "two wire types are called {name}");
-            *known = schema;
-        }
-        Document(document)
+        self
     }
+
+    pub fn configure(&mut self, list: impl FnOnce(&mut Routes)) -> &mut Self {
+        list(self);
+        self
+    }
+
+    /// For sockets, which OpenAPI cannot describe.
+    pub fn undocumented(&mut self, add: impl FnOnce(&mut ServiceConfig) -> &mut ServiceConfig) -> &mut Self {
+        if let Routes::Served(config) = self {
+            add(config);
+        }
+        self
+    }
+}
+
+/// Made on the first request and kept as text, since as a tree it takes megabytes.
+static DOCUMENT: LazyLock<String> = LazyLock::new(|| document().to_string());
+
+/// Panics if two different wire types have one name, which the document's test finds.
+fn document() -> Value {
+    let (mut api, mut schemas) = (OpenApi::default(), Vec::new());
+    crate::routes::list(&mut Routes::Described(&mut api.paths, &mut schemas));
+    api.info = Info::new("Croupier", env!("CARGO_PKG_VERSION"));
+    let components = api.components.get_or_insert_with(Components::new);
+    components.schemas.extend(schemas);
+    for (name, description) in SCHEMES {
+        let scheme = HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(description));
+        components.add_security_scheme(name, SecurityScheme::Http(scheme.build()));
+    }
+    components.schemas.insert(ApiError::name().into(), ApiError::schema());
+    let mut carried = Vec::new();
+    for (path, item) in &mut api.paths.paths {
+        let methods = [
+            ("get", &mut item.get),
+            ("post", &mut item.post),
+            ("put", &mut item.put),
+            ("patch", &mut item.patch),
+            ("delete", &mut item.delete),
+        ];
+        for (method, operation) in methods {
+            if let Some(operation) = operation {
+                complete(operation, method, path);
+                carried.extend(operation.responses.responses.values_mut().flat_map(take_schemas));
+            }
+        }
+    }
+    let mut document = serde_json::to_value(api).expect("the document is JSON");
+    for (name, schema) in carried {
+        let known = &mut document["components"]["schemas"][&name];
+        assert!(known.is_null() || *known == schema, "two wire types are called {name}");
+        *known = schema;
+    }
+    document
 }
 
 /// Fills in what follows from the path.
@@ -103,6 +138,6 @@ fn take_schemas(response: &mut RefOr<Response>) -> Vec<(String, Value)> {
 /// This document.
 #[utoipa::path]
 #[get("/api/openapi.json")]
-pub async fn serve(document: Data<Document>) -> Bare<Value> {
-    Bare::new(document.0.clone())
+pub async fn serve() -> Bare<Value> {
+    Bare::new(DOCUMENT.parse().expect("the document is JSON"))
 }

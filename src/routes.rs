@@ -5,12 +5,25 @@ use actix_web::body::MessageBody;
 use actix_web::dev::{Service, ServiceFactory, ServiceRequest, ServiceResponse};
 use actix_web::middleware::{Condition, DefaultHeaders, from_fn};
 use actix_web::web::{Data, to};
-use utoipa_actix_web::AppExt;
 
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::{accounts, admin, color, monopoly, openapi, operator, pages, site, web};
 
 const PREFLIGHT_CACHE_SECONDS: usize = 3600;
+
+pub fn list(routes: &mut Routes) {
+    routes
+        .service(openapi::serve)
+        .configure(site::routes)
+        .configure(accounts::routes)
+        .configure(operator::routes)
+        .configure(admin::routes)
+        .configure(crate::protection::routes)
+        .configure(color::routes)
+        .configure(monopoly::routes)
+        .configure(crate::mines::routes);
+}
 
 /// Builds one worker thread's routes.
 pub fn build(
@@ -27,21 +40,9 @@ pub fn build(
     let headers =
         DefaultHeaders::new().add(("cache-control", "no-store")).add(("x-content-type-options", "nosniff"));
     let counted = app.clone();
-    let (routes, api) = actix_web::App::new()
+    actix_web::App::new()
         .configure(web::explain_bad_requests)
-        .into_utoipa_app()
-        .service(openapi::serve)
-        .configure(site::routes)
-        .configure(accounts::routes)
-        .configure(operator::routes)
-        .configure(admin::routes)
-        .configure(crate::protection::routes)
-        .configure(color::routes)
-        .configure(monopoly::routes)
-        .configure(crate::mines::routes)
-        .split_for_parts();
-    routes
-        .app_data(Data::new(openapi::Document::new(api)))
+        .configure(|config| list(&mut Routes::Served(config)))
         .configure(pages::routes)
         .default_service(to(web::no_such_route))
         .wrap(from_fn(web::find_staff_session))

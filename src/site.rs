@@ -7,13 +7,13 @@ use croupier_actors::currencies::{Catalog, CurrencyTerms};
 use croupier_rules::money::Currency;
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::web::wire::AsText;
 use crate::web::{ApiError, ApiResult, ok};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(health).service(site);
 }
 

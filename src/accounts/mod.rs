@@ -6,13 +6,13 @@ mod sign_in;
 
 use croupier_actors::players::PlayerError;
 use croupier_actors::wallet::CashierError;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 pub use passwords::Passwords;
 
+use crate::openapi::Routes;
 use crate::web::ApiError;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.configure(sign_in::routes).configure(profile::routes);
 }
 

@@ -7,13 +7,13 @@ use croupier_actors::wallet::{Transaction, TransactionKind};
 use croupier_rules::money::{Currency, Denomination};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::web::wire::{AsText, Page, Time};
 use crate::web::{ApiResult, SignedIn, ok};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(profile).service(transactions);
 }
 

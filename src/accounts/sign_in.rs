@@ -8,16 +8,16 @@ use croupier_actors::wallet::callbacks::SessionToken;
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::profile::User;
 use crate::app::App;
 use crate::callbacks::Arrival;
 use crate::limits::Act;
+use crate::openapi::Routes;
 use crate::tokens;
 use crate::web::{self, ApiError, ApiResult, Bare, Body, SignedIn, ok};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(guest).service(register).service(login).service(switch_currency).service(trade_launch);
 }
 

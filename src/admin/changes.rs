@@ -7,14 +7,14 @@ use croupier_rules::time::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::spreadsheet::{Cell, Format, Report, Row};
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::web::wire::{Page, Time};
 use crate::web::{ApiError, Staff, may};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list);
 }
 

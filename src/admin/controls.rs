@@ -8,14 +8,14 @@ use croupier_rules::color::DrawMode;
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{Fact, reports};
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::settings::{Settings, UtcOffset};
 use crate::web::{ApiError, ApiResult, OptionalBody, Staff, may, ok};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(read).service(pause).service(resume);
 }
 

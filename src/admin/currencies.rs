@@ -9,14 +9,14 @@ use croupier_actors::staff::Author;
 use croupier_rules::money::{Currency, parse_decimal};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::site::CurrencyView;
 use crate::web::wire::{self, Amount, AsNumber, AsText};
 use crate::web::{ApiError, ApiResult, Body, Operator, Staff, may, ok};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list).service(change).service(set_rates).service(set_rates_as_staff);
 }
 

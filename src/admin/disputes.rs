@@ -7,17 +7,17 @@ use croupier_actors::monopoly::TableError;
 use croupier_actors::wallet::{StakeId, WalletError};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::Reason;
 use super::players::PlayerSummary;
 use super::timeline::{MovementView, StakeView};
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::web::{ApiError, ApiResult, Body, Staff, may, ok};
 
 const MAX_SEARCH_CHARS: usize = 200;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(search).service(void_round).service(void_period).service(void_room);
 }
 

@@ -15,13 +15,13 @@ mod timeline;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
+use crate::openapi::Routes;
 pub use actors::History;
 pub use metrics::{HttpStats, count_request};
 pub use staff::{LoginThrottle, SetupLink};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.configure(actors::routes);
     config.configure(changes::routes);
     config.configure(controls::routes);

@@ -8,17 +8,17 @@ use croupier_rules::money::Currency;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::Reason;
 use crate::app::App;
 use crate::callbacks::request::Payload;
+use crate::openapi::Routes;
 use crate::web::wire::{AsText, Time};
 use crate::web::{ApiError, ApiResult, Body, Staff, may, ok};
 
 const MAX_LISTED: u32 = 100;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list).service(retry_all).service(retry_one);
 }
 

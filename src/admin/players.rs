@@ -7,18 +7,18 @@ use croupier_actors::wallet::{AccountKey, CashierError, Order, OrderKind, Wallet
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::timeline::{MovementView, StakeView};
 use crate::app::App;
 use crate::mines::Bonus;
+use crate::openapi::Routes;
 use crate::operator::ExternalId;
 use crate::web::wire::{Amount, AsText, Page};
 use crate::web::{ApiError, ApiResult, Body, Staff, may, ok};
 
 const MAX_OPEN_ROUNDS_SHOWN: u32 = 200;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(read).service(transactions).service(block).service(transfer);
 }
 

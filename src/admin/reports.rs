@@ -8,10 +8,10 @@ use jiff::civil::{Date, date};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::spreadsheet::{Cell, Format, Report, Row};
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::web::wire::AsText;
 use crate::web::{ApiError, Staff, may};
 
@@ -19,7 +19,7 @@ const DEFAULT_DAYS: i64 = 30;
 const DAY_SECONDS: i64 = 86_400;
 const FIRST_DAY: Date = date(1970, 1, 1);
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(ggr).service(balances);
 }
 

@@ -14,6 +14,7 @@ use croupier_actors::wallet::{AccountKey, WalletError};
 use croupier_rules::money::Currency;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use tokio::sync::Notify;
 use tokio::task::JoinHandle;
 
 use super::views::{BetView, PeriodView};
@@ -144,14 +145,16 @@ async fn serve(app: &App, account: Option<AccountKey>, outbox: &Outbox) -> Resul
     let Some(account) = account else { return std::future::pending().await };
 
     let denomination = app.services.currencies.current().denomination(account.currency)?;
-    let mut changes = app.services.wallet.watch(account);
+    let changed = Arc::new(Notify::new());
+    let bell = changed.clone();
+    let watch = app.services.wallet.watch(account, move || bell.notify_one());
     let mut shown = app.services.wallet.balance(account).await?;
     loop {
         let balance = AsText::money(denomination, shown.amount);
         ToListener::Balance { currency: account.currency, balance }.send_to([outbox]);
-        let version = shown.version;
-        while shown.version <= version {
-            shown = changes.changed().await;
+        while watch.latest().version <= shown.version {
+            changed.notified().await;
         }
+        shown = watch.latest();
     }
 }

@@ -14,11 +14,11 @@ use croupier_actors::wallet::{StakeId, WalletError};
 use croupier_rules::color::{Schedule, SettingsChange};
 use serde::Deserialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 pub use feed::Listeners;
 
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::settings::ColorSettings;
 use crate::web::wire::{Amount, Page};
 use crate::web::{ApiError, ApiResult, Body, SignedIn, Staff, Success, may, ok};
@@ -39,7 +39,7 @@ pub async fn start(
     ColorGame::start(services.clone(), Config { currency: settings.currency, schedule }, listeners).await
 }
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(place_bet)
         .service(current_period)
@@ -48,7 +48,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(bet_history)
         .service(read_settings)
         .service(change_settings)
-        .map(|plain| plain.service(feed::connect));
+        .undocumented(|plain| plain.service(feed::connect));
 }
 
 impl From<BetError> for ApiError {

@@ -9,16 +9,16 @@ use croupier_actors::wallet::{AccountKey, Tx};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::outgoing::Bonus;
 use crate::admin::Reason;
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::operator::ExternalId;
 use crate::web::wire::{Amount, Time};
 use crate::web::{ApiError, ApiResult, Body, Operator, Staff, may, ok};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(grant).service(cancel).service(grant_as_staff).service(cancel_as_staff);
 }
 

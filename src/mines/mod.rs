@@ -9,11 +9,10 @@ pub mod packets;
 mod pipe;
 mod socket;
 
-use utoipa_actix_web::service_config::ServiceConfig;
-
+use crate::openapi::Routes;
 pub use bridge::Bridge;
 pub use outgoing::Bonus;
 
-pub fn routes(config: &mut ServiceConfig) {
-    config.map(|plain| plain.configure(bridge::routes)).configure(bonuses::routes);
+pub fn routes(config: &mut Routes) {
+    config.undocumented(|plain| plain.configure(bridge::routes)).configure(bonuses::routes);
 }

@@ -12,14 +12,16 @@ use actix_web::web;
 use croupier_actors::Services;
 use croupier_actors::monopoly::{Monopoly, Settings};
 use croupier_rules::monopoly::Rake;
-use utoipa_actix_web::service_config::ServiceConfig;
 
+use crate::openapi::Routes;
 use crate::settings::{self, MonopolySettings};
 use crate::web::websocket;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     // The guard is on the resource, so that a plain GET goes on to the lobby page.
-    config.map(|plain| plain.service(web::resource("/").guard(websocket::is_upgrade()).to(socket::connect)));
+    config.undocumented(|plain| {
+        plain.service(web::resource("/").guard(websocket::is_upgrade()).to(socket::connect))
+    });
     config.service(lookup::room).service(lookup::split);
 }
 

@@ -11,16 +11,16 @@ use croupier_actors::players::PlayerError;
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::web::wire::{AsText, check_text};
 use crate::web::{ApiError, ApiResult, Operator, ok};
 
 pub const MAX_ID_CHARS: usize = 128;
 pub const MAX_NICKNAME_CHARS: usize = 64;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(launch::launch).service(transfers::transfer).service(player);
 }
 

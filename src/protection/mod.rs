@@ -11,9 +11,9 @@ use croupier_rules::money::Currency;
 use croupier_rules::protection::Party;
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::operator::ExternalId;
 use crate::web::wire::{AsText, Time};
 use crate::web::{ApiResult, Body, Operator, SignedIn, Staff, may, ok};
@@ -23,7 +23,7 @@ use views::LimitsView;
 /// In the change log. No member of staff has a space in their name.
 const PLAYER_AS_AUTHOR: &str = "the player";
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config
         .service(activity)
         .service(own_limits)

@@ -177,7 +177,7 @@ async fn a_refused_job_changes_nothing_and_the_ledger_sums_to_zero() {
 async fn a_job_that_fails_or_panics_in_the_middle_of_a_batch_takes_no_neighbour_with_it() {
     let casino = Casino::start().await;
     let (account, wallet) = (account(&casino).await, &casino.services().wallet);
-    let watch = wallet.watch(account);
+    let watch = wallet.watch(account, || {});
     let release = hold(wallet).await;
     let jobs = [1, 20, 300, 4000].map(|amount| {
         wallet.request(move |tx| {
@@ -207,7 +207,7 @@ async fn a_failed_commit_fails_its_whole_batch_and_health_returns_with_the_stora
          CREATE TRIGGER on_transfer AFTER INSERT ON transfers WHEN new.player = 2 BEGIN INSERT INTO fault VALUES (-1); END;
          CREATE TRIGGER on_probe AFTER UPDATE ON installation BEGIN INSERT INTO fault VALUES (-1); END;",
     );
-    let watch = wallet.watch(account);
+    let watch = wallet.watch(account, || {});
     let release = hold(wallet).await;
     let jobs = [1, 2, 3].map(|amount| wallet.request(move |tx| tx.transfer(&order(account, amount, amount))));
     release().await;

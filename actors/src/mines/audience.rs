@@ -1,12 +1,11 @@
 //! A player's sockets, and what they have been shown.
 
-use std::cell::Cell;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 
 use croupier_rules::money::Currency;
 use croupier_rules::time::Timestamp;
-use tokio::sync::oneshot;
-use tokio::task::JoinHandle;
 
 use super::messages::{Listener, ListenerId, Message, Push};
 use super::session::MinesSession;
@@ -28,39 +27,6 @@ pub(super) struct Purse {
     currency: Currency,
     watch: BalanceWatch,
     shown: Balance,
-    waker: JoinHandle<()>,
-}
-
-impl Purse {
-    fn open(
-        wallet: &Wallet,
-        account: AccountKey,
-        session: WeakMailbox<MinesSession>,
-        looking: Rc<Cell<bool>>,
-    ) -> Purse {
-        let mut changes = wallet.watch(account);
-        let waker = actix::spawn(async move {
-            loop {
-                changes.changed().await;
-                if looking.get() {
-                    continue;
-                }
-                let (handled, done) = oneshot::channel();
-                match session.upgrade() {
-                    Some(session) => session.notify(Message::BalanceChanged(handled)),
-                    None => return,
-                }
-                _ = done.await;
-            }
-        });
-        Purse { currency: account.currency, watch: wallet.watch(account), shown: Balance::default(), waker }
-    }
-}
-
-impl Drop for Purse {
-    fn drop(&mut self) {
-        self.waker.abort();
-    }
 }
 
 #[derive(Default)]
@@ -68,7 +34,7 @@ pub(super) struct Audience {
     members: Vec<Member>,
     purses: Vec<Purse>,
     /// Whether the actor is going to look at the balances anyway, and so needs no message about them.
-    looking: Rc<Cell<bool>>,
+    looking: Arc<AtomicBool>,
     /// The live grants as last shown, soonest expiry first.
     grants: Vec<(Grant, BonusStatus)>,
 }
@@ -93,12 +59,20 @@ impl Audience {
         account: AccountKey,
         session: WeakMailbox<MinesSession>,
     ) -> Purse {
-        Purse::open(wallet, account, session, self.looking.clone())
+        let looking = self.looking.clone();
+        let watch = wallet.watch(account, move || {
+            if !looking.swap(true, SeqCst)
+                && let Some(session) = session.upgrade()
+            {
+                session.notify(Message::BalanceChanged);
+            }
+        });
+        Purse { currency: account.currency, watch, shown: Balance::default() }
     }
 
     /// A promise to call [`Self::show_balances`] before the current message is done.
     pub fn will_show_balances(&self) {
-        self.looking.set(true);
+        self.looking.store(true, SeqCst);
     }
 
     /// Sends a new socket its opening pushes. `balance` was read after `purse` was opened.
@@ -151,7 +125,7 @@ impl Audience {
 
     /// Pushes each balance that is newer than the one shown.
     pub fn show_balances(&mut self) {
-        self.looking.set(false);
+        self.looking.store(false, SeqCst);
         for index in 0..self.purses.len() {
             let purse = &mut self.purses[index];
             let (latest, currency) = (purse.watch.latest(), purse.currency);

@@ -98,8 +98,8 @@ pub(super) enum Message {
         request: Request,
         responder: Box<dyn Responder>,
     },
-    /// The sender is dropped once this is handled, and only then does the next one come.
-    BalanceChanged(oneshot::Sender<()>),
+    /// No other comes until the actor has looked at its balances.
+    BalanceChanged,
     GrantsChanged,
     Void {
         id: StakeId,

@@ -88,7 +88,7 @@ impl Behavior for MinesSession {
             }
             Message::Attach { id, currency, listener } => Box::pin(self.attach(id, currency, listener)).await,
             Message::Detach(id) => self.audience.leave(id),
-            Message::BalanceChanged(_handled) => self.audience.show_balances(),
+            Message::BalanceChanged => self.audience.show_balances(),
             Message::GrantsChanged => Box::pin(self.refresh_grants()).await,
             Message::Void { id, author, done } => _ = done.send(Box::pin(self.void(id, *author)).await),
             Message::Abandon { moved_by, done: _done } => _ = Box::pin(self.abandon(moved_by)).await,

@@ -1,11 +1,11 @@
 //! Balances are published, not delivered: a listener finds the latest value, and the wallet never waits for it.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use croupier_rules::money::Money;
 use parking_lot::Mutex;
-use tokio::sync::watch;
 
 use super::AccountKey;
 
@@ -16,20 +16,27 @@ pub struct Balance {
     pub version: i64,
 }
 
+struct Slot<F: ?Sized = dyn Fn() + Send + Sync> {
+    latest: Mutex<Balance>,
+    on_change: F,
+}
+
 #[derive(Clone, Default)]
-pub(super) struct Balances(Arc<Mutex<HashMap<AccountKey, watch::Sender<Balance>>>>);
+pub(super) struct Balances(Arc<Mutex<HashMap<AccountKey, Vec<Arc<Slot>>>>>);
 
 impl Balances {
-    pub fn watch(&self, account: AccountKey) -> BalanceWatch {
-        let receiver = self.0.lock().entry(account).or_default().subscribe();
-        BalanceWatch { receiver, _subscription: Subscription { balances: self.clone(), account } }
+    pub fn watch(&self, account: AccountKey, on_change: impl Fn() + Send + Sync + 'static) -> BalanceWatch {
+        let slot: Arc<Slot> = Arc::new(Slot { latest: Mutex::default(), on_change });
+        self.0.lock().entry(account).or_default().push(slot.clone());
+        BalanceWatch { slot, balances: self.clone(), account }
     }
 
     pub fn publish(&self, changes: impl Iterator<Item = (AccountKey, Balance)>) {
-        let channels = self.0.lock();
+        let watched = self.0.lock();
         for (account, balance) in changes {
-            if let Some(channel) = channels.get(&account) {
-                channel.send_replace(balance);
+            for slot in watched.get(&account).into_iter().flatten() {
+                *slot.latest.lock() = balance;
+                (slot.on_change)();
             }
         }
     }
@@ -38,33 +45,24 @@ impl Balances {
 /// The changes to one account. It starts at version 0: watch first, then read the balance, and keep whichever
 /// has the higher version. A job's change is here before its result is.
 pub struct BalanceWatch {
-    receiver: watch::Receiver<Balance>,
-    /// Declared last, so that it is dropped after the receiver that it counts.
-    _subscription: Subscription,
-}
-
-impl BalanceWatch {
-    pub fn latest(&self) -> Balance {
-        *self.receiver.borrow()
-    }
-
-    /// Waits for a change that this watch has not yet returned.
-    pub async fn changed(&mut self) -> Balance {
-        self.receiver.changed().await.expect("a channel outlives its receivers");
-        *self.receiver.borrow_and_update()
-    }
-}
-
-struct Subscription {
+    slot: Arc<Slot>,
     balances: Balances,
     account: AccountKey,
 }
 
-impl Drop for Subscription {
+impl BalanceWatch {
+    pub fn latest(&self) -> Balance {
+        *self.slot.latest.lock()
+    }
+}
+
+impl Drop for BalanceWatch {
     fn drop(&mut self) {
-        let mut channels = self.balances.0.lock();
-        if channels.get(&self.account).is_some_and(|channel| channel.receiver_count() == 0) {
-            channels.remove(&self.account);
+        if let Entry::Occupied(mut slots) = self.balances.0.lock().entry(self.account) {
+            slots.get_mut().retain(|slot| !Arc::ptr_eq(slot, &self.slot));
+            if slots.get().is_empty() {
+                slots.remove();
+            }
         }
     }
 }

@@ -78,6 +78,7 @@ impl Wallet {
         let doorbell = Arc::<Doorbell>::default();
         let writer = Writer {
             db,
+            path: path.to_owned(),
             clock,
             balances: balances.clone(),
             doorbell: doorbell.clone(),
@@ -135,9 +136,10 @@ impl Wallet {
         })
     }
 
-    /// Follows an account's committed balance from now on.
-    pub fn watch(&self, account: AccountKey) -> BalanceWatch {
-        self.balances.watch(account)
+    /// Follows an account's committed balance from now on. `on_change` runs on the wallet's thread, so it may
+    /// do no more than wake somebody.
+    pub fn watch(&self, account: AccountKey, on_change: impl Fn() + Send + Sync + 'static) -> BalanceWatch {
+        self.balances.watch(account, on_change)
     }
 
     pub fn stats(&self) -> &WriterStats {

@@ -1,6 +1,7 @@
 //! Group commit: run a batch of jobs in one transaction, sync once, and only then answer.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -15,10 +16,16 @@ use super::job::Job;
 use super::tx::Effects;
 use super::{Tx, WalletError};
 use crate::runtime::{Clock, Histogram};
-use crate::storage::cached;
+use crate::storage::{cached, corrupt};
 
 /// `EX_IOERR`
 const HALT_EXIT_CODE: i32 = 74;
+/// After a checkpoint the log starts over, and syncing blocks that a file already has takes half as long as
+/// syncing new ones. Small commits would take thousands to reach SQLite's own checkpoint, which goes by size.
+const COMMITS_PER_CHECKPOINT: u64 = 512;
+/// A disk with less room counts as full. One with a few pages left would store a safe Mines step and refuse
+/// a losing one, which writes more, and so would tell the player where the mines are.
+const LEAST_FREE_BYTES: u64 = 256 * 1024;
 
 #[derive(Default)]
 pub struct WriterStats {
@@ -46,6 +53,7 @@ pub(super) fn halt(reason: &str) -> ! {
 
 pub(super) struct Writer {
     pub db: SqliteConnection,
+    pub path: PathBuf,
     pub clock: Arc<dyn Clock>,
     pub balances: Balances,
     pub doorbell: Arc<Doorbell>,
@@ -63,6 +71,16 @@ impl Writer {
         self.stats.batch_size.record(batch.len() as u64);
         self.stats.queued.fetch_sub(batch.len() as u64, Relaxed);
         batch.drain(..).for_each(|job| job.reply(&outcome));
+        if outcome.is_ok() && self.stats.commits.load(Relaxed).is_multiple_of(COMMITS_PER_CHECKPOINT) {
+            self.checkpoint();
+        }
+    }
+
+    /// The commits are in the log either way, so a failure loses nothing, and the next checkpoint tries again.
+    fn checkpoint(&mut self) {
+        if let Err(cause) = self.db.batch_execute("PRAGMA wal_checkpoint(PASSIVE)") {
+            tracing::warn!("cannot copy the log into the database: {cause}");
+        }
     }
 
     fn commit(&mut self, batch: &mut [Box<dyn Job>]) -> Result<Effects, WalletError> {
@@ -90,6 +108,7 @@ impl Writer {
     }
 
     fn run_batch(&mut self, batch: &mut [Box<dyn Job>]) -> QueryResult<Effects> {
+        let changes_on_a_full_disk = self.is_disk_full().then(|| self.total_changes());
         cached!("BEGIN IMMEDIATE").execute(&mut self.db)?;
         let mut tx = Tx::new(&mut self.db, self.clock.now());
         for job in batch {
@@ -103,6 +122,9 @@ impl Writer {
             cached!("RELEASE job").execute(tx.db())?;
         }
         let effects = tx.finish()?;
+        if changes_on_a_full_disk.is_some_and(|before| self.total_changes() != before) {
+            return Err(corrupt(format!("the disk is full: it has less than {LEAST_FREE_BYTES} bytes free")));
+        }
         cached!("COMMIT").execute(&mut self.db).inspect_err(|cause| {
             // These two strike before the commit's last write. After any other failure, such as a sync's, the
             // commit may or may not be on the disk, so neither answer would be honest.
@@ -112,6 +134,12 @@ impl Writer {
             }
         })?;
         Ok(effects)
+    }
+
+    /// A file system that reports no size is taken to have room.
+    fn is_disk_full(&self) -> bool {
+        fs4::statvfs(&self.path)
+            .is_ok_and(|disk| disk.total_space() > 0 && disk.available_space() < LEAST_FREE_BYTES)
     }
 
     fn roll_back(&mut self) {

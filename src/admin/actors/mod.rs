@@ -13,12 +13,12 @@ use croupier_actors::players::PlayerId;
 use croupier_actors::runtime::{ActorRow, ActorStats};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_actix_web::service_config::ServiceConfig;
 
 pub use history::History;
 pub use totals::KindLoad;
 
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::web::{ApiError, ApiResult, Staff, may, ok};
 
 /// A stuck actor cannot describe itself, and its figures are wanted all the more.
@@ -28,7 +28,7 @@ const DEFAULT_ROWS: usize = 100;
 const MAX_NAMED_ROWS: usize = 500;
 const KINDS: [&str; 4] = ["wallet", "color_clock", "mines_session", "monopoly_room"];
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list).service(one).service(totals::totals).service(history::last_hour);
 }
 

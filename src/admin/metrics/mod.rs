@@ -9,18 +9,18 @@ use actix_web::get;
 use actix_web::web::Data;
 use croupier_actors::controls::GAMES;
 use croupier_actors::wallet::WalletError;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 pub use http::{HttpStats, count_request};
 pub use scrape::Scrape;
 
 use super::actors::KindLoad;
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::web::{ApiError, Staff, Text, may};
 
 const MICROS: f64 = 1e6;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(metrics);
 }
 

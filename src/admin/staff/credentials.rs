@@ -6,16 +6,16 @@ use croupier_actors::staff::Session;
 use croupier_actors::wallet::WalletError;
 use serde::Deserialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::login::log_failure;
 use super::throttle::begin_attempt;
 use super::totp::{self, Enrolment};
 use crate::app::App;
 use crate::limits::client_address;
+use crate::openapi::Routes;
 use crate::web::{ApiError, ApiResult, Body, Staff, may, ok};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(change_password).service(offer_totp).service(set_totp);
 }
 

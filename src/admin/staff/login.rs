@@ -5,16 +5,16 @@ use actix_web::{HttpRequest, get, post};
 use croupier_actors::staff::{Author, Member, Permission, Role, StaffError};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::throttle::begin_attempt;
 use super::totp;
 use crate::app::App;
 use crate::limits::client_address;
+use crate::openapi::Routes;
 use crate::tokens;
 use crate::web::{self, ApiError, ApiResult, Body, Staff, may, ok};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(set_up).service(log_in).service(log_out).service(me);
 }
 

@@ -5,14 +5,14 @@ use actix_web::{HttpRequest, get, post, put};
 use croupier_actors::staff::{Member, Role};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::{MemberView, SetupLink};
 use crate::admin::Reason;
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::web::{self, ApiResult, Body, Staff, may, ok};
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(list).service(add).service(change).service(reset);
 }
 

@@ -9,15 +9,15 @@ mod totp;
 use croupier_actors::staff::{Member, Role, StaffError};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 pub use throttle::LoginThrottle;
 
+use crate::openapi::Routes;
 use crate::tokens;
 use crate::web::ApiError;
 use crate::web::wire::Time;
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.configure(login::routes).configure(credentials::routes).configure(members::routes);
 }
 

@@ -17,12 +17,12 @@ use croupier_rules::money::Money;
 use croupier_rules::time::Timestamp;
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa_actix_web::service_config::ServiceConfig;
 
 pub use views::{MovementView, StakeView};
 
 use super::payments::WalletCallView;
 use crate::app::App;
+use crate::openapi::Routes;
 use crate::web::wire::Time;
 use crate::web::{ApiError, ApiResult, Staff, may, ok};
 use views::{Event, Timeline};
@@ -30,7 +30,7 @@ use views::{Event, Timeline};
 /// A game's part of a timeline, and the stakes whose money belongs in it, each with its player's choice.
 type Story = (Timeline, Vec<(StakeId, Option<String>)>);
 
-pub fn routes(config: &mut ServiceConfig) {
+pub fn routes(config: &mut Routes) {
     config.service(read);
 }
 

@@ -8,6 +8,7 @@ mod held_sync;
 mod proxy;
 mod race;
 mod rig;
+mod small_disk;
 mod soak;
 mod usage;
 mod waves;
