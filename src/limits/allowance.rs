@@ -16,7 +16,7 @@ use crate::web::ApiError;
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(20).expect("it is above zero");
 /// For all of an address's sockets, so that reconnecting does not buy a flood new refusals.
 const REFUSED_MESSAGES_PER_MINUTE: NonZeroU32 = NonZeroU32::new(2000).expect("it is above zero");
-/// Nobody knows when a socket will close, so this is only a pace for trying again.
+/// Nobody knows when a socket or a room will close, so this is only a pace for trying again.
 const RETRY_OPENING_SECONDS: u64 = 5;
 
 /// What an address may do only so often.
@@ -34,6 +34,8 @@ pub enum Act {
 pub enum Resource {
     Connection,
     Socket,
+    /// An open Monopoly room, which counts for the address that created it.
+    Room,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -62,6 +64,7 @@ pub(super) struct Usage {
     rooms: Bucket,
     connections: AtomicU32,
     sockets: AtomicU32,
+    open_rooms: AtomicU32,
 }
 
 pub(super) fn per_second(rate: NonZeroU32) -> Bucket {
@@ -83,6 +86,7 @@ impl Usage {
             rooms: Bucket::direct(Quota::per_hour(settings.rooms_per_hour)),
             connections: AtomicU32::new(0),
             sockets: AtomicU32::new(0),
+            open_rooms: AtomicU32::new(0),
             settings,
         }
     }
@@ -91,6 +95,7 @@ impl Usage {
         match resource {
             Resource::Connection => &self.connections,
             Resource::Socket => &self.sockets,
+            Resource::Room => &self.open_rooms,
         }
     }
 }
@@ -127,6 +132,7 @@ impl Allowance {
             let (most, what) = match resource {
                 Resource::Connection => (usage.settings.connections_per_address, "connections"),
                 Resource::Socket => (usage.settings.sockets_per_address, "open sockets"),
+                Resource::Room => (usage.settings.rooms_per_address, "open rooms"),
             };
             usage
                 .open(resource)
@@ -142,7 +148,7 @@ impl Allowance {
     }
 }
 
-/// One of an address's connections or sockets, given back when dropped.
+/// One of an address's connections, sockets or rooms, given back when dropped.
 pub struct Held(Allowance, Resource);
 
 impl Drop for Held {

@@ -13,7 +13,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use super::incoming::{self, Request, RequestError};
 use super::outgoing;
 use crate::app::App;
-use crate::limits::{Act, Allowance};
+use crate::limits::{Act, Allowance, Resource};
 use crate::web::ApiError;
 use crate::web::websocket::{self, CloseCode, Outbox, Peer};
 
@@ -86,8 +86,9 @@ async fn answer(
 ) -> Result<(), RequestError> {
     match incoming::read(text, &app.tokens)? {
         Request::Create { entrant, offer } => {
+            let place = address.hold(Resource::Room)?;
             address.spend(Act::Room)?;
-            visitor.create(entrant, offer).await?;
+            visitor.create(entrant, offer, place).await?;
         }
         Request::Join { code, entrant, offer } => visitor.join(code, entrant, offer).await?,
         Request::Rejoin { code, token } => visitor.rejoin(code, &token).await?,

@@ -97,6 +97,7 @@ sections! {
         rooms_per_hour: NonZeroU32 = positive(600),
         connections_per_address: NonZeroU32 = positive(2000),
         sockets_per_address: NonZeroU32 = positive(1000),
+        rooms_per_address: NonZeroU32 = positive(500),
         socket_messages_per_second: NonZeroU32 = positive(100),
         address_messages_per_second: NonZeroU32 = positive(1000),
         max_sockets: NonZeroU32 = positive(50_000),

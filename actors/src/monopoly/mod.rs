@@ -75,7 +75,7 @@ impl Monopoly {
         let resumed = services.wallet.submit(recovery::resume_open_tables).await?;
         let game = Monopoly(Arc::new(Shared { services, settings, encode }));
         for (id, code) in resumed {
-            game.start_room(id, code);
+            game.start_room(id, code, None);
         }
         Ok(game)
     }
@@ -104,7 +104,11 @@ impl Monopoly {
         room::ask(&self.room(code)?, None, Message::LookUp).await
     }
 
-    async fn create(&self, stake: Option<Stake>) -> Result<(GameCode, Mailbox<Room>), TableError> {
+    async fn create(
+        &self,
+        stake: Option<Stake>,
+        place: Box<dyn Send>,
+    ) -> Result<(GameCode, Mailbox<Room>), TableError> {
         let Shared {
             services,
             settings: Settings { rake, turn_time, grace, max_turns, max_open_tables },
@@ -116,12 +120,15 @@ impl Monopoly {
         let terms = Terms { stake, rake: *rake, turn_time: *turn_time, grace: *grace, max_turns: *max_turns };
         let seed = services.seeds.server_seed();
         let (id, code) = services.wallet.request(move |tx| store::create(tx, terms, &seed)).await?;
-        Ok((code, self.start_room(id, code)))
+        Ok((code, self.start_room(id, code, Some(place))))
     }
 
-    fn start_room(&self, id: TableId, code: GameCode) -> Mailbox<Room> {
+    fn start_room(&self, id: TableId, code: GameCode, place: Option<Box<dyn Send>>) -> Mailbox<Room> {
         let shared = self.0.clone();
-        self.0.services.registry.get_or_start(&code.to_string(), move |own| Room::new(shared, own, id, code))
+        self.0
+            .services
+            .registry
+            .get_or_start(&code.to_string(), move |own| Room::new(shared, own, id, code, place))
     }
 
     fn room(&self, code: GameCode) -> Result<Mailbox<Room>, TableError> {

@@ -77,10 +77,16 @@ impl Visitor {
     }
 
     /// Opens a table and takes its first seat. It is staked if the offer has a token and an amount above zero.
+    /// `place` is dropped when the table has ended, so that the caller can count its open tables.
     ///
     /// # Errors
     /// The connection has a seat, or the stake is refused.
-    pub async fn create(&mut self, entrant: Entrant, offer: Offer) -> Result<GameCode, TableError> {
+    pub async fn create(
+        &mut self,
+        entrant: Entrant,
+        offer: Offer,
+        place: impl Send + 'static,
+    ) -> Result<GameCode, TableError> {
         let amount = offer.amount.as_deref().filter(|text| parse_decimal(text) != Err(AmountError::Zero));
         let stake = match (&offer.payer, amount) {
             (Payer::Nobody, _) | (_, None) => None,
@@ -88,7 +94,7 @@ impl Visitor {
             (Payer::Account(account), Some(amount)) => Some(self.game.stake(account.currency, amount)?),
         };
         self.leave_room().await?;
-        let (code, room) = self.game.create(stake).await?;
+        let (code, room) = self.game.create(stake, Box::new(place)).await?;
         self.enter(code, room, |client, reply| Message::Join { client, entrant, offer, reply }).await?;
         Ok(code)
     }

@@ -74,6 +74,32 @@ async fn rooms_count_for_their_address_and_in_all() {
     assert_eq!(refused_creator.json().await["type"], "PLAYER_JOINED");
 }
 
+#[tokio::test]
+async fn a_room_counts_for_its_creators_address_until_it_ends_whoever_is_left_in_it() {
+    let casino = limited("rooms_per_address = 1").await;
+    let ask = async |address, request: serde_json::Value| {
+        let mut socket = socket_from(&casino, address, MONOPOLY).await.unwrap();
+        socket.json().await;
+        socket.send(request).await;
+        (socket.json().await, socket)
+    };
+    let create = json!({"type": "CREATE_GAME", "playerId": "a"});
+    let (created, mut creator) = ask(GREEDY, create.clone()).await;
+    let (_, mut guest) =
+        ask(MODEST, json!({"type": "JOIN_GAME", "playerId": "b", "gameId": created["gameId"]})).await;
+    creator.send(json!({"type": "LEAVE_GAME"})).await;
+    while guest.json().await["type"] != "PLAYER_DISCONNECTED" {}
+
+    let (refusal, _) = ask(GREEDY, create.clone()).await;
+    assert!(refusal["message"].as_str().unwrap().contains("Too many open rooms"), "{refusal}");
+    assert_eq!(ask(MODEST, create.clone()).await.0["type"], "GAME_CREATED");
+    guest.send(json!({"type": "LEAVE_GAME"})).await;
+    eventually("the place is free", async || {
+        (ask(GREEDY, create.clone()).await.0["type"] == "GAME_CREATED").then_some(())
+    })
+    .await;
+}
+
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn the_soft_limit_on_open_files_is_raised_and_sockets_stay_within_the_hard_one() {

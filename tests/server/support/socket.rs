@@ -25,8 +25,9 @@ impl Socket {
 
     /// The next text, or how the socket closed: with its code, if it got one.
     pub async fn receive(&mut self) -> Result<String, Option<u16>> {
+        let deadline = tokio::time::Instant::now() + PATIENCE;
         loop {
-            match tokio::time::timeout(PATIENCE, self.0.next()).await.expect("the server says something") {
+            match tokio::time::timeout_at(deadline, self.0.next()).await.expect("the server says something") {
                 Some(Ok(Message::Text(text))) => return Ok(text.to_string()),
                 Some(Ok(Message::Close(frame))) => return Err(frame.map(|frame| frame.code.into())),
                 Some(Ok(_)) => {}

@@ -106,6 +106,8 @@ pub(super) struct Room {
     owes_time: bool,
     /// Somebody has asked for the first seat, so an empty table is no longer waiting for its creator.
     was_entered: bool,
+    /// What counts the table for its creator. One that came back after a restart has none.
+    place: Option<Box<dyn Send>>,
 }
 
 impl Behavior for Room {
@@ -162,7 +164,13 @@ impl Behavior for Room {
 }
 
 impl Room {
-    pub fn new(shared: Arc<Shared>, own_mailbox: WeakMailbox<Room>, id: TableId, code: GameCode) -> Self {
+    pub fn new(
+        shared: Arc<Shared>,
+        own_mailbox: WeakMailbox<Room>,
+        id: TableId,
+        code: GameCode,
+        place: Option<Box<dyn Send>>,
+    ) -> Self {
         Room {
             shared,
             own_mailbox,
@@ -175,6 +183,7 @@ impl Room {
             owes_refunds: false,
             owes_time: false,
             was_entered: false,
+            place,
         }
     }
 
@@ -302,6 +311,7 @@ impl Room {
 
     fn end(&mut self) {
         self.state = State::Ended;
+        self.place = None;
         self.attendees.drain(..).for_each(|attendee| attendee.client.0.close());
     }
 
