@@ -10,7 +10,7 @@ use actix_http::ws::{OpCode, Parser};
 use actix_web::web::Payload;
 use bytes::{Bytes, BytesMut};
 use futures_util::{Stream, StreamExt};
-use tokio_util::sync::WaitForCancellationFutureOwned;
+use tokio::task::JoinHandle;
 
 use super::bridge::Transport;
 use super::packets::{self, Fate};
@@ -22,11 +22,14 @@ pub struct Frames {
     payload: Payload,
     /// The start of a frame whose rest has not come.
     partial: BytesMut,
+    /// A message whose last fragment has not come, and the kind of its first.
+    fragments: Option<(OpCode, BytesMut)>,
     /// Screened frames that wait for the engine.
     ahead: Bytes,
     pipe: SocketEnd,
     transport: Arc<Transport>,
-    cut: Pin<Box<WaitForCancellationFutureOwned>>,
+    /// Closes the pipe when the transport is cut. Asking the token at every poll would take two locks each time.
+    cutter: JoinHandle<()>,
     _place: Option<SocketPlace>,
 }
 
@@ -37,27 +40,46 @@ impl Frames {
         transport: Arc<Transport>,
         place: Option<SocketPlace>,
     ) -> Self {
-        let cut = Box::pin(transport.cut.clone().cancelled_owned());
-        Frames { payload, partial: BytesMut::new(), ahead: Bytes::new(), pipe, transport, cut, _place: place }
+        let (cut, close) = (transport.cut.clone(), pipe.closer());
+        let cutter = actix::spawn(async move {
+            cut.cancelled().await;
+            close();
+        });
+        let (partial, ahead) = Default::default();
+        Frames { payload, partial, fragments: None, ahead, pipe, transport, cutter, _place: place }
     }
 
-    /// The whole frames so far, counted, and mended where they would make the engine hang up. `None` ends the socket.
+    /// The whole messages so far, counted, and mended where they would make the engine hang up. `None` ends the socket.
     fn screen(&mut self, chunk: &[u8]) -> Option<Bytes> {
         let (meter, max_payload) = (&self.transport.meter, self.transport.app.socket_io.max_payload);
         self.partial.extend_from_slice(chunk);
         let mut passed = BytesMut::with_capacity(chunk.len());
-        while let Some((whole, code, data)) = Parser::parse(&mut self.partial, true, max_payload).ok()? {
-            let data = data.unwrap_or_default();
+        while let Some((is_last, code, data)) = Parser::parse(&mut self.partial, true, max_payload).ok()? {
+            let (code, data) = match (code, data.unwrap_or_default(), &self.fragments) {
+                (OpCode::Continue, data, _) => {
+                    let (first, mut joined) = self.fragments.take()?;
+                    joined.extend_from_slice(&data);
+                    (joined.len() <= max_payload).then_some((first, joined))?
+                }
+                (OpCode::Text | OpCode::Binary, _, Some(_)) => return None,
+                (code, data, _) => (code, data),
+            };
+            if !is_last {
+                let may_go_on =
+                    matches!(code, OpCode::Text | OpCode::Binary) && meter.charge(0) == Verdict::Pass;
+                self.fragments = Some(may_go_on.then_some((code, data))?);
+                continue;
+            }
             let fate = match str::from_utf8(&data) {
-                Ok(packet) if whole && code == OpCode::Text => packets::screen(packet, meter),
+                Ok(packet) if code == OpCode::Text => packets::screen(packet, meter),
                 _ => match (meter.charge(data.len()), code) {
-                    (Verdict::Pass, OpCode::Binary) if whole => Fate::Swapped(packets::unreadable("")),
+                    (Verdict::Pass, OpCode::Binary) => Fate::Swapped(packets::unreadable("")),
                     (Verdict::Pass, _) | (Verdict::Refuse, OpCode::Ping | OpCode::Pong) => Fate::Passed,
                     _ => Fate::Fatal,
                 },
             };
             match fate {
-                Fate::Passed => Parser::write_message(&mut passed, data, code, whole, true),
+                Fate::Passed => Parser::write_message(&mut passed, data, code, true, true),
                 Fate::Swapped(stand_in) => {
                     Parser::write_message(&mut passed, stand_in, OpCode::Text, true, true)
                 }
@@ -71,15 +93,18 @@ impl Frames {
     }
 }
 
+impl Drop for Frames {
+    fn drop(&mut self) {
+        self.cutter.abort();
+    }
+}
+
 impl Stream for Frames {
     type Item = Result<Bytes, Infallible>;
 
     fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
         if let Poll::Ready(written) = self.pipe.poll_drain(context) {
             return Poll::Ready(written.map(Ok));
-        }
-        if self.cut.as_mut().poll(context).is_ready() {
-            return Poll::Ready(None);
         }
         // One chunk is taken ahead, so that the engine's reading wakes this task only when there is more for it.
         loop {

@@ -54,6 +54,11 @@ pub fn open() -> (SocketEnd, EngineEnd) {
 pub struct SocketEnd(Arc<Mutex<Shared>>);
 
 impl SocketEnd {
+    pub fn closer(&self) -> impl FnOnce() + use<> {
+        let shared = self.0.clone();
+        move || shared.lock().close()
+    }
+
     /// Takes `bytes` for the engine, once it has read those before.
     pub fn poll_feed(&self, context: &Context<'_>, bytes: &mut Bytes) -> Poll<()> {
         let mut shared = self.0.lock();

@@ -11,6 +11,7 @@ use croupier_actors::wallet::AccountKey;
 use croupier_rules::money::Denomination;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
 use socketioxide::adapter::LocalAdapter;
 use socketioxide::extract::{AckSender, SocketRef, TryData};
 use socketioxide::handler::{ConnectHandler, DisconnectHandler, FromMessageParts, MessageHandler, Value};
@@ -125,6 +126,11 @@ impl MessageHandler<LocalAdapter, ()> for Caller {
     }
 }
 
+/// Handed a structure, socketioxide allocates for every amount in it and for every doubling of its buffer.
+fn json(body: &impl Serialize) -> Box<RawValue> {
+    to_raw_value(body).expect("a wire type is JSON")
+}
+
 /// The sending side of a socket.
 struct Client {
     socket: Arc<Socket>,
@@ -133,7 +139,7 @@ struct Client {
 
 impl Client {
     fn emit(&self, event: &str, body: &impl Serialize) {
-        self.check(self.socket.emit(event, body));
+        self.check(self.socket.emit(event, &json(body)));
     }
 
     /// A client that has missed a message must not play on as if it had not.
@@ -208,7 +214,7 @@ struct Reply {
 impl Reply {
     fn acknowledge(&mut self, body: &impl Serialize) {
         if let Some(ack) = self.ack.take() {
-            self.client.check(ack.send(body));
+            self.client.check(ack.send(&json(body)));
         }
     }
 

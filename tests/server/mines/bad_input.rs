@@ -3,6 +3,8 @@ use std::time::Duration;
 use futures_util::SinkExt;
 use serde_json::json;
 use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
 use crate::support::Casino;
 use crate::support::mines::{MinesClient, play, step};
@@ -138,6 +140,28 @@ async fn a_call_with_binary_data_is_answered_whether_or_not_its_attachments_come
     client.socket.0.send(Message::binary(vec![0xff, 0])).await.unwrap();
     client.push("exception").await;
     assert_eq!(client.drain().await, []);
+}
+
+#[tokio::test]
+async fn a_message_in_fragments_is_mended_and_bounded_like_a_whole_one() {
+    async fn send_in_fragments(client: &mut MinesClient, packet: &str) {
+        let pieces: Vec<_> = packet.as_bytes().chunks(7).collect();
+        for (index, piece) in pieces.iter().enumerate() {
+            let code = OpCode::Data(if index == 0 { Data::Text } else { Data::Continue });
+            let fragment = Frame::message(piece.to_vec(), code, index + 1 == pieces.len());
+            _ = client.socket.0.send(Message::Frame(fragment)).await;
+            _ = client.socket.0.send(Message::Ping("".into())).await;
+        }
+    }
+    let casino = Casino::with("socketio.max_payload = 1000").await;
+    let mut client = MinesClient::connect(&casino, &casino.guest().await.token).await;
+    send_in_fragments(&mut client, r#"4271["gameService",{"action":"get-game-state","note":"€€€€€€€"}]"#)
+        .await;
+    assert_eq!(client.ack(71).await["status"], "none");
+    send_in_fragments(&mut client, r#"4272["gameService",{"action":"#).await;
+    assert!(client.ack(72).await["error"].as_str().unwrap().contains("Invalid JSON"));
+    send_in_fragments(&mut client, &format!(r#"4273["{}"]"#, "x".repeat(1000))).await;
+    assert!(client.socket.receive().await.is_err());
 }
 
 #[tokio::test]

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use super::{Cell, MinesCount, Multiplier, RuleError, draw_mines, multiplier};
 use crate::fairness::{ClientSeed, ServerSeed};
 use crate::money::Money;
@@ -26,8 +28,9 @@ pub enum Status {
 /// There is no `Debug` or `Serialize`, since it knows where the mines are.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Round {
-    deal: Deal,
-    mine_cells: Vec<Cell>,
+    /// These two are shared by all the round's states, since each move copies it.
+    deal: Arc<Deal>,
+    mine_cells: Arc<[Cell]>,
     opened: Vec<Cell>,
     status: Status,
 }
@@ -35,7 +38,12 @@ pub struct Round {
 impl Round {
     pub fn new(deal: Deal) -> Round {
         let mine_cells = draw_mines(&deal.server_seed, deal.client_seed.as_str(), deal.nonce, deal.mines);
-        Round { deal, mine_cells, opened: Vec::new(), status: Status::InGame }
+        Round {
+            deal: Arc::new(deal),
+            mine_cells: mine_cells.into(),
+            opened: Vec::new(),
+            status: Status::InGame,
+        }
     }
 
     /// Plays a stored round again. `None` if those moves cannot have led to that status.
