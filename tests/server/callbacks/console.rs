@@ -82,9 +82,9 @@ async fn a_round_is_found_by_the_ids_that_the_wallet_saw_and_shows_its_calls_wit
     let moved = timeline["events"].as_array().unwrap().iter().map(|event| &event["transaction"]);
     let moved: Value = moved
         .filter(|moved| !moved.is_null())
-        .map(|moved| json!([moved["change"], moved["balanceAfter"]]))
+        .map(|moved| json!([moved["balanceBefore"], moved["change"], moved["balanceAfter"]]))
         .collect();
-    assert_eq!(moved, json!([["-10.00", "90.00"], ["10.70", "100.70"]]));
+    assert_eq!(moved, json!([["100.00", "-10.00", "90.00"], ["90.00", "10.70", "100.70"]]));
 
     let report = read(&casino, "reports/ggr?from=2025-10-18&to=2025-10-18").await;
     assert_eq!([&report[0]["stakes"], &report[0]["wins"], &report[0]["ggr"]], ["10.00", "10.70", "-0.70"]);

@@ -51,12 +51,16 @@ impl Link {
     }
 
     /// Runs a job again and again until it is committed.
-    async fn insist<F>(&self, wallet: &Wallet, job: F)
+    async fn insist<F, T>(&self, wallet: &Wallet, job: F) -> T
     where
-        F: FnOnce(&mut Tx) -> Result<(), WalletError> + Clone + Send + 'static,
+        F: FnOnce(&mut Tx) -> Result<T, WalletError> + Clone + Send + 'static,
+        T: Send + 'static,
     {
-        while wallet.submit(job.clone()).await.is_err() {
-            self.pause().await;
+        loop {
+            match wallet.submit(job.clone()).await {
+                Ok(result) => return result,
+                Err(_) => self.pause().await,
+            }
         }
     }
 

@@ -12,7 +12,7 @@ use tokio::task::JoinSet;
 
 use super::store::{self, Exchange, StoredCall};
 use super::{Action, CallState, Code, Link, SessionToken};
-use crate::wallet::{Tx, Wallet, writer};
+use crate::wallet::{Tx, Wallet, WalletError, writer};
 
 /// As many as there may be bets, or a busy server's queue would only grow.
 const MAX_IN_FLIGHT: usize = 512;
@@ -80,11 +80,15 @@ impl Courier {
             let place = self.places.clone().acquire_owned().await;
             self.news.mark_unchanged();
             let account_id = self.account_id;
-            match self.wallet.readers.read(move |db| store::next_payment(db, account_id)).await {
+            // As a job it finds its pages cached, whereas every commit empties a reader's cache.
+            let next =
+                self.wallet.submit(move |tx| Ok::<_, WalletError>(store::next_payment(tx.db(), account_id)?));
+            match next.await {
                 Ok(None) => return self,
                 Ok(Some(payment)) => {
                     match payment.due_at.filter(|&due| must_wait(self.link.clock.now(), due)) {
-                        None => self.send(payment).await,
+                        None if self.send(payment).await => return self,
+                        None => {}
                         Some(due) => {
                             drop(place);
                             tokio::select! {
@@ -102,7 +106,8 @@ impl Courier {
         }
     }
 
-    async fn send(&self, payment: StoredCall) {
+    /// Returns whether the account was owed nothing more once the reply was recorded.
+    async fn send(&self, payment: StoredCall) -> bool {
         let StoredCall { call, account_id, token, attempts, bet_sent_at, .. } = payment;
         let (token, sent_at) = (token.unwrap_or(SessionToken(String::new())), self.link.clock.now());
         let reply = self.link.operator.send(&call, &token).await;
@@ -126,7 +131,11 @@ impl Courier {
         }
         let exchange =
             Exchange { call_id: call.id, account_id, number, sent_at, answered_at, reply, state, due_at };
-        self.link.insist(&self.wallet, move |tx: &mut Tx| Ok(exchange.record(tx)?)).await;
+        let record = move |tx: &mut Tx| {
+            exchange.record(tx)?;
+            Ok(store::next_payment(tx.db(), account_id)?.is_none())
+        };
+        self.link.insist(&self.wallet, record).await
     }
 }
 
