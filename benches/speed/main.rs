@@ -12,6 +12,7 @@ mod monopoly;
 mod servers;
 mod stored;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
@@ -52,6 +53,9 @@ pub struct Options {
     /// Leaves out the Node baseline
     #[arg(long)]
     no_baseline: bool,
+    /// Another build of croupier, to take its turns in `mines` and `alone`
+    #[arg(long, value_name = "BINARY")]
+    against: Vec<PathBuf>,
     /// cargo passes this
     #[arg(long, hide = true)]
     bench: bool,

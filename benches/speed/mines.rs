@@ -1,6 +1,7 @@
 //! The Mines load: closed-loop players who each play 3 mines, open up to two cells and cash out.
 
 use std::cell::Cell;
+use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -11,7 +12,7 @@ use tokio_tungstenite::tungstenite::{Message, Utf8Bytes};
 
 use crate::Options;
 use crate::figures::{Figures, Timing, Window};
-use crate::servers::{Server, Socket, scratch};
+use crate::servers::{BINARY, Server, Socket, scratch};
 
 pub const PLAYERS: usize = 256;
 
@@ -60,9 +61,13 @@ impl Player {
         }
     }
 
-    async fn play(mut self, stop: Rc<Cell<bool>>) -> Vec<Timing> {
-        let mut timings = Vec::new();
-        while !stop.get() {
+    async fn play(mut self, progress: Rc<Progress>, start_after: Duration, pause: Duration) -> Vec<Timing> {
+        let (mut timings, mut wait) = (Vec::new(), start_after);
+        while !progress.stop.get() {
+            if !wait.is_zero() {
+                tokio::time::sleep(wait).await;
+            }
+            wait = pause;
             for frame in ROUND {
                 let sent = Instant::now();
                 let ack = self.call(frame).await;
@@ -72,29 +77,45 @@ impl Player {
                     break;
                 }
             }
+            progress.rounds.update(|rounds| rounds + 1);
         }
         timings
     }
 }
 
+#[derive(Default)]
+struct Progress {
+    rounds: Cell<u64>,
+    stop: Cell<bool>,
+}
+
 /// Players who play until they are stopped.
 pub struct Load {
-    stop: Rc<Cell<bool>>,
+    progress: Rc<Progress>,
     players: Vec<JoinHandle<Vec<Timing>>>,
 }
 
 impl Load {
     pub fn start(players: Vec<Player>) -> Load {
-        let stop = Rc::new(Cell::new(false));
-        Load {
-            players: players.into_iter().map(|player| actix::spawn(player.play(stop.clone()))).collect(),
-            stop,
-        }
+        Load::paced(players, Duration::ZERO, Duration::ZERO)
+    }
+
+    /// They begin one after another over `spread`, and each waits `pause` between rounds.
+    pub fn paced(players: Vec<Player>, spread: Duration, pause: Duration) -> Load {
+        let (progress, count) = (Rc::<Progress>::default(), players.len() as u32);
+        let start = |(player, index): (Player, u32)| {
+            actix::spawn(player.play(progress.clone(), spread * index / count, pause))
+        };
+        Load { players: players.into_iter().zip(0..).map(start).collect(), progress }
+    }
+
+    pub fn rounds(&self) -> u64 {
+        self.progress.rounds.get()
     }
 
     /// Lets each player finish their round.
     pub async fn stop(self) -> Vec<Timing> {
-        self.stop.set(true);
+        self.progress.stop.set(true);
         join_all(self.players).await.into_iter().flat_map(Result::unwrap).collect()
     }
 }
@@ -105,9 +126,9 @@ pub async fn measure(server: &Server, tokens: &[String], span: Duration) -> Vec<
     window.figures(&load.stop().await, server)
 }
 
-pub async fn on_an_empty_database(players: usize, span: Duration) -> Vec<(&'static str, f64)> {
+pub async fn on_an_empty_database(binary: &Path, players: usize, span: Duration) -> Vec<(&'static str, f64)> {
     let folder = scratch();
-    let server = Server::croupier(folder.path(), &[]).await;
+    let server = Server::build(binary, folder.path(), &[]).await;
     measure(&server, &server.players(1..=players, "USD").await, span).await
 }
 
@@ -121,7 +142,11 @@ pub async fn beside_the_baseline(options: &Options, players: usize, modes: &[&st
     let modes = if options.no_baseline { &[] } else { modes };
     let mut figures = Figures::default();
     for _ in 0..options.passes {
-        figures.add("croupier", on_an_empty_database(players, options.span()).await);
+        figures.add("croupier", on_an_empty_database(Path::new(BINARY), players, options.span()).await);
+        for binary in &options.against {
+            let pass = on_an_empty_database(binary, players, options.span()).await;
+            figures.add(&binary.display().to_string(), pass);
+        }
         for mode in modes {
             figures.add(mode, on_the_baseline(mode, players, options.span()).await);
         }

@@ -37,8 +37,12 @@ pub struct Server {
 
 impl Server {
     pub async fn croupier(folder: &Path, environment: &[(&str, &str)]) -> Server {
+        Server::build(Path::new(BINARY), folder, environment).await
+    }
+
+    pub async fn build(binary: &Path, folder: &Path, environment: &[(&str, &str)]) -> Server {
         let address = free_address();
-        let mut command = Command::new(BINARY);
+        let mut command = Command::new(binary);
         command.args(["--listen", &address.to_string(), "--data-dir"]).arg(folder).env("RUST_LOG", "warn");
         command.env("CROUPIER_OPERATOR__KEY", OPERATOR_KEY).env("CROUPIER_LIMITS__RATE_LIMITING", "false");
         Server::start(command.envs(environment.iter().copied()), address).await

@@ -27,7 +27,7 @@ pub async fn run(options: &Options) {
     fill(folder.path(), stored_players);
     let mut figures = Figures::default();
     for pass in 0..options.passes {
-        figures.add("empty", mines::on_an_empty_database(players, options.span()).await);
+        figures.add("empty", mines::on_an_empty_database(Path::new(BINARY), players, options.span()).await);
         // The server before it was killed, so this start includes SQLite's recovery.
         let server = Server::croupier(folder.path(), &[]).await;
         // Spread evenly, so that no two players share a page; and others in each pass.
