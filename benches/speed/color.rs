@@ -38,7 +38,6 @@ async fn one_period(options: &Options) -> Vec<(&'static str, f64)> {
     let server = Server::croupier(folder.path(), &PERIOD).await;
     let (bettors, miners) =
         (server.players(1..=players, "DEMO").await, server.players(players + 1..=2 * players, "USD").await);
-    let connections = join_all(bettors.iter().map(|_| server.connect())).await;
     let period = loop {
         let period = server.get("/api/game/period/current").await;
         if moment(&period["bettingEndTime"]) > Instant::now() + BETTING_TIME {
@@ -46,6 +45,8 @@ async fn one_period(options: &Options) -> Vec<(&'static str, f64)> {
         }
         tokio::time::sleep_until(moment(&period["endTime"]).into()).await;
     };
+    // Only now, since the server closes a connection that sends nothing for long.
+    let connections = join_all(bettors.iter().map(|_| server.connect())).await;
 
     let (from, cpu_before, bets_each) = (Instant::now(), server.cpu(), options.size(BETS).div_ceil(players));
     let betting = connections
