@@ -58,7 +58,7 @@ pub enum OpenError {
     Recover(#[from] crate::wallet::WalletError),
 }
 
-/// The one connection that writes. Only the wallet may call this.
+/// The one connection that writes. Only the wallet may call this, and it makes the checkpoints.
 pub(crate) fn open_for_writing(
     path: &Path,
     migrations: EmbeddedMigrations,
@@ -75,7 +75,7 @@ pub(crate) fn open_for_writing(
          PRAGMA foreign_keys = ON;
          PRAGMA temp_store = MEMORY;
          PRAGMA cache_size = -16384;
-         PRAGMA wal_autocheckpoint = 16000;",
+         PRAGMA wal_autocheckpoint = 0;",
     )?;
     // The last run may have left a commit in the log whose sync failed or never came, and which only the kernel's
     // cache holds. This writes it anew and syncs it, before anyone is told of it or a later commit rests on it.

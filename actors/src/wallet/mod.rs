@@ -9,6 +9,7 @@ pub(crate) mod audit;
 mod balances;
 pub mod callbacks;
 mod cashier;
+mod checkpoint;
 mod error;
 mod gate;
 mod history;

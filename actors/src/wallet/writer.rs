@@ -14,15 +14,12 @@ use super::balances::Balances;
 use super::callbacks::Doorbell;
 use super::job::Job;
 use super::tx::Effects;
-use super::{Tx, WalletError};
+use super::{Tx, WalletError, checkpoint};
 use crate::runtime::{Clock, Histogram};
 use crate::storage::{cached, corrupt};
 
 /// `EX_IOERR`
 const HALT_EXIT_CODE: i32 = 74;
-/// After a checkpoint the log starts over, and syncing blocks that a file already has takes half as long as
-/// syncing new ones. Small commits would take thousands to reach SQLite's own checkpoint, which goes by size.
-const COMMITS_PER_CHECKPOINT: u64 = 512;
 /// A disk with less room counts as full. One with a few pages left would store a safe Mines step and refuse
 /// a losing one, which writes more, and so would tell the player where the mines are.
 const LEAST_FREE_BYTES: u64 = 256 * 1024;
@@ -71,15 +68,8 @@ impl Writer {
         self.stats.batch_size.record(batch.len() as u64);
         self.stats.queued.fetch_sub(batch.len() as u64, Relaxed);
         batch.drain(..).for_each(|job| job.reply(&outcome));
-        if outcome.is_ok() && self.stats.commits.load(Relaxed).is_multiple_of(COMMITS_PER_CHECKPOINT) {
-            self.checkpoint();
-        }
-    }
-
-    /// The commits are in the log either way, so a failure loses nothing, and the next checkpoint tries again.
-    fn checkpoint(&mut self) {
-        if let Err(cause) = self.db.batch_execute("PRAGMA wal_checkpoint(PASSIVE)") {
-            tracing::warn!("cannot copy the log into the database: {cause}");
+        if outcome.is_ok() {
+            checkpoint::after_commit(&mut self.db, self.stats.commits.load(Relaxed));
         }
     }
 

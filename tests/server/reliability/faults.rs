@@ -186,24 +186,22 @@ async fn a_start_on_a_full_disk_fails_in_words_and_the_next_one_recovers() {
     rig.close(server, &mut crowd).await;
 }
 
+/// Makes the log long enough for a checkpoint. It stays so for as long as those fail.
+fn lengthen_the_log(rig: &Rig) {
+    let one_page = "UPDATE installation SET probes = probes + 1;";
+    rig.sql(&format!("PRAGMA wal_autocheckpoint = 0; PRAGMA synchronous = OFF; {}", one_page.repeat(17_000)));
+}
+
 #[tokio::test]
-async fn a_failed_checkpoint_loses_nothing_even_with_a_crash_after_it() {
+async fn a_checkpoint_that_finds_no_room_loses_nothing_even_with_a_crash_after_it() {
     let (rig, disk) = Disk::under(Rig::new().with_one_period());
     let server = rig.start();
     let mut crowd = crowd::gather(&server, 1, &mut StdRng::seed_from_u64(1)).await;
-    // Makes the log long enough for a checkpoint. It stays so for as long as those fail.
-    disk.fail(&[Call::DatabaseWrite], 1, Errno::Io);
-    let one_page = "UPDATE installation SET probes = probes + 1;";
-    rig.sql(&format!("PRAGMA wal_autocheckpoint = 0; PRAGMA synchronous = OFF; {}", one_page.repeat(17_000)));
+    disk.fail(&[Call::DatabaseWrite], 1, Errno::NoSpace);
+    lengthen_the_log(&rig);
 
-    let faults: [(&[Call], _, _); 4] = [
-        (&[Call::DatabaseWrite], 1, Errno::NoSpace),
-        (&[Call::DatabaseWrite], 9, Errno::Io),
-        (&[Call::DatabaseSync], 1, Errno::Io),
-        (&[Call::DatabaseWrite], 5, Errno::NoSpace),
-    ];
-    for (calls, nth, errno) in faults {
-        disk.fail(calls, nth, errno);
+    for nth in [1, 9, 5] {
+        disk.fail(&[Call::DatabaseWrite], nth, Errno::NoSpace);
         let struck = async || {
             play(&server, &mut crowd, 1).await;
             disk.struck()
@@ -220,4 +218,27 @@ async fn a_failed_checkpoint_loses_nothing_even_with_a_crash_after_it() {
     play(&server, &mut crowd, 2).await;
     assert_eq!(rig.number("SELECT count(*) FROM pragma_integrity_check WHERE integrity_check <> 'ok'"), 0);
     rig.close(server, &mut crowd).await;
+}
+
+#[tokio::test]
+async fn any_other_failure_of_a_checkpoint_stops_the_server_while_the_log_still_has_everything() {
+    let faults: [(&[Call], _); 3] = [
+        (&[Call::DatabaseWrite], Errno::Io),
+        (&[Call::DatabaseSync], Errno::Io),
+        (&[Call::DatabaseSync], Errno::NoSpace),
+    ];
+    let (rig, disk) = Disk::under(Rig::new().with_one_period());
+    let mut server = rig.start();
+    let mut cashier = [Member::enrol(&server, Kind::Cashier, 1).await];
+    for (calls, errno) in faults {
+        disk.fail(calls, 1, errno);
+        lengthen_the_log(&rig);
+        let stopped = async || (cashier[0].act(&server).await == Err(Setback::ConnectionLost)).then_some(());
+        eventually("a checkpoint stops the server", stopped).await;
+        assert_eq!(exit_code(&mut server).await, Some(EX_IOERR));
+        disk.mend();
+        server = rig.start();
+        rig.verify(&server, &mut cashier).await;
+    }
+    rig.close(server, &mut cashier).await;
 }

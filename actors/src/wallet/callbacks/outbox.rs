@@ -80,7 +80,8 @@ impl Courier {
             let place = self.places.clone().acquire_owned().await;
             self.news.mark_unchanged();
             let account_id = self.account_id;
-            // As a job it finds its pages cached, whereas every commit empties a reader's cache.
+            // As a job it finds its pages cached, whereas every commit empties a reader's cache. It also
+            // fails while commits do, when the reply could not be recorded anyway.
             let next =
                 self.wallet.submit(move |tx| Ok::<_, WalletError>(store::next_payment(tx.db(), account_id)?));
             match next.await {
@@ -133,7 +134,7 @@ impl Courier {
             Exchange { call_id: call.id, account_id, number, sent_at, answered_at, reply, state, due_at };
         let record = move |tx: &mut Tx| {
             exchange.record(tx)?;
-            Ok(store::next_payment(tx.db(), account_id)?.is_none())
+            Ok(!store::is_owed(tx.db(), account_id)?)
         };
         self.link.insist(&self.wallet, record).await
     }

@@ -3,7 +3,7 @@
 use croupier_rules::money::{Denomination, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Nullable, Text};
+use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::{Action, Call, CallState, Code, Reply, SessionToken, TransactionId, sessions};
 use crate::storage::{cached, corrupt};
@@ -250,6 +250,15 @@ pub(super) fn accounts_owed(db: &mut SqliteConnection) -> QueryResult<Vec<i64>> 
     cached!("SELECT DISTINCT account_id FROM wallet_calls WHERE due_at IS NOT NULL")
         .returning::<BigInt>()
         .load(db)
+}
+
+pub(super) fn is_owed(db: &mut SqliteConnection, account_id: i64) -> QueryResult<bool> {
+    cached!(
+        "SELECT EXISTS (SELECT 1 FROM wallet_calls WHERE account_id = ? AND due_at IS NOT NULL)",
+        account_id
+    )
+    .returning::<Bool>()
+    .get_result(db)
 }
 
 /// The account's queued payment that is due first.
