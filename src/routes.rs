@@ -12,17 +12,19 @@ use crate::{accounts, admin, color, monopoly, openapi, operator, pages, site, we
 
 const PREFLIGHT_CACHE_SECONDS: usize = 3600;
 
+/// A request is tried against each route in turn, and a path with a parameter costs a regular expression. So
+/// the busiest come first.
 pub fn list(routes: &mut Routes) {
     routes
-        .service(openapi::serve)
+        .configure(color::routes)
         .configure(site::routes)
         .configure(accounts::routes)
-        .configure(operator::routes)
-        .configure(admin::routes)
-        .configure(crate::protection::routes)
-        .configure(color::routes)
+        .configure(crate::mines::routes)
         .configure(monopoly::routes)
-        .configure(crate::mines::routes);
+        .configure(operator::routes)
+        .configure(crate::protection::routes)
+        .configure(admin::routes)
+        .service(openapi::serve);
 }
 
 /// Builds one worker thread's routes.

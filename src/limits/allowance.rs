@@ -4,10 +4,12 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use actix_web::http::StatusCode;
 use governor::clock::Clock;
 use governor::{DefaultDirectRateLimiter as Bucket, Quota};
+use parking_lot::Mutex;
 
 use crate::settings::LimitSettings;
 use crate::web::ApiError;
@@ -16,6 +18,7 @@ use crate::web::ApiError;
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(20).expect("it is above zero");
 /// For all of an address's sockets, so that reconnecting does not buy a flood new refusals.
 const REFUSED_MESSAGES_PER_MINUTE: NonZeroU32 = NonZeroU32::new(2000).expect("it is above zero");
+const FLOOD_REMEMBERED: Duration = Duration::from_secs(10);
 /// Nobody knows when a socket or a room will close, so this is only a pace for trying again.
 const RETRY_OPENING_SECONDS: u64 = 5;
 
@@ -56,6 +59,8 @@ pub(super) struct Usage {
     /// Those of all its sockets together.
     pub messages: Bucket,
     pub refused_messages: Bucket,
+    /// When it last had no refusal left for a message.
+    pub flooded_at: Mutex<Option<Instant>>,
     requests: Bucket,
     refusals: Bucket,
     logins: Bucket,
@@ -78,6 +83,7 @@ impl Usage {
         Usage {
             messages: per_second(settings.address_messages_per_second),
             refused_messages: Bucket::direct(Quota::per_minute(REFUSED_MESSAGES_PER_MINUTE)),
+            flooded_at: Mutex::default(),
             requests: per_second(settings.requests_per_second),
             refusals: per_second(settings.requests_per_second),
             logins: Bucket::direct(Quota::per_minute(settings.logins_per_minute)),
@@ -140,6 +146,12 @@ impl Allowance {
                 .map_err(|_| TooMany { what, retry_after_seconds: RETRY_OPENING_SECONDS })?;
         }
         Ok(Held(self.clone(), resource))
+    }
+
+    /// Whether the address's sockets have lately been ignoring their refusals, all of them together.
+    pub(super) fn floods_sockets(&self) -> bool {
+        let flooded_at = self.0.as_ref().and_then(|usage| *usage.flooded_at.lock());
+        flooded_at.is_some_and(|time| time.elapsed() < FLOOD_REMEMBERED)
     }
 
     /// Counts a refused request. Returns whether the address has been ignoring its refusals.

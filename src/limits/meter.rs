@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
+use std::time::Instant;
 
 use governor::{DefaultDirectRateLimiter as Bucket, Quota};
 
@@ -56,9 +57,12 @@ impl Counts {
         // The socket's own rate comes first, so that a flood takes no more than that from its neighbours.
         if affords(&self.messages) && affords(&self.address.messages) {
             Verdict::Pass
-        } else if affords(&self.refusals) && affords(&self.address.refused_messages) {
+        } else if !affords(&self.refusals) {
+            Verdict::Cut
+        } else if affords(&self.address.refused_messages) {
             Verdict::Refuse
         } else {
+            *self.address.flooded_at.lock() = Some(Instant::now());
             Verdict::Cut
         }
     }

@@ -13,7 +13,7 @@ use crate::app::App;
 use crate::web::ApiError;
 use crate::{tokens, web};
 
-/// Holds a client that ignores its refusals to one of them a second on each connection.
+/// Holds a client that ignores its refusals to one of them, or one new socket, a second on each connection.
 const PAUSE_FOR_FLOODS: Duration = Duration::from_secs(1);
 
 pub async fn throttle<B: MessageBody>(
@@ -24,10 +24,15 @@ pub async fn throttle<B: MessageBody>(
     // An open polling session has a meter of its own.
     if !has_operator_key(&app, request.request()) && !app.socket_io.knows_session(request.request()) {
         let allowance = app.limits.allowance(request.request());
-        if let Err(refusal) = allowance.spend(Act::Request) {
-            if allowance.keeps_pushing() {
-                app.stopping.run_until_cancelled(tokio::time::sleep(PAUSE_FOR_FLOODS)).await;
-            }
+        let spent = allowance.spend(Act::Request);
+        let is_flood = match spent {
+            Ok(()) => request.head().upgrade() && allowance.floods_sockets(),
+            Err(_) => allowance.keeps_pushing(),
+        };
+        if is_flood {
+            app.stopping.run_until_cancelled(tokio::time::sleep(PAUSE_FOR_FLOODS)).await;
+        }
+        if let Err(refusal) = spent {
             return Ok(request.error_response(ApiError::from(refusal)).map_into_right_body());
         }
     }

@@ -21,6 +21,7 @@ export async function startServer(test, environment = {}) {
         env: { ...process.env, RUST_LOG: "warn", ...environment },
         stdio: ["ignore", "pipe", "inherit"],
       });
+      server.pid = child.pid;
       for await (const line of createInterface({ input: child.stdout })) {
         server.url = /Play at\s+(\S+)/.exec(line)?.[1] ?? server.url;
         if (line.includes("Operator key")) return;

@@ -1,7 +1,9 @@
 // Measures one Mines player's latency while another address floods: node tests/deployment/flood.js
 // It starts its own server ($CROUPIER_BIN) on loopback, with the default limits and then with none.
+// The cases take turns, and each figure is the median of the passes. It needs Linux.
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { io } from "socket.io-client";
@@ -12,7 +14,8 @@ const CONNECTIONS = 64;
 const BURST = 16;
 /** Long enough for the flood to spend what its address had saved up. */
 const WARM_UP_MS = 10_000;
-const MEASURE_MS = 5000;
+const MEASURE_MS = 6000;
+const PASSES = 3;
 const FLOODER = "192.0.2.1";
 
 /** Each keeps its connection full, ignores refusals, and comes back at once when it is cut. */
@@ -38,11 +41,19 @@ const FLOODS = {
   },
 };
 
-/** Sorted latencies of a player who makes 50 moves a second. */
+function cpuMs(pid) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11);
+  return 10 * (Number(user) + Number(system));
+}
+
+const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
+
+/** The latencies of a player who makes 50 moves a second, and the server's share of one core meanwhile. */
 async function play(server) {
   const socket = io(server.url, { transports: ["websocket"], auth: { token: await server.guest() }, forceNew: true });
   await sleep(WARM_UP_MS);
   const latencies = [];
+  const cpuBefore = cpuMs(server.pid);
   for (let open = false, end = Date.now() + MEASURE_MS; Date.now() < end; await sleep(20)) {
     const move = open ? { action: "step", payload: { cellPosition: 1 } } : { action: "play", payload: { amount: 1, value: { minesCount: 24 } } };
     const sent = performance.now();
@@ -52,7 +63,7 @@ async function play(server) {
     open = !round.isFinished;
   }
   socket.close();
-  return latencies.sort((a, b) => a - b);
+  return { p50: percentile(latencies, 0.5), p99: percentile(latencies, 0.99), cpu: (100 * (cpuMs(server.pid) - cpuBefore)) / MEASURE_MS };
 }
 
 async function measure(flood, limits) {
@@ -63,9 +74,7 @@ async function measure(flood, limits) {
   const flooder = fork(import.meta.filename);
   flooder.send({ flood, url: server.url, tokens });
   try {
-    const latencies = await play(server);
-    const at = (share) => latencies[Math.ceil(latencies.length * share) - 1].toFixed(1);
-    console.log(`${flood.padEnd(16)} limits ${limits ? "on " : "off"}  p50 ${at(0.5)} ms  p99 ${at(0.99)} ms`);
+    return await play(server);
   } finally {
     flooder.kill();
     await stop();
@@ -77,5 +86,12 @@ if (process.send) {
   process.on("disconnect", process.exit);
   for (const token of tokens) FLOODS[flood](url, token);
 } else {
-  for (const flood of Object.keys(FLOODS)) for (const limits of [true, false]) await measure(flood, limits);
+  const cases = Object.keys(FLOODS)
+    .flatMap((flood) => [true, false].map((limits) => ({ flood, limits, passes: [] })))
+    .filter(({ flood, limits }) => limits || flood !== "no flood");
+  for (let pass = 0; pass < PASSES; pass++) for (const { flood, limits, passes } of cases) passes.push(await measure(flood, limits));
+  for (const { flood, limits, passes } of cases) {
+    const [p50, p99, cpu] = ["p50", "p99", "cpu"].map((name) => percentile(passes.map((pass) => pass[name]), 0.5).toFixed(1));
+    console.log(`${flood.padEnd(16)} limits ${limits ? "on " : "off"}  p50 ${p50} ms  p99 ${p99} ms  server CPU ${cpu}%`);
+  }
 }

@@ -89,7 +89,7 @@ async fn the_sockets_of_one_address_share_a_rate_too() {
 }
 
 #[tokio::test]
-async fn reconnecting_buys_a_flood_no_new_refusals() {
+async fn reconnecting_buys_a_flood_no_new_refusals_and_makes_it_wait() {
     let casino = limited("address_messages_per_second = 1").await;
     let counts_as_16 = json!({"padding": "x".repeat(64_000)}).to_string();
     // A socket's own 100 refusals pay for six of these, until its address has none left.
@@ -101,7 +101,9 @@ async fn reconnecting_buys_a_flood_no_new_refusals() {
             socket.send(&counts_as_16).await;
         }
         if answers < 6 {
-            return;
+            let asked = std::time::Instant::now();
+            greeted(&casino, GREEDY).await;
+            return assert!(asked.elapsed().as_secs() >= 1, "its next socket is held back");
         }
     }
     panic!("every new socket had its full share of refusals");
