@@ -1,7 +1,9 @@
-//! What a connected Mines player costs while doing nothing.
+//! What a connected Mines player costs while doing nothing, and how long the console takes to list them all.
+
+use std::time::Instant;
 
 use crate::Options;
-use crate::figures::Figures;
+use crate::figures::{Figures, milliseconds};
 use crate::mines::Player;
 use crate::servers::{Server, scratch};
 
@@ -21,6 +23,9 @@ pub async fn run(options: &Options) {
             player.call(r#"420["gameService",{"action":"get-game-config"}]"#).await;
         }
         let each_kib = (server.memory_kib() - empty_kib) / players as f64;
+        let asked = Instant::now();
+        server.get("/api/admin/actors?sort=messagesHandled&limit=100").await;
+        figures.add("croupier", [("ms to list the actors", milliseconds(asked.elapsed()))]);
         figures.add(
             "croupier",
             [("MiB with no players", empty_kib / 1024.0), ("KiB for each player", each_kib)],
