@@ -130,7 +130,7 @@ pub async fn run(options: &Options) {
         ("instant", Company::InstantWallet),
         ("slow", Company::SlowWallet),
     ];
-    for _ in 0..options.passes {
+    while figures.next_pass(options) {
         for demo in [0, 1, players] {
             for (name, company) in
                 companies.into_iter().filter(|&(_, company)| demo > 0 || company != Company::Nobody)

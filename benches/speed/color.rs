@@ -20,7 +20,7 @@ const BETTING_TIME: Duration = Duration::from_secs(11);
 
 pub async fn run(options: &Options) {
     let mut figures = Figures::default();
-    for _ in 0..options.passes {
+    while figures.next_pass(options) {
         figures.add("croupier", one_period(options).await);
         if !options.no_baseline {
             figures

@@ -2,9 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use crate::Options;
 use crate::servers::Server;
 
 pub const WARM_UP: Duration = Duration::from_secs(1);
+const MOST_STOLEN_PERCENT: f64 = 2.0;
 
 /// When an action ended, and how long it took.
 pub type Timing = (Instant, Duration);
@@ -54,26 +56,59 @@ impl Window {
     }
 }
 
+/// All CPU time since boot, and the part of it that a virtual machine's host gave to others.
+fn machine_ticks() -> [f64; 2] {
+    let stat = std::fs::read_to_string("/proc/stat").unwrap();
+    let ticks: Vec<f64> =
+        stat.split_whitespace().skip(1).take(8).map(|ticks| ticks.parse().unwrap()).collect();
+    [ticks.iter().sum(), ticks[7]]
+}
+
 #[derive(Default)]
-pub struct Figures(Vec<(String, &'static str, Vec<f64>)>);
+pub struct Figures {
+    rows: Vec<(String, &'static str, Vec<f64>)>,
+    ticks_at_pass: Option<[f64; 2]>,
+    /// For each pass that counts.
+    stolen_percent: Vec<f64>,
+    repeated: usize,
+}
 
 impl Figures {
+    /// Whether another pass is wanted. One that the host disturbed is dropped, whatever its figures.
+    pub fn next_pass(&mut self, options: &Options) -> bool {
+        let now = machine_ticks();
+        if let Some(before) = self.ticks_at_pass.replace(now) {
+            let stolen = 100.0 * (now[1] - before[1]) / (now[0] - before[0]);
+            if stolen > MOST_STOLEN_PERCENT && self.repeated < options.repeats {
+                self.repeated += 1;
+                self.rows.iter_mut().for_each(|row| row.2.truncate(self.stolen_percent.len()));
+            } else {
+                self.stolen_percent.push(stolen);
+            }
+        }
+        self.stolen_percent.len() < options.passes
+    }
+
+    pub fn passes_begun(&self) -> usize {
+        self.stolen_percent.len() + self.repeated + 1
+    }
+
     pub fn add(&mut self, subject: &str, pass: impl IntoIterator<Item = (&'static str, f64)>) {
         for (name, value) in pass {
-            match self.0.iter_mut().find(|row| row.0 == subject && row.1 == name) {
+            match self.rows.iter_mut().find(|row| row.0 == subject && row.1 == name) {
                 Some(row) => row.2.push(value),
-                None => self.0.push((subject.to_owned(), name, vec![value])),
+                None => self.rows.push((subject.to_owned(), name, vec![value])),
             }
         }
     }
 
     pub fn median(&self, subject: &str, name: &str) -> f64 {
-        let sorted = sorted(&self.0.iter().find(|row| row.0 == subject && row.1 == name).unwrap().2);
+        let sorted = sorted(&self.rows.iter().find(|row| row.0 == subject && row.1 == name).unwrap().2);
         sorted[sorted.len() / 2]
     }
 
     pub fn print(&self) {
-        for (subject, name, values) in &self.0 {
+        for (subject, name, values) in &self.rows {
             let (median, sorted) = (self.median(subject, name), sorted(values));
             println!(
                 "{subject:<12} {name:<28} {median:>10.2}   ({:.2} to {:.2})",
@@ -81,6 +116,7 @@ impl Figures {
                 sorted[sorted.len() - 1]
             );
         }
+        println!("% that the host took: {:.1?}, after {} repeats", self.stolen_percent, self.repeated);
     }
 
     pub fn print_ratio(&self, subject: &str, other: &str, name: &str) {

@@ -13,7 +13,7 @@ pub async fn run(options: &Options) {
     let (players, folder) = (options.size(PLAYERS), scratch());
     let tokens = Server::croupier(folder.path(), &[]).await.players(1..=players, "USD").await;
     let mut figures = Figures::default();
-    for _ in 0..options.passes {
+    while figures.next_pass(options) {
         // Idle players answer no pings here, so the server must not expect it for a while.
         let server =
             Server::croupier(folder.path(), &[("CROUPIER_SOCKETIO__PING_TIMEOUT_MS", "600000")]).await;

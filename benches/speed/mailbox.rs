@@ -73,7 +73,7 @@ pub async fn run(options: &Options) {
     let (bare, shared) =
         (Actor::start(Sink), Registry::new(Sources::system().clock).get_or_start("one", |_| Sink));
     let mut figures = Figures::default();
-    for _ in 0..options.passes {
+    while figures.next_pass(options) {
         let extra = micros_per_message(|ping| shared.notify(ping)).await
             - micros_per_message(|ping| bare.do_send(ping)).await;
         let folder = scratch();

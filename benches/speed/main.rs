@@ -44,6 +44,9 @@ pub struct Options {
     /// Each figure is the median of this many passes
     #[arg(long, default_value_t = 5)]
     passes: usize,
+    /// How many passes may be made again because the machine's host took over 2% of their CPU time
+    #[arg(long, default_value_t = 10)]
+    repeats: usize,
     /// How long each pass measures, after a second of warming up
     #[arg(long, default_value_t = 3)]
     seconds: u64,
@@ -71,14 +74,6 @@ impl Options {
     }
 }
 
-/// All CPU time since boot, and the part that a virtual machine's host gave to others. Much of that spoils a run.
-fn machine_ticks() -> [f64; 2] {
-    let stat = std::fs::read_to_string("/proc/stat").unwrap();
-    let ticks: Vec<f64> =
-        stat.split_whitespace().skip(1).take(8).map(|ticks| ticks.parse().unwrap()).collect();
-    [ticks.iter().sum(), ticks[7]]
-}
-
 fn main() {
     let options = Options::parse();
     let scenarios =
@@ -89,7 +84,6 @@ fn main() {
                 "\n## {scenario:?}: medians of {} passes, sizes divided by {}",
                 options.passes, options.divide
             );
-            let ticks_before = machine_ticks();
             match scenario {
                 Scenario::Mines => {
                     mines::beside_the_baseline(
@@ -107,8 +101,6 @@ fn main() {
                 Scenario::Callbacks => callbacks::run(&options).await,
                 Scenario::Mailbox => mailbox::run(&options).await,
             }
-            let [all, stolen] = [0, 1].map(|index| machine_ticks()[index] - ticks_before[index]);
-            println!("CPU time that the machine's host took meanwhile: {:.1}%", 100.0 * stolen / all);
         }
     });
 }

@@ -141,7 +141,7 @@ pub async fn on_the_baseline(mode: &str, players: usize, span: Duration) -> Vec<
 pub async fn beside_the_baseline(options: &Options, players: usize, modes: &[&str]) {
     let modes = if options.no_baseline { &[] } else { modes };
     let mut figures = Figures::default();
-    for _ in 0..options.passes {
+    while figures.next_pass(options) {
         figures.add("croupier", on_an_empty_database(Path::new(BINARY), players, options.span()).await);
         for binary in &options.against {
             let pass = on_an_empty_database(binary, players, options.span()).await;

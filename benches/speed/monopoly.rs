@@ -17,7 +17,7 @@ const PACE: Duration = Duration::from_secs(1);
 
 pub async fn run(options: &Options) {
     let (mut figures, count) = (Figures::default(), options.size(ROOMS));
-    for _ in 0..options.passes {
+    while figures.next_pass(options) {
         let folder = scratch();
         let server = Server::croupier(folder.path(), &[]).await;
         let rooms: Vec<_> = stream::iter((0..count).map(|_| open_room(&server))).buffered(32).collect().await;

@@ -26,13 +26,14 @@ pub async fn run(options: &Options) {
     drop(Server::croupier(folder.path(), &[]).await);
     fill(folder.path(), stored_players);
     let mut figures = Figures::default();
-    for pass in 0..options.passes {
+    while figures.next_pass(options) {
+        let pass = figures.passes_begun();
         figures.add("empty", mines::on_an_empty_database(Path::new(BINARY), players, options.span()).await);
         // The server before it was killed, so this start includes SQLite's recovery.
         let server = Server::croupier(folder.path(), &[]).await;
         // Spread evenly, so that no two players share a page; and others in each pass.
         let tokens = server
-            .players((1 + pass..=stored_players).step_by(stored_players / players).take(players), "USD")
+            .players((pass..=stored_players).step_by(stored_players / players).take(players), "USD")
             .await;
         let mut history_pages = Vec::new();
         for mut player in Player::connect_all(&server, &tokens).await {

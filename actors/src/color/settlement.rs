@@ -14,7 +14,7 @@ use crate::storage::cached;
 use crate::wallet::{StakeId, Tx, Wallet, WalletError};
 
 /// Enough to make a piece's commit cheap beside its work, and few enough that others do not notice the wait.
-const BETS_PER_PIECE: u32 = 1000;
+const BETS_PER_PIECE: u32 = 1500;
 
 /// What one job paid.
 pub(super) struct Piece {

@@ -11,7 +11,7 @@ use super::*;
 
 const OPEN_STAKES: &str = "SELECT count(*) FROM stakes WHERE status = 'open'";
 const FAIL_THE_SECOND_PIECE: &str =
-    "CREATE TRIGGER fault BEFORE UPDATE ON stakes WHEN old.id = 1500 BEGIN SELECT RAISE(ABORT, 'fault'); END";
+    "CREATE TRIGGER fault BEFORE UPDATE ON stakes WHEN old.id = 1800 BEGIN SELECT RAISE(ABORT, 'fault'); END";
 
 /// 2,100 bets from a balance of 30,000: 700 of 10 on green, 11 on purple and 12 on red. Green's pay 12,600.
 async fn a_crowded_period(casino: &Casino) -> Player {
@@ -39,7 +39,7 @@ async fn the_next_period_does_not_wait_for_a_settlement() {
     feed.json().await;
     casino.sql(FAIL_THE_SECOND_PIECE);
     assert_eq!(next_period(&casino).await["periodId"], "20251018002");
-    assert_eq!(casino.number(OPEN_STAKES), 1100);
+    assert_eq!(casino.number(OPEN_STAKES), 600);
     assert!(results(&casino).await.is_empty());
     let summary = json!({"periodId": "20251018001", "winningColor": null, "status": "betting_closed", "completedAt": null});
     assert_eq!(history(&casino, &player).await[0]["gamePeriod"], summary);
@@ -61,7 +61,7 @@ async fn a_half_paid_period_is_finished_before_the_server_is_ready() {
     casino.sql(FAIL_THE_SECOND_PIECE);
     next_period(&casino).await;
     casino.stop().await;
-    assert_eq!(casino.number(OPEN_STAKES), 1100);
+    assert_eq!(casino.number(OPEN_STAKES), 600);
     casino.sql("DROP TRIGGER fault");
     casino.resume().await;
     assert_eq!((casino.number(OPEN_STAKES), &*casino.balance(&player).await), (0, "19500.00"));
