@@ -1,6 +1,7 @@
 // Measures one Mines player's latency while another address floods: node tests/deployment/flood.js
 // It starts its own server ($CROUPIER_BIN) on loopback, with the default limits and then with none.
 // The cases take turns, and each figure is the median of the passes. It needs Linux.
+// An argument is a pattern, and runs only the cases that match it, with the default limits.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -16,6 +17,7 @@ const BURST = 16;
 const WARM_UP_MS = 10_000;
 const MEASURE_MS = 6000;
 const PASSES = 3;
+const CROWD_PAUSE_MS = 66;
 const FLOODER = "192.0.2.1";
 
 /** Each keeps its connection full, ignores refusals, and comes back at once when it is cut. */
@@ -38,6 +40,12 @@ const FLOODS = {
       if (text.startsWith("43")) call();
     });
     socket.on("error", () => {}).on("close", () => flood(url, token));
+  },
+  /** The control: the same writes, at just under the address's rate, and so never refused. */
+  "honest crowd": async (url, token) => {
+    const socket = io(url, { transports: ["websocket"], auth: { token }, forceNew: true, extraHeaders: { "x-forwarded-for": FLOODER } });
+    await sleep(Math.random() * CROWD_PAUSE_MS);
+    setInterval(() => socket.emit("gameService", { action: "set-user-seed", payload: { userSeed: "crowd" } }, () => {}), CROWD_PAUSE_MS);
   },
 };
 
@@ -88,7 +96,8 @@ if (process.send) {
 } else {
   const cases = Object.keys(FLOODS)
     .flatMap((flood) => [true, false].map((limits) => ({ flood, limits, passes: [] })))
-    .filter(({ flood, limits }) => limits || flood !== "no flood");
+    .filter(({ flood, limits }) => limits || flood.match(/^(HTTP|Mines)/))
+    .filter(({ flood, limits }) => !process.argv[2] || (limits && flood.match(process.argv[2])));
   for (let pass = 0; pass < PASSES; pass++) for (const { flood, limits, passes } of cases) passes.push(await measure(flood, limits));
   for (const { flood, limits, passes } of cases) {
     const [p50, p99, cpu] = ["p50", "p99", "cpu"].map((name) => percentile(passes.map((pass) => pass[name]), 0.5).toFixed(1));
