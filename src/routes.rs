@@ -55,6 +55,7 @@ pub fn build(
         .wrap(cors(&app))
         .wrap_fn(|mut request, routes| {
             web::connection::hold_chunked_body(&mut request);
+            web::unescape_dots(&mut request);
             routes.call(request)
         })
         .app_data(app)

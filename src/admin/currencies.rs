@@ -14,7 +14,7 @@ use crate::app::App;
 use crate::openapi::Routes;
 use crate::site::CurrencyView;
 use crate::web::wire::{self, Amount, AsNumber, AsText};
-use crate::web::{ApiError, ApiResult, Body, Operator, Staff, may, ok};
+use crate::web::{ApiError, ApiResult, Body, Expected, Operator, Staff, may, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(list).service(change).service(set_rates).service(set_rates_as_staff);
@@ -51,10 +51,12 @@ struct CurrencyRequest {
     max_win_amount: Option<Amount>,
     default_bet_amount: Option<Amount>,
     bet_presets: Option<Vec<Amount>>,
+    #[serde(default)]
+    expected: Expected,
     reason: Option<String>,
 }
 
-/// Set up a currency or change its terms, from the next round.
+/// Set up a currency or change its terms, from the next round. `"expected": {"code": null}` only sets one up.
 #[utoipa::path(request_body = CurrencyRequest, params(("code" = String, Path)))]
 #[put("/api/admin/currencies/{code}")]
 async fn change(
@@ -76,8 +78,9 @@ async fn change(
     let (currencies, author, code) = (app.services.currencies.clone(), caller.author(body.reason)?, *code);
     let changed = app.services.wallet.request(move |tx| {
         let before = tx.catalog()?;
-        let terms = currencies.change(tx, code, &terms_change)?;
         let view = |terms: &CurrencyTerms| CurrencyView::new(terms, &before);
+        body.expected.check(before.terms.get(&code).map(view))?;
+        let terms = currencies.change(tx, code, &terms_change)?;
         author.record(
             tx,
             "currency.change",
@@ -85,7 +88,7 @@ async fn change(
             before.terms.get(&code).map(view),
             view(&terms),
         )?;
-        Ok::<_, CurrencyError>(view(&terms))
+        Ok::<_, ApiError>(view(&terms))
     });
     ok(changed.await?)
 }
@@ -98,12 +101,14 @@ async fn set_rates(
     operator: Operator,
     Body(body): Body<BTreeMap<Currency, Amount>>,
 ) -> ApiResult<Rates> {
-    set_rates_by(&app, operator.author(), body).await
+    set_rates_by(&app, operator.author(), body, Expected::default()).await
 }
 
 #[derive(Deserialize, ToSchema)]
 struct RatesRequest {
     rates: BTreeMap<Currency, Amount>,
+    #[serde(default)]
+    expected: Expected,
     reason: Option<String>,
 }
 
@@ -115,13 +120,18 @@ async fn set_rates_as_staff(
     caller: Staff<may::Configure>,
     Body(body): Body<RatesRequest>,
 ) -> ApiResult<Rates> {
-    set_rates_by(&app, caller.author(body.reason)?, body.rates).await
+    set_rates_by(&app, caller.author(body.reason)?, body.rates, body.expected).await
 }
 
 #[derive(Serialize, ToSchema)]
 struct Rates(BTreeMap<Currency, AsNumber>);
 
-async fn set_rates_by(app: &App, author: Author, texts: BTreeMap<Currency, Amount>) -> ApiResult<Rates> {
+async fn set_rates_by(
+    app: &App,
+    author: Author,
+    texts: BTreeMap<Currency, Amount>,
+    expected: Expected,
+) -> ApiResult<Rates> {
     let mut rates = BTreeMap::new();
     for (currency, rate) in texts {
         let refuse = |cause| ApiError::bad_request(format!("{currency}: {cause}")).at(currency.as_str());
@@ -130,6 +140,7 @@ async fn set_rates_by(app: &App, author: Author, texts: BTreeMap<Currency, Amoun
     let currencies = app.services.currencies.clone();
     let changed = app.services.wallet.request(move |tx| {
         let before = tx.catalog()?;
+        expected.check(wire::rates(&before))?;
         currencies.set_rates(tx, &rates)?;
         let after = tx.catalog()?;
         let named = |catalog: &Catalog| -> BTreeMap<_, _> {
@@ -139,7 +150,7 @@ async fn set_rates_by(app: &App, author: Author, texts: BTreeMap<Currency, Amoun
                 .collect()
         };
         author.record(tx, "rates.change", "rates", named(&before), named(&after))?;
-        Ok::<_, CurrencyError>(Rates(wire::rates(&after)))
+        Ok::<_, ApiError>(Rates(wire::rates(&after)))
     });
     ok(changed.await?)
 }

@@ -2,6 +2,7 @@
 
 use actix_web::web::{Data, Path, Query};
 use actix_web::{get, post};
+use croupier_actors::disputes::SeatMatch;
 use croupier_actors::mines::MinesError;
 use croupier_actors::monopoly::TableError;
 use croupier_actors::wallet::{StakeId, WalletError};
@@ -13,6 +14,7 @@ use super::players::PlayerSummary;
 use super::timeline::{MovementView, StakeView};
 use crate::app::App;
 use crate::openapi::Routes;
+use crate::web::wire::Time;
 use crate::web::{ApiError, ApiResult, Body, Staff, may, ok};
 
 const MAX_SEARCH_CHARS: usize = 200;
@@ -23,7 +25,7 @@ pub fn routes(config: &mut Routes) {
 
 #[derive(Deserialize, IntoParams)]
 struct Search {
-    /// Part of a player's id or nickname, or the id of a round, period, room or transaction.
+    /// Part of a player's id, nickname or name at a table, or the id of a round, period, room or transaction.
     #[serde(default)]
     q: String,
 }
@@ -35,6 +37,18 @@ struct Matches {
     period: Option<String>,
     room: Option<String>,
     transactions: Vec<MovementView>,
+    seats: Vec<NamedSeat>,
+}
+
+/// A name that was used at a Monopoly table.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct NamedSeat {
+    name: String,
+    room: String,
+    /// Null at a free table.
+    player_id: Option<String>,
+    at: Time,
 }
 
 /// Everything that a text names. An empty one finds the newest players.
@@ -49,7 +63,9 @@ async fn search(app: Data<App>, _: Staff<may::View>, query: Query<Search>) -> Ap
     }
     let (found, catalog) =
         (app.services.search(query.into_inner().q).await?, app.services.currencies.current());
+    let seat = |SeatMatch { name, room, player_id, at }| NamedSeat { name, room, player_id, at: Time(at) };
     ok(Matches {
+        seats: found.seats.into_iter().map(seat).collect(),
         players: found.players.into_iter().map(Into::into).collect(),
         round: found.round.map(|stake| StakeView::new(&stake, &catalog)).transpose()?,
         period: found.period,

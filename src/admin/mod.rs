@@ -6,9 +6,11 @@ mod controls;
 mod currencies;
 mod disputes;
 mod metrics;
+mod orders;
 mod payments;
 mod players;
 mod reports;
+mod restrictions;
 mod spreadsheet;
 mod staff;
 mod timeline;
@@ -19,6 +21,7 @@ use utoipa::ToSchema;
 use crate::openapi::Routes;
 pub use actors::History;
 pub use metrics::{HttpStats, count_request};
+pub use orders::refuse_if_cancelled;
 pub use staff::{LoginThrottle, SetupLink};
 
 pub fn routes(config: &mut Routes) {
@@ -28,6 +31,7 @@ pub fn routes(config: &mut Routes) {
     config.configure(currencies::routes);
     config.configure(disputes::routes);
     config.configure(metrics::routes);
+    config.configure(orders::routes);
     config.configure(payments::routes);
     config.configure(players::routes);
     config.configure(reports::routes);

@@ -2,18 +2,22 @@
 
 use actix_web::web::{Data, Path, Query};
 use actix_web::{get, post, put};
+use croupier_actors::controls::GAMES;
+use croupier_actors::disputes::MovementFilter;
 use croupier_actors::players::{Player, PlayerError, PlayerId};
 use croupier_actors::wallet::{AccountKey, CashierError, Order, OrderKind, WalletError};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::refuse_if_cancelled;
+use super::restrictions::{self, Restriction};
 use super::timeline::{MovementView, StakeView};
 use crate::app::App;
 use crate::mines::Bonus;
 use crate::openapi::Routes;
 use crate::operator::ExternalId;
-use crate::web::wire::{Amount, AsText, Page};
+use crate::web::wire::{Amount, AsText, Page, Time};
 use crate::web::{ApiError, ApiResult, Body, Staff, may, ok};
 
 const MAX_OPEN_ROUNDS_SHOWN: u32 = 200;
@@ -55,13 +59,14 @@ struct PlayerFile {
     balances: Vec<AccountBalance>,
     open_rounds: Vec<StakeView>,
     bonuses: Vec<Bonus>,
+    restrictions: Vec<Restriction>,
 }
 
 async fn find(app: &App, player_id: Path<String>) -> Result<Player, ApiError> {
     Ok(app.services.player_by_external_id(player_id.into_inner()).await?.ok_or(PlayerError::NotFound)?)
 }
 
-/// A player's balances, open rounds and free bets.
+/// A player's balances, open rounds, free bets and restrictions.
 #[utoipa::path]
 #[get("/api/admin/players/{playerId}")]
 async fn read(app: Data<App>, _: Staff<may::View>, player_id: Path<String>) -> ApiResult<PlayerFile> {
@@ -71,6 +76,7 @@ async fn read(app: Data<App>, _: Staff<may::View>, player_id: Path<String>) -> A
     let grants = app.mines.grants_of(player.id).await?;
     let (catalog, now) = (app.services.currencies.current(), app.services.clock.now());
     let mut file = PlayerFile {
+        restrictions: restrictions::of(&app, &player).await?,
         player: player.into(),
         balances: Vec::new(),
         open_rounds: Vec::new(),
@@ -96,23 +102,38 @@ async fn read(app: Data<App>, _: Staff<may::View>, player_id: Path<String>) -> A
 }
 
 #[derive(Deserialize, IntoParams)]
-struct InCurrency {
+struct Filter {
     #[param(value_type = String)]
     currency: Currency,
+    /// A game, or `cashier` for deposits, withdrawals and adjustments.
+    game: Option<String>,
+    /// A time in ISO 8601.
+    #[param(value_type = Option<String>)]
+    from: Option<Time>,
+    /// The first moment that is left out.
+    #[param(value_type = Option<String>)]
+    to: Option<Time>,
 }
 
 /// A player's transactions in one currency, newest first.
-#[utoipa::path(params(InCurrency, Page))]
+#[utoipa::path(params(Filter, Page))]
 #[get("/api/admin/players/{playerId}/transactions")]
 async fn transactions(
     app: Data<App>,
     _: Staff<may::View>,
     player_id: Path<String>,
-    chosen: Query<InCurrency>,
+    filter: Query<Filter>,
     page: Query<Page>,
 ) -> ApiResult<Vec<MovementView>> {
-    let account = AccountKey { player: find(&app, player_id).await?.id, currency: chosen.currency };
-    let movements = app.services.movements_of(account, page.before, page.limit()?).await?;
+    let Filter { currency, game, from, to } = filter.into_inner();
+    let [from, to] = [from, to].map(|time| time.map(|time| time.0));
+    if game.as_deref().is_some_and(|game| game != MovementFilter::CASHIER && !GAMES.contains(&game)) {
+        let message = format!("Invalid game: use {} or {}", GAMES.join(", "), MovementFilter::CASHIER);
+        return Err(ApiError::bad_request(message).at("game"));
+    }
+    let account = AccountKey { player: find(&app, player_id).await?.id, currency };
+    let filter = MovementFilter { from, to, game, before: page.before };
+    let movements = app.services.movements_of(account, filter, page.limit()?).await?;
     let catalog = app.services.currencies.current();
     ok(movements.iter().map(|movement| MovementView::new(movement, &catalog)).collect::<Result<_, _>>()?)
 }
@@ -178,6 +199,7 @@ async fn transfer(
         CashierType::AdjustmentDebit => OrderKind::AdjustmentDebit,
     };
     let done = app.services.wallet.request(move |tx| {
+        refuse_if_cancelled(tx, &key)?;
         let denomination = tx.denomination(currency).map_err(|error| ApiError::from(error).at("currency"))?;
         let amount = Amount::parse(amount.as_ref(), denomination)
             .map_err(|error| ApiError::from(error).at("amount"))?;

@@ -21,7 +21,7 @@ use crate::app::App;
 use crate::openapi::Routes;
 use crate::settings::ColorSettings;
 use crate::web::wire::{Amount, Page};
-use crate::web::{ApiError, ApiResult, Body, SignedIn, Staff, Success, may, ok};
+use crate::web::{ApiError, ApiResult, Body, Expected, SignedIn, Staff, Success, may, ok};
 use views::{BetView, PeriodView, SettingsView};
 
 const MAX_KEY_CHARS: usize = 255;
@@ -185,6 +185,8 @@ struct SettingsBody {
     min_bet_amount: Option<Amount>,
     max_bet_amount: Option<Amount>,
     draw_mode: Option<String>,
+    #[serde(default)]
+    expected: Expected,
     /// For the change log.
     reason: Option<String>,
 }
@@ -210,8 +212,10 @@ async fn change_settings(
     let changed = app.services.wallet.request(move |tx| {
         let changed = game.change_settings(tx, &change)?;
         let [before, after] = [changed.before, changed.after].map(SettingsView::from);
+        // A job that fails is rolled back.
+        body.expected.check(&before)?;
         author.record(tx, "settings.change", "game:color", before, after)?;
-        Ok::<_, SettingsError>(changed)
+        Ok::<_, ApiError>(changed)
     });
     let changed = changed.await?;
     Ok(Success::with_message("Game settings updated successfully", changed.after.into()))

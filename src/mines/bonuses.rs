@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::outgoing::Bonus;
-use crate::admin::Reason;
+use crate::admin::{Reason, refuse_if_cancelled};
 use crate::app::App;
 use crate::openapi::Routes;
 use crate::operator::ExternalId;
@@ -87,6 +87,7 @@ async fn grant_by(app: &App, author: Author, body: GrantRequest) -> ApiResult<Gr
     let (bonus_id, player_id) = (body.bonus_id.checked("bonusId")?, body.player_id.checked("playerId")?);
     let mines = app.mines.clone();
     let granted = app.services.wallet.request(move |tx| {
+        refuse_if_cancelled(tx, &bonus_id)?;
         let bet_amount = Amount::parse(body.bet_amount.as_ref(), tx.denomination(body.currency)?)
             .map_err(BonusError::from)?;
         let account =

@@ -19,9 +19,10 @@ use crate::web::wire::{AsText, Time};
 use crate::web::{ApiResult, Body, Operator, SignedIn, Staff, may, ok};
 use request::LimitsRequest;
 use views::LimitsView;
+pub use views::{break_field, limit_field};
 
 /// In the change log. No member of staff has a space in their name.
-const PLAYER_AS_AUTHOR: &str = "the player";
+pub const PLAYER_AS_AUTHOR: &str = "the player";
 
 pub fn routes(config: &mut Routes) {
     config

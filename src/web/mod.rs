@@ -4,6 +4,8 @@ mod access;
 mod body;
 mod caller;
 pub mod connection;
+mod dots;
+mod expected;
 mod reply;
 mod sockets;
 pub mod websocket;
@@ -14,5 +16,7 @@ pub use access::{
 };
 pub use body::{Body, OptionalBody, explain_bad_requests, parse_json, read_body};
 pub use caller::{SignedIn, bearer, country, origin};
+pub use dots::unescape_dots;
+pub use expected::Expected;
 pub use reply::{ApiError, ApiResult, Bare, Success, Text, no_such_route, ok};
 pub use sockets::{OpenSockets, SocketPlace};

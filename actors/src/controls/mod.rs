@@ -2,6 +2,8 @@
 
 mod blocks;
 mod cashier;
+mod orders;
 pub(crate) mod pauses;
 
+pub use orders::OrderOutcome;
 pub use pauses::GAMES;

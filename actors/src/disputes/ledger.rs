@@ -1,15 +1,18 @@
-//! Stakes and transfers, with their players' names. None of these reads scans.
+//! Stakes and transfers, with their players' names. None of these reads scans a table.
 
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Nullable, Text};
+use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use crate::Services;
 use crate::players::PlayerId;
 use crate::storage::{cached, corrupt};
 use crate::wallet::callbacks::LoggedCall;
 use crate::wallet::{AccountKey, StakeId, WalletError};
+
+/// How much of an account's history one read follows, so that a long search holds no reader for long.
+const STEPS_A_READ: u32 = 10_000;
 
 /// A transfer, as its player's account saw it.
 #[derive(Clone, Debug)]
@@ -25,6 +28,26 @@ pub struct Movement {
     /// `None` for a loss, which leaves the account alone. In the operator's own wallet, what that reported, if it has.
     pub balance_after: Option<Money>,
     pub at: Timestamp,
+    /// The stake, if it was a free bet.
+    pub free_bet: Option<Money>,
+    /// The operator's wallet has not confirmed its stake, so nothing was played.
+    pub unconfirmed: bool,
+    /// The state of the call that tells the operator's wallet of it, if there is one.
+    pub wallet_state: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct MovementFilter {
+    pub from: Option<Timestamp>,
+    /// The first moment that is left out.
+    pub to: Option<Timestamp>,
+    /// A game, or [`MovementFilter::CASHIER`] for what belongs to none.
+    pub game: Option<String>,
+    pub before: Option<i64>,
+}
+
+impl MovementFilter {
+    pub const CASHIER: &str = "cashier";
 }
 
 #[derive(Clone, Debug)]
@@ -46,21 +69,37 @@ pub struct StakeRecord {
     pub calls: Vec<LoggedCall>,
 }
 
-type MovementRow = (i64, String, String, String, Option<i64>, Option<String>, i64, Option<i64>, i64);
+type MovementRow =
+    (i64, String, String, String, Option<i64>, Option<String>, i64, Option<i64>, i64, StakeFacts);
+type StakeFacts = (Option<i64>, bool, Option<String>);
+type StakeFactColumns = (Nullable<BigInt>, Bool, Nullable<Text>);
 
 pub(super) fn movement(db: &mut SqliteConnection, id: i64) -> QueryResult<Movement> {
-    let (id, kind, player_id, currency, stake, game, change, balance_after, at): MovementRow = cached!(
-        "SELECT t.id, t.kind, p.external_id, a.currency, t.stake_id, s.game,
+    let (id, kind, player_id, currency, stake, game, change, balance_after, at, facts): MovementRow =
+        cached!(
+            "SELECT t.id, t.kind, p.external_id, a.currency, t.stake_id, s.game,
                 iif(s.holder IS 'operator', t.cashier, t.player),
-                iif(s.holder IS 'operator', (SELECT balance FROM wallet_calls WHERE id = t.id AND state = 'ok'),
-                    t.balance_after),
-                t.created_at
+                iif(s.holder IS 'operator', iif(c.state = 'ok', c.balance, NULL), t.balance_after),
+                t.created_at,
+                iif(s.bonus_id IS NULL, NULL, s.amount), s.status IS 'reserved' OR s.status IS 'void', c.state
          FROM transfers t JOIN accounts a ON a.id = t.account_id JOIN players p ON p.id = a.player_id
-         LEFT JOIN stakes s ON s.id = t.stake_id WHERE t.id = ?",
-        id
-    )
-    .returning::<(BigInt, Text, Text, Text, Nullable<BigInt>, Nullable<Text>, BigInt, Nullable<BigInt>, BigInt)>()
-    .get_result(db)?;
+         LEFT JOIN stakes s ON s.id = t.stake_id LEFT JOIN wallet_calls c ON c.id = t.id WHERE t.id = ?",
+            id
+        )
+        .returning::<(
+            BigInt,
+            Text,
+            Text,
+            Text,
+            Nullable<BigInt>,
+            Nullable<Text>,
+            BigInt,
+            Nullable<BigInt>,
+            BigInt,
+            StakeFactColumns,
+        )>()
+        .get_result(db)?;
+    let (free_bet, unconfirmed, wallet_state) = facts;
     Ok(Movement {
         id,
         kind,
@@ -71,6 +110,9 @@ pub(super) fn movement(db: &mut SqliteConnection, id: i64) -> QueryResult<Moveme
         change: Money(change),
         balance_after: balance_after.map(Money),
         at: Timestamp(at),
+        free_bet: free_bet.map(Money),
+        unconfirmed,
+        wallet_state,
     })
 }
 
@@ -137,32 +179,59 @@ impl Services {
         self.readers().read(read).await
     }
 
-    /// An account's transfers, newest first, from the one before `before`. The stakes of free bets are among them.
+    /// An account's transfers, newest first. The stakes of free bets are among them.
     pub async fn movements_of(
         &self,
         account: AccountKey,
-        before: Option<i64>,
+        mut filter: MovementFilter,
         limit: u32,
     ) -> Result<Vec<Movement>, WalletError> {
-        let read = move |db: &mut SqliteConnection| {
-            let ids = cached!(
-                "WITH RECURSIVE chain (id) AS (
-                     SELECT iif(?3 IS NULL, a.last_transfer_id,
-                                (SELECT previous_id FROM transfers WHERE id = ?3 AND account_id = a.id))
-                     FROM accounts a WHERE a.player_id = ?1 AND a.currency = ?2
-                     UNION ALL
-                     SELECT t.previous_id FROM chain JOIN transfers t ON t.id = chain.id LIMIT ?4
-                 )
-                 SELECT id FROM chain WHERE id IS NOT NULL",
-                account.player,
-                &account.currency,
-                before,
-                limit
-            )
-            .returning::<BigInt>()
-            .load(db)?;
-            movements(db, ids)
-        };
-        self.readers().read(read).await
+        let mut found = Vec::new();
+        loop {
+            let (piece, wanted) = (filter.clone(), limit - found.len() as u32);
+            let (more, last) = self.readers().read(move |db| follow(db, account, &piece, wanted)).await?;
+            found.extend(more);
+            if last.is_none() || found.len() >= limit as usize {
+                return Ok(found);
+            }
+            filter.before = last;
+        }
     }
+}
+
+/// Follows one piece of an account's chain. Returns what matched, and the last transfer looked at. A wrong clock can
+/// put times out of order, so passing `from` does not end the search.
+fn follow(
+    db: &mut SqliteConnection,
+    account: AccountKey,
+    filter: &MovementFilter,
+    wanted: u32,
+) -> QueryResult<(Vec<Movement>, Option<i64>)> {
+    let steps: Vec<(i64, bool)> = cached!(
+        "WITH RECURSIVE chain (id, previous_id, matches, found) AS (
+             SELECT NULL, iif(?3 IS NULL, a.last_transfer_id,
+                              (SELECT previous_id FROM transfers WHERE id = ?3 AND account_id = a.id)), 0, 0
+             FROM accounts a WHERE a.player_id = ?1 AND a.currency = ?2
+             UNION ALL
+             SELECT t.id, t.previous_id,
+                    t.created_at >= ?4 AND t.created_at < ?5
+                        AND (?6 IS NULL OR ?6 = coalesce((SELECT game FROM stakes WHERE id = t.stake_id), ?7)),
+                    found + matches
+             FROM chain JOIN transfers t ON t.id = chain.previous_id WHERE found + matches < ?8 LIMIT ?9
+         )
+         SELECT id, matches FROM chain WHERE id IS NOT NULL",
+        account.player,
+        &account.currency,
+        filter.before,
+        filter.from.unwrap_or(Timestamp(i64::MIN)),
+        filter.to.unwrap_or(Timestamp(i64::MAX)),
+        filter.game.as_ref(),
+        MovementFilter::CASHIER,
+        wanted,
+        STEPS_A_READ
+    )
+    .returning::<(BigInt, Bool)>()
+    .load(db)?;
+    let ids = steps.iter().filter(|(_, matches)| *matches).map(|&(id, _)| id).collect();
+    Ok((movements(db, ids)?, steps.last().map(|&(id, _)| id)))
 }

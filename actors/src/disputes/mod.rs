@@ -3,5 +3,5 @@
 mod ledger;
 mod search;
 
-pub use ledger::{Movement, StakeRecord};
-pub use search::Found;
+pub use ledger::{Movement, MovementFilter, StakeRecord};
+pub use search::{Found, SeatMatch};

@@ -2,7 +2,9 @@
 //! without the other.
 
 use croupier_rules::time::Timestamp;
+use diesel::dsl::sql;
 use diesel::prelude::*;
+use diesel::sql_types::{Bool, Text};
 use serde::Serialize;
 
 use crate::Services;
@@ -127,7 +129,7 @@ impl Services {
             let mut query =
                 changes::table.filter(changes::id.lt(filter.before.unwrap_or(i64::MAX))).into_boxed();
             if let Some(who) = filter.who {
-                query = query.filter(changes::who.eq(who));
+                query = query.filter(sql::<Bool>("who COLLATE NOCASE = ").bind::<Text, _>(who));
             }
             if let Some(prefix) = filter.action {
                 query = query.filter(changes::action.between(prefix.clone(), format!("{prefix}~")));

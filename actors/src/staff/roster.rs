@@ -339,7 +339,9 @@ impl Roster<'_> {
         if role == Role::Admin { self.drop_link(None) } else { Ok(()) }
     }
 
-    fn named(&mut self, name: &str) -> Result<Member, StaffError> {
+    /// # Errors
+    /// There is no such member.
+    pub fn named(&mut self, name: &str) -> Result<Member, StaffError> {
         find_by_name(self.db, name)?.ok_or(StaffError::NotFound)
     }
 

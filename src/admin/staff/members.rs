@@ -10,7 +10,7 @@ use super::{MemberView, SetupLink};
 use crate::admin::Reason;
 use crate::app::App;
 use crate::openapi::Routes;
-use crate::web::{self, ApiResult, Body, Staff, may, ok};
+use crate::web::{self, ApiError, ApiResult, Body, Expected, Staff, may, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(list).service(add).service(change).service(reset);
@@ -63,6 +63,8 @@ async fn add(
 struct MemberChange {
     role: Option<Role>,
     disabled: Option<bool>,
+    #[serde(default)]
+    expected: Expected,
     reason: Option<String>,
 }
 
@@ -76,8 +78,10 @@ async fn change(
     Body(body): Body<MemberChange>,
 ) -> ApiResult<MemberView> {
     let author = caller.author(body.reason)?;
-    let changed =
-        app.services.wallet.request(move |tx| tx.roster().change(&author, &name, body.role, body.disabled));
+    let changed = app.services.wallet.request(move |tx| {
+        body.expected.check(MemberView::from(&tx.roster().named(&name)?))?;
+        Ok::<_, ApiError>(tx.roster().change(&author, &name, body.role, body.disabled)?)
+    });
     ok((&changed.await?).into())
 }
 

@@ -44,9 +44,8 @@ fn story(app: &App, period: &Period, bets: &[BetRecord], stake_count: i64) -> St
     let (mut inputs, mut differences) = (None, Vec::new());
     if let Some(outcome) = &period.outcome {
         let colors = [Color::Green, Color::Purple, Color::Red];
-        timeline.summary = outcome
-            .winner
-            .map_or("Called off and refunded".into(), |winner| format!("The winner was {}", winner.name()));
+        timeline.summary =
+            outcome.winner.map_or("Called off".into(), |winner| format!("The winner was {}", winner.name()));
         let mut facts = vec![
             Fact::new("serverSeed", outcome.server_seed.reveal()),
             Fact::new("periodId", &period.period_id),

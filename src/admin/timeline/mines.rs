@@ -55,7 +55,7 @@ pub async fn story(app: &App, stake: &StakeRecord) -> Result<Option<Story>, Wall
         Status::InGame => "In play".into(),
         Status::Won => format!("Won {}", denomination.describe(round.win())),
         Status::Lost => "Lost on a mine".into(),
-        Status::Refunded => "Called off and refunded".into(),
+        Status::Refunded => "Called off".into(),
     };
     timeline.settings = vec![
         Fact::new("Mines", deal.mines.get()),

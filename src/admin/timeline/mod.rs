@@ -8,6 +8,7 @@ mod views;
 
 use actix_web::get;
 use actix_web::web::{Data, Path, Query};
+use croupier_actors::controls::GAMES;
 use croupier_actors::disputes::{Movement, StakeRecord};
 use croupier_actors::monopoly::TableKey;
 use croupier_actors::players;
@@ -72,11 +73,20 @@ async fn of_round(app: &App, id: StakeId) -> Result<Option<Timeline>, WalletErro
         _ => monopoly::story(app, TableKey::Stake(id)).await?,
     };
     let unplayed = || {
-        let summary = "The stake was never confirmed, so nothing was played".to_owned();
-        (
-            Timeline { kind: "round", id: id.0.to_string(), summary, stake_count: 1, ..Timeline::default() },
-            vec![(id, None)],
-        )
+        let summary = if stake.status == "reserved" {
+            "Waiting for the operator's wallet to confirm the bet"
+        } else {
+            "The bet was never confirmed, so nothing was played"
+        };
+        let timeline = Timeline {
+            kind: "round",
+            id: id.0.to_string(),
+            game: GAMES.into_iter().find(|game| *game == stake.game),
+            summary: summary.into(),
+            stake_count: 1,
+            ..Timeline::default()
+        };
+        (timeline, vec![(id, None)])
     };
     with_money(app, Some(story.unwrap_or_else(unplayed))).await
 }
@@ -142,13 +152,22 @@ async fn with_money(app: &App, story: Option<Story>) -> Result<Option<Timeline>,
 }
 
 fn describe(stake: &StakeRecord, movement: &Movement) -> String {
-    let what = match (movement.kind.as_str(), stake.bonus_id.is_some()) {
-        ("stake", false) => "staked",
-        ("stake", true) => "staked a free bet",
+    let (is_free, state) = (stake.bonus_id.is_some(), movement.wallet_state.as_deref());
+    let what = match (movement.kind.as_str(), state) {
+        ("stake", _) if movement.unconfirmed && is_free => "asked to stake a free bet",
+        ("stake", _) if movement.unconfirmed => "asked to stake",
+        ("stake", _) if is_free => "staked a free bet",
+        ("stake", _) => "staked",
         ("settled", _) if stake.payout == Some(Money::ZERO) => "lost the stake",
-        ("settled", _) => "was paid",
-        (_, false) => "got the stake back",
-        (_, true) => "got the free bet back",
+        ("settled", None | Some("ok")) => "was paid",
+        ("settled", Some("pending")) => "is owed the win, which the operator's wallet has not accepted yet",
+        ("settled", _) => "was not paid by this server",
+        // A bet that the wallet refused has no closing call.
+        ("void", None) | (_, Some("not_found")) => "was never charged",
+        _ if is_free => "got the free bet back",
+        (_, None | Some("ok")) => "got the stake back",
+        (_, Some("pending")) => "is owed the stake, which the operator's wallet has not returned yet",
+        _ => "was not refunded by this server",
     };
     format!("{} {what}", stake.nickname)
 }

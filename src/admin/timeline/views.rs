@@ -141,6 +141,12 @@ pub struct MovementView {
     balance_before: Option<AsText>,
     balance_after: Option<AsText>,
     created_at: Time,
+    /// The stake, if it was a free bet.
+    free_bet: Option<AsText>,
+    /// The operator's wallet has not confirmed the stake, so nothing was played.
+    unconfirmed: bool,
+    /// With the operator's wallet, the `state` of the call that moves this money. Only `ok` means that it has moved.
+    wallet_state: Option<String>,
 }
 
 impl MovementView {
@@ -161,6 +167,9 @@ impl MovementView {
                 .map(text),
             balance_after: movement.balance_after.map(text),
             created_at: Time(movement.at),
+            free_bet: movement.free_bet.map(text),
+            unconfirmed: movement.unconfirmed,
+            wallet_state: movement.wallet_state.clone(),
         })
     }
 }

@@ -79,6 +79,8 @@ const ACCESS: &[(&str, &str)] = &[
     ("POST /api/admin/periods/{id}/void", SUPPORT),
     ("POST /api/admin/rooms/{id}/void", SUPPORT),
     ("POST /api/admin/transfers", FINANCE),
+    ("GET /api/admin/orders/{id}", FINANCE),
+    ("POST /api/admin/orders/{id}/cancel", FINANCE),
     ("GET /api/admin/reports/ggr", REVIEWERS),
     ("GET /api/admin/reports/balances", REVIEWERS),
     ("GET /api/admin/controls", STAFF),

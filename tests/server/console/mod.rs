@@ -3,9 +3,12 @@ mod actors;
 mod cashier;
 mod controls;
 mod disputes;
+mod edits;
 mod metrics;
+mod orders;
 mod reports;
 mod staff;
+mod support;
 
 use std::time::Duration;
 
