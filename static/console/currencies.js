@@ -4,82 +4,97 @@ import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { toast } from "../shared/toast.js";
 import { button, dataTable, iconButton } from "../shared/widgets.js";
+import { editing } from "./edits.js";
 import { amount } from "./format.js";
 import { DECIMAL, formDialog, OPTIONAL_REASON, refusal } from "./forms.js";
 import { badge, card, hint } from "./parts.js";
 import { admin, may } from "./session.js";
 
-/** @import { Field } from "./forms.js" */
+/** @type {import("./forms.js").Field[]} */
+const TERMS = [
+  { name: "minBetAmount", label: "Lowest bet", attributes: DECIMAL },
+  { name: "maxBetAmount", label: "Highest bet", attributes: DECIMAL },
+  { name: "maxWinAmount", label: "Highest win", attributes: DECIMAL },
+  { name: "defaultBetAmount", label: "Default bet", optional: true, attributes: DECIMAL },
+  { name: "betPresets", label: "Bet buttons", optional: true, hint: "Separated by spaces." },
+];
+const DECIMALS = { name: "decimals", label: "Decimals", attributes: DECIMAL };
 
 /**
- * @param {any} terms null for a new currency
- * @param {() => void} reload
+ * What is not sent stays, or is fitted to the new limits by the server.
+ * @param {string} code
+ * @param {Record<string, string | undefined>} typed
+ * @param {object} rest
  */
-function editTerms(terms, reload) {
-  /** @type {Field[]} */
-  const fields = [
-    terms
-      ? {
-          name: "enabled",
-          label: "State",
-          value: String(terms.enabled),
-          options: [
-            ["true", "Enabled"],
-            ["false", "Disabled"],
-          ],
-        }
-      : { name: "code", label: "Code", hint: "Such as GBP or USDT." },
-    {
-      name: "decimals",
-      label: "Decimals",
-      value: terms?.decimals,
-      optional: true,
-      hint: terms ? "Fixed once it is used." : "Empty for the standard.",
-      attributes: DECIMAL,
-    },
-    { name: "minBetAmount", label: "Lowest bet", value: terms?.minBetAmount, attributes: DECIMAL },
-    { name: "maxBetAmount", label: "Highest bet", value: terms?.maxBetAmount, attributes: DECIMAL },
-    { name: "maxWinAmount", label: "Highest win", value: terms?.maxWinAmount, attributes: DECIMAL },
-    {
-      name: "defaultBetAmount",
-      label: "Default bet",
-      value: terms?.defaultBetAmount,
-      optional: true,
-      attributes: DECIMAL,
-    },
-    {
-      name: "betPresets",
-      label: "Bet buttons",
-      value: terms?.betPresets.join(" "),
-      optional: true,
-      hint: "Separated by spaces.",
-    },
-    OPTIONAL_REASON,
-  ];
+async function saveTerms(code, { enabled, decimals, betPresets, defaultBetAmount, ...limits }, rest) {
+  if (!/^[0-8]?$/.test(decimals?.trim() ?? "")) throw refusal("decimals", "Use a number from 0 to 8.");
+  const body = {
+    ...limits,
+    ...rest,
+    enabled: enabled && enabled === "true",
+    decimals: decimals?.trim() ? Number(decimals) : undefined,
+    defaultBetAmount: defaultBetAmount?.trim() || undefined,
+    betPresets: betPresets?.split(/\s+/).filter(Boolean),
+  };
+  await admin(`currencies/${code}`, { method: "PUT", body });
+  toast("Saved. It applies from the next round.", "good");
+}
+
+/** @param {() => void} reload */
+function addCurrency(reload) {
   formDialog({
-    title: terms ? `Limits of ${terms.code}` : "Add a currency",
+    title: "Add a currency",
     class: "grid-form",
-    fields,
+    fields: [
+      { name: "code", label: "Code", hint: "Such as GBP or USDT." },
+      { ...DECIMALS, optional: true, hint: "Empty for the standard." },
+      ...TERMS,
+      OPTIONAL_REASON,
+    ],
     action: "Save",
-    submit: async ({ code = terms.code, enabled, decimals, betPresets, defaultBetAmount, ...rest }) => {
-      if (!/^[a-z]{3,8}$/i.test(code.trim())) throw refusal("code", "A code has 3 to 8 letters.");
-      if (!/^[0-8]?$/.test(decimals.trim())) throw refusal("decimals", "Use a number from 0 to 8.");
-      // What was left as it was is not sent, so the server can fit it to the new limits.
-      const body = {
-        ...rest,
-        enabled: enabled !== "false",
-        decimals: decimals.trim() ? Number(decimals) : undefined,
-        defaultBetAmount:
-          defaultBetAmount.trim() && defaultBetAmount !== terms?.defaultBetAmount ? defaultBetAmount : undefined,
-        betPresets:
-          betPresets === (terms?.betPresets.join(" ") ?? "") ? undefined : betPresets.split(/\s+/).filter(Boolean),
-      };
-      await admin(`currencies/${code.trim()}`, { method: "PUT", body });
-      toast("Saved. It applies from the next round.", "good");
+    submit: async ({ code: typedCode, reason, betPresets, ...typed }) => {
+      const code = typedCode.trim().toUpperCase();
+      if (!/^[A-Z]{3,8}$/.test(code)) throw refusal("code", "A code has 3 to 8 letters.");
+      const terms = { ...typed, betPresets: betPresets.trim() || undefined };
+      await saveTerms(code, terms, { reason, expected: { code: null } }).catch((error) => {
+        throw error.status === 409 ? refusal("code", `${code} has been added already. Edit it in the table.`) : error;
+      });
       reload();
     },
   });
 }
+
+/**
+ * @param {any} terms
+ * @param {() => void} reload
+ */
+function editTerms(terms, reload) {
+  formDialog({
+    title: `Limits of ${terms.code}`,
+    class: "grid-form",
+    action: "Save",
+    ...editing({
+      fields: [
+        {
+          name: "enabled",
+          label: "State",
+          options: [
+            ["true", "Enabled"],
+            ["false", "Disabled"],
+          ],
+        },
+        { ...DECIMALS, hint: "Fixed once it is used." },
+        ...TERMS,
+      ],
+      shown: terms,
+      read: async () => (await admin("currencies")).find((/** @type {any} */ { code }) => code === terms.code),
+      save: (edited, rest) => saveTerms(terms.code, edited, rest).then(() => reload()),
+    }),
+  });
+}
+
+/** @param {any[]} all */
+const ratesOf = (all) => Object.fromEntries(all.map(({ code, rate }) => [code, rate]));
 
 /**
  * @param {any[]} all
@@ -90,26 +105,17 @@ function editRates(all, reload) {
     title: "Display rates",
     text: "Units for one US dollar. They are only shown to players, and never move money.",
     class: "grid-form",
-    fields: [
-      ...all.map(({ code, rate }) => ({
-        name: code,
-        label: code,
-        value: rate,
-        optional: rate === null,
-        attributes: DECIMAL,
-      })),
-      OPTIONAL_REASON,
-    ],
     action: "Save",
-    submit: async ({ reason, ...typed }) => {
-      const changed = all.filter(({ code, rate }) => typed[code].trim() !== (rate ?? ""));
-      await admin("rates", {
-        method: "PUT",
-        body: { reason, rates: Object.fromEntries(changed.map(({ code }) => [code, typed[code]])) },
-      });
-      toast("Rates saved", "good");
-      reload();
-    },
+    ...editing({
+      fields: all.map(({ code, rate }) => ({ name: code, label: code, optional: rate === null, attributes: DECIMAL })),
+      shown: ratesOf(all),
+      read: async () => ratesOf(await admin("currencies")),
+      save: async (rates, rest) => {
+        await admin("rates", { method: "PUT", body: { rates, ...rest } });
+        toast("Rates saved", "good");
+        reload();
+      },
+    }),
   });
 }
 
@@ -139,7 +145,7 @@ export function currencies(all, reload) {
   });
   const actions = may("configure") && [
     button({ class: "compact", onclick: () => editRates(all, reload) }, "Edit rates"),
-    button({ class: "compact", onclick: () => editTerms(null, reload) }, icon("plus"), "Add currency"),
+    button({ class: "compact", onclick: () => addCurrency(reload) }, icon("plus"), "Add currency"),
   ];
   return card(
     "Currencies",

@@ -12,11 +12,20 @@ export const KIND_NAMES = {
 };
 
 /** @type {Record<string, string>} */
-export const MOVEMENT_NAMES = {
+export const LIMIT_NAMES = {
+  dailyLoss: "Daily loss limit",
+  weeklyLoss: "Weekly loss limit",
+  monthlyLoss: "Monthly loss limit",
+  timeoutUntil: "Time-out",
+  excludedUntil: "Exclusion",
+};
+
+/** @type {Record<string, string>} */
+const MOVEMENT_NAMES = {
   stake: "Stake",
   settled: "Payout",
   refunded: "Refund",
-  void: "Stake returned",
+  void: "Unconfirmed bet undone",
   deposit: "Deposit",
   withdrawal: "Withdrawal",
   adjustment: "Adjustment",
@@ -54,6 +63,21 @@ export const amount = (text) => formatAmount(text, decimalsOf(text));
  * @param {string} currency
  */
 export const money = (text, currency) => `${amount(text)}\u00a0${currency}`;
+
+/** @param {import("./types.js").Movement} movement */
+export function movementName({ type, change, freeBet, unconfirmed }) {
+  if (type === "stake" && unconfirmed) return "Unconfirmed bet";
+  if (type === "stake" && freeBet) return `Free bet of ${amount(freeBet)}`;
+  if (type === "settled" && !/[1-9]/.test(change)) return "Loss";
+  if (type === "settled" && freeBet) return "Free bet's win";
+  return type === "refunded" && freeBet ? "Free bet given back" : (MOVEMENT_NAMES[type] ?? type);
+}
+
+/** @param {import("./types.js").Stake} stake */
+export function stakeName({ status, bonusId }) {
+  if (status === "reserved" || status === "void") return "unconfirmed bet";
+  return bonusId === null ? "stake" : "free bet";
+}
 
 /** @param {number} value */
 export const count = (value) => (Number.isInteger(value) ? formatAmount(BigInt(value), 0) : value.toFixed(1));

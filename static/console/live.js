@@ -17,7 +17,7 @@ export async function poll(signal, intervalMs, refresh, report = () => {}) {
 
 /**
  * Makes `parent`'s children look like `fresh`, but keeps the nodes that are there, and so their focus, scroll
- * position and listeners.
+ * position and listeners. A node whose listener depends on its row needs a `data-key`, and is replaced when that differs.
  * @param {Element} parent
  * @param {Node[]} fresh
  */
@@ -30,6 +30,8 @@ export function patch(parent, fresh) {
     if (old.isEqualNode(next)) return;
     if (!(old instanceof Element && next instanceof Element && old.tagName === next.tagName))
       return old.replaceWith(next);
+    if (old.getAttribute("data-key") !== next.getAttribute("data-key")) return old.replaceWith(next);
+    if (old instanceof HTMLDetailsElement) next.toggleAttribute("open", old.open);
     for (const name of old.getAttributeNames()) if (!next.hasAttribute(name)) old.removeAttribute(name);
     for (const { name, value } of next.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
     patch(old, [...next.childNodes]);

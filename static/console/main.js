@@ -2,18 +2,28 @@
 
 import { byId, fill, h, setAttributes } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
-import { messageOf, toastError } from "../shared/toast.js";
+import { messageOf, toast, toastError } from "../shared/toast.js";
 import { button, iconButton, notice } from "../shared/widgets.js";
 import { GAME_NAMES } from "./format.js";
 import { logInGate, setUpGate } from "./gate.js";
 import { patch, poll } from "./live.js";
+import { watchOrders } from "./orders.js";
 import { PANELS } from "./panels.js";
+import { forgetPlaces, Place } from "./place.js";
 import { admin, may, session, setSession, token } from "./session.js";
 
 const BANNER_INTERVAL_MS = 10_000;
 
 const [tools, tabs, banners, stage] = ["tools", "tabs", "banners", "panel"].map(byId);
+const orders = h("div", { class: "stack tight", role: "status" });
+banners.after(orders);
 let visit = new AbortController();
+/** @type {Place | null} the one whose panel is on the stage */
+let drawn = null;
+
+function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
 
 function beginVisit() {
   visit.abort();
@@ -24,9 +34,11 @@ function beginVisit() {
 /** @param {HTMLElement} gate */
 function showGate(gate) {
   beginVisit();
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  closeDialogs();
+  forgetPlaces();
+  drawn = null;
   tabs.hidden = true;
-  [tools, banners].forEach((part) => fill(part));
+  [tools, banners, orders].forEach((part) => fill(part));
   fill(stage, gate);
   gate.querySelector("input")?.focus();
 }
@@ -47,6 +59,11 @@ async function logOut() {
 }
 
 function enter() {
+  drawFrame();
+  route();
+}
+
+function drawFrame() {
   const { me } = session;
   if (!me) return;
   fill(
@@ -66,7 +83,17 @@ function enter() {
     listed.map((panel) => h("a", { href: `#/${panel.route}` }, panel.icon && icon(panel.icon), panel.title)),
   );
   tabs.hidden = false;
-  route();
+}
+
+/** Follows a change of the member's own role. */
+async function refreshRole() {
+  const me = await admin("me", { background: true });
+  if (!session.me || me.role === session.me.role) return;
+  session.me = me;
+  closeDialogs();
+  toast(`Your role is now ${me.role}.`);
+  drawFrame();
+  route(true);
 }
 
 /** @param {{paused: string[], warnings: string[]}} controls */
@@ -95,22 +122,37 @@ async function route(isReload = false) {
   for (const tab of tabs.querySelectorAll("a")) {
     setAttributes(tab, { "aria-current": tab.hash === `#/${panel.tab ?? panel.route}` ? "page" : null });
   }
-  if (!isReload) fill(stage, h("p", { class: "empty" }, "Loading…"));
+  if (!isReload) {
+    drawn?.noteScroll(stage);
+    drawn = null;
+    closeDialogs();
+    fill(stage, h("p", { class: "empty" }, "Loading…"));
+  }
+  const place = Place.here();
   const refreshBanners = () =>
-    admin("controls", { background: true }).then((controls) => signal.aborted || showBanners(controls));
+    Promise.all([
+      admin("controls", { background: true }).then((controls) => signal.aborted || showBanners(controls)),
+      refreshRole(),
+    ]);
   refreshBanners().catch(() => {});
   poll(signal, BANNER_INTERVAL_MS, refreshBanners);
 
   const reload = () => route(true);
+  if (may("pay")) watchOrders(orders, signal, reload);
+  else fill(orders);
   try {
     const content = await panel.render({
       parts: parts.map(decodeURIComponent),
       query: new URLSearchParams(search),
+      place,
       signal,
       reload,
     });
     if (signal.aborted) return;
+    drawn?.noteScroll(stage);
     fill(stage, content);
+    drawn = place;
+    place.restoreScroll(stage);
     if (!isReload) (stage.querySelector("input[autofocus]")?.closest("input") ?? stage).focus({ preventScroll: true });
   } catch (error) {
     if (!signal.aborted)
@@ -120,6 +162,8 @@ async function route(isReload = false) {
 
 async function start() {
   session.onEnd = () => askToLogIn("Your session has ended. Log in again.");
+  session.onForbidden = () => refreshRole().catch(() => {});
+  history.scrollRestoration = "manual";
   addEventListener("hashchange", () => route());
   if (!token() || location.hash.startsWith("#setup=")) return route();
   try {

@@ -16,6 +16,7 @@ import { timeline } from "./panels/timeline.js";
  * @typedef {object} Visit what `#/route/part/part?query` asks for
  * @property {string[]} parts
  * @property {URLSearchParams} query
+ * @property {import("./place.js").Place} place
  * @property {AbortSignal} signal aborted when the panel is left
  * @property {() => void} reload
  */

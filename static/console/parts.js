@@ -4,7 +4,7 @@ import { h, uniqueId } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { toastError } from "../shared/toast.js";
 import { button } from "../shared/widgets.js";
-import { amount } from "./format.js";
+import { amount, money, stakeName } from "./format.js";
 import { download } from "./session.js";
 
 /** @import { Child, Children } from "../shared/dom.js" */
@@ -68,8 +68,40 @@ export function change(text) {
 }
 
 /**
- * @param {string} label
- * @param {string} path under /api/admin/
+ * A stake's amount, marked if it is not the player's own confirmed money.
+ * @param {import("./types.js").Stake} stake
  */
-export const downloadButton = (label, path) =>
-  button({ class: "compact", onclick: () => download(path).catch(toastError) }, icon("download"), label);
+export const stakeAmount = (stake) => [
+  stakeName(stake) !== "stake" && badge(stakeName(stake)),
+  " ",
+  money(stake.amount, stake.currency),
+];
+
+/**
+ * The mark of money that the operator's wallet has not moved.
+ * @param {string | null | undefined} state of the call that would move it
+ */
+export function unpaidBadge(state) {
+  if (!state || state === "ok") return null;
+  const words = { pending: "pending", refused: "refused", unknown: "no answer", not_found: "never charged" };
+  return badge(Object.entries(words).find(([name]) => name === state)?.[1] ?? state, "warn");
+}
+
+/**
+ * A transaction's amount. It has the colour of a gain or a loss only once the money has moved.
+ * @param {import("./types.js").Movement} movement
+ */
+export function movedAmount({ change: text, walletState, unconfirmed }) {
+  if (!/[1-9]/.test(text)) return ["–"];
+  const mark = unpaidBadge(walletState ?? (unconfirmed ? "not_found" : null));
+  return mark ? [mark, " ", h("span", { class: "muted" }, amount(text))] : [change(text)];
+}
+
+/**
+ * @param {string} label
+ * @param {string | (() => string)} path under /api/admin/; a function is asked at the press
+ */
+export function downloadButton(label, path) {
+  const save = async () => download(typeof path === "string" ? path : path());
+  return button({ class: "compact", onclick: () => save().catch(toastError) }, icon("download"), label);
+}

@@ -10,7 +10,7 @@ import { walletCalls } from "./wallet-calls.js";
 
 /** @import { Child } from "../shared/dom.js" */
 /** @import { PlayerFile, Timeline } from "./types.js" */
-/** @typedef {(view: {player: PlayerFile, reload: () => void}) => Child | Promise<Child>} PlayerSection */
+/** @typedef {(view: import("./panels.js").Visit & {player: PlayerFile}) => Child | Promise<Child>} PlayerSection */
 /** @typedef {(view: {timeline: Timeline, reload: () => void}) => Child | Promise<Child>} TimelineSection */
 
 /** @type {PlayerSection[]} */

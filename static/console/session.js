@@ -14,6 +14,8 @@ export const session = {
   me: null,
   /** Called when the server no longer knows the session. */
   onEnd: () => {},
+  /** Called when the role has turned out not to allow something that was offered. */
+  onForbidden: () => {},
 };
 
 /** @returns {string | undefined} */
@@ -29,6 +31,12 @@ export function setSession(opened) {
 export const may = (permission) => session.me?.permissions.includes(permission) ?? false;
 
 /**
+ * A browser would resolve an id that is `.` or `..` away. The server reads `=.` and `=..` as those.
+ * @param {string} path
+ */
+const escapeDots = (path) => path.replace(/\/(\.\.?)(?=[/?]|$)/g, "/=$1");
+
+/**
  * Resolves to the reply's `data`.
  * @param {string} path under /api/admin/, unless it begins with a slash
  * @param {{method?: string, body?: unknown, background?: boolean}} [options] a background request, which nobody
@@ -39,9 +47,14 @@ export async function admin(path, { background, ...options } = {}) {
   const sent = token();
   try {
     const headers = background ? { "X-Background": "1" } : undefined;
-    return await api(path.startsWith("/") ? path : `/api/admin/${path}`, { ...options, token: sent, headers });
+    return await api(path.startsWith("/") ? path : `/api/admin/${escapeDots(path)}`, {
+      ...options,
+      token: sent,
+      headers,
+    });
   } catch (error) {
     if (error instanceof ApiError && error.status === 401 && sent && sent === token()) session.onEnd();
+    if (error instanceof ApiError && error.status === 403 && !background) session.onForbidden();
     throw error;
   }
 }

@@ -3,7 +3,8 @@
 /** @typedef {{name: string, value: string}} Fact */
 /** @typedef {{id: number, playerId: string, nickname: string, kind: string, blocked: boolean}} PlayerSummary */
 /** @typedef {{bonusId: string, status: string, count: number, bonusAvailable: number, betAmount: string, winSum: string, currency: string, expiresAt: string}} Bonus */
-/** @typedef {PlayerSummary & {balances: {currency: string, balance: string}[], openRounds: Stake[], bonuses: Bonus[]}} PlayerFile */
+/** @typedef {PlayerSummary & {balances: {currency: string, balance: string}[], openRounds: Stake[], bonuses: Bonus[], restrictions: Restriction[]}} PlayerFile */
+/** @typedef {{kind: string, setBy: string, until: string | null, currency: string | null, amount: string | null, who: string | null, at: string | null, reason: string | null}} Restriction */
 
 /**
  * @typedef {object} Stake
@@ -32,6 +33,9 @@
  * @property {string | null} balanceBefore
  * @property {string | null} balanceAfter
  * @property {string} createdAt
+ * @property {string | null} freeBet
+ * @property {boolean} unconfirmed
+ * @property {string | null} walletState
  */
 
 /**

@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { joinStaff, PASSWORD, setUp, submit, tab } from "./support/console.js";
+import { joinStaff, PASSWORD, REFUSED, region, setUp, submit, tab } from "./support/console.js";
 import {
   expect,
   expectAccessible,
@@ -13,10 +13,6 @@ import {
 } from "./support/fixtures.js";
 import { playUntil } from "./support/mines.js";
 
-/** What Chromium itself logs for a refusal. */
-const REFUSED = /status of 4\d\d/;
-
-const region = (page, name) => page.getByRole("region", { name, exact: true });
 const cents = (text) => BigInt(text.replace(".", ""));
 const total = (amounts) => amounts.reduce((sum, amount) => sum + amount, 0n);
 
@@ -37,20 +33,18 @@ test("from the first admin to a report that matches the ledger", async ({ page, 
     await expect(page.getByTitle("Your account")).toHaveText("adaadmin");
   });
 
-  await test.step("fund a player, once, though the first reply is lost", async () => {
+  await test.step("fund a player, once, though the button is pressed twice", async () => {
     await tab(page, "Players");
     await submit(page, { "Player, round": "LUISA" }, "Search");
     await region(page, "Players").getByRole("link", { name: MARKUP }).click();
     await press(page, "Deposit");
-    await submit(page, { Amount: "100.005" }, "Deposit");
+    await page.getByLabel("Currency").selectOption("USD");
+    await submit(page, { Amount: "100.005" }, /^Deposit/);
     await expect(page.getByLabel("Reason")).toHaveAccessibleDescription(/Reason is required/);
-    await submit(page, { Reason: "Bank transfer 17" }, "Deposit");
+    await submit(page, { Reason: "Bank transfer 17" }, /^Deposit/);
     await expect(page.getByLabel("Amount")).toHaveAccessibleDescription(/Invalid amount/);
     await expectAccessible(page);
-    watch.allow(/net::ERR_FAILED/);
-    await page.route("**/transfers", (route) => route.fetch().then(() => route.abort()), { times: 1 });
-    await submit(page, { Amount: "100" }, "Deposit");
-    await expect(page.getByText("The server cannot be reached")).toBeVisible();
+    await page.getByLabel("Amount").fill("100");
     await page.getByRole("dialog").getByRole("button", { name: "Deposit" }).dblclick();
     await expect(region(page, "Balances")).toContainText("USD100.00");
     await expect(page.getByRole("table", { name: "Transactions in USD" }).getByRole("row")).toHaveCount(2);
@@ -96,7 +90,7 @@ test("from the first admin to a report that matches the ledger", async ({ page, 
     await press(friend, "Play");
     await expect(friend.getByText("the game is paused").first()).toBeVisible();
     await tab(page, "Log");
-    await expect(page.getByRole("row").nth(1)).toContainText(/ada.*game\.pause.*none → mines.*Maintenance/);
+    await expect(page.getByRole("row").nth(1)).toContainText(/ada.*Game paused.*none → Mines.*Maintenance/);
   });
 
   await test.step("download a report that matches the ledger", async () => {

@@ -146,11 +146,11 @@ const SCENES = {
     await shoot(page, "console-search");
     await page.goto(casino.url(`/console#/player/${playerId}`));
     await press(page, "Deposit");
-    await submit(page, { Amount: "1,50", Reason: "Goodwill, ticket 4412" }, "Deposit");
+    await submit(page, { Amount: "1,50", Reason: "Goodwill, ticket 4412" }, /^Deposit/);
     await shoot(page, "console-cashier");
-    await submit(page, { Amount: "15" }, "Deposit");
+    await submit(page, { Amount: "15" }, /^Deposit/);
     await press(page, "Grant free bets");
-    await submit(page, { "Number of bets": "5", "Stake of each": "0.5", Reason: "Welcome back" }, "Grant");
+    await submit(page, { "Number of bets": "5", "Stake of each": "0.5", Reason: "Welcome back" }, /^Grant/);
     await page.getByText("Free bets granted").waitFor();
     await page.getByText("Free bets granted").waitFor({ state: "hidden" });
     await shoot(page, "console-player");

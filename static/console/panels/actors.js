@@ -143,8 +143,13 @@ export const actors = {
   title: "Actors",
   icon: "bolt",
   permission: "view",
-  async render({ signal }) {
-    const view = { kind: "", sort: "mailboxDepth", order: "desc", limit: String(ROWS) };
+  async render({ query, place, signal }) {
+    const view = {
+      kind: query.get("kind") ?? "",
+      sort: query.get("sort") ?? "mailboxDepth",
+      order: query.get("order") ?? "desc",
+      limit: String(ROWS),
+    };
     const [problem, kinds, wallet, charts, table] = [1, 2, 3, 4, 5].map(() => h("div", { class: "stack tight" }));
     const report = (/** @type {unknown} */ error) =>
       patch(problem, error ? [notice("bad", `These figures are out of date. ${messageOf(error)}`)] : []);
@@ -152,6 +157,7 @@ export const actors = {
     /** @param {Partial<typeof view>} change */
     function choose(change) {
       Object.assign(view, change);
+      place.setQuery(change);
       refresh(false).catch(report);
     }
 

@@ -2,78 +2,55 @@
 
 import { h } from "../../shared/dom.js";
 import { dataTable } from "../../shared/widgets.js";
-import { pagedList } from "../../shell/paged-list.js";
-import { moment } from "../format.js";
-import { form } from "../forms.js";
+import { GAME_NAMES, moment } from "../format.js";
+import { form, valuesOf } from "../forms.js";
+import { longList } from "../list.js";
+import { ACTION_FILTERS, ACTION_NAMES, fieldName, valueName } from "../log-words.js";
 import { badge, card, downloadButton, playerLink, timelineLink } from "../parts.js";
-import { admin } from "../session.js";
 
 /** @typedef {{id: number, at: string, who: string, address: string | null, action: string, subject: string, reason: string | null, from: any, to: any}} Change */
 
-/** @type {[string, string][]} */
-const ACTIONS = [
-  ["", "Everything"],
-  ["cashier", "Cashier"],
-  ["bonus", "Free bets"],
-  ["player", "Players"],
-  ["round", "Voids"],
-  ["game", "Pauses"],
-  ["settings", "Game settings"],
-  ["currency", "Currencies"],
-  ["rates", "Rates"],
-  ["staff", "Staff accounts"],
-  ["login", "Logins"],
-  ["login.failed", "Failed logins"],
-];
-
 /** @param {any} value */
 const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-
-/**
- * @param {any} value
- * @returns {string}
- */
-function words(value) {
-  if (Array.isArray(value)) return value.map(words).join(", ") || "none";
-  return isRecord(value) ? JSON.stringify(value) : String(value ?? "none");
-}
 
 /**
  * The fields that differ, and the currency that they are in.
  * @param {Change} change
  */
 function difference({ from, to }) {
-  if (!isRecord(to)) return [from === null || isRecord(from) ? words(to) : `${words(from)} → ${words(to)}`];
+  if (!isRecord(to)) return [from === null || isRecord(from) ? valueName(to) : `${valueName(from)} → ${valueName(to)}`];
+  const differs = (/** @type {string} */ key) =>
+    JSON.stringify(from?.[key] ?? null) !== JSON.stringify(to[key] ?? null);
+  // A pending removal of a limit is a new field that holds null.
   const keys = Object.keys({ ...from, ...to }).filter(
-    (key) => key === "currency" || words(from?.[key]) !== words(to[key]),
+    (key) => key === "currency" || differs(key) || (key.endsWith(" pending") && key in to !== key in (from ?? {})),
   );
-  return keys.map((key) => {
-    const isReplaced = from?.[key] !== undefined && words(from[key]) !== words(to[key]);
-    const name = key.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
-    return h(
+  return keys.map((key) =>
+    h(
       "span",
       { class: "pair" },
-      h("span", { class: "muted" }, `${name} `),
-      isReplaced && `${words(from[key])} → `,
-      words(to[key]),
-    );
-  });
+      h("span", { class: "muted" }, `${fieldName(key)} `),
+      from?.[key] !== undefined && differs(key) && `${valueName(from[key], key)} → `,
+      valueName(to[key], key),
+    ),
+  );
 }
 
 /** @param {string} subject */
 function subjectLink(subject) {
   const [, kind, id] = /^(\w+):(.*)$/s.exec(subject) ?? [];
   if (kind === "player") return playerLink(id);
-  return ["round", "period", "room"].includes(kind) ? timelineLink(kind, id) : subject;
+  if (["round", "period", "room"].includes(kind)) return timelineLink(kind, id);
+  if (id === "all") return `all ${kind}s`;
+  if (kind === "game") return GAME_NAMES[id] ?? id;
+  return kind === "payment" ? `payment ${id}` : id;
 }
 
-/** @param {Record<string, string>} filter */
-export function changeList(filter) {
-  /** @type {(limit: number, last: Change | undefined) => Promise<Change[]>} */
-  const load = (limit, last) =>
-    admin(
-      `changes?${new URLSearchParams({ ...filter, limit: String(limit), ...(last && { before: String(last.id) }) })}`,
-    );
+/**
+ * @param {import("../place.js").Place} place
+ * @param {Record<string, string>} filter
+ */
+export function changeList(place, filter) {
   /** @type {import("../../shared/widgets.js").Column<Change>[]} */
   const columns = [
     { title: "When", class: "nowrap muted", cell: (row) => moment(row.at) },
@@ -82,14 +59,14 @@ export function changeList(filter) {
       title: "What",
       class: "text",
       cell: (row) => [
-        badge(row.action, row.action === "login.failed" ? "bad" : ""),
+        badge(ACTION_NAMES[row.action] ?? row.action, row.action === "login.failed" ? "bad" : ""),
         h("div", {}, subjectLink(row.subject)),
       ],
     },
     { title: "Change", class: "text", cell: difference },
     { title: "Why", class: "text", cell: (row) => row.reason },
   ];
-  return pagedList(load, (rows) => [
+  return longList(place, "changes", filter, (/** @type {Change[]} */ rows) => [
     h("div", { class: "folding" }, dataTable({ label: "Changes", rows, columns, empty: "No such changes." })),
   ]);
 }
@@ -100,12 +77,18 @@ export const log = {
   title: "Log",
   icon: "history",
   permission: "review",
-  async render({ query, reload }) {
+  async render({ query, place, reload }) {
     const filter = Object.fromEntries(query);
     const filters = form({
       class: "inline-form",
       fields: [
-        { name: "action", label: "What", value: filter.action, options: ACTIONS, optional: true },
+        {
+          name: "action",
+          label: "What",
+          value: filter.action,
+          options: [["", "Everything"], ...ACTION_FILTERS],
+          optional: true,
+        },
         { name: "who", label: "Who", value: filter.who, optional: true },
       ],
       action: "Filter",
@@ -118,9 +101,12 @@ export const log = {
     return [
       card(
         "Change log",
-        downloadButton("Newest 500 as CSV", `changes?${query}&limit=500&format=csv`),
+        downloadButton(
+          "Newest 500 as CSV",
+          () => `changes?${new URLSearchParams({ ...filter, ...valuesOf(filters), limit: "500", format: "csv" })}`,
+        ),
         filters,
-        changeList(filter),
+        await changeList(place, filter),
       ),
     ];
   },

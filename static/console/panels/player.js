@@ -5,6 +5,7 @@ import { messageOf, toast } from "../../shared/toast.js";
 import { button, notice } from "../../shared/widgets.js";
 import { formDialog, REASON } from "../forms.js";
 import { badge, card, facts, playerPath } from "../parts.js";
+import { requireSameRestrictions, restrictions } from "../player/restrictions.js";
 import { PLAYER_SECTIONS } from "../sections.js";
 import { admin, may } from "../session.js";
 
@@ -17,7 +18,8 @@ const KINDS = { guest: "Guest", registered: "Registered here", operator: "Launch
  * @param {PlayerFile} player
  * @param {() => void} reload
  */
-function blockButton({ playerId, nickname, blocked }, reload) {
+function blockButton(player, reload) {
+  const { playerId, nickname, blocked } = player;
   const action = blocked ? "Unblock" : "Block";
   const onclick = () =>
     formDialog({
@@ -29,6 +31,7 @@ function blockButton({ playerId, nickname, blocked }, reload) {
       action,
       danger: !blocked,
       submit: async ({ reason }) => {
+        await requireSameRestrictions(player, ({ kind }) => kind === "blocked", reload);
         await admin(`${playerPath(playerId)}/blocked`, { method: "PUT", body: { blocked: !blocked, reason } });
         toast(`${action}ed ${nickname}`, "good");
         reload();
@@ -37,16 +40,24 @@ function blockButton({ playerId, nickname, blocked }, reload) {
   return button({ class: "compact", onclick }, action);
 }
 
+/** @param {PlayerFile} player */
+function standing({ blocked, restrictions }) {
+  if (blocked) return badge("blocked", "bad");
+  if (restrictions.some(({ until }) => until)) return badge("may not stake", "bad");
+  return restrictions.length > 0 ? badge("limited", "warn") : badge("unrestricted", "good");
+}
+
 /** @type {import("../panels.js").Panel} */
 export const player = {
   route: "player",
   title: "Player",
   tab: "search",
   permission: "view",
-  async render({ parts: [playerId], reload }) {
+  async render(visit) {
+    const { parts, reload } = visit;
     /** @type {PlayerFile} */
-    const player = await admin(playerPath(playerId));
-    const sections = await Promise.allSettled(PLAYER_SECTIONS.map(async (section) => section({ player, reload })));
+    const player = await admin(playerPath(parts[0]));
+    const sections = await Promise.allSettled(PLAYER_SECTIONS.map(async (section) => section({ ...visit, player })));
     const [first, ...rest] = sections.map((section) =>
       section.status === "fulfilled" ? section.value : notice("bad", messageOf(section.reason)),
     );
@@ -54,9 +65,10 @@ export const player = {
       ["Player id", h("code", {}, player.playerId)],
       ["User number", player.id],
       ["Account", KINDS[player.kind]],
-      ["Standing", player.blocked ? badge("blocked", "bad") : badge("not blocked", "good")],
+      ["Standing", standing(player)],
     ]);
     return [
+      restrictions(player),
       h("div", { class: "columns" }, card(player.nickname, may("assist") && blockButton(player, reload), about), first),
       ...rest,
     ];

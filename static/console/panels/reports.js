@@ -2,10 +2,11 @@
 
 import { fill, h } from "../../shared/dom.js";
 import { sum, toDecimal, toMinor } from "../../shared/money.js";
-import { button, dataTable, stats } from "../../shared/widgets.js";
+import { messageOf } from "../../shared/toast.js";
+import { button, dataTable, notice, stats } from "../../shared/widgets.js";
 import { barChart, legend, shareBar } from "../charts.js";
 import { amount, count, decimalsOf, GAME_NAMES, money } from "../format.js";
-import { form } from "../forms.js";
+import { form, valuesOf } from "../forms.js";
 import { card, change, downloadButton, hint } from "../parts.js";
 import { admin } from "../session.js";
 
@@ -179,22 +180,28 @@ export const reports = {
   title: "Reports",
   icon: "chart",
   permission: "review",
-  async render() {
+  async render({ query, place }) {
     const [held, { today, reportOffset }] = await Promise.all([admin("reports/balances"), admin("controls")]);
-    const [actions, body] = [h("div"), h("div", { class: "stack" })];
-    let chosen = "";
+    const body = h("div", { class: "stack" });
+    let chosen = query.get("currency") ?? "";
+    let asked = {};
 
     /** @param {Record<string, string>} range */
     async function load(range) {
-      const path = `reports/ggr?${new URLSearchParams(range)}`;
+      asked = range;
       /** @type {Row[]} */
-      const rows = await admin(path);
+      const rows = await admin(`reports/ggr?${new URLSearchParams(range)}`);
+      if (asked !== range) return;
       // Real money first.
       const currencies = [...new Set(rows.map((row) => row.currency))].sort(
         (a, b) => Number(a === "DEMO") - Number(b === "DEMO") || a.localeCompare(b),
       );
       const view = h("div", { class: "stack" });
-      const choices = currencies.map((code) => button({ class: "compact", onclick: () => show(code) }, code));
+      const choose = (/** @type {string} */ currency) => {
+        place.setQuery({ currency });
+        show(currency);
+      };
+      const choices = currencies.map((code) => button({ class: "compact", onclick: () => choose(code) }, code));
       /** @param {string} code */
       function show(code) {
         chosen = code;
@@ -207,28 +214,36 @@ export const reports = {
           ),
         );
       }
-      fill(actions, downloadButton("Revenue CSV", `${path}&format=csv`));
       if (rows.length === 0) return fill(body, h("p", { class: "empty" }, "No round ended on these days."));
       fill(body, h("div", { class: "row wrap", role: "group", "aria-label": "Currency" }, choices), view);
       show(currencies.includes(chosen) ? chosen : currencies[0]);
     }
 
-    const from = new Date(Date.parse(today) - (DEFAULT_DAYS - 1) * DAY_MS).toISOString().slice(0, 10);
+    const from =
+      query.get("from") ?? new Date(Date.parse(today) - (DEFAULT_DAYS - 1) * DAY_MS).toISOString().slice(0, 10);
+    const to = query.get("to") ?? today;
     const days = form({
       class: "inline-form",
       fields: [
         { name: "from", label: "From", value: from, attributes: { type: "date" } },
-        { name: "to", label: "To", value: today, attributes: { type: "date" } },
+        { name: "to", label: "To", value: to, attributes: { type: "date" } },
       ],
       action: "Show",
-      submit: load,
+      submit: (range) => load(range).then(() => place.setQuery(range)),
     });
-    await load({ from, to: today });
+    const csv = downloadButton("Revenue CSV", () => {
+      const range = valuesOf(days);
+      if (!range.from || !range.to) throw new Error("Choose both days first.");
+      // The screen follows, so that it never shows other days than the file.
+      days.requestSubmit();
+      return `reports/ggr?${new URLSearchParams(range)}&format=csv`;
+    });
+    await load({ from, to }).catch((error) => fill(body, notice("bad", messageOf(error))));
     return [
       balances(held),
       card(
         "Gross gaming revenue",
-        actions,
+        csv,
         days,
         hint(
           `Stakes less wins, refunds and bonus wins, by the day a round ended. Days begin at midnight, UTC${reportOffset}.`,

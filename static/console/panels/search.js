@@ -2,12 +2,36 @@
 
 import { h } from "../../shared/dom.js";
 import { dataTable } from "../../shared/widgets.js";
-import { GAME_NAMES, moment, money, MOVEMENT_NAMES } from "../format.js";
+import { GAME_NAMES, moment, money, movementName, stakeName } from "../format.js";
 import { form } from "../forms.js";
-import { badge, card, playerLink, timelineLink } from "../parts.js";
+import { badge, card, hint, playerLink, timelineLink, unpaidBadge } from "../parts.js";
 import { admin } from "../session.js";
 
+/** @import { Child } from "../../shared/dom.js" */
 /** @import { Movement, PlayerSummary, Stake } from "../types.js" */
+
+/** The most that the server gives of each kind. */
+const MAX_MATCHES = 25;
+
+/** @param {unknown[]} matches */
+const cutOff = (matches) => matches.length >= MAX_MATCHES && hint(`The first ${MAX_MATCHES}`);
+
+/** @param {{name: string, room: string, playerId: string | null, at: string}[]} seats */
+const seatsTable = (seats) =>
+  dataTable({
+    label: "Names at Monopoly tables",
+    rows: seats,
+    columns: [
+      { title: "Name", class: "text", cell: (row) => row.name },
+      { title: "Timeline", cell: (row) => timelineLink("room", row.room) },
+      {
+        title: "Player",
+        class: "text",
+        cell: (row) => (row.playerId === null ? "A free table" : playerLink(row.playerId)),
+      },
+      { title: "Sat down", class: "optional", cell: (row) => moment(row.at) },
+    ],
+  });
 
 /** @param {PlayerSummary[]} players */
 const playersTable = (players) =>
@@ -32,7 +56,7 @@ function otherMatches({ round, period, room, transactions }) {
       ? [
           [
             timelineLink("round", round.id),
-            `${GAME_NAMES[round.game]}: ${money(round.amount, round.currency)} by ${round.nickname}, ${moment(round.openedAt)}`,
+            `${GAME_NAMES[round.game]}: ${stakeName(round)} of ${money(round.amount, round.currency)} by ${round.nickname}, ${moment(round.openedAt)}`,
           ],
         ]
       : []),
@@ -40,7 +64,8 @@ function otherMatches({ round, period, room, transactions }) {
     ...(room ? [[timelineLink("room", room), GAME_NAMES.monopoly]] : []),
     ...transactions.map((row) => [
       timelineLink("transaction", row.id),
-      `${MOVEMENT_NAMES[row.type] ?? row.type}: ${money(row.change, row.currency)} for ${row.playerId}, ${moment(row.createdAt)}`,
+      `${movementName(row)}${/[1-9]/.test(row.change) ? `: ${money(row.change, row.currency)}` : ""} for ${row.playerId}, ${moment(row.createdAt)}`,
+      unpaidBadge(row.walletState),
     ]),
   ];
 }
@@ -71,15 +96,17 @@ export const search = {
     });
     const others = otherMatches(found);
     const columns = [
-      { title: "Timeline", cell: (/** @type {(string | Node)[]} */ row) => row[0] },
-      { title: "What", class: "text", cell: (/** @type {(string | Node)[]} */ row) => row[1] },
+      { title: "Timeline", cell: (/** @type {Child[]} */ [link]) => link },
+      { title: "What", class: "text", cell: (/** @type {Child[]} */ [, what, mark]) => [what, " ", mark] },
     ];
     return [
       card("Find a player or a bet", null, box),
       others.length > 0 && card("Timelines", null, dataTable({ label: "Timelines", rows: others, columns })),
-      (found.players.length > 0 || !q) && card(q ? "Players" : "Newest players", null, playersTable(found.players)),
+      (found.players.length > 0 || !q) &&
+        card(q ? "Players" : "Newest players", cutOff(found.players), playersTable(found.players)),
+      found.seats.length > 0 && card("Names at Monopoly tables", cutOff(found.seats), seatsTable(found.seats)),
       q !== "" &&
-        others.length + found.players.length === 0 &&
+        others.length + found.players.length + found.seats.length === 0 &&
         h("p", { class: "panel empty" }, `Nothing matches “${q}”.`),
     ];
   },

@@ -5,6 +5,7 @@ import { openDialog } from "../../shared/dialog.js";
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { button, dataTable, field } from "../../shared/widgets.js";
+import { editing } from "../edits.js";
 import { moment } from "../format.js";
 import { formDialog, OPTIONAL_REASON } from "../forms.js";
 import { badge, card, facts } from "../parts.js";
@@ -50,25 +51,26 @@ function actions({ name, role, disabled }, reload) {
   const edit = () =>
     formDialog({
       title: `Edit ${name}`,
-      fields: [
-        { ...ROLE, value: role },
-        {
-          name: "disabled",
-          label: "State",
-          value: String(disabled),
-          options: [
-            ["false", "Enabled"],
-            ["true", "Disabled"],
-          ],
-        },
-        OPTIONAL_REASON,
-      ],
       action: "Save",
-      submit: async (values) => {
-        await admin(path, { method: "PUT", body: { ...values, disabled: values.disabled === "true" } });
-        if (name === session.me?.name) location.reload();
-        else reload();
-      },
+      ...editing({
+        fields: [
+          ROLE,
+          {
+            name: "disabled",
+            label: "State",
+            options: [
+              ["false", "Enabled"],
+              ["true", "Disabled"],
+            ],
+          },
+        ],
+        shown: { role, disabled },
+        read: async () => (await admin("staff")).find((/** @type {Member} */ member) => member.name === name),
+        save: async ({ role, disabled }, rest) => {
+          await admin(path, { method: "PUT", body: { role, disabled: disabled && disabled === "true", ...rest } });
+          reload();
+        },
+      }),
     });
   const reset = () =>
     formDialog({

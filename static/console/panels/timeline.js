@@ -6,12 +6,25 @@ import { button, dataTable, notice } from "../../shared/widgets.js";
 import { verifyLink } from "../../verify/link.js";
 import { amount, count, day, GAME_NAMES, instant, money } from "../format.js";
 import { formDialog, REASON } from "../forms.js";
-import { address, badge, card, change, facts, hint, playerLink, timelineLink } from "../parts.js";
+import { poll } from "../live.js";
+import {
+  address,
+  badge,
+  card,
+  facts,
+  hint,
+  movedAmount,
+  playerLink,
+  stakeAmount,
+  timelineLink,
+  unpaidBadge,
+} from "../parts.js";
 import { TIMELINE_SECTIONS } from "../sections.js";
 import { admin, may } from "../session.js";
 
 /** @import { Timeline } from "../types.js" */
 
+const PAYMENT_INTERVAL_MS = 2000;
 /** @type {Record<string, string>} */
 const SEED_NAMES = { serverSeed: "Server seed", clientSeed: "Client seed", nonce: "Nonce" };
 /** @type {Record<string, string>} */
@@ -35,7 +48,7 @@ function voidButton({ kind, id }, reload) {
       danger: true,
       submit: async (body) => {
         await admin(`${kind}s/${id}/void`, { body });
-        toast("Voided and refunded", "good");
+        toast("Voided", "good");
         reload();
       },
     });
@@ -56,14 +69,30 @@ function minesBoard({ opened, mines }) {
   return h("div", { class: "mines-board", role: "img", "aria-label": label, title: label }, cells);
 }
 
+/**
+ * The calls with which the operator's wallet has not paid a win or a refund.
+ * @param {Timeline} timeline
+ */
+const unpaid = ({ walletCalls }) =>
+  walletCalls.filter(
+    ({ action, state, amount }) => action !== "bet" && state !== "ok" && state !== "not_found" && /[1-9]/.test(amount),
+  );
+
 /** @param {Timeline} timeline */
-function seedCheck({ seedCheck, game, summary }) {
+function seedCheck(timeline) {
+  const { seedCheck, game, summary, stakes, stakeCount } = timeline;
   if (!seedCheck || !game) return null;
   const { verdict, differences, hashedServerSeed: hash, inputs } = seedCheck;
   const values = Object.fromEntries(inputs.map(({ name, value }) => [name, value]));
   const verdicts = {
     pending: () => notice("info", "The seeds stay secret until this has ended, from staff too."),
-    passed: () => notice("good", "Passed. The seeds give this result, and the ledger paid it."),
+    passed: () =>
+      unpaid(timeline).length > 0
+        ? notice("warn", "The seeds give this result, but the operator's wallet has not accepted its payment.")
+        : notice(
+            "good",
+            `Passed. The seeds give this result, and ${stakes.length < stakeCount ? "the bets shown here were" : "it was"} settled accordingly.`,
+          ),
     failed: () => notice("bad", `Failed: ${differences.join("; ")}.`),
   };
   const seeds = inputs.filter(({ name }) => name in SEED_NAMES).map(({ name, value }) => [SEED_NAMES[name], value]);
@@ -79,8 +108,15 @@ function seedCheck({ seedCheck, game, summary }) {
 }
 
 /** @param {Timeline} timeline */
-function stakes({ kind, id, game, stakes, stakeCount }) {
+function stakes({ kind, id, game, stakes, stakeCount, walletCalls }) {
   if (kind === "transaction") return null;
+  /** @param {import("../types.js").Stake} stake */
+  function returned({ id, status, payout, currency }) {
+    if (payout === null) return badge(status === "reserved" ? "waiting" : "in play", "warn");
+    const closing = walletCalls.find((call) => call.stakeId === id && call.action !== "bet");
+    const state = closing?.state ?? (status === "void" ? "not_found" : null);
+    return [/[1-9]/.test(payout) && unpaidBadge(state), " ", money(payout, currency)];
+  }
   const table = dataTable({
     label: "Stakes",
     rows: stakes,
@@ -88,7 +124,7 @@ function stakes({ kind, id, game, stakes, stakeCount }) {
     columns: [
       { title: "Player", class: "text", cell: (row) => playerLink(row.playerId, row.nickname) },
       { title: "Round", class: "optional", cell: (row) => timelineLink("round", row.id, String(row.id)) },
-      ...(game === "mines"
+      ...(kind === "round"
         ? []
         : [
             {
@@ -100,12 +136,12 @@ function stakes({ kind, id, game, stakes, stakeCount }) {
       {
         title: "Stake",
         class: "number",
-        cell: (row) => [row.bonusId !== null && badge("free bet"), " ", money(row.amount, row.currency)],
+        cell: stakeAmount,
       },
       {
         title: "Returned",
         class: "number",
-        cell: (row) => (row.payout === null ? badge(row.status, "warn") : money(row.payout, row.currency)),
+        cell: returned,
       },
     ],
   });
@@ -132,7 +168,7 @@ function events({ events }) {
         h(
           "div",
           { class: "effect" },
-          h("strong", { class: "nowrap" }, change(moved.change), ` ${moved.currency}`),
+          /[1-9]/.test(moved.change) && h("strong", { class: "nowrap" }, movedAmount(moved), ` ${moved.currency}`),
           moved.balanceBefore !== null &&
             moved.balanceAfter !== null &&
             h("span", {}, `Balance ${amount(moved.balanceBefore)} → ${amount(moved.balanceAfter)}`),
@@ -147,20 +183,41 @@ function events({ events }) {
   );
 }
 
+/**
+ * While a call to the operator's wallet is pending, draws the timeline again as soon as one has ended.
+ * @param {string} path
+ * @param {Timeline} shown
+ * @param {AbortSignal} signal
+ * @param {() => void} reload
+ */
+function reloadWhenPaid(path, shown, signal, reload) {
+  const states = (/** @type {Timeline} */ { walletCalls }) => walletCalls.map(({ state }) => state);
+  if (!states(shown).includes("pending")) return;
+  poll(signal, PAYMENT_INTERVAL_MS, async () => {
+    const fresh = await admin(path, { background: true });
+    if (!signal.aborted && String(states(fresh)) !== String(states(shown))) reload();
+  });
+}
+
 /** @type {import("../panels.js").Panel} */
 export const timeline = {
   route: "timeline",
   title: "Timeline",
   tab: "search",
   permission: "view",
-  async render({ parts, query, reload }) {
+  async render({ parts, query, signal, reload }) {
+    const path = `timeline/${parts.map(encodeURIComponent).join("/")}?${query}`;
     /** @type {Timeline} */
-    const timeline = await admin(`timeline/${parts.map(encodeURIComponent).join("/")}?${query}`);
+    const timeline = await admin(path);
+    reloadWhenPaid(path, timeline, signal, reload);
     const { kind, id, game, isOpen, summary, settings, board } = timeline;
     const sections = await Promise.allSettled(TIMELINE_SECTIONS.map(async (section) => section({ timeline, reload })));
     const payee = kind === "transaction" && timeline.events[0].transaction?.playerId;
+    const owed = unpaid(timeline);
+    const isPending = owed.some(({ state }) => state === "pending");
+    const payment = owed.length > 0 && badge(isPending ? "payment pending" : "not paid", "warn");
     const about = facts([
-      ["Outcome", isOpen ? badge(summary, "warn") : h("strong", {}, summary)],
+      ["Outcome", isOpen ? badge(summary, "warn") : h("span", {}, h("strong", {}, summary), " ", payment)],
       ...settings.map(({ name, value }) => /** @type {[string, string]} */ ([name, value])),
     ]);
     const actions = [

@@ -1,70 +1,65 @@
 // A player's balances, and the cashier.
 
 import { h } from "../../shared/dom.js";
-import { randomHex } from "../../shared/random.js";
 import { toast } from "../../shared/toast.js";
 import { button, stats } from "../../shared/widgets.js";
 import { amount, money } from "../format.js";
-import { DECIMAL, formDialog, REASON } from "../forms.js";
+import { DECIMAL, REASON } from "../forms.js";
+import { orderDialog } from "../orders.js";
 import { card } from "../parts.js";
-import { admin, may } from "../session.js";
+import { may } from "../session.js";
+import { currencyChoice } from "./currency.js";
 
 /** @import { Field } from "../forms.js" */
-/** @import { PlayerFile } from "../types.js" */
 
 /** @type {Field} */
 const DIRECTION = {
   name: "type",
   label: "Direction",
+  value: "",
   options: [
     ["adjustment_credit", "Add to the balance"],
     ["adjustment_debit", "Take from the balance"],
   ],
 };
 
-/**
- * The enabled currencies, after those that the player has.
- * @param {PlayerFile} player
- * @returns {Promise<Field>}
- */
-export async function currencyField({ balances }) {
-  /** @type {{code: string, enabled: boolean}[]} */
-  const all = await admin("currencies");
-  const codes = new Set([
-    ...balances.map(({ currency }) => currency),
-    ...all.filter(({ enabled }) => enabled).map(({ code }) => code),
-  ]);
-  return { name: "currency", label: "Currency", options: [...codes].map((code) => [code, code]) };
-}
+/** @type {Record<string, [verb: string, preposition: string]>} */
+const ORDER_WORDS = {
+  deposit: ["Deposit", "for"],
+  withdrawal: ["Withdraw", "for"],
+  adjustment_credit: ["Add", "to"],
+  adjustment_debit: ["Take", "from"],
+};
 
 /** @type {import("../sections.js").PlayerSection} */
 export async function balances({ player, reload }) {
-  const currency = may("pay") && (await currencyField(player));
+  const { playerId, nickname } = player;
+  const currency = may("pay") && (await currencyChoice(player));
 
   /**
-   * @param {Field} currency
-   * @param {string} action
+   * @param {import("./currency.js").CurrencyChoice} currency
+   * @param {string} name
    * @param {string} [type] asked for if not given
    */
-  function openCashier(currency, action, type) {
-    // One id for as long as the dialog is open: a second click, or a retry after a lost reply, moves nothing.
-    const id = randomHex(16);
-    formDialog({
-      title: `${action}: ${player.nickname}`,
+  const openCashier = (currency, name, type) =>
+    orderDialog({
+      playerId,
+      title: `${name}: ${nickname}`,
       fields: [
         ...(type ? [] : [DIRECTION]),
-        currency,
+        currency.field,
         { name: "amount", label: "Amount", attributes: DECIMAL },
         REASON,
       ],
-      action,
-      submit: async (values) => {
-        const after = await admin("transfers", { body: { id, playerId: player.playerId, type, ...values } });
-        toast(`Done. The balance is ${money(after.balance, after.currency)}.`, "good");
-        reload();
+      action: (values) => {
+        const [sum, words] = [currency.words(values.amount, values.currency), ORDER_WORDS[type ?? values.type]];
+        return sum && words ? `${words[0]} ${sum} ${words[1]} ${nickname}` : name;
       },
+      path: "transfers",
+      body: (values, id) => ({ id, playerId, type, ...values }),
+      done: (after) => toast(`Done. The balance is ${money(after.balance, after.currency)}.`, "good"),
+      reload,
     });
-  }
 
   const actions =
     currency &&

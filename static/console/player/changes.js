@@ -3,6 +3,6 @@ import { card } from "../parts.js";
 import { may } from "../session.js";
 
 /** @type {import("../sections.js").PlayerSection} */
-export const changes = ({ player }) =>
+export const changes = async ({ player, place }) =>
   may("review") &&
-  card("Changes by staff and the operator", null, changeList({ subject: `player:${player.playerId}` }));
+  card("Changes by staff and the operator", null, await changeList(place, { subject: `player:${player.playerId}` }));

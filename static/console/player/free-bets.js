@@ -1,21 +1,31 @@
 // A player's grants of free Mines rounds.
 
 import { icon } from "../../shared/icons.js";
-import { randomHex } from "../../shared/random.js";
 import { toast } from "../../shared/toast.js";
 import { button, dataTable } from "../../shared/widgets.js";
 import { moment, money } from "../format.js";
 import { DECIMAL, formDialog, REASON, refusal } from "../forms.js";
-import { badge, card } from "../parts.js";
+import { BONUS_STATES } from "../log-words.js";
+import { orderDialog } from "../orders.js";
+import { badge, card, hint } from "../parts.js";
 import { admin, may } from "../session.js";
-import { currencyField } from "./balances.js";
+import { currencyChoice } from "./currency.js";
 
 /** @import { Bonus } from "../types.js" */
 
 const WEEK_MS = 7 * 86_400_000;
+/** The most that the server gives. */
+const MAX_SHOWN = 50;
 
 /** @param {Bonus} bonus */
 const isLive = ({ status }) => status === "CREATED" || status === "ACTIVE";
+
+/** @param {Bonus} bonus */
+function usage(bonus) {
+  const { count, bonusAvailable: unplayed, status } = bonus;
+  if (unplayed === 0) return `${count} of ${count} played`;
+  return `${unplayed} of ${count} ${isLive(bonus) ? "left" : BONUS_STATES[status]}`;
+}
 
 /** As a `datetime-local` field wants it. */
 function inAWeek() {
@@ -25,31 +35,35 @@ function inAWeek() {
 
 /** @type {import("../sections.js").PlayerSection} */
 export async function freeBets({ player, reload }) {
-  const currency = may("pay") && (await currencyField(player));
+  const { playerId, nickname } = player;
+  const currency = may("pay") && (await currencyChoice(player));
 
-  /** @param {import("../forms.js").Field} currency */
-  function grant(currency) {
-    const bonusId = `console-${randomHex(8)}`;
-    formDialog({
-      title: `Free Mines bets: ${player.nickname}`,
+  /** @param {import("./currency.js").CurrencyChoice} currency */
+  const grant = (currency) =>
+    orderDialog({
+      playerId,
+      title: `Free Mines bets: ${nickname}`,
       fields: [
-        currency,
+        currency.field,
         { name: "count", label: "Number of bets", attributes: { inputmode: "numeric" } },
         { name: "betAmount", label: "Stake of each", attributes: DECIMAL },
         { name: "expiresAt", label: "Expiry", value: inAWeek(), attributes: { type: "datetime-local" } },
         REASON,
       ],
-      action: "Grant",
-      submit: async ({ count, expiresAt, ...rest }) => {
-        if (!/^\d{1,9}$/.test(count.trim())) throw refusal("count", "Use a whole number.");
-        await admin("bonuses", {
-          body: { ...rest, bonusId, playerId: player.playerId, count: Number(count), expiresAt: new Date(expiresAt) },
-        });
-        toast("Free bets granted", "good");
-        reload();
+      action: (values) => {
+        const [count, stake] = [values.count.trim(), currency.words(values.betAmount, values.currency)];
+        return count && stake
+          ? `Grant ${count} free ${count === "1" ? "bet" : "bets"} of ${stake} to ${nickname}`
+          : "Grant";
       },
+      path: "bonuses",
+      body: ({ count, expiresAt, ...rest }, bonusId) => {
+        if (!/^\d{1,9}$/.test(count.trim())) throw refusal("count", "Use a whole number.");
+        return { ...rest, bonusId, playerId, count: Number(count), expiresAt: new Date(expiresAt) };
+      },
+      done: () => toast("Free bets granted", "good"),
+      reload,
     });
-  }
 
   /** @param {Bonus} bonus */
   function cancel({ bonusId, bonusAvailable }) {
@@ -71,7 +85,7 @@ export async function freeBets({ player, reload }) {
     rows: player.bonuses,
     empty: "None granted.",
     columns: [
-      { title: "Left", cell: (row) => `${row.bonusAvailable} of ${row.count}` },
+      { title: "Bets", cell: usage },
       { title: "Stake", class: "number", cell: (row) => money(row.betAmount, row.currency) },
       { title: "Won", class: "number optional", cell: (row) => money(row.winSum, row.currency) },
       { title: "Expiry", class: "number optional", cell: (row) => moment(row.expiresAt) },
@@ -79,7 +93,7 @@ export async function freeBets({ player, reload }) {
         title: "State",
         class: "number",
         cell: (row) => [
-          badge(row.status.toLowerCase(), isLive(row) ? "good" : ""),
+          badge(BONUS_STATES[row.status], isLive(row) ? "good" : ""),
           " ",
           isLive(row) && may("pay") && button({ class: "compact", onclick: () => cancel(row) }, "Take back"),
         ],
@@ -90,5 +104,6 @@ export async function freeBets({ player, reload }) {
     "Free bets",
     currency && button({ class: "compact", onclick: () => grant(currency) }, icon("gift"), "Grant free bets"),
     table,
+    player.bonuses.length >= MAX_SHOWN && hint(`The newest ${MAX_SHOWN} grants. The log has them all.`),
   );
 }

@@ -1,13 +1,13 @@
 // A player's loss limits and breaks, whoever set them, and the forms for the staff's own.
 
-import { formatDeadline } from "../../shared/time.js";
 import { toast } from "../../shared/toast.js";
-import { button, dataTable, notice } from "../../shared/widgets.js";
+import { button, dataTable } from "../../shared/widgets.js";
 import { moment, money } from "../format.js";
 import { DECIMAL, formDialog, REASON } from "../forms.js";
 import { badge, card, playerPath } from "../parts.js";
 import { admin, may } from "../session.js";
-import { currencyField } from "./balances.js";
+import { currencyChoice } from "./currency.js";
+import { requireSameRestrictions } from "./restrictions.js";
 
 /** @import { Limit, Limits } from "../../protection/limits.js" */
 
@@ -24,7 +24,7 @@ export async function limits({ player, reload }) {
   const path = `${playerPath(player.playerId)}/limits`;
   /** @type {Limits} */
   const standing = await admin(path);
-  const currency = may("assist") && (await currencyField(player));
+  const currency = may("assist") && (await currencyChoice(player));
 
   /** @param {object} body */
   async function save(body) {
@@ -33,19 +33,38 @@ export async function limits({ player, reload }) {
     reload();
   }
 
-  /** @param {import("../forms.js").Field} currency */
+  /**
+   * @param {string} limit
+   * @param {string} currency
+   */
+  const requireSameLimit = (limit, currency) =>
+    requireSameRestrictions(
+      player,
+      (held) => held.kind === limit && held.currency === currency && held.setBy === "staff",
+      reload,
+    );
+
+  /** @param {import("./currency.js").CurrencyChoice} currency */
   const setLimit = (currency) =>
     formDialog({
       title: `Loss limit: ${player.nickname}`,
       text: "This is the staff's limit. The player's and the operator's stay, and the strictest holds. Lowering holds at once; raising takes 24 hours.",
       fields: [
-        currency,
+        currency.field,
         { name: "limit", label: "Period", options: Object.entries(PERIODS) },
         { name: "amount", label: "Amount", attributes: DECIMAL },
         REASON,
       ],
-      action: "Set limit",
-      submit: ({ limit, amount, ...rest }) => save({ ...rest, [limit]: amount }).catch(blame(limit, "amount")),
+      action: (values) => {
+        const sum = currency.words(values.amount, values.currency);
+        return sum
+          ? `Set a ${PERIODS[values.limit].toLowerCase()} limit of ${sum} for ${player.nickname}`
+          : "Set limit";
+      },
+      submit: async ({ limit, amount, ...rest }) => {
+        await requireSameLimit(limit, rest.currency);
+        await save({ ...rest, [limit]: amount }).catch(blame(limit, "amount"));
+      },
     });
 
   /** @param {Limit} row */
@@ -55,7 +74,10 @@ export async function limits({ player, reload }) {
       text: "It holds for another 24 hours.",
       fields: [REASON],
       action: "Remove",
-      submit: ({ reason }) => save({ currency, reason, [limit]: null }),
+      submit: async ({ reason }) => {
+        await requireSameLimit(limit, currency);
+        await save({ currency, reason, [limit]: null });
+      },
     });
 
   const startBreak = () =>
@@ -69,7 +91,8 @@ export async function limits({ player, reload }) {
       ],
       action: "Stop their betting",
       danger: true,
-      submit: ({ kind, until, reason }) => save({ reason, [kind]: new Date(until).toISOString() }).catch(blame(kind, "until")),
+      submit: ({ kind, until, reason }) =>
+        save({ reason, [kind]: new Date(until).toISOString() }).catch(blame(kind, "until")),
     });
 
   /** @param {Limit} row */
@@ -85,17 +108,12 @@ export async function limits({ player, reload }) {
     ];
   }
 
-  const breaks = Object.entries(BREAKS).map(([field, name]) => {
-    const until = standing[/** @type {keyof typeof BREAKS} */ (field)];
-    return until && notice("warn", `${name} until ${formatDeadline(until)}`);
-  });
   return card(
     "Limits and breaks",
     currency && [
       button({ class: "compact", onclick: () => setLimit(currency) }, "Set a limit"),
       button({ class: "compact", onclick: startBreak }, "Time-out or exclusion"),
     ],
-    breaks,
     dataTable({
       label: "Loss limits",
       rows: standing.byParty,

@@ -1,6 +1,9 @@
 import { dataTable } from "../../shared/widgets.js";
-import { GAME_NAMES, moment, money } from "../format.js";
-import { card, timelineLink } from "../parts.js";
+import { GAME_NAMES, moment } from "../format.js";
+import { card, hint, stakeAmount, timelineLink } from "../parts.js";
+
+/** The most that the server gives. */
+const MAX_SHOWN = 200;
 
 /** @type {import("../sections.js").PlayerSection} */
 export function openRounds({ player }) {
@@ -11,8 +14,11 @@ export function openRounds({ player }) {
       { title: "Timeline", cell: (row) => timelineLink("round", row.id) },
       { title: "Game", cell: (row) => GAME_NAMES[row.game] },
       { title: "Since", class: "optional", cell: (row) => moment(row.openedAt) },
-      { title: "Stake", class: "number", cell: (row) => money(row.amount, row.currency) },
+      { title: "Stake", class: "number", cell: stakeAmount },
     ],
   });
-  return player.openRounds.length > 0 && card("Open rounds", null, table);
+  return (
+    player.openRounds.length > 0 &&
+    card("Open rounds", player.openRounds.length >= MAX_SHOWN && hint(`The oldest ${MAX_SHOWN}`), table)
+  );
 }

@@ -1,11 +1,14 @@
 import { fill, h } from "../../shared/dom.js";
+import { toastError } from "../../shared/toast.js";
 import { button, dataTable } from "../../shared/widgets.js";
-import { pagedList } from "../../shell/paged-list.js";
-import { amount, GAME_NAMES, moment, MOVEMENT_NAMES } from "../format.js";
-import { card, change, playerPath, timelineLink } from "../parts.js";
-import { admin } from "../session.js";
+import { amount, GAME_NAMES, moment, movementName } from "../format.js";
+import { form, refusal } from "../forms.js";
+import { longList } from "../list.js";
+import { card, movedAmount, playerPath, timelineLink } from "../parts.js";
 
 /** @import { Movement } from "../types.js" */
+
+const MINUTE_MS = 60_000;
 
 /** @type {import("../../shared/widgets.js").Column<Movement>[]} */
 const COLUMNS = [
@@ -13,7 +16,7 @@ const COLUMNS = [
   {
     title: "What",
     cell: (row) => [
-      MOVEMENT_NAMES[row.type] ?? row.type,
+      movementName(row),
       row.game && h("span", { class: "muted optional" }, ` · ${GAME_NAMES[row.game]}`),
     ],
   },
@@ -22,31 +25,73 @@ const COLUMNS = [
     cell: (row) =>
       row.round === null ? timelineLink("transaction", row.id, `entry ${row.id}`) : timelineLink("round", row.round),
   },
-  { title: "Amount", class: "number", cell: (row) => change(row.change) },
+  { title: "Amount", class: "number", cell: movedAmount },
   { title: "Balance", class: "number optional", cell: (row) => row.balanceAfter && amount(row.balanceAfter) },
 ];
 
+/**
+ * @param {string} local as a `datetime-local` field gives it
+ * @param {number} [laterMs]
+ */
+const inUtc = (local, laterMs = 0) => (Date.parse(local) ? new Date(Date.parse(local) + laterMs).toISOString() : "");
+
 /** @type {import("../sections.js").PlayerSection} */
-export function transactions({ player }) {
+export async function transactions({ player, query, place }) {
   const codes = player.balances.map(({ currency }) => currency);
   if (codes.length === 0) return null;
+  const funded = player.balances.find(({ currency, balance }) => currency !== "DEMO" && /[1-9]/.test(balance));
+  const [game, from, to] = ["game", "from", "to"].map((name) => query.get(name) ?? "");
+  const currency =
+    codes.find((code) => code === query.get("currency")) ??
+    funded?.currency ??
+    codes.find((code) => code !== "DEMO") ??
+    codes[0];
+  let filter = { currency, game, from, to };
   const list = h("div", { class: "long" });
-  const choices = codes.map((code) => button({ class: "compact", onclick: () => show(code) }, code));
+  const choices = codes.map((code) =>
+    button({ class: "compact", onclick: () => show({ currency: code }).catch(toastError) }, code),
+  );
 
-  /** @param {string} currency */
-  function show(currency) {
-    choices.forEach((choice, index) => (choice.ariaPressed = String(codes[index] === currency)));
-    /** @type {(limit: number, last: Movement | undefined) => Promise<Movement[]>} */
-    const load = (limit, last) =>
-      admin(
-        `${playerPath(player.playerId)}/transactions?currency=${currency}&limit=${limit}${last ? `&before=${last.id}` : ""}`,
-      );
-    fill(
-      list,
-      pagedList(load, (rows) => [dataTable({ label: `Transactions in ${currency}`, rows, columns: COLUMNS })]),
+  /** @param {Partial<typeof filter>} change */
+  async function show(change) {
+    const asked = (filter = { ...filter, ...change });
+    const { currency, game, from, to } = asked;
+    const empty = game || from || to ? "No transaction matches." : undefined;
+    const rows = await longList(
+      place,
+      `${playerPath(player.playerId)}/transactions`,
+      // The minute named as the end is included.
+      { currency, game, from: inUtc(from), to: inUtc(to, MINUTE_MS) },
+      (/** @type {Movement[]} */ rows) => [
+        dataTable({ label: `Transactions in ${currency}`, rows, columns: COLUMNS, empty }),
+      ],
     );
+    if (asked !== filter) return;
+    if (Object.keys(change).length > 0) place.setQuery(asked);
+    choices.forEach((choice, index) => (choice.ariaPressed = String(codes[index] === currency)));
+    fill(list, rows);
   }
 
-  show(codes.find((code) => code !== "DEMO") ?? codes[0]);
-  return card("Transactions", choices, list);
+  const time = { optional: true, attributes: { type: "datetime-local" } };
+  const filters = form({
+    class: "inline-form",
+    fields: [
+      { name: "from", label: "From", value: from, ...time },
+      { name: "to", label: "To", value: to, ...time },
+      {
+        name: "game",
+        label: "Game",
+        value: game,
+        optional: true,
+        options: [["", "Everything"], ...Object.entries(GAME_NAMES), ["cashier", "Cashier"]],
+      },
+    ],
+    action: "Filter",
+    submit: (values) => {
+      if (values.to && values.to < values.from) throw refusal("to", "The end lies before the beginning.");
+      return show(values);
+    },
+  });
+  await show({});
+  return card("Transactions", choices, filters, list);
 }

@@ -3,6 +3,15 @@
 import { expect, press } from "./fixtures.js";
 
 export const PASSWORD = "a long staff password";
+/** What Chromium itself logs for a refusal. */
+export const REFUSED = /status of 4\d\d/;
+
+export const region = (page, name) => page.getByRole("region", { name, exact: true });
+
+export async function openPlayer(page, casino, playerId) {
+  await page.goto(casino.url(`/console#/player/${encodeURIComponent(playerId)}`));
+  await expect(region(page, "Balances")).toBeVisible();
+}
 
 export async function tab(page, name) {
   await page.getByRole("navigation", { name: "Console" }).getByRole("link", { name }).click();
