@@ -121,11 +121,17 @@ fn identity(fields: Fields, balance: Option<Money>, currency: Currency) -> Resul
             name.chars().filter(|letter| !letter.is_control()).take(MAX_NICKNAME_CHARS).collect::<String>()
         })
         .filter(|name| !name.trim().is_empty());
+    let flaw = match fields.balance {
+        Some(_) => {
+            "its balance must be a plain decimal such as \"1000.00\", with no separator or currency sign"
+        }
+        None => "it has no balance",
+    };
     Ok(Identity {
         user_id: user_id.ok_or_else(|| bad_reply("it has no userId of 1 to 128 characters"))?,
         nickname,
         token: token.map(SessionToken),
-        balance: balance.ok_or_else(|| bad_reply("it has no balance"))?,
+        balance: balance.ok_or_else(|| bad_reply(flaw))?,
     })
 }
 

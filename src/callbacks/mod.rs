@@ -31,7 +31,7 @@ pub async fn start(
     settings: &WalletSettings,
     operator_id: &str,
 ) -> anyhow::Result<Option<Arc<Callbacks>>> {
-    let callbacks = Transport::new(settings)?.map(|transport| {
+    let callbacks = Transport::new(settings).await?.map(|transport| {
         Arc::new(Callbacks { operator_id: operator_id.to_owned(), transport, door: Door::new() })
     });
     let operator = callbacks.clone().map(|callbacks| callbacks as Arc<dyn OperatorWallet>);

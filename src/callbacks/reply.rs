@@ -19,7 +19,7 @@ const NOISE_DECIMALS: u32 = 4;
 #[serde(rename_all = "camelCase")]
 pub(super) struct Fields {
     code: String,
-    balance: Option<Amount>,
+    pub balance: Option<Amount>,
     message: Option<Value>,
     pub user_id: Option<Value>,
     pub nickname: Option<Value>,
@@ -56,6 +56,8 @@ pub(super) fn read(
     let mut summary = format!("HTTP {}, {}", status.as_u16(), quote(&fields.code));
     if let Some(balance) = balance {
         summary += &format!(", balance {}", denomination.decimal(balance));
+    } else if fields.balance.is_some() {
+        summary += ", with a balance that is not a plain decimal";
     }
     if let Some(message) = fields.message.as_ref().and_then(Value::as_str).filter(|text| !text.is_empty()) {
         summary += &format!(": {}", quote(message));

@@ -126,7 +126,8 @@ async fn every_listed_currency_can_be_enabled_with_its_own_decimals() {
         ),
         (3, "KWD BHD"),
         (4, "CLF XAU"),
-        (8, "TON ADA BTC ETC LTC ETH BCH BNB DASH DOGE TRX USDT USDC XMR ZEC XRP"),
+        (6, "ADA TRX USDT USDC XRP"),
+        (8, "TON BTC ETC LTC ETH BCH BNB DASH DOGE XMR ZEC"),
     ];
     for (decimals, code) in
         codes.iter().flat_map(|(decimals, codes)| codes.split(' ').map(move |code| (decimals, code)))

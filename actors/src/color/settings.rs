@@ -153,7 +153,7 @@ pub(super) fn prepare(tx: &mut Tx, config: Config) -> Result<(), WalletError> {
     }
     let mut limits_denomination = denomination(tx.db(), config.currency)?;
     // No default suits a coin, so such a game starts paused, as if it had just been changed from play money.
-    if limits_denomination.decimals == Denomination::MAX_DECIMALS {
+    if currencies::is_coin(config.currency) {
         limits_denomination = denomination(tx.db(), Currency::DEMO)?;
     }
     let [min, max] = FIRST_LIMITS.map(|units| Money(units * 10_i64.pow(limits_denomination.decimals.into())));

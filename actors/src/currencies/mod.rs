@@ -10,6 +10,7 @@ use diesel::prelude::*;
 use parking_lot::RwLock;
 use rust_decimal::Decimal;
 
+pub(crate) use terms::is_coin;
 pub use terms::{CurrencyTerms, TermsChange, standard_decimals};
 
 use crate::storage::corrupt;

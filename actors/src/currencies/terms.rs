@@ -5,16 +5,22 @@ use croupier_rules::money::{Currency, Denomination, Money};
 use super::CurrencyError;
 
 const MAX_PRESETS: usize = 8;
-const COINS: [&str; 16] = [
-    "ADA", "BCH", "BNB", "BTC", "DASH", "DOGE", "ETC", "ETH", "LTC", "TON", "TRX", "USDC", "USDT", "XMR",
-    "XRP", "ZEC",
-];
+const COINS_OF_6_DECIMALS: [&str; 5] = ["ADA", "TRX", "USDC", "USDT", "XRP"];
+/// These have 8 decimals or more, and 8 is the most that we keep.
+const FINER_COINS: [&str; 11] =
+    ["BCH", "BNB", "BTC", "DASH", "DOGE", "ETC", "ETH", "LTC", "TON", "XMR", "ZEC"];
+
+pub(crate) fn is_coin(currency: Currency) -> bool {
+    COINS_OF_6_DECIMALS.iter().chain(&FINER_COINS).any(|&code| code == currency.as_str())
+}
 
 /// The decimals that a currency starts with; `None` for a code that cannot be enabled.
 pub fn standard_decimals(currency: Currency) -> Option<u8> {
     if currency == Currency::DEMO {
         Some(2)
-    } else if COINS.contains(&currency.as_str()) {
+    } else if COINS_OF_6_DECIMALS.contains(&currency.as_str()) {
+        Some(6)
+    } else if is_coin(currency) {
         Some(8)
     } else {
         // Metals and units of account have no minor unit in the standard.

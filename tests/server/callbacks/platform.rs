@@ -48,6 +48,12 @@ impl Incoming {
         self.body
     }
 
+    pub fn answer_packed(self, encoding: &str, body: Vec<u8>) {
+        _ = self
+            .reply
+            .send(Response::builder().header("content-encoding", encoding).body(body.into()).unwrap());
+    }
+
     pub fn answer(self, status: u16, body: impl ToString) -> Value {
         self.respond(Response::builder().status(status), body)
     }
