@@ -115,8 +115,11 @@ pub struct RunningTotals(Mutex<(i64, BTreeMap<Line, Takings>)>);
 
 impl RunningTotals {
     pub async fn read(&self, services: &Services) -> Result<BTreeMap<Line, Takings>, WalletError> {
-        let (kept_before, mut kept) = self.0.lock().clone();
         let Timestamp(now) = services.clock.now();
+        // Sums that a clock running ahead took for final are not.
+        let cached =
+            Some(self.0.lock().clone()).filter(|(before, _)| *before <= now / 1000 / QUARTER_HOUR_SECONDS);
+        let (kept_before, mut kept) = cached.unwrap_or_default();
         let final_before = kept_before.max(now / 1000 / QUARTER_HOUR_SECONDS - QUARTERS_A_DAY);
         let read = services.readers().read(move |db| {
             add_up(db, kept_before..final_before, &mut kept, |_, line| line)?;

@@ -1,8 +1,11 @@
 //! Pausing games, and what an operator should know about how they are set up.
 
+use std::time::Duration;
+
 use actix_web::web::Data;
 use actix_web::{get, post};
 use croupier_actors::controls::GAMES;
+use croupier_actors::runtime::Lapse;
 use croupier_actors::wallet::WalletError;
 use croupier_rules::color::DrawMode;
 use croupier_rules::money::Currency;
@@ -70,6 +73,13 @@ async fn warnings(app: &App) -> Result<Vec<String>, WalletError> {
             "Colour prediction takes no bets until its limits are saved in {currency}, under Controls."
         ));
     }
+    warnings.extend(clock_warning(app));
+    if let Some(period) = app.color.set_back_from().await? {
+        warnings.push(format!(
+            "Colour period {period} was opened by a clock that has since been set back. Any bets still open in it \
+             were refunded, and the game goes on at the new time."
+        ));
+    }
     let stuck = app.services.payment_backlog().await?.stuck;
     if stuck > 0 {
         warnings.push(format!(
@@ -77,6 +87,15 @@ async fn warnings(app: &App) -> Result<Vec<String>, WalletError> {
         ));
     }
     Ok(warnings)
+}
+
+/// The latest long lapse, for a day.
+fn clock_warning(app: &App) -> Option<String> {
+    let clock = &app.services.clock;
+    let lapse = clock.lapses().newest_first().into_iter().find(Lapse::is_long)?;
+    (lapse.to.until(clock.now()) < Duration::from_secs(86_400)).then(|| {
+        format!("{lapse}. That time was not counted against any player. Check the machine and its clock.")
+    })
 }
 
 fn offset(UtcOffset { seconds }: UtcOffset) -> String {

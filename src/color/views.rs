@@ -40,6 +40,9 @@ pub struct PeriodView {
     server_seed: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     completed_at: Option<Time>,
+    /// Only while the game waits for the first period after a restore.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_start_time: Option<Time>,
 }
 
 impl PeriodView {
@@ -76,6 +79,7 @@ impl PeriodView {
             server_time: Time(*now),
             server_seed: outcome.map(|outcome| outcome.server_seed.reveal().to_owned()),
             completed_at: completed_at(period),
+            next_start_time: snapshot.next_start().map(Time),
         }
     }
 }

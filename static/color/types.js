@@ -7,6 +7,7 @@ import { icon } from "../shared/icons.js";
  * @typedef {"green" | "purple" | "red"} Color
  *
  * @typedef {object} Period
+ * @property {number} id
  * @property {string} periodId
  * @property {string} startTime
  * @property {string} bettingEndTime
@@ -26,6 +27,7 @@ import { icon } from "../shared/icons.js";
  * @property {string} maxBetAmount
  * @property {string} hashedServerSeed
  * @property {string} [serverSeed]
+ * @property {string} [nextStartTime]
  *
  * @typedef {object} Bet
  * @property {number} id

@@ -61,7 +61,7 @@ fn check_period(
     let on_grid = jiff::Timestamp::from_millisecond(slot.start.0).is_ok()
         && i32::try_from(slot.day).is_ok()
         && slot.schedule.slot_at(slot.start).start == slot.start
-        && slot.id() == period.period_id;
+        && slot.has_id(&period.period_id);
     if !on_grid {
         findings.differs(format!("{name} does not start where its id puts it"));
         return Ok(());

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use croupier_rules::color::Slot;
 use croupier_rules::time::Timestamp;
 use serde_json::json;
 use tokio::sync::{Notify, oneshot};
@@ -33,6 +34,8 @@ pub(super) struct ClockActor {
     config: Config,
     feed: Arc<dyn Feed>,
     period: Option<Arc<Period>>,
+    /// The slot that is going by without a period, after a restore.
+    skipped: Option<Slot>,
     stale: bool,
     /// Only for showing: it is the wallet's gate that refuses the bets.
     paused_by_staff: bool,
@@ -51,6 +54,7 @@ impl ClockActor {
             config,
             feed,
             period: None,
+            skipped: None,
             stale: true,
             paused_by_staff: false,
             failing: false,
@@ -81,7 +85,14 @@ impl ClockActor {
         if let Ok(Some(piece)) = paid {
             announce(&*self.feed, &piece, self.services.clock.now());
         }
-        if let Ok(period) = opened {
+        if let Ok((period, skipped)) = opened {
+            if let Some(slot) = skipped.filter(|_| skipped != self.skipped) {
+                tracing::info!(
+                    period = slot.id(),
+                    "colour period skipped, since the lost server may have opened it"
+                );
+            }
+            self.skipped = skipped;
             self.adopt(period, was_paused != self.paused_by_staff);
             self.stale = false;
         }
@@ -100,7 +111,7 @@ impl ClockActor {
     /// The period at this moment, however late the timer is.
     async fn current(&mut self) -> Option<Snapshot> {
         let mut now = self.services.clock.now();
-        if !self.failing && self.due_at() <= now {
+        if !self.failing && self.due_at(now) <= now {
             self.turn_over(now).await;
             now = self.services.clock.now();
         }
@@ -111,7 +122,8 @@ impl ClockActor {
         // The decimals differ if the period opened before its currency was set up with unusual ones.
         let catalog = self.services.currencies.current();
         let in_play = catalog.enabled(self.config.currency).ok().map(|terms| terms.denomination);
-        let paused = period.limits.is_none() || in_play != Some(period.denomination);
+        let paused =
+            period.limits.is_none() || in_play != Some(period.denomination) || self.skipped.is_some();
         Snapshot { period, now, paused }
     }
 
@@ -149,11 +161,12 @@ impl ClockActor {
         }
     }
 
-    fn due_at(&self) -> Timestamp {
-        match self.period.as_ref().filter(|_| !self.stale) {
-            None => AT_ONCE,
-            Some(period) if period.status == Status::Active => period.slot.betting_end(),
-            Some(period) => period.slot.end(),
+    fn due_at(&self, now: Timestamp) -> Timestamp {
+        let Some(period) = self.period.as_ref().filter(|_| !self.stale) else { return AT_ONCE };
+        match self.skipped.unwrap_or(period.slot) {
+            slot if slot.is_far_off(now) => AT_ONCE,
+            slot if period.status == Status::Active => slot.betting_end(),
+            slot => slot.end(),
         }
     }
 }
@@ -177,7 +190,7 @@ impl Behavior for ClockActor {
     }
 
     fn deadline(&self) -> Option<Timestamp> {
-        Some(self.due_at())
+        Some(self.due_at(self.services.clock.now()))
     }
 
     async fn on_deadline(&mut self) {

@@ -11,6 +11,7 @@ mod history;
 mod periods;
 mod settings;
 mod settlement;
+mod slots;
 mod turnover;
 
 use std::sync::Arc;
@@ -47,20 +48,28 @@ pub struct Config {
 pub struct Snapshot {
     pub period: Arc<Period>,
     pub now: Timestamp,
-    /// The period takes no bets, because of its currency or for want of limits.
+    /// The period takes no bets, because of its currency, for want of limits, or since a restore.
     pub paused: bool,
 }
 
 impl Snapshot {
-    /// Betting closes by the clock, even if that is not stored yet. It is also closed in a period that a clock
-    /// running far ahead has opened, which would hold its stakes until the corrected clock got there.
+    /// Betting closes by the clock, even if that is not stored yet. It is also closed in a period that is
+    /// far off, and so about to be voided.
     pub fn status(&self) -> Status {
         let slot = self.period.slot;
-        let is_far_off = self.now.until(slot.start) > slot.start.until(slot.end());
         match self.period.status {
-            Status::Active if self.now >= slot.betting_end() || is_far_off => Status::BettingClosed,
+            Status::Active if self.now >= slot.betting_end() || slot.is_far_off(self.now) => {
+                Status::BettingClosed
+            }
             status => status,
         }
+    }
+
+    /// When the next period opens, if the game stands paused between two.
+    pub fn next_start(&self) -> Option<Timestamp> {
+        let slot = self.period.slot;
+        let is_between = self.paused && (self.now >= slot.end() || slot.is_far_off(self.now));
+        is_between.then(|| slot.schedule.slot_at(self.now).end())
     }
 
     pub fn can_bet(&self) -> bool {
@@ -168,7 +177,7 @@ impl ColorGame {
     /// [`WalletError::Stale`] unless `period_id` names a period that has no result yet.
     pub fn void_period(&self, tx: &mut Tx, period_id: &str) -> Result<(), WalletError> {
         let is_latest = periods::latest(tx.db())?.is_some_and(|latest| latest.period_id == period_id);
-        if !is_latest || void_open_period(tx)?.is_none() {
+        if !is_latest || turnover::void_latest(tx)?.is_none() {
             return Err(WalletError::Stale);
         }
         self.reload_after_commit(tx);

@@ -3,22 +3,27 @@
 
 use std::sync::Arc;
 
-use croupier_rules::color::{Color, Schedule, Totals, winning_color};
+use croupier_rules::color::{Color, Schedule, Slot, Totals, winning_color};
 use croupier_rules::money::Money;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 
 use super::periods::{self, ACTIVE, BETTING_CLOSED, PAYING, Row, color_periods};
+use super::slots::{self, Next};
 use super::{Config, GameSettings, Period, settings};
 use crate::runtime::Seeds;
 use crate::storage::cached;
 use crate::wallet::{Tx, WalletError};
 
 /// Closes the latest period's betting and draws its winner, as far as `now` has come. Returns that period.
+/// One that is far off is voided, since it would hold its stakes until the clock got there again.
 pub(super) fn close_due(tx: &mut Tx, now: Timestamp) -> Result<Option<Arc<Period>>, WalletError> {
     let Some(row) = periods::latest(tx.db())? else { return Ok(None) };
     let period = row.public()?;
+    if period.slot.is_far_off(now) {
+        void_latest(tx)?;
+    }
     if row.status == ACTIVE && now >= period.slot.betting_end() {
         diesel::update(color_periods::table.find(row.id))
             .set(color_periods::status.eq(BETTING_CLOSED))
@@ -36,19 +41,20 @@ pub(super) fn close_due(tx: &mut Tx, now: Timestamp) -> Result<Option<Arc<Period
     Ok(Some(periods::load(tx.db(), row.id)?))
 }
 
-/// Opens the period that `now` lies in, once the last has ended and has its result. Returns the latest period.
+/// Opens the period that `now` lies in, once the last is over and has its result. Returns the latest period, and
+/// the current slot if that is being skipped.
 pub(super) fn open_due(
     tx: &mut Tx,
     config: Config,
     seeds: &dyn Seeds,
     now: Timestamp,
-) -> Result<Arc<Period>, WalletError> {
+) -> Result<(Arc<Period>, Option<Slot>), WalletError> {
     let row = periods::latest(tx.db())?;
     let last = row.as_ref().map(Row::public).transpose()?;
     if let Some((row, last)) = row.zip(last.clone())
-        && (!row.has_result() || now < last.slot.end())
+        && (!row.has_result() || now < last.slot.end() && !last.slot.is_far_off(now))
     {
-        return Ok(last);
+        return Ok((last, None));
     }
     let GameSettings { settings, denomination } = settings::adopt(tx, config.currency)?;
     let wanted = Schedule {
@@ -56,8 +62,11 @@ pub(super) fn open_due(
         betting_seconds: settings.betting_seconds,
         ..config.schedule
     };
-    let slot = wanted.slot_after(last.map(|last| last.slot), now).ok_or(WalletError::Stale)?;
-    let (period_id, seed, limits) = (slot.id(), seeds.period_seed(), settings.limits_in(denomination));
+    let (slot, period_id) = match slots::next(tx, wanted, last.as_deref(), now)? {
+        Next::Open(slot, period_id) => (slot, period_id),
+        Next::Skip(slot) => return Ok((last.ok_or(WalletError::Stale)?, Some(slot))),
+    };
+    let (seed, limits) = (seeds.period_seed(), settings.limits_in(denomination));
     let commitment = seed.commitment();
     cached!(
         "INSERT INTO color_periods (period_id, status, day, starts_at, period_seconds, betting_seconds,
@@ -85,7 +94,7 @@ pub(super) fn open_due(
     let period = periods::load(tx.db(), id)?;
     let opened = period.clone();
     tx.after_commit(move || log_opening(&opened));
-    Ok(period)
+    Ok((period, None))
 }
 
 fn log_opening(period: &Period) {
@@ -122,12 +131,18 @@ pub(super) fn end_pause(tx: &mut Tx, saved: &GameSettings) -> QueryResult<bool> 
     Ok(changed > 0)
 }
 
-/// Voids the period that has no result yet, if there is one, and returns its id. This is for a database whose game
-/// is not running; [`pay_all`](super::pay_all) or the game's next start makes the refunds.
+/// For a restored database: voids the period that has no result yet, if there is one, and returns its id. No id of
+/// a slot that has begun by now will be used. [`pay_all`](super::pay_all) or the game's next start makes the refunds.
 ///
 /// # Errors
 /// Storage fails.
 pub fn void_open_period(tx: &mut Tx) -> Result<Option<String>, WalletError> {
+    let now = tx.now();
+    slots::note_restore(tx.db(), now)?;
+    void_latest(tx)
+}
+
+pub(super) fn void_latest(tx: &mut Tx) -> Result<Option<String>, WalletError> {
     let Some(row) = periods::latest(tx.db())?.filter(|row| !row.has_result()) else { return Ok(None) };
     let totals = totals(tx.db(), row.id)?;
     store_result(tx, &row, None, totals)?;

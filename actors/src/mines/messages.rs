@@ -106,9 +106,10 @@ pub(super) enum Message {
         author: Box<Author>,
         done: oneshot::Sender<Result<(), MinesError>>,
     },
-    /// Ends each open round whose last move was at this time or before.
+    /// Ends each open round whose last move is dated `moved_by` or before, or later than `moved_after`.
     Abandon {
         moved_by: Timestamp,
+        moved_after: Timestamp,
         done: oneshot::Sender<()>,
     },
 }

@@ -239,14 +239,17 @@ pub(super) fn advance(
 }
 
 /// The players of the open rounds that have waited longest, each with the time of the last move.
+/// A move later than `moved_after` counts as the oldest of all.
 pub(super) fn longest_waiting(
     db: &mut SqliteConnection,
+    moved_after: Timestamp,
     limit: u32,
 ) -> QueryResult<Vec<(PlayerId, Timestamp)>> {
     let rows: Vec<(i64, i64)> = cached!(
-        "SELECT s.player_id, r.moved_at
+        "SELECT s.player_id, iif(r.moved_at > ?, 0, r.moved_at) AS since
          FROM stakes s INDEXED BY stakes_in_play CROSS JOIN mines_rounds r ON r.stake_id = s.id
-         WHERE s.closed_at IS NULL AND s.game = 'mines' ORDER BY r.moved_at LIMIT ?",
+         WHERE s.closed_at IS NULL AND s.game = 'mines' ORDER BY since LIMIT ?",
+        moved_after,
         limit
     )
     .returning::<(BigInt, BigInt)>()

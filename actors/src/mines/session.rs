@@ -91,7 +91,9 @@ impl Behavior for MinesSession {
             Message::BalanceChanged => self.audience.show_balances(),
             Message::GrantsChanged => Box::pin(self.refresh_grants()).await,
             Message::Void { id, author, done } => _ = done.send(Box::pin(self.void(id, *author)).await),
-            Message::Abandon { moved_by, done: _done } => _ = Box::pin(self.abandon(moved_by)).await,
+            Message::Abandon { moved_by, moved_after, done: _done } => {
+                _ = Box::pin(self.abandon(moved_by, moved_after)).await
+            }
         }
     }
 
@@ -311,8 +313,9 @@ impl MinesSession {
         }
     }
 
-    async fn abandon(&mut self, moved_by: Timestamp) -> Result<(), MinesError> {
-        let waiting = self.state().await?.open_rounds.values().filter(|stored| stored.moved_at <= moved_by);
+    async fn abandon(&mut self, moved_by: Timestamp, moved_after: Timestamp) -> Result<(), MinesError> {
+        let is_due = |moved_at| moved_at <= moved_by || moved_at > moved_after;
+        let waiting = self.state().await?.open_rounds.values().filter(|stored| is_due(stored.moved_at));
         for currency in waiting.map(|stored| stored.account.currency).collect::<Vec<_>>() {
             let ended =
                 self.advance(currency, RuleError::NothingToPayOut, |round| Ok(round.abandoned())).await;

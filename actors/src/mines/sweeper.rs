@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use croupier_rules::time::Timestamp;
 use futures_util::future::join_all;
 use tokio::sync::oneshot;
 
@@ -11,24 +12,38 @@ use super::{Mines, rounds};
 const ROUNDS_PER_SWEEP: u32 = 256;
 /// Keeps a backlog, or a failing disk, from taking the wallet's time from players.
 const PAUSE_BETWEEN_SWEEPS: Duration = Duration::from_millis(250);
+const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
 
 pub(super) async fn run(mines: Mines) {
     let Mines { services, abandon_after, .. } = &mines;
+    let clock = &*services.clock;
+    let (started, mut lapses_seen) = (clock.now(), 0);
     loop {
-        let now = services.clock.now();
-        let moved_by = now - *abandon_after;
-        if let Ok(waiting) = services.readers().read(|db| rounds::longest_waiting(db, ROUNDS_PER_SWEEP)).await
-        {
+        let (lapses_before, now, lapses) = (clock.lapses().count(), clock.now(), clock.lapses());
+        let moved_by = lapses.before(now, *abandon_after);
+        // A move that is dated far in the future was made before the clock was last set back.
+        let set_back = lapses.newest_first().into_iter().find(|lapse| lapse.to < lapse.from);
+        let is_long_ago = set_back.map_or(started, |lapse| lapse.to) <= now - *abandon_after;
+        let moved_after = if is_long_ago { now + *abandon_after } else { Timestamp(i64::MAX) };
+        if lapses.count() != lapses_before {
+            continue;
+        }
+        let read =
+            services.readers().read(move |db| rounds::longest_waiting(db, moved_after, ROUNDS_PER_SWEEP));
+        if let Ok(waiting) = read.await {
             // A round that begins after this reading cannot be due before `now` would be.
             let oldest_move = waiting.first().map_or(now, |&(_, moved_at)| moved_at.min(now));
             if oldest_move > moved_by {
-                services.clock.sleep_until(oldest_move + *abandon_after).await;
+                tokio::select! {
+                    () = clock.sleep_until(now + moved_by.until(oldest_move).min(LONGEST_SLEEP)) => {}
+                    _ = lapses.next(&mut lapses_seen) => {}
+                }
                 continue;
             }
             let due = waiting.into_iter().filter(|&(_, moved_at)| moved_at <= moved_by);
             join_all(due.map(|(player, _)| {
                 let (done, handled) = oneshot::channel();
-                mines.session(player).notify(Message::Abandon { moved_by, done });
+                mines.session(player).notify(Message::Abandon { moved_by, moved_after, done });
                 handled
             }))
             .await;

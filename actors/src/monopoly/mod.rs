@@ -6,6 +6,7 @@
 //!   simply tried again.
 
 pub(crate) mod audit;
+mod clearing;
 mod client;
 mod error;
 mod keys;
@@ -73,6 +74,7 @@ impl Monopoly {
         encode: Encoder,
     ) -> Result<Monopoly, WalletError> {
         let resumed = services.wallet.submit(recovery::resume_open_tables).await?;
+        tokio::spawn(clearing::run(services.clone()));
         let game = Monopoly(Arc::new(Shared { services, settings, encode }));
         for (id, code) in resumed {
             game.start_room(id, code, None);

@@ -125,8 +125,8 @@ pub(super) fn create(
         let code_text = code.to_string();
         let inserted = cached!(
             "INSERT INTO monopoly_tables (code, currency, decimals, stake, rake_hundredths, turn_ms, grace_ms,
-                                          max_turns, server_seed, commitment, version, created_at)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?) ON CONFLICT (code) DO NOTHING RETURNING id",
+                                          max_turns, server_seed, commitment, version, created_at, temporary)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?4 IS NULL) ON CONFLICT (code) DO NOTHING RETURNING id",
             &code_text,
             denomination.as_ref().map(|denomination| &denomination.currency),
             denomination.map(|denomination| denomination.decimals),

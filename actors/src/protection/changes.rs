@@ -80,7 +80,9 @@ impl Drop for Place {
 }
 
 impl Protection {
+    /// Call it inside an actix system.
     pub fn new(services: Services) -> Self {
+        actix::spawn(super::marks::keep_marks_out_of_the_future(services.clone()));
         Protection { services, waiting: Line::default(), tallying: Arc::default() }
     }
 

@@ -8,8 +8,10 @@ use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool};
 
+use crate::Services;
+use crate::runtime::steady_hour;
 use crate::storage::cached;
-use crate::wallet::{AccountKey, Tx};
+use crate::wallet::{AccountKey, Tx, WalletError};
 
 const PEAK_SPAN_MS: i64 = 10 * 60 * 1000;
 /// Marks outlive the longest window by this much, in case the clock is set back.
@@ -84,6 +86,35 @@ pub(crate) fn add_round(tx: &mut Tx, account_id: i64, loss: i64) -> QueryResult<
     )
     .execute(db)
     .map(drop)
+}
+
+/// A loss that a wrong clock dated in the future would count against its limit until then, and so would every later
+/// one. Once the clock has proved steady, they count from that moment instead.
+pub(super) async fn keep_marks_out_of_the_future(services: Services) {
+    loop {
+        steady_hour(&*services.clock).await;
+        // A clock by which the player does not exist yet is itself the wrong one.
+        let now = services.clock.now();
+        let ahead = cached!(
+            "SELECT a.id FROM loss_accounts k JOIN accounts a ON a.id = k.account_id JOIN players p ON p.id = a.player_id
+             WHERE p.created_at <= ? AND EXISTS (SELECT 1 FROM loss_marks WHERE account_id = a.id AND at > ?)",
+            now,
+            now + SPARE
+        );
+        let accounts = services.readers().read(move |db| ahead.returning::<BigInt>().load::<i64>(db)).await;
+        for account_id in accounts.unwrap_or_default() {
+            // One that fails is found again in an hour.
+            _ = services.wallet.submit(move |tx| bring_back(tx, account_id)).await;
+        }
+    }
+}
+
+fn bring_back(tx: &mut Tx, account_id: i64) -> Result<(), WalletError> {
+    let (now, db) = (tx.now(), tx.db());
+    let total = latest(db, account_id, Timestamp(i64::MAX))?.total;
+    cached!("DELETE FROM loss_marks WHERE account_id = ? AND at > ?", account_id, now).execute(db)?;
+    cached!("DELETE FROM loss_peaks WHERE account_id = ? AND start > ?", account_id, now).execute(db)?;
+    Ok(write(db, account_id, Mark { at: now, total })?)
 }
 
 pub(super) struct Marks<'a> {

@@ -36,9 +36,6 @@ pub(crate) fn check(tx: &mut Tx, request: &StakeRequest) -> Result<(), WalletErr
         return Err(Refusal::Break(running).into());
     }
     let by_currency = store::limits(tx.db(), account.player, now)?;
-    if by_currency.is_empty() {
-        return Ok(store::release(tx.db(), account.player)?);
-    }
     // A free bet cannot lose the player anything.
     let Some(limits) = by_currency.get(&account.currency).filter(|_| request.bonus_id.is_none()) else {
         return Ok(());

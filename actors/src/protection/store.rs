@@ -91,17 +91,7 @@ pub(super) fn save_break(db: &mut SqliteConnection, player: PlayerId, taken: Bre
     protect(db, player)
 }
 
+/// It is never undone: a limit or a break may only seem to have run out, by a clock that is wrong.
 fn protect(db: &mut SqliteConnection, player: PlayerId) -> QueryResult<()> {
     cached!("UPDATE players SET protected = 1 WHERE id = ?", player).execute(db).map(drop)
-}
-
-/// Puts a player whose limits and breaks have all run out back on the path that costs nothing.
-pub(super) fn release(db: &mut SqliteConnection, player: PlayerId) -> QueryResult<()> {
-    cached!("DELETE FROM loss_limits WHERE player_id = ?", player).execute(db)?;
-    cached!(
-        "DELETE FROM loss_accounts WHERE account_id IN (SELECT id FROM accounts WHERE player_id = ?)",
-        player
-    )
-    .execute(db)?;
-    cached!("UPDATE players SET protected = 0 WHERE id = ?", player).execute(db).map(drop)
 }

@@ -2,12 +2,15 @@
 //! time and randomness.
 
 mod host;
+mod lapses;
 mod mailbox;
 mod registry;
 mod sources;
 mod stats;
 
 pub use host::Behavior;
+pub(crate) use lapses::steady_hour;
+pub use lapses::{Lapse, Lapses};
 pub(crate) use mailbox::Place;
 pub use mailbox::{Busy, Mailbox, Quota, WeakMailbox};
 pub use registry::{ActorRow, Registry};

@@ -18,6 +18,7 @@ trait Registered: Any + Send + Sync {
     fn stats(&self) -> &Arc<ActorStats>;
     fn describe(&self, reply: oneshot::Sender<serde_json::Value>);
     fn restart(&self);
+    fn check_deadline(&self);
 }
 
 impl<B: Behavior> Registered for Address<B> {
@@ -33,6 +34,10 @@ impl<B: Behavior> Registered for Address<B> {
 
     fn restart(&self) {
         self.post(Content::Restart);
+    }
+
+    fn check_deadline(&self) {
+        self.post(Content::Deadline);
     }
 }
 
@@ -56,8 +61,26 @@ pub struct Registry {
 }
 
 impl Registry {
+    /// Call it inside an actix system.
     pub fn new(clock: Arc<dyn Clock>) -> Self {
-        Registry { kinds: Arc::default(), clock }
+        let registry = Registry { kinds: Arc::default(), clock };
+        actix::spawn(registry.clone().announce_lapses());
+        registry
+    }
+
+    /// Every actor looks at its deadline again, which a clock that was set back may have put out of reach.
+    async fn announce_lapses(self) {
+        let mut seen = 0;
+        loop {
+            for lapse in self.clock.lapses().next(&mut seen).await {
+                tracing::warn!("{lapse}; that time is not counted against any player");
+            }
+            self.kinds
+                .lock()
+                .values()
+                .flat_map(|kind| kind.actors.values())
+                .for_each(|actor| actor.check_deadline());
+        }
     }
 
     pub fn get<B: Behavior>(&self, id: &str) -> Option<Mailbox<B>> {

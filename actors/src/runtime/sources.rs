@@ -2,12 +2,15 @@
 
 use std::pin::Pin;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use croupier_rules::fairness::{ClientSeed, ServerSeed};
 use croupier_rules::time::Timestamp;
+use parking_lot::Mutex;
 use rand::TryRng;
 use rand::rngs::SysRng;
+
+use super::{Lapse, Lapses};
 
 pub type Sleep = Pin<Box<dyn Future<Output = ()> + Send>>;
 
@@ -16,6 +19,9 @@ pub trait Clock: Send + Sync {
 
     /// Ends at about `deadline`. It may end early or late, so the caller reads the clock again.
     fn sleep_until(&self, deadline: Timestamp) -> Sleep;
+
+    /// It includes any lapse that an earlier reading has shown.
+    fn lapses(&self) -> &Lapses;
 }
 
 pub trait Seeds: Send + Sync {
@@ -42,28 +48,67 @@ pub struct Sources {
 impl Sources {
     /// The wall clock and the operating system's generator.
     pub fn system() -> Self {
-        Sources { clock: Arc::new(OperatingSystem), seeds: Arc::new(OperatingSystem) }
+        Sources { clock: WallClock::start(), seeds: Arc::new(OperatingSystem) }
     }
 }
 
-struct OperatingSystem;
-
 /// Timers are monotonic and the wall clock can be stepped, so no sleep trusts one reading for longer than this.
 const LONGEST_SLEEP: Duration = Duration::from_secs(2);
+const LOOK_EVERY: Duration = Duration::from_millis(250);
 
-impl Clock for OperatingSystem {
+struct WallClock {
+    last_look: Mutex<(Instant, Timestamp)>,
+    lapses: Lapses,
+}
+
+impl WallClock {
+    /// A thread keeps looking at it, so a long gap between two looks means that nothing ran.
+    fn start() -> Arc<WallClock> {
+        let last_look = Mutex::new((Instant::now(), wall_time()));
+        let clock = Arc::new(WallClock { last_look, lapses: Lapses::default() });
+        let watched = Arc::downgrade(&clock);
+        std::thread::spawn(move || {
+            while watched.upgrade().map(|clock| clock.look()).is_some() {
+                std::thread::sleep(LOOK_EVERY);
+            }
+        });
+        clock
+    }
+
+    fn look(&self) {
+        let mut last_look = self.last_look.lock();
+        let look = (Instant::now(), wall_time());
+        if let Some(lapse) = Lapse::between(std::mem::replace(&mut last_look, look), look) {
+            self.lapses.add(lapse);
+        }
+    }
+}
+
+fn wall_time() -> Timestamp {
+    Timestamp(jiff::Timestamp::now().as_millisecond())
+}
+
+impl Clock for WallClock {
     fn now(&self) -> Timestamp {
-        Timestamp(jiff::Timestamp::now().as_millisecond())
+        wall_time()
     }
 
     fn sleep_until(&self, deadline: Timestamp) -> Sleep {
         Box::pin(async move {
-            while OperatingSystem.now() < deadline {
-                tokio::time::sleep(OperatingSystem.now().until(deadline).min(LONGEST_SLEEP)).await;
+            while wall_time() < deadline {
+                tokio::time::sleep(wall_time().until(deadline).min(LONGEST_SLEEP)).await;
             }
         })
     }
+
+    fn lapses(&self) -> &Lapses {
+        // After a freeze, an actor may run before the thread does.
+        self.look();
+        &self.lapses
+    }
 }
+
+struct OperatingSystem;
 
 impl Seeds for OperatingSystem {
     fn server_seed(&self) -> ServerSeed {

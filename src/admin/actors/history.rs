@@ -55,12 +55,13 @@ impl History {
     /// Samples for as long as the actix system runs.
     pub fn start(services: &Services) -> History {
         let (history, services) = (History::default(), services.clone());
-        let (samples, mut due) = (history.0.clone(), services.clock.now());
-        let mut sampler = Sampler { sampled_at: due, counts: BTreeMap::new() };
+        let samples = history.0.clone();
+        let mut sampler = Sampler { sampled_at: services.clock.now(), counts: BTreeMap::new() };
         actix::spawn(async move {
             loop {
-                due = due.max(sampler.sampled_at) + INTERVAL;
-                services.clock.sleep_until(due).await;
+                // A clock that was set back may not reach the time that is due for a year.
+                let due = services.clock.sleep_until(sampler.sampled_at + INTERVAL);
+                _ = tokio::time::timeout(INTERVAL * 6, due).await;
                 let sample = sampler.take(&services);
                 let mut samples = samples.lock();
                 samples.retain(|kept| (sample.at.0 - SPAN..sample.at.0).contains(&kept.at.0));

@@ -44,14 +44,86 @@ async fn an_early_timer_and_a_clock_that_steps_back_settle_once() {
 }
 
 #[tokio::test]
-async fn a_period_that_a_wrong_clock_opened_takes_no_stakes_until_its_time() {
+async fn betting_resumes_once_a_clock_that_was_a_year_ahead_is_right() {
+    for across_a_restart in [false, true] {
+        let mut casino = Casino::start().await;
+        casino.clock.jump(at("2026-10-18T00:00:00Z"));
+        assert_eq!(current(&casino).await["periodId"], "20261018001");
+        let players = three_bets(&casino).await;
+        if across_a_restart {
+            casino.stop().await;
+            casino.clock.set(at("2025-10-18T00:03:10Z"));
+            casino.resume().await;
+        } else {
+            let mut feed = Socket::connect(&casino, "/ws/color").await;
+            feed.json().await;
+            casino.clock.jump(at("2025-10-18T00:03:10Z"));
+            assert_eq!(until(&mut feed, "PERIOD_STARTED").await["period"]["periodId"], "20251018002");
+        }
+        assert_eq!(balances(&casino, &players).await, ["10000.00"; 3]);
+        assert_eq!(history(&casino, &players[0]).await[0]["status"], "refunded");
+        assert_eq!(bet(&casino, &players[0], "red", 10).await.data()["periodId"], "20251018002");
+        let warnings = casino.get("/api/admin/controls", OPERATOR_KEY).await.data()["warnings"].to_string();
+        assert!(
+            warnings.contains("20261018001 was opened by a clock that has since been set back"),
+            "{warnings}"
+        );
+        assert!(across_a_restart || warnings.contains("The clock jumped 365 days back"), "{warnings}");
+
+        casino.clock.set(at("2026-10-18T00:00:00Z"));
+        assert_eq!(pick(&current(&casino).await, &["periodId", "canBet"]), json!(["20261018481", true]));
+        assert_eq!(next_period(&casino).await["periodId"], "20261018002");
+        assert!(!casino.get("/api/admin/controls", OPERATOR_KEY).await.text.contains("set back"));
+    }
+}
+
+#[tokio::test]
+async fn slots_that_a_fast_clock_has_used_are_played_again_under_new_ids() {
     let casino = Casino::start().await;
+    for expected in [["001", "002", "003"], ["481", "482", "483"], ["961", "962", "963"]] {
+        casino.clock.jump(at("2025-10-18T00:00:00Z"));
+        for (index, number) in expected.into_iter().enumerate() {
+            let period = if index == 0 { current(&casino).await } else { next_period(&casino).await };
+            assert_eq!(pick(&period, &["periodId", "canBet"]), json!([format!("20251018{number}"), true]));
+        }
+    }
+    assert_eq!(next_period(&casino).await["periodId"], "20251018004");
+}
+
+/// As `croupier restore` does it, but on the test's clock.
+async fn restore_at(casino: &mut Casino, time: &str) {
+    casino.clock.set_reading(at(time));
+    casino.services().wallet.submit(croupier_actors::color::void_open_period).await.unwrap();
+    casino.restart().await;
+}
+
+#[tokio::test]
+async fn after_a_restore_the_slot_in_progress_goes_by_without_a_period() {
+    let mut casino = Casino::start().await;
     let player = casino.guest().await;
-    casino.clock.set(at("2026-10-18T00:00:00Z"));
-    assert_eq!(current(&casino).await["periodId"], "20261018001");
-    casino.clock.set(at("2025-10-18T00:01:00Z"));
+    restore_at(&mut casino, "2025-10-18T00:10:00Z").await;
+    let fields = ["periodId", "status", "canBet", "nextStartTime"];
+    let waiting = json!(["20251018001", "completed", false, "2025-10-18T00:12:00.000Z"]);
+    assert_eq!(pick(&current(&casino).await, &fields), waiting);
     bet(&casino, &player, "red", 10).await.refused(400, "Betting is closed");
-    assert_eq!(current(&casino).await["canBet"], false);
+    let mut feed = Socket::connect(&casino, "/ws/color").await;
+    assert_eq!(pick(&feed.json().await["period"], &fields), waiting);
+    casino.clock.set(at("2025-10-18T00:12:00Z"));
+    assert_eq!(until(&mut feed, "PERIOD_STARTED").await["period"]["periodId"], "20251018005");
+    bet(&casino, &player, "red", 10).await.data();
+
+    // The lost server had 002 too, though this database never did.
+    casino.clock.jump(at("2025-10-18T00:03:00Z"));
+    assert_eq!(current(&casino).await["periodId"], "20251018482");
+}
+
+#[tokio::test]
+async fn a_restore_by_a_wrong_clock_holds_up_no_period() {
+    let mut casino = Casino::start().await;
+    restore_at(&mut casino, "2026-10-18T00:00:00Z").await;
+    casino.clock.jump(at("2025-10-18T00:03:00Z"));
+    assert_eq!(pick(&current(&casino).await, &["periodId", "canBet"]), json!(["20251018482", true]));
+    assert_eq!(next_period(&casino).await["periodId"], "20251018003");
 }
 
 #[tokio::test]

@@ -143,3 +143,25 @@ async fn the_audit_replays_each_round() {
         assert!(report.contains(words), "{report}");
     }
 }
+
+#[tokio::test]
+async fn a_wrong_clock_neither_ends_a_round_nor_keeps_it_for_ever() {
+    use croupier_actors::runtime::Clock;
+    let casino = Casino::start().await;
+    let (right_time, year) = (casino.clock.now(), 365 * 24 * HOUR);
+    let (before, meanwhile) = (casino.funded("USD", "1").await, casino.funded("USD", "1").await);
+    let mut waiting = MinesClient::connect(&casino, &before.token).await;
+    waiting.begin(&casino, "1", 0).await;
+    let mut misdated = MinesClient::connect(&casino, &meanwhile.token).await;
+    casino.clock.jump(right_time + year);
+    misdated.begin(&casino, "1", 0).await;
+    assert_eq!(waiting.action("get-game-state").await["status"], "in-game");
+
+    casino.clock.jump(right_time + HOUR);
+    assert_eq!(misdated.action("get-game-state").await["status"], "in-game");
+    casino.clock.advance(24 * HOUR);
+    let refunded = "SELECT count(*) FROM stakes WHERE status = 'refunded'";
+    eventually("both are ended", async || (casino.number(refunded) == 2).then_some(())).await;
+    let latest = format!("SELECT max(closed_at) - {} FROM stakes", right_time.0);
+    assert_eq!(casino.number(&latest), 25 * 3_600_000);
+}

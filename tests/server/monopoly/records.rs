@@ -145,3 +145,30 @@ async fn every_open_table_can_be_voided_while_the_server_is_down() {
     playing[0].ask_to_rejoin(&casino).await;
     assert_eq!(playing[0].expect("GAME_ENDED").await["reason"], "voided");
 }
+
+#[tokio::test]
+async fn a_free_table_is_cleared_out_thirty_days_after_it_ends() {
+    let casino = Casino::start().await;
+    let (_, fields) = stakers::<2>(&casino).await;
+    let mut codes = Vec::new();
+    for fields in [plain(), fields, plain(), plain()] {
+        let [mut a, mut b] = started(&casino, fields).await;
+        a.send_with("MESSAGE", json!({"message": "hello"})).await;
+        a.send("LEAVE_GAME").await;
+        b.until("GAME_ENDED").await;
+        codes.push(a.code);
+    }
+    // The first stands for one of the last release's, and the last for one that ended a day later.
+    casino.sql(&format!(
+        "UPDATE monopoly_tables SET temporary = 0 WHERE code = '{}';
+         UPDATE monopoly_tables SET ended_at = ended_at + 86400000 WHERE code = '{}'",
+        codes[0], codes[3]
+    ));
+    let stored =
+        |code: &String| casino.number(&format!("SELECT count(*) FROM monopoly_tables WHERE code = '{code}'"));
+    casino.clock.advance(seconds(30 * 86_400));
+    crate::support::eventually("it is cleared out", async || (stored(&codes[2]) == 0).then_some(())).await;
+    assert_eq!(codes.iter().map(stored).collect::<Vec<_>>(), [1, 1, 0, 1]);
+    assert_eq!(casino.number("SELECT count(*) FROM monopoly_moves WHERE command LIKE '%hello%'"), 3);
+    assert_eq!(casino.number("SELECT count(*) FROM monopoly_seats"), 6);
+}

@@ -1,9 +1,10 @@
 //! Turn timers, graces and idle lobbies, on the test's clock.
 
+use croupier_actors::runtime::Clock;
 use serde_json::{Value, json};
 
 use super::client::*;
-use crate::support::Casino;
+use crate::support::{Casino, at};
 
 #[tokio::test]
 async fn the_server_moves_for_an_idle_player_and_the_third_time_takes_the_seat() {
@@ -88,4 +89,54 @@ async fn an_idle_lobby_is_closed_and_refunded() {
     );
     assert_eq!(balances(&casino, &players).await, ["100.00", "100.00"]);
     no_rooms_left(&casino).await;
+}
+
+#[tokio::test]
+async fn a_jump_of_the_clock_either_way_neither_uses_up_nor_strands_a_turn_or_a_grace() {
+    for (to, turn_ends) in [
+        ("2025-10-18T01:00:00Z", "2025-10-18T01:01:00.000Z"),
+        ("2024-10-18T00:00:00Z", "2024-10-18T00:01:00.000Z"),
+    ] {
+        let casino = Casino::start().await;
+        let (players, fields) = stakers::<2>(&casino).await;
+        let [mut a, mut b] = started(&casino, fields).await;
+        b.hang_up().await;
+        a.expect("PLAYER_DISCONNECTED").await;
+        casino.clock.jump(at(to));
+        assert_eq!(a.expect("GAME_STATE").await["turnEndsAt"], turn_ends);
+        casino.clock.advance(seconds(59));
+        casino.get(&format!("/api/monopoly/rooms/{}", a.code), "").await.data();
+        casino.clock.advance(seconds(1));
+        assert_eq!(a.until("GAME_ENDED").await["winnerId"], "a");
+        assert_eq!(balances(&casino, &players).await, ["110.00", "90.00"]);
+    }
+}
+
+#[tokio::test]
+async fn a_lobby_outlasts_a_jump_of_the_clock() {
+    let casino = Casino::start().await;
+    let [mut a] = lobby(&casino, [resumable()]).await;
+    casino.clock.jump(casino.clock.now() + seconds(3600));
+    assert_eq!(a.expect("GAME_STATE").await["started"], false);
+    casino.clock.advance(seconds(30 * 60));
+    assert_eq!(a.expect("GAME_ENDED").await["reason"], "lobby_idle");
+}
+
+/// The real clock has to notice, so the time is real too.
+#[cfg(unix)]
+#[tokio::test]
+async fn a_player_who_dropped_just_before_the_machine_froze_keeps_the_seat() {
+    let casino = Casino::stopped("");
+    let server =
+        crate::support::Process::start(casino.folder(), &[("CROUPIER_MONOPOLY__GRACE_SECONDS", "6")]);
+    let (_, fields) = stakers::<2>(&server).await;
+    let [mut a, mut b] = started(&server, fields).await;
+    b.hang_up().await;
+    a.expect("PLAYER_DISCONNECTED").await;
+    let freeze = format!("kill -STOP {0}; sleep 7; kill -CONT {0}", server.child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &freeze]).status().unwrap().success());
+    a.expect("GAME_STATE").await;
+    assert_eq!(column(&b.rejoin(&server).await["players"], "connected"), json!([true, true]));
+    crate::support::eventually("it is logged", async || server.log().find("The server stood still for"))
+        .await;
 }

@@ -89,7 +89,7 @@ async fn a_limit_leaves_free_bets_open_rounds_withdrawals_and_other_currencies_a
 }
 
 #[tokio::test]
-async fn nothing_is_kept_for_a_player_with_no_limit() {
+async fn nothing_is_kept_for_a_player_who_never_had_a_limit() {
     let (casino, player) = start().await;
     let marks = || casino.number("SELECT count(*) FROM loss_marks");
     let mut mines = MinesClient::connect(&casino, &player.token).await;
@@ -100,7 +100,6 @@ async fn nothing_is_kept_for_a_player_with_no_limit() {
     set(&casino, "operator", &player, json!({"weeklyLoss": null})).await.data();
     casino.clock.advance(DAY);
     lose(&casino, &mut mines, "20").await;
-    assert_eq!((marks(), casino.number("SELECT sum(protected) FROM players")), (1, 0));
 
     let view = set(&casino, "operator", &player, json!({"weeklyLoss": "30"})).await.data();
     assert_eq!(view["inForce"][0]["lost"], "21.00");
@@ -137,4 +136,29 @@ async fn the_audit_notices_sums_that_a_limit_could_not_trust() {
         let report = casino.tamper(statement);
         assert!(report.contains(words), "{report}");
     }
+}
+
+#[tokio::test]
+async fn a_wrong_clock_neither_lifts_an_exclusion_nor_stretches_a_limit() {
+    use croupier_actors::runtime::Clock;
+    let (casino, excluded) = start().await;
+    let limited = casino.funded("USD", "100").await;
+    set(&casino, "operator", &excluded, json!({"excludedUntil": "2026-01-01T00:00:00Z"})).await.data();
+    set(&casino, "operator", &limited, json!({"dailyLoss": "10"})).await.data();
+    let mut first = MinesClient::connect(&casino, &excluded.token).await;
+    let mut second = MinesClient::connect(&casino, &limited.token).await;
+    let right_time = casino.clock.now();
+    casino.clock.jump(right_time + 365 * DAY);
+    lose(&casino, &mut first, "1").await;
+    lose(&casino, &mut second, "10").await;
+
+    casino.clock.jump(right_time);
+    first.refused(play(1, 3), "Exclusion").await;
+    second.refused(play(1, 3), "limit").await;
+    crate::support::eventually("the loss leaves its window", async || {
+        casino.clock.advance(DAY);
+        (limits(&casino, &limited).await["inForce"][0]["lost"] == "0.00").then_some(())
+    })
+    .await;
+    assert!(casino.clock.now() < right_time + 300 * DAY);
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
-use croupier_actors::runtime::{Clock, Seeds, Sleep};
+use croupier_actors::runtime::{Clock, Lapse, Lapses, Seeds, Sleep};
 use croupier_rules::fairness::{ClientSeed, ServerSeed};
 use croupier_rules::time::Timestamp;
 use parking_lot::Mutex;
@@ -21,12 +21,18 @@ pub fn at(time: &str) -> Timestamp {
 pub struct ManualClock {
     reading: Mutex<Timestamp>,
     timers: watch::Sender<Timestamp>,
+    lapses: Lapses,
     runtimes: Mutex<Option<HashMap<runtime::Id, runtime::Handle>>>,
 }
 
 impl ManualClock {
     pub fn new(now: Timestamp) -> Self {
-        ManualClock { reading: Mutex::new(now), timers: watch::Sender::new(now), runtimes: Mutex::default() }
+        ManualClock {
+            reading: Mutex::new(now),
+            timers: watch::Sender::new(now),
+            lapses: Lapses::default(),
+            runtimes: Mutex::default(),
+        }
     }
 
     pub fn set(&self, now: Timestamp) {
@@ -36,6 +42,13 @@ impl ManualClock {
 
     pub fn advance(&self, span: Duration) {
         self.set(self.now() + span);
+    }
+
+    /// Steps the clock, where `set` and `advance` stand for time that passes while the server runs.
+    pub fn jump(&self, to: Timestamp) {
+        let mut reading = self.reading.lock();
+        self.lapses.add(Lapse { from: std::mem::replace(&mut reading, to), to, froze: false });
+        self.fire_timers_up_to(to);
     }
 
     /// Moves the reading alone, so that timers run late.
@@ -82,6 +95,10 @@ impl Clock for ManualClock {
                 std::future::pending().await
             }
         })
+    }
+
+    fn lapses(&self) -> &Lapses {
+        &self.lapses
     }
 }
 

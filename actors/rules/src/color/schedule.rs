@@ -80,12 +80,39 @@ impl Slot {
         Timestamp(self.start.0 + self.schedule.period_ms())
     }
 
+    /// Whether it starts so long after `now` that only a clock which has since been set back can have opened it.
+    pub fn is_far_off(self, now: Timestamp) -> bool {
+        self.start.0 - now.0 > self.schedule.period_ms()
+    }
+
     /// The date and the period's number in it, such as `20251018001`. The number is padded to three digits, or
     /// to as many as the day's last period needs.
     pub fn id(self) -> String {
+        self.id_on_lap(0)
+    }
+
+    /// The id for a slot that a wrong clock has passed through `lap` times before. Each lap's numbers go on from
+    /// the last of the lap before, so no two slots of a day share one.
+    pub fn id_on_lap(self, lap: u32) -> String {
         let date = jiff::Timestamp::from_millisecond(self.day * DAY_MS).unwrap_or_default();
-        let number = (self.start.0 - self.schedule.midnight(self.day).0) / self.schedule.period_ms() + 1;
-        let digits = (DAY_SECONDS / self.schedule.period_seconds).to_string().len().max(MIN_NUMBER_DIGITS);
+        let number = self.number() + i64::from(lap) * self.per_day();
+        let digits = self.per_day().to_string().len().max(MIN_NUMBER_DIGITS);
         format!("{}{number:0digits$}", date.strftime("%Y%m%d"))
+    }
+
+    /// Whether this is the slot's id on any lap.
+    pub fn has_id(self, id: &str) -> bool {
+        let number = id.get("YYYYMMDD".len()..).and_then(|digits| digits.parse::<u32>().ok());
+        let lap =
+            number.and_then(|number| ((i64::from(number) - self.number()) / self.per_day()).try_into().ok());
+        lap.is_some_and(|lap| self.id_on_lap(lap) == id)
+    }
+
+    fn number(self) -> i64 {
+        (self.start.0 - self.schedule.midnight(self.day).0) / self.schedule.period_ms() + 1
+    }
+
+    fn per_day(self) -> i64 {
+        (DAY_SECONDS / self.schedule.period_seconds).into()
     }
 }

@@ -61,6 +61,8 @@ pub enum Command {
     CloseIdleLobby,
     /// Storage has failed and come back, so the turn's time and every grace start again.
     RenewTimers,
+    /// The server stood still or its clock jumped, so those timers start again, and the lobby's too.
+    ResumeAfterLapse,
     /// The server started again, so every connection is gone.
     Restart,
     /// The table is cancelled and every stake goes back: by staff, by a restore, or because its creator could not pay.

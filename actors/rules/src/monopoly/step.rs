@@ -68,6 +68,10 @@ impl Table {
             Command::EndGrace => step.end_grace(),
             Command::CloseIdleLobby => step.cancel(EndReason::LobbyIdle),
             Command::RenewTimers => step.renew_timers(),
+            Command::ResumeAfterLapse => {
+                step.renew_timers();
+                step.keep_lobby_open();
+            }
             Command::Restart => step.restart(),
             Command::Void if self.seats.is_empty() => step.cancel(EndReason::LobbyEmpty),
             Command::Void => step.cancel(EndReason::Voided),

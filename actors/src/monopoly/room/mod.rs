@@ -4,6 +4,7 @@ mod seating;
 mod upkeep;
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use croupier_rules::monopoly::Entrant;
 use croupier_rules::monopoly::{Command, Event, Move, PlayerId, Refusal, Square, Table};
@@ -18,6 +19,9 @@ use crate::runtime::{Behavior, Mailbox, Quota, WeakMailbox};
 use crate::staff::Author;
 use crate::wallet::{Tx, WalletError};
 use seating::Applicant;
+
+/// A turn begins before its commit, so one that takes longer than this has eaten into it.
+const SLOW_COMMIT: Duration = Duration::from_secs(5);
 
 pub(super) type Reply<T = ()> = oneshot::Sender<Result<T, TableError>>;
 
@@ -102,8 +106,10 @@ pub(super) struct Room {
     holds: Vec<Applicant>,
     /// A buy-in may have been taken that will not become a seat.
     owes_refunds: bool,
-    /// Storage failed a player who tried to move or come back, so the timers must not count against them.
+    /// Storage failed a player who tried to move or come back, or kept them waiting. The timers must not count that.
     owes_time: bool,
+    /// How many of the clock's lapses the timers have made up for.
+    lapses_seen: usize,
     /// Somebody has asked for the first seat, so an empty table is no longer waiting for its creator.
     was_entered: bool,
     /// What counts the table for its creator. One that came back after a restart has none.
@@ -172,6 +178,7 @@ impl Room {
         place: Option<Box<dyn Send>>,
     ) -> Self {
         Room {
+            lapses_seen: shared.services.clock.lapses().count(),
             shared,
             own_mailbox,
             id,
@@ -263,7 +270,7 @@ impl Room {
         let OpenTable { table, version, .. } = self.open()?;
         let (id, version, played) = (self.id, *version, Move { at: self.now(), command });
         let step = table.apply(&played)?;
-        let beats_a_timer = played.command.beats_a_timer();
+        let (beats_a_timer, began) = (played.command.beats_a_timer(), Instant::now());
         // A room has one move in the writer's queue at most, so none needs to be refused as busy.
         let written = self.shared.services.wallet.submit(move |tx| {
             store::append(tx, id, version, &played, &step)?;
@@ -277,6 +284,7 @@ impl Room {
                 self.rebuild();
             }
         })?;
+        self.owes_time |= began.elapsed() > SLOW_COMMIT;
         if let State::Open(open) = &mut self.state {
             open.seats.retain(|seat| step.table.has_seat(&seat.player));
             open.seats.extend(seat);

@@ -13,16 +13,20 @@ pub(super) enum Chore {
     Load,
     RefundUnseated,
     RenewTimers,
+    /// With the number of lapses so far.
+    Resume(usize),
     Play(Command),
 }
 
 impl Room {
     /// The next thing owed. It stays owed until it is committed.
     pub(super) fn chore(&self) -> Option<Chore> {
+        let lapses = self.shared.services.clock.lapses().count();
         let table = match &self.state {
             State::Unloaded => return Some(Chore::Load),
             _ if self.owes_refunds => return Some(Chore::RefundUnseated),
             State::Ended => return None,
+            State::Open(_) if lapses > self.lapses_seen => return Some(Chore::Resume(lapses)),
             State::Open(_) if self.owes_time => return Some(Chore::RenewTimers),
             State::Open(open) => &open.table,
         };
@@ -44,12 +48,25 @@ impl Room {
                 Chore::Load => self.load().await,
                 Chore::RefundUnseated => self.refund_unseated().await,
                 Chore::RenewTimers => self.play(Command::RenewTimers).await.map(|()| self.owes_time = false),
+                Chore::Resume(lapses) => self.resume(lapses).await,
                 Chore::Play(command) => self.play(command).await,
             };
             if outcome.is_err() {
                 return;
             }
         }
+    }
+
+    async fn resume(&mut self, lapses: usize) -> Result<(), TableError> {
+        self.play(Command::ResumeAfterLapse).await?;
+        self.lapses_seen = lapses;
+        // The new deadlines go to the clients that know this message, which are those that can rejoin.
+        let resumable = self.open()?.seats.iter().filter(|seat| seat.token_hash.is_some());
+        for seat in resumable {
+            let present = self.attendees.iter().filter(|attendee| attendee.player == seat.player);
+            present.for_each(|attendee| self.send_state(attendee));
+        }
+        Ok(())
     }
 
     pub(super) fn timer(&self) -> Option<(Timestamp, Command)> {

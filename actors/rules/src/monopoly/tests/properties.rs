@@ -34,6 +34,7 @@ fn random_command(table: &Table, random: &mut StdRng) -> Command {
         180..188 => Command::TimeOut,
         188..196 => Command::EndGrace,
         196 => Command::CloseIdleLobby,
+        197 if random.random() => Command::ResumeAfterLapse,
         197 => Command::RenewTimers,
         198 => Command::Restart,
         _ if random.random_bool(0.2) => Command::Void,
