@@ -63,7 +63,7 @@ const FIELD_NAMES = {
   ...LIMIT_NAMES,
   timeoutUntil: "Time-out until",
   excludedUntil: "Excluded until",
-  effectiveAt: "changes",
+  effectiveAt: "changes on",
   pending: "becomes",
   minBetAmount: "Lowest bet",
   maxBetAmount: "Highest bet",
@@ -78,7 +78,7 @@ const FIELD_NAMES = {
   expiresAt: "Expiry",
   drawMode: "Draw",
   periodDuration: "Period (seconds)",
-  bettingDuration: "Betting time (seconds)",
+  bettingDuration: "Betting (seconds)",
   totp: "Authenticator",
 };
 

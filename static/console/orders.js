@@ -3,7 +3,7 @@
 
 import { ApiError } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
-import { h } from "../shared/dom.js";
+import { h, singleClick } from "../shared/dom.js";
 import { randomHex } from "../shared/random.js";
 import { browserStore } from "../shared/storage.js";
 import { toastError } from "../shared/toast.js";
@@ -73,7 +73,11 @@ function orderNotice(order, reload) {
   /** @type {(label: string, action: () => unknown) => HTMLElement} */
   const choice = (label, action) =>
     button(
-      { class: "compact", "data-key": label + id, onclick: () => Promise.resolve(action()).catch(toastError) },
+      {
+        class: "compact",
+        "data-key": label + id,
+        onclick: singleClick(() => Promise.resolve(action()).catch(toastError)),
+      },
       label,
     );
   const resend = () => admin(path, { body }).then(() => learn(order, "booked", reload));

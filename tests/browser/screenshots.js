@@ -151,8 +151,8 @@ const SCENES = {
     await submit(page, { Amount: "15" }, /^Deposit/);
     await press(page, "Grant free bets");
     await submit(page, { "Number of bets": "5", "Stake of each": "0.5", Reason: "Welcome back" }, /^Grant/);
-    await page.getByText("Free bets granted").waitFor();
-    await page.getByText("Free bets granted").waitFor({ state: "hidden" });
+    await page.getByRole("status").getByText("Free bets granted").waitFor();
+    await page.getByRole("status").getByText("Free bets granted").waitFor({ state: "hidden" });
     await shoot(page, "console-player");
     await page
       .getByRole("link", { name: /^round/ })

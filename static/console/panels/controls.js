@@ -107,7 +107,7 @@ function colorSettings(settings, waitOf, { place, reload }) {
     { name: "minBetAmount", label: `Lowest bet (${settings.currency})`, attributes: DECIMAL },
     { name: "maxBetAmount", label: `Highest bet (${settings.currency})`, attributes: DECIMAL },
     { name: "periodDuration", label: "Period (seconds)", attributes: DECIMAL },
-    { name: "bettingDuration", label: "Betting time (seconds)", attributes: DECIMAL },
+    { name: "bettingDuration", label: "Betting (seconds)", attributes: DECIMAL },
   ];
   const fields = specs.map((spec) => ({ ...spec, value: settings[spec.name] }));
   const editor = () =>

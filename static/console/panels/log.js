@@ -60,7 +60,7 @@ export function changeList(place, filter) {
       class: "text",
       cell: (row) => [
         badge(ACTION_NAMES[row.action] ?? row.action, row.action === "login.failed" ? "bad" : ""),
-        h("div", {}, subjectLink(row.subject)),
+        !filter.subject && h("div", {}, subjectLink(row.subject)),
       ],
     },
     { title: "Change", class: "text", cell: difference },

@@ -3,10 +3,10 @@
 import { h } from "../../shared/dom.js";
 import { formatDeadline } from "../../shared/time.js";
 import { notice } from "../../shared/widgets.js";
-import { LIMIT_NAMES, moment, money } from "../format.js";
-import { admin } from "../session.js";
-import { playerPath } from "../parts.js";
 import { requireUnchanged } from "../edits.js";
+import { LIMIT_NAMES, moment, money } from "../format.js";
+import { playerPath } from "../parts.js";
+import { admin } from "../session.js";
 
 /** @import { PlayerFile, Restriction } from "../types.js" */
 

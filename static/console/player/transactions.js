@@ -5,6 +5,7 @@ import { amount, GAME_NAMES, moment, movementName } from "../format.js";
 import { form, refusal } from "../forms.js";
 import { longList } from "../list.js";
 import { card, movedAmount, playerPath, timelineLink } from "../parts.js";
+import { admin } from "../session.js";
 
 /** @import { Movement } from "../types.js" */
 
@@ -35,17 +36,26 @@ const COLUMNS = [
  */
 const inUtc = (local, laterMs = 0) => (Date.parse(local) ? new Date(Date.parse(local) + laterMs).toISOString() : "");
 
+/**
+ * @param {string} path
+ * @param {string[]} codes
+ */
+async function lastUsed(path, codes) {
+  if (codes.length === 1) return codes[0];
+  /** @type {Movement[][]} */
+  const newest = await Promise.all(codes.map((code) => admin(`${path}?currency=${code}&limit=1`)));
+  return newest.flat().sort((a, b) => b.id - a.id)[0]?.currency ?? codes[0];
+}
+
 /** @type {import("../sections.js").PlayerSection} */
 export async function transactions({ player, query, place }) {
   const codes = player.balances.map(({ currency }) => currency);
   if (codes.length === 0) return null;
-  const funded = player.balances.find(({ currency, balance }) => currency !== "DEMO" && /[1-9]/.test(balance));
   const [game, from, to] = ["game", "from", "to"].map((name) => query.get(name) ?? "");
+  const path = `${playerPath(player.playerId)}/transactions`;
+  const opening = place.keep("transactions", { currency: "" });
   const currency =
-    codes.find((code) => code === query.get("currency")) ??
-    funded?.currency ??
-    codes.find((code) => code !== "DEMO") ??
-    codes[0];
+    codes.find((code) => code === query.get("currency")) ?? (opening.currency ||= await lastUsed(path, codes));
   let filter = { currency, game, from, to };
   const list = h("div", { class: "long" });
   const choices = codes.map((code) =>
@@ -59,7 +69,7 @@ export async function transactions({ player, query, place }) {
     const empty = game || from || to ? "No transaction matches." : undefined;
     const rows = await longList(
       place,
-      `${playerPath(player.playerId)}/transactions`,
+      path,
       // The minute named as the end is included.
       { currency, game, from: inUtc(from), to: inUtc(to, MINUTE_MS) },
       (/** @type {Movement[]} */ rows) => [
