@@ -35,7 +35,7 @@ pub(super) struct Audience {
     purses: Vec<Purse>,
     /// Whether the actor is going to look at the balances anyway, and so needs no message about them.
     looking: Arc<AtomicBool>,
-    /// The live grants as last shown, soonest expiry first.
+    /// The grants that are live or in play, as last shown, soonest expiry first.
     grants: Vec<(Grant, BonusStatus)>,
 }
 
@@ -142,7 +142,7 @@ impl Audience {
     }
 
     pub fn next_grant_expiry(&self) -> Option<Timestamp> {
-        self.grants.iter().find(|(grant, _)| grant.available > 0).map(|(grant, _)| grant.terms.expires_at)
+        self.live_grants().find(|(grant, _)| grant.available > 0).map(|(grant, _)| grant.terms.expires_at)
     }
 
     /// Pushes each grant that changed. A client plays the last one it heard of, so the one on offer goes last.
@@ -158,7 +158,8 @@ impl Audience {
             .filter(|&entry| !self.grants.contains(entry) && (entry.1.is_live() || was_shown(&entry.0)))
             .cloned()
             .collect();
-        self.grants = current.into_iter().filter(|(_, status)| status.is_live()).collect();
+        self.grants =
+            current.into_iter().filter(|(grant, status)| status.is_live() || grant.is_in_play()).collect();
         for currency in self.currencies() {
             let offer = self.offer(currency);
             let mut news =
@@ -173,6 +174,10 @@ impl Audience {
     }
 
     fn offer(&self, currency: Currency) -> Option<&(Grant, BonusStatus)> {
-        self.grants.iter().find(|(grant, _)| grant.terms.account.currency == currency)
+        self.live_grants().find(|(grant, _)| grant.terms.account.currency == currency)
+    }
+
+    fn live_grants(&self) -> impl Iterator<Item = &(Grant, BonusStatus)> {
+        self.grants.iter().filter(|(_, status)| status.is_live())
     }
 }

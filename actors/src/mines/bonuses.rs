@@ -106,6 +106,11 @@ impl Grant {
         }
     }
 
+    /// Its `win_sum` may yet grow, even if it has expired or was cancelled.
+    pub(super) fn is_in_play(&self) -> bool {
+        self.open_rounds > 0
+    }
+
     fn check_live(&self, now: Timestamp) -> Result<(), BonusError> {
         match self.status(now) {
             BonusStatus::Created | BonusStatus::Active => Ok(()),
@@ -220,8 +225,8 @@ pub(super) fn cancel(tx: &mut Tx, bonus_id: &str) -> Result<Grant, BonusError> {
     Ok(Grant { cancelled: true, ..grant })
 }
 
-/// A player's live grants and those named in `also`, soonest expiry first. Those in a `connected` currency
-/// are activated.
+/// A player's grants that are live, in play or named in `also`, soonest expiry first. Those in a `connected`
+/// currency are activated.
 pub(super) fn load(
     tx: &mut Tx,
     player: PlayerId,
@@ -229,7 +234,7 @@ pub(super) fn load(
     also: &[String],
 ) -> QueryResult<Vec<Grant>> {
     let playable = bonuses::available.gt(0).and(bonuses::expires_at.gt(tx.now().0));
-    let live = bonuses::cancelled.eq(false).and(playable.or(bonuses::open_rounds.gt(0)));
+    let live = bonuses::cancelled.eq(false).and(playable).or(bonuses::open_rounds.gt(0));
     let rows: Vec<Row> = bonuses::table
         .filter(bonuses::player_id.eq(player.0).and(live.or(bonuses::bonus_id.eq_any(also))))
         .order((bonuses::expires_at, bonuses::created_at, bonuses::bonus_id))

@@ -94,8 +94,30 @@ async fn the_grant_that_expires_first_is_offered_until_it_expires_or_is_cancelle
     assert_eq!(next_change(&mut client).await, json!(["late", "CANCELLED", 1, 0]));
     client.call(step(board.safe[0])).await;
     assert_eq!(client.action("payout").await["winAmount"], "2.14");
+    client.push("onBalanceChange").await;
+    assert_eq!(next_change(&mut client).await, json!(["late", "CANCELLED", 1, 2.14]));
     client.refused(free_bet("late", 2), "cancelled").await;
     assert_eq!(MinesClient::connect(&casino, &player.token).await.drain().await, []);
+}
+
+#[tokio::test]
+async fn a_grant_that_expired_during_its_round_gives_its_total_to_whoever_ends_that_round() {
+    let casino = Casino::start().await;
+    grant(&casino, &terms("b", 2, "2025-10-18T01:00:00Z")).await.data();
+    let player = casino.launch("p", "USD").await;
+    let mut first = MinesClient::connect(&casino, &player.token).await;
+    let board = first.next_board(&casino, 3).await;
+    first.call(free_bet("b", 2)).await;
+    first.drain().await;
+    casino.clock.advance(HOUR);
+    assert_eq!(next_change(&mut first).await, json!(["b", "EXPIRED", 1, 0]));
+    drop(first);
+
+    let mut second = MinesClient::connect(&casino, &player.token).await;
+    second.call(step(board.safe[0])).await;
+    second.action("payout").await;
+    second.push("onBalanceChange").await;
+    assert_eq!(next_change(&mut second).await, json!(["b", "EXPIRED", 1, 2.14]));
 }
 
 #[tokio::test]
