@@ -21,6 +21,7 @@ mod server;
 pub mod settings;
 mod site;
 mod tokens;
+mod wallet;
 mod web;
 
 use diesel_migrations::{EmbeddedMigrations, embed_migrations};

@@ -14,7 +14,7 @@ use crate::web::wire::AsText;
 use crate::web::{ApiError, ApiResult, ok};
 
 pub fn routes(config: &mut Routes) {
-    config.service(health).service(site);
+    config.service(health).service(site).configure(crate::wallet::routes);
 }
 
 /// 200 once the server is up and recovered, and 503 while the wallet cannot commit.

@@ -3,7 +3,7 @@
 use croupier_rules::money::Money;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Nullable, Text};
+use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::schema::transfers;
 use super::{AccountKey, StakeId, Wallet, WalletError, accounts};
@@ -36,6 +36,8 @@ pub struct Transaction {
     pub amount: Money,
     /// `None` until the operator's wallet has reported it.
     pub balance_after: Option<Money>,
+    /// The operator's wallet has not accepted it yet.
+    pub pending: bool,
     pub created_at: Timestamp,
 }
 
@@ -49,6 +51,7 @@ struct Row {
     player: i64,
     balance_after: Option<i64>,
     created_at: i64,
+    pending: bool,
 }
 
 impl From<Row> for Transaction {
@@ -70,6 +73,7 @@ impl From<Row> for Transaction {
             stake: row.stake_id.map(StakeId),
             amount: Money(row.player.abs()),
             balance_after: row.balance_after.map(Money),
+            pending: row.pending,
             created_at: Timestamp(row.created_at),
         }
     }
@@ -101,8 +105,9 @@ fn page(
             cursor.select(transfers::previous_id).get_result(db).optional()?.flatten()
         }
     };
-    let rows: Vec<Row> = cached!(
-        "WITH RECURSIVE changes AS NOT MATERIALIZED (
+    let rows: Vec<Row> =
+        cached!(
+            "WITH RECURSIVE changes AS NOT MATERIALIZED (
              SELECT t.id, t.kind, s.game, s.bonus_id, t.stake_id, t.created_at, t.previous_id,
                     CASE WHEN s.holder IS NOT 'operator' THEN t.player
                          WHEN s.status IN ('reserved', 'void') THEN 0 ELSE t.cashier END AS change,
@@ -115,14 +120,25 @@ fn page(
              SELECT t.id, t.previous_id, shown + (t.change <> 0), steps + 1
              FROM chain CROSS JOIN changes t ON t.id = chain.previous_id WHERE shown < ?2 AND steps < ?3
          )
-         SELECT t.id, t.kind, t.game, t.bonus_id, t.stake_id, t.change, t.balance, t.created_at
+         SELECT t.id, t.kind, t.game, t.bonus_id, t.stake_id, t.change, t.balance, t.created_at,
+                EXISTS (SELECT 1 FROM wallet_calls WHERE id = t.id AND due_at IS NOT NULL)
          FROM chain CROSS JOIN changes t ON t.id = chain.id
          WHERE t.change <> 0 ORDER BY t.id DESC LIMIT ?2",
-        newest,
-        limit,
-        SPARE_STEPS + STEPS_PER_ROW * i64::from(limit)
-    )
-    .returning::<(BigInt, Text, Nullable<Text>, Nullable<Text>, Nullable<BigInt>, BigInt, Nullable<BigInt>, BigInt)>()
-    .load(db)?;
+            newest,
+            limit,
+            SPARE_STEPS + STEPS_PER_ROW * i64::from(limit)
+        )
+        .returning::<(
+            BigInt,
+            Text,
+            Nullable<Text>,
+            Nullable<Text>,
+            Nullable<BigInt>,
+            BigInt,
+            Nullable<BigInt>,
+            BigInt,
+            Bool,
+        )>()
+        .load(db)?;
     Ok(rows.into_iter().map(Transaction::from).collect())
 }

@@ -127,3 +127,27 @@ async fn a_restored_backup_closes_no_bet_twice_and_reuses_no_id() {
         assert_ne!(bet["data"][field], later_bet["data"][field]);
     }
 }
+
+#[tokio::test]
+async fn a_player_sees_their_own_win_as_pending_until_the_wallet_accepts_it() {
+    let (casino, platform, player) = start().await;
+    let other = platform.player(&casino, "q").await;
+    let pending = async |player: &Player| casino.get("/api/user/payments", &player.token).await.data();
+    win(&casino, &platform, &player).await;
+    platform.next("withdraw").await.refuse("TEMPORARY_ERROR");
+    let wait = next_retry(&casino, 1).await;
+
+    let owed = pending(&player).await;
+    let payment = &owed["payments"][0];
+    assert_eq!(
+        json!([owed["total"], payment["game"], payment["amount"], payment["roundId"], owed["payments"][1]]),
+        json!(["10.70", "mines", "10.70", casino.number("SELECT id FROM stakes"), null])
+    );
+    assert_eq!(pending(&other).await["payments"], json!([]));
+
+    casino.clock.advance(wait);
+    platform.next("withdraw").await.accept();
+    all_paid(&casino).await;
+    let owed = pending(&player).await;
+    assert_eq!(json!([owed["total"], owed["payments"]]), json!(["0.00", []]));
+}

@@ -11,6 +11,7 @@ mod holder;
 mod ids;
 mod log;
 mod outbox;
+mod pending;
 mod sessions;
 mod store;
 mod turns;
@@ -25,6 +26,7 @@ pub use holder::{Holder, HolderError};
 pub use ids::TransactionId;
 pub use log::{Attempt, Backlog, LoggedCall, RetryError};
 pub(super) use outbox::Doorbell;
+pub use pending::{PendingPayment, PendingPayments};
 
 use super::{Tx, Wallet, WalletError};
 use crate::Services;
