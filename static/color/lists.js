@@ -1,8 +1,9 @@
 // The player's bets and the recent periods.
 
 import { byId, fill, h } from "../shared/dom.js";
-import { formatAmount, formatShort } from "../shared/money.js";
+import { formatAmount, formatMoney, formatShort } from "../shared/money.js";
 import { dataTable } from "../shared/widgets.js";
+import { pendingBadge } from "../shell/payments.js";
 import { verifyLink } from "../verify/link.js";
 import { COLOR_NAMES, COLORS, colorLabel } from "./types.js";
 
@@ -21,13 +22,17 @@ const shortId = (periodId) =>
 
 /**
  * @param {Bet[]} bets
- * @param {(code: string) => import("../shared/money.js").Currency} currencyOf
+ * @param {import("../shell/shell.js").Shell} shell
  */
-export function renderBets(bets, currencyOf) {
+export function renderBets(bets, shell) {
+  /** @type {(amount: string, code: string) => string} a currency other than the player's present one is named */
+  const money = (amount, code) =>
+    code === shell.currency.code ? formatAmount(amount, shell.currency.decimals) : formatMoney(amount, shell.currencyOf(code));
   /** @param {Bet} bet */
-  const outcome = ({ status, winAmount, currency }) => {
-    if (status === "won")
-      return h("span", { class: "badge good" }, `Won ${formatAmount(winAmount ?? "0", currencyOf(currency).decimals)}`);
+  const outcome = ({ id, status, amount, winAmount, currency }) => {
+    if (shell.payments.isPending(id))
+      return [h("div", { class: "muted" }, money(winAmount ?? amount, currency)), pendingBadge()];
+    if (status === "won") return h("span", { class: "badge good" }, `Won ${money(winAmount ?? "0", currency)}`);
     return h(
       "span",
       { class: `badge ${status === "pending" ? "warn" : ""}` },
@@ -41,7 +46,7 @@ export function renderBets(bets, currencyOf) {
     columns: [
       { title: "Period", cell: (bet) => shortId(bet.periodId) },
       { title: "Color", cell: (bet) => colorLabel(bet.color) },
-      { title: "Bet", class: "number", cell: (bet) => formatAmount(bet.amount, currencyOf(bet.currency).decimals) },
+      { title: "Bet", class: "number", cell: (bet) => money(bet.amount, bet.currency) },
       { title: "Result", class: "number", cell: outcome },
     ],
   });

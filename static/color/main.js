@@ -5,16 +5,18 @@ import { isTransient } from "../shared/api.js";
 import { byId, fill, h, setAttributes } from "../shared/dom.js";
 import { parseJson } from "../shared/json.js";
 import { LiveSocket } from "../shared/live-socket.js";
-import { formatMoney, formatShort, multiply, sum, toDecimal, toMinor } from "../shared/money.js";
+import { formatMoney, formatShort, multiply, toDecimal, toMinor } from "../shared/money.js";
 import { randomHex } from "../shared/random.js";
 import { ServerClock } from "../shared/time.js";
-import { toast, toastError } from "../shared/toast.js";
+import { toast } from "../shared/toast.js";
 import { button, notice } from "../shared/widgets.js";
 import { switchCurrency } from "../shell/account.js";
+import { inPlayersWords, RefusalNote } from "../shell/refusals.js";
 import { isUnauthorized } from "../shell/session.js";
 import { Shell } from "../shell/shell.js";
 import { renderClock, renderLastResult } from "./clock.js";
-import { renderBets, renderPeriods } from "./lists.js";
+import { renderPeriods } from "./lists.js";
+import { MyBets } from "./my-bets.js";
 import { multiplierText, ruleNotice, showHowToPlay } from "./rule.js";
 import { COLOR_NAMES, COLORS, colorChip } from "./types.js";
 
@@ -35,13 +37,19 @@ const clock = new ServerClock();
 const state = {
   /** @type {Period | null} */ period: null,
   /** @type {Period[]} */ results: [],
-  /** @type {Bet[]} */ bets: [],
   online: false,
   busy: false,
   open: false,
 };
 
-const amount = new AmountField("Bet amount", { onChange: renderPicks });
+const myBets = new MyBets(shell);
+const refusal = new RefusalNote(shell);
+const amount = new AmountField("Bet amount", {
+  onChange() {
+    refusal.clear();
+    renderPicks();
+  },
+});
 fill(byId("amount"), amount.element);
 const picks = COLORS.map((color) => {
   const note = h("span", { class: "small" });
@@ -58,8 +66,8 @@ fill(
   byId("picks"),
   picks.map((pick) => pick.element),
 );
-// A held key must not place bet after bet.
-byId("picks").addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+byId("picks").after(refusal.element);
+shell.onChange(renderPicks);
 
 const feed = new LiveSocket(`/ws/color?token=${session.token}`, {
   onOpen: catchUp,
@@ -77,14 +85,10 @@ setInterval(tick, 200);
 /** Loads what the feed does not repeat. */
 async function catchUp() {
   try {
-    const [results, bets] = await Promise.all([
-      shell.api(`/api/game/period/history?limit=${ROWS_KEPT}`),
-      shell.api(`/api/game/bet/history?limit=${ROWS_KEPT}`),
-    ]);
+    const [results] = await Promise.all([shell.api(`/api/game/period/history?limit=${ROWS_KEPT}`), myBets.load()]);
     addResults(results);
-    addBets(bets);
   } catch (error) {
-    if (!isTransient(error)) toastError(error);
+    if (!isTransient(error)) toast(inPlayersWords(error), "bad");
     feed.reconnect();
   }
 }
@@ -98,15 +102,17 @@ function receive(message) {
     if (!state.period || Date.parse(period.startTime) >= Date.parse(state.period.startTime)) adopt(period);
   } else if (type === "BALANCE") {
     shell.setBalance(message);
+    // The money may have gone to a bet made elsewhere. If this fails, the next change or connection asks again.
+    myBets.load().catch(() => {});
   } else if (type === "BET_SETTLED") {
-    addBets([message.bet]);
-    announceSettlement(message.bet.periodId);
+    myBets.add([message.bet]);
   }
   feed.expectWithin(Math.max(0, state.period ? clock.millisecondsUntil(state.period.endTime) : 0) + FEED_SLACK_MS);
 }
 
 /** @param {Period} period */
 function adopt(period) {
+  if (state.period?.paused && !period.paused) refusal.clear();
   state.period = period;
   state.online = true;
   const currency = { code: period.currency, decimals: period.decimals };
@@ -133,41 +139,6 @@ function addResults(periods) {
   renderLastResult(state.results[0]);
 }
 
-/** @param {Bet[]} bets */
-function addBets(bets) {
-  const known = new Map(state.bets.map((bet) => [bet.id, bet]));
-  // A slow reply must not turn a settled bet back into a pending one.
-  for (const bet of bets) if (bet.status !== "pending" || !known.has(bet.id)) known.set(bet.id, bet);
-  state.bets = [...known.values()]
-    .sort((a, b) => b.id - a.id)
-    .filter((bet, index) => index < ROWS_KEPT || bet.status === "pending");
-  renderBets(state.bets, (code) => shell.currencyOf(code));
-  const pending = state.bets.filter((bet) => bet.status === "pending" && bet.currency === shell.currency.code);
-  fill(
-    byId("riding"),
-    pending.length > 0 && `${formatMoney(total(pending.map((bet) => bet.amount)), shell.currency)} in play`,
-  );
-}
-
-/** @param {string[]} amounts */
-function total(amounts) {
-  return sum(amounts.map((text) => toMinor(text, shell.currency.decimals)));
-}
-
-/**
- * One message for a period, once all the player's bets in it are in.
- * @param {string} periodId
- */
-function announceSettlement(periodId) {
-  const bets = state.bets.filter((bet) => bet.periodId === periodId && bet.status !== "refunded");
-  if (bets.length === 0 || bets.some((bet) => bet.status === "pending")) return;
-  const staked = total(bets.map((bet) => bet.amount));
-  const won = total(bets.map((bet) => bet.winAmount ?? "0"));
-  const [stakedText, wonText] = [staked, won].map((minor) => formatMoney(minor, shell.currency));
-  if (won > staked) toast(`You won ${wonText}.`, "good");
-  else toast(won > 0n ? `You bet ${stakedText} and got ${wonText} back.` : "No win this period.");
-}
-
 /** @param {Color} color */
 async function placeBet(color) {
   const { period } = state;
@@ -178,13 +149,15 @@ async function placeBet(color) {
   state.busy = true;
   renderPicks();
   try {
-    addBets([await sendBet(period, { color, amount: toDecimal(stake, period.decimals) })]);
+    myBets.add([await sendBet({ periodId: period.periodId, color, amount: toDecimal(stake, period.decimals) })]);
     toast(`${formatMoney(stake, shell.currency)} on ${color}. Good luck!`);
   } catch (error) {
-    if (isTransient(error))
+    if (isTransient(error)) {
       toast("No answer came from the server. If your bet went through, it will appear under My bets.", "warn");
-    else toastError(error);
-    if (isTransient(error)) feed.reconnect();
+      feed.reconnect();
+    } else {
+      refusal.show(error);
+    }
   }
   setTimeout(() => {
     state.busy = false;
@@ -193,24 +166,23 @@ async function placeBet(color) {
 }
 
 /**
- * The key makes a second try safe, but only while the period meant is still open.
- * @param {Period} period
- * @param {{color: Color, amount: string}} body
+ * A second try is safe: the key lets it be placed once, and the `periodId` in no other period.
+ * @param {{periodId: string, color: Color, amount: string}} body
  * @returns {Promise<Bet>}
  */
-async function sendBet(period, body) {
+async function sendBet(body) {
   const headers = { "Idempotency-Key": randomHex(16) };
   const send = () => shell.api("/api/game/bet", { body, headers });
   return send().catch(async (error) => {
     if (error.status !== 0) throw error;
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    if (clock.millisecondsUntil(period.bettingEndTime) <= 0) throw error;
     return send();
   });
 }
 
 function canBet() {
-  return state.online && state.open && !state.busy && state.period?.currency === shell.currency.code;
+  const { online, open, busy, period } = state;
+  return online && open && !busy && period?.currency === shell.currency.code && !shell.stops.forbid();
 }
 
 function tick() {
@@ -224,11 +196,13 @@ function renderPicks() {
   const { period } = state;
   if (!period) return;
   const stake = amount.peek();
-  const pays =
-    stake === null ? multiplierText(period) : formatShort(multiply(stake, period.winMultiplier), period.decimals);
+  const short = (/** @type {bigint} */ minor) => formatShort(minor, period.decimals);
+  const cost = stake === null ? "" : `Bet ${short(stake)}`;
+  const pays = `Pays ${stake === null ? multiplierText(period) : short(multiply(stake, period.winMultiplier))}`;
+  setAttributes(byId("picks"), { "data-meaning": `${period.periodId} ${state.open} ${shell.stops.forbid()}` });
   for (const { element, note } of picks) {
-    setAttributes(element, { "aria-disabled": !canBet(), "aria-description": `Pays ${pays}` });
-    fill(note, state.open ? `Pays ${pays}` : "Closed");
+    setAttributes(element, { "aria-disabled": !canBet(), "aria-description": `${cost} ${pays}` });
+    fill(note, state.open ? [cost, h("br"), pays] : "Closed");
   }
 }
 

@@ -1,4 +1,4 @@
-import { byId, fill } from "../shared/dom.js";
+import { byId, fill, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { toastError } from "../shared/toast.js";
 import { button } from "../shared/widgets.js";
@@ -23,6 +23,10 @@ if (session) {
   );
   const transactions = button({ onclick: () => showTransactions(shell) }, icon("receipt"), "My transactions");
   fill(byId("welcome-actions"), transactions, isGuest && [logIn, register]);
+  const limit = h("div");
+  byId("welcome-actions").after(limit);
+  shell.onChange(() => fill(limit, !shell.stops.forbid() && shell.stops.limitNotice()));
+  shell.followAccount();
 } else {
   const becomeGuest = () => signIn("guest").then(() => location.reload(), toastError);
   fill(

@@ -36,16 +36,20 @@ export class FreeBets {
     return this.#grant && this.#grant.bonusAvailable > 0 && this.#switch.checked ? this.#grant : null;
   }
 
-  /** @param {Bonus} bonus */
-  update(bonus) {
+  /**
+   * @param {Bonus} bonus
+   * @param {boolean} isInPlay a round of it is open, at whose end the server sends the grant again
+   */
+  update(bonus, isInPlay) {
     if (bonus.status === "ACTIVE") {
       this.#grant = bonus;
-    } else if (bonus.bonusId === this.#grant?.bonusId) {
-      this.#grant = null;
-      const ending =
-        bonus.status === "COMPLETED" ? "are used up" : bonus.status === "EXPIRED" ? "have expired" : "were cancelled";
-      toast(`Your free bets ${ending}. They won ${formatMoney(bonus.winSum, this.#currency)}.`);
+      return;
     }
+    if (bonus.bonusId === this.#grant?.bonusId) this.#grant = null;
+    const ending =
+      bonus.status === "COMPLETED" ? "are used up" : bonus.status === "EXPIRED" ? "have expired" : "were cancelled";
+    const result = isInPlay ? "This round still counts." : `They won ${formatMoney(bonus.winSum, this.#currency)}.`;
+    toast(`Your free bets ${ending}. ${result}`);
   }
 
   /** A live grant is pushed again on connect; one that ended meanwhile is not. */

@@ -4,6 +4,7 @@ import { formatAmount, formatMoney, sum, toMinor } from "../shared/money.js";
 import { formatDateTime } from "../shared/time.js";
 import { dataTable, stats } from "../shared/widgets.js";
 import { pagedList } from "../shell/paged-list.js";
+import { pendingBadge } from "../shell/payments.js";
 import { verifyLink } from "../verify/link.js";
 import { formatMultiplier } from "./types.js";
 
@@ -11,15 +12,17 @@ import { formatMultiplier } from "./types.js";
 
 /**
  * @param {(payload: {limit: number, before?: number}) => Promise<HistoryRow[]>} load
- * @param {import("../shared/money.js").Currency} currency
+ * @param {import("../shell/shell.js").Shell} shell
  */
-export function showHistory(load, currency) {
+export function showHistory(load, { currency, payments }) {
   const minor = (/** @type {string} */ amount) => toMinor(amount, currency.decimals);
   const paid = (/** @type {HistoryRow} */ row) => (row.bonusId ? 0n : minor(row.betAmount));
 
   /** @param {HistoryRow} row */
   const win = (row) => {
-    if (row.status === "refunded") return h("span", { class: "badge" }, "Refunded");
+    const isPending = payments.isPending(row.gameId);
+    if (row.status === "refunded") return h("span", { class: "badge" }, isPending ? "Refund pending" : "Refunded");
+    if (isPending) return [h("div", { class: "muted" }, formatAmount(row.win, currency.decimals)), pendingBadge()];
     return h(
       "strong",
       { class: minor(row.win) > paid(row) ? "gain" : "muted" },
@@ -27,14 +30,18 @@ export function showHistory(load, currency) {
     );
   };
 
-  /** @param {HistoryRow[]} rows */
-  const render = (rows) => {
+  /**
+   * @param {HistoryRow[]} rows
+   * @param {boolean} hasMore
+   */
+  const render = (rows, hasMore) => {
     const played = rows.filter((row) => row.status !== "refunded");
     return [
+      hasMore && h("p", { class: "muted small" }, `These figures cover only your last ${rows.length} rounds.`),
       stats([
-        ["Rounds", rows.length],
-        ["Total bets", formatMoney(sum(played.map(paid)), currency)],
-        ["Total winnings", formatMoney(sum(played.map((row) => minor(row.win))), currency)],
+        [hasMore ? "Rounds shown" : "Rounds", rows.length],
+        [hasMore ? "Bets in them" : "Total bets", formatMoney(sum(played.map(paid)), currency)],
+        [hasMore ? "Winnings in them" : "Total winnings", formatMoney(sum(played.map((row) => minor(row.win))), currency)],
       ]),
       dataTable({
         label: "Rounds",
@@ -57,7 +64,8 @@ export function showHistory(load, currency) {
   };
 
   const list = pagedList(
-    (limit, /** @type {HistoryRow | undefined} */ last) => load({ limit, before: last?.gameId }),
+    (limit, /** @type {HistoryRow | undefined} */ last) =>
+      load({ limit, before: last?.gameId }).finally(() => payments.refresh()),
     render,
   );
   openDialog({ title: "My bet history", shape: "wide", content: list });

@@ -49,7 +49,10 @@ export function renderLadder(rungs, hits) {
   const ladder = byId("ladder");
   fill(ladder, items);
   const current = items[hits - 1];
-  ladder.scrollTo({ left: current ? current.offsetLeft - (ladder.clientWidth - current.offsetWidth) / 2 : 0 });
+  ladder.scrollTo({
+    left: current ? current.offsetLeft - (ladder.clientWidth - current.offsetWidth) / 2 : 0,
+    top: current ? current.offsetTop - (ladder.clientHeight - current.offsetHeight) / 2 : 0,
+  });
 }
 
 /**

@@ -4,8 +4,9 @@ import { AmountField } from "../shared/amount-field.js";
 import { animationPause, byId, fill, h, setAttributes } from "../shared/dom.js";
 import { formatMoney, toDecimal, toMinor } from "../shared/money.js";
 import { browserStore } from "../shared/storage.js";
-import { toast, toastError } from "../shared/toast.js";
+import { toast } from "../shared/toast.js";
 import { fromMenu, menuItem, menuSwitch } from "../shell/menu.js";
+import { inPlayersWords, RefusalNote } from "../shell/refusals.js";
 import { isUnauthorized } from "../shell/session.js";
 import { Shell } from "../shell/shell.js";
 import { audioSettings, setAudio } from "./audio.js";
@@ -25,8 +26,6 @@ import { CELLS } from "./types.js";
 
 const GAME_MODE = "platform-mines";
 const EXPLOSION_MS = 750;
-/** Play takes the place of Cash out, so a double click must not reach it. */
-const REST_MS = 500;
 
 const shell = new Shell(showHowToPlay);
 const { token } = await shell.enter("mines");
@@ -43,7 +42,6 @@ const state = {
   online: false,
   busy: false,
   exploding: false,
-  resting: false,
 };
 
 const seeds = new Seeds();
@@ -52,7 +50,11 @@ const amount = new AmountField("Bet amount", { onChange: onBetChanged });
 const bombs = new BombPicker(onBetChanged);
 const freeBets = new FreeBets(currency, onBetChanged);
 const action = byId("action");
+const refusal = new RefusalNote(shell);
 fill(byId("amount"), amount.element);
+action.after(refusal.element);
+shell.onChange(render);
+shell.stops.isInRound = inGame;
 
 const socket = new SocketIo(
   { gameMode: GAME_MODE, currency: currency.code },
@@ -70,7 +72,7 @@ const socket = new SocketIo(
     // The refusal may be a passing one. The profile tells whether the token itself is the trouble.
     onRefused: (message) =>
       shell.api("/api/user/profile").then(
-        () => toast(message, "bad"),
+        () => complain(message),
         (error) => isUnauthorized(error) && socket.close(),
       ),
     events: {
@@ -78,14 +80,18 @@ const socket = new SocketIo(
       betsConfig: configure,
       myData: ({ gameAvatar }) => (state.avatarId = gameAvatar),
       onGameState(round) {
+        if (inGame() && round.status === "none") {
+          toast("Your round was called off, and its bet goes back to you.", "warn");
+          shell.payments.refresh();
+        }
         adopt(round);
         refreshSeeds();
       },
       onBonusChange(bonus) {
-        freeBets.update(bonus);
+        freeBets.update(bonus, inGame() && state.round?.bet.bonusId === bonus.bonusId);
         render();
       },
-      exception: (problem) => toast(problem?.message ?? "The server could not do that.", "bad"),
+      exception: (problem) => complain(problem?.message ?? "The server could not do that."),
       onCrashed() {
         toast("The game had a problem. Your round has been restored.", "warn");
         synchronize();
@@ -102,7 +108,7 @@ shell.gameMenu = () => ({
     menuSwitch("music", "Music", audioSettings.music, (on) => setAudio("music", on)),
     menuItem("shield", "Provably fair settings", () => seeds.showDialog()),
     menuItem("book", "Game rules", () => state.config && showRules(state.config, currency)),
-    menuItem("history", "My bet history", () => showHistory((payload) => call("get-game-history", payload), currency)),
+    menuItem("history", "My bet history", () => showHistory((payload) => call("get-game-history", payload), shell)),
   ],
 });
 
@@ -112,8 +118,11 @@ byId("controls").addEventListener("submit", (event) => {
   if (inGame()) move("payout");
   else play();
 });
-// A held key must not place bet after bet.
-byId("main").addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+
+/** @param {unknown} error */
+function complain(error) {
+  toast(inPlayersWords(error), "bad");
+}
 
 function inGame() {
   return state.round?.status === "in-game";
@@ -140,13 +149,14 @@ async function synchronize() {
     seeds.commit(nextSeeds);
     if (inGame() && round.status !== "in-game")
       toast("Your round ended while you were away. It is in your bet history.");
+    if (state.round) shell.payments.refresh();
     state.online = true;
     shell.setConnected(true);
     shell.reveal();
     adopt(round);
   } catch (error) {
     if (error instanceof ConnectionLost) return;
-    toastError(error);
+    complain(error);
     socket.reconnect();
   }
 }
@@ -181,6 +191,7 @@ function changeAvatar() {
 
 /** Setting up the next bet clears the last one's board. */
 function onBetChanged() {
+  refusal.clear();
   if (!inGame() && !state.busy && !state.exploding) state.round = null;
   render();
 }
@@ -218,6 +229,7 @@ function step(cell) {
  */
 async function move(name, payload) {
   state.busy = true;
+  refusal.clear();
   render();
   try {
     const round = await call(name, payload);
@@ -225,7 +237,8 @@ async function move(name, payload) {
     adopt(round);
     if (name !== "step" || round.status !== "in-game") refreshSeeds();
   } catch (error) {
-    toastError(error);
+    if (name === "play" && !inGame() && !(error instanceof ConnectionLost)) refusal.show(error);
+    else complain(error);
   }
   state.busy = false;
   state.opening = null;
@@ -235,27 +248,24 @@ async function move(name, payload) {
 /** @param {Round | {status: "none"}} round */
 function adopt(round) {
   const hasEnded = inGame() && (round.status === "win" || round.status === "lose");
+  if (inGame() !== (round.status === "in-game")) shell.stops.outdate();
   state.round = round.status === "none" ? null : round;
   if (round.status === "in-game") {
     if (!round.bet.bonusId && state.ownStake === null) amount.set(minor(round.bet.amount));
     if (bombs.count !== round.minesCount) bombs.set(round.minesCount);
   }
+  if (round.status === "win" && round.gameId) shell.payments.expect(round.gameId);
   if (hasEnded) finish(round.status === "lose");
   render();
 }
 
 /** @param {boolean} lost */
 async function finish(lost) {
-  state.resting = true;
   state.exploding = lost;
   if (lost) await animationPause(EXPLOSION_MS);
   state.exploding = false;
   render();
   if (grid.hasFocus) action.focus({ preventScroll: true });
-  setTimeout(() => {
-    state.resting = false;
-    render();
-  }, REST_MS);
 }
 
 /** While a free bet is in play or next, the field shows its stake, and afterwards the player's own again. */
@@ -273,14 +283,14 @@ function showFreeStake() {
 }
 
 function render() {
-  const { config, round, online, busy, exploding, resting, opening } = state;
+  const { config, round, online, busy, exploding, opening } = state;
   if (!config) return;
   const locked = inGame() || busy;
   amount.element.disabled = showFreeStake() || locked;
   bombs.element.disabled = locked;
   freeBets.render(locked);
   grid.render({ round, exploding, opening, canStep: online && !busy && inGame() });
-  renderOutcome(inGame() || exploding ? null : round, currency);
+  renderOutcome(inGame() || exploding ? null : round, currency, shell.payments.isPending(round?.gameId ?? 0));
 
   const minesCount = round?.minesCount ?? bombs.count;
   const hits = round ? round.openedCells.length - (round.status === "lose" ? 1 : 0) : 0;
@@ -292,15 +302,26 @@ function render() {
   fill(byId("stars-left"), CELLS - minesCount - hits);
   fill(byId("bomb-count"), minesCount);
 
-  const canCashOut = round !== null && inGame() && hits > 0;
-  fill(
-    action,
-    canCashOut
-      ? `Cash out ${formatMoney(round.winAmount, currency)}`
-      : freeBets.next && !inGame()
-        ? "Play free bet"
-        : "Play",
-  );
-  setAttributes(action, { "aria-disabled": !online || busy || resting || (inGame() && !canCashOut) });
-  fill(byId("hint"), round ? inGame() && hits === 0 && "Pick a cell" : "Press Play");
+  const isStopped = !inGame() && shell.stops.forbid({ free: freeBets.next !== null });
+  renderAction(!online || busy || exploding || isStopped || (inGame() && hits === 0));
+  setAttributes(byId("grid"), { "data-meaning": inGame() ? "round" : "none" });
+  fill(byId("hint"), isStopped ? "No bets now" : round ? inGame() && hits === 0 && "Pick a cell" : "Press Play");
+}
+
+/**
+ * The main button says what a press will cost or pay.
+ * @param {boolean} isDisabled
+ */
+function renderAction(isDisabled) {
+  const { round, exploding } = state;
+  const grant = freeBets.next;
+  const cost = grant ? grant.betAmount : amount.peek();
+  const name = grant ? "Play free bet" : "Play";
+  if (round && inGame()) fill(action, "Cash out", round.openedCells.length > 0 && ` ${formatMoney(round.winAmount, currency)}`);
+  else fill(action, h("span", {}, `${name} `, h("span", { id: "action-stake" }, cost !== null && formatMoney(cost, currency))));
+  setAttributes(action, {
+    "aria-label": inGame() ? null : name,
+    "aria-disabled": isDisabled,
+    "data-meaning": inGame() || exploding ? "cash-out" : grant ? "free-bet" : "bet",
+  });
 }

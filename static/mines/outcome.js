@@ -8,6 +8,8 @@ import { formatMultiplier } from "./types.js";
 /** @import { Currency } from "../shared/money.js" */
 /** @import { Round } from "./types.js" */
 
+const TITLES = { lose: "Oops…", win: "You won", even: "Cashed out", pending: "Payment pending" };
+
 /**
  * Getting back no more than the stake is not a win to celebrate.
  * @param {Round} round
@@ -20,22 +22,24 @@ function isProfit({ bet, winAmount }, { decimals }) {
 /**
  * @param {Round | null} round a finished round, or null to uncover the board
  * @param {Currency} currency
+ * @param {boolean} isPending the operator's wallet has not accepted its win yet
  */
-export function renderOutcome(round, currency) {
+export function renderOutcome(round, currency, isPending) {
   const element = byId("outcome");
   const wasHidden = element.hidden;
   element.hidden = !round;
-  if (!round || !wasHidden) return;
-  const tone = round.status === "lose" ? "lose" : isProfit(round, currency) ? "win" : "even";
+  if (!round) return;
+  const tone = round.status === "lose" ? "lose" : isPending ? "pending" : isProfit(round, currency) ? "win" : "even";
+  if (!wasHidden && element.dataset.tone === tone) return;
   element.dataset.tone = tone;
   element.classList.remove("aside");
   // It covers the middle of the board, which the player may want to see.
   element.onclick = () => element.classList.add("aside");
   fill(
     element,
-    h("span", { class: "outcome-title" }, { lose: "Oops…", win: "You won", even: "Cashed out" }[tone]),
+    h("span", { class: "outcome-title" }, TITLES[tone]),
     h("strong", {}, tone === "lose" ? "x0" : formatMultiplier(round.coeff)),
-    h("span", { class: "outcome-amount" }, tone === "even" ? "" : "+ ", formatMoney(round.winAmount, currency)),
+    h("span", { class: "outcome-amount" }, tone === "even" || isPending ? "" : "+ ", formatMoney(round.winAmount, currency)),
   );
 }
 

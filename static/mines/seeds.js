@@ -5,9 +5,11 @@ import { openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { randomHex } from "../shared/random.js";
 import { browserStore } from "../shared/storage.js";
+import { toast } from "../shared/toast.js";
 import { field, notice } from "../shared/widgets.js";
 
 const VALID_SEED = /^[ -~]{1,64}$/;
+const SEED_RULE = "Use 1 to 64 unaccented letters, digits or punctuation marks.";
 
 export class Seeds {
   #commitment = "";
@@ -31,11 +33,10 @@ export class Seeds {
     this.#commitment = hashedServerSeed;
   }
 
-  showDialog() {
+  async showDialog() {
     const input = h("input", {
       class: "input code",
       value: this.userSeed,
-      maxlength: 64,
       autocomplete: "off",
       spellcheck: "false",
     });
@@ -49,14 +50,11 @@ export class Seeds {
     });
     const random = h("input", { type: "checkbox", role: "switch", class: "switch", checked: this.#own === null });
     input.addEventListener("input", () => {
-      if (!VALID_SEED.test(input.value))
-        return client.setError("Use 1 to 64 plain letters, digits or punctuation marks.");
-      browserStore.set("mines.seed", input.value);
       random.checked = false;
+      if (!VALID_SEED.test(input.value)) client.setError(SEED_RULE);
     });
     random.addEventListener("change", () => {
-      browserStore.set("mines.seed", random.checked ? null : this.userSeed);
-      input.value = this.userSeed;
+      input.value = this.#random;
       client.setError("");
     });
     const hash = h("textarea", { class: "input code hash", readonly: true, rows: 3 }, this.#commitment);
@@ -68,7 +66,7 @@ export class Seeds {
         copyButton("Copy server seed hash", () => hash.value),
       ),
     });
-    openDialog({
+    const dialog = openDialog({
       title: "Provably fair settings",
       content: [
         h(
@@ -82,5 +80,10 @@ export class Seeds {
         notice("info", "You can check the fairness of each bet from your bet history."),
       ],
     });
+    // Not on each key, or the valid start of an invalid seed would be kept.
+    await dialog.closed;
+    const seed = random.checked ? null : input.value;
+    if (seed === null || VALID_SEED.test(seed)) browserStore.set("mines.seed", seed);
+    else toast(`That seed was not saved. ${SEED_RULE}`, "warn");
   }
 }

@@ -9,6 +9,7 @@
  * @property {number} minesCount
  * @property {number[]} openedCells
  * @property {number[]} [minesCells]
+ * @property {number} [gameId] once it has ended
  *
  * @typedef {object} Config
  * @property {string} minBetAmount

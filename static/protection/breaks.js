@@ -2,7 +2,7 @@
 
 import { confirmAction } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
-import { formatDeadline } from "../shared/time.js";
+import { formatDeadline, formatUntil } from "../shared/time.js";
 import { toastError } from "../shared/toast.js";
 import { button, field, notice } from "../shared/widgets.js";
 
@@ -33,7 +33,7 @@ export function runningBreak({ timeoutUntil, excludedUntil }) {
   const state = until === excludedUntil ? "You are excluded from betting" : "You are on a time-out";
   return notice(
     "warn",
-    h("strong", {}, `${state} until ${formatDeadline(until)}.`),
+    h("strong", {}, `${state} ${formatUntil(until)}.`),
     " You can still finish an open round and withdraw your money.",
   );
 }

@@ -1,8 +1,7 @@
 // The dialog in which players set their own limits and take a break.
 
-import { api } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
-import { byId, fill, h } from "../shared/dom.js";
+import { fill } from "../shared/dom.js";
 import { toastError } from "../shared/toast.js";
 import { breakForms, runningBreak } from "./breaks.js";
 import { lossLimitsForm } from "./loss-limits.js";
@@ -25,8 +24,6 @@ import { lossLimitsForm } from "./loss-limits.js";
 
 const PATH = "/api/user/limits";
 
-const banner = h("div", { class: "page break-banner", role: "status" });
-let bannerTimer = 0;
 let isOpen = false;
 
 /** @param {Shell} shell */
@@ -45,7 +42,7 @@ export async function showLimits(shell) {
     };
     /** @param {Limits} limits */
     const draw = (limits) => {
-      drawBanner(shell, limits);
+      shell.stops.adopt(limits);
       fill(dialog.body, runningBreak(limits), lossLimitsForm(limits, shell.currency, save), breakForms(limits, save));
     };
     dialog.body.classList.add("limits");
@@ -54,27 +51,4 @@ export async function showLimits(shell) {
     await dialog.closed;
   }
   isOpen = false;
-}
-
-/**
- * Tells a player on a break so before they try to bet. The server refuses the bet whether or not this works.
- * @param {Shell} shell
- */
-export const showRunningBreak = (shell) =>
-  api(PATH, { token: shell.session?.token }).then(
-    (limits) => drawBanner(shell, limits),
-    () => {},
-  );
-
-/**
- * @param {Shell} shell
- * @param {Limits} limits
- */
-function drawBanner(shell, limits) {
-  const running = runningBreak(limits);
-  clearTimeout(bannerTimer);
-  if (!running) return banner.remove();
-  fill(banner, running);
-  byId("topbar").after(banner);
-  bannerTimer = setTimeout(() => showRunningBreak(shell), 60_000);
 }

@@ -7,7 +7,7 @@ import { formatChange } from "../shared/money.js";
 import { formatCountdown } from "../shared/time.js";
 import { button } from "../shared/widgets.js";
 import { isUnauthorized } from "../shell/session.js";
-import { showLimits, showRunningBreak } from "./limits.js";
+import { showLimits } from "./limits.js";
 import { RealityCheck } from "./reality-check.js";
 import { Sitting } from "./sitting.js";
 
@@ -44,7 +44,7 @@ export class PlayMeter {
   /** Resolves once the opening result is known, so that the first bet is counted. */
   async start() {
     this.#sitting.tick();
-    await Promise.all([this.#refresh(), showRunningBreak(this.#shell)]);
+    await this.#refresh();
     const figure = (/** @type {string} */ label, /** @type {Node} */ value) =>
       h("p", {}, h("span", { class: "label" }, label), value);
     const limits = button({ class: "quiet compact", onclick: () => showLimits(this.#shell) }, icon("sliders"), "Limits");

@@ -2,7 +2,7 @@
 
 import { choose } from "./dialog.js";
 import { h } from "./dom.js";
-import { formatMoney, formatShort, readTypedAmount, toDecimal } from "./money.js";
+import { formatMoney, formatShort, readTypedAmount, toDecimal, tooFine } from "./money.js";
 import { button, field } from "./widgets.js";
 
 /** @import { Currency } from "./money.js" */
@@ -84,11 +84,26 @@ export class AmountField {
   async read() {
     const reading = readTypedAmount(this.#input.value, this.#limits.currency);
     if ("error" in reading) return this.#refuse(reading.error);
+    const doubt = "candidates" in reading && this.#withoutChoice(reading.candidates);
+    if (doubt) return this.#refuse(doubt);
     const amount = "amount" in reading ? reading.amount : await this.#ask(reading.candidates);
     if (amount === undefined) return null;
     this.set(amount);
     const error = this.#limitError(amount);
     return error ? this.#refuse(error) : amount;
+  }
+
+  /**
+   * What to say in place of a question that has no real choice. Empty if it has one.
+   * @param {bigint[]} candidates
+   */
+  #withoutChoice(candidates) {
+    const { currency, min, max } = this.#limits;
+    const isAllowed = candidates.some((amount) => this.#limitError(amount) === "");
+    if (candidates.length > 1)
+      return isAllowed ? "" : `Enter from ${formatMoney(min, currency)} to ${formatMoney(max, currency)}.`;
+    const digits = candidates[0] / 10n ** BigInt(currency.decimals);
+    return tooFine(currency) + (isAllowed ? ` For ${formatMoney(candidates[0], currency)}, type ${digits}.` : "");
   }
 
   /** @param {bigint[]} candidates */

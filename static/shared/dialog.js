@@ -5,6 +5,9 @@ import { button, iconButton } from "./widgets.js";
 
 /** @import { Child } from "./dom.js" */
 
+/** The second tap on what opened a dialog lands on its backdrop. */
+const DOUBLE_TAP_MS = 500;
+
 /**
  * @typedef {object} Dialog
  * @property {HTMLElement} body
@@ -35,8 +38,11 @@ export function openDialog({ title, content, shape, dismissible = true }) {
     dismissible && iconButton("close", "Close", { class: "quiet", onclick: close }),
   );
   const dialog = h("dialog", { class: `dialog ${shape ?? ""}`, "aria-labelledby": titleId }, head, body);
+  const openedAt = performance.now();
   // A press, not a click: selecting text and letting go outside must not close it.
-  dialog.addEventListener("mousedown", (event) => dismissible && event.target === dialog && close());
+  dialog.addEventListener("mousedown", (event) => {
+    if (dismissible && event.target === dialog && performance.now() - openedAt > DOUBLE_TAP_MS) close();
+  });
   dialog.addEventListener("cancel", (event) => mayClose || event.preventDefault());
   /** @type {Promise<void>} */
   const closed = new Promise((resolve) => {

@@ -3,7 +3,7 @@
 const EXACT_KEYS = new Set(
   `amount amountChange balance betAmount currentMoney maxBetAmount minBetAmount playerMoney poolAmt price rent
   rentAmount rewardAmount sellPrice totalGreenBets totalPurpleBets totalRedBets win winAmount winMultiplier winSum
-  winnerReward`.split(/\s+/),
+  winnerReward worth`.split(/\s+/),
 );
 
 /** Any string, and the number after it if it is that number's key. */

@@ -104,9 +104,7 @@ export function readTypedAmount(typed, { code, decimals }) {
   if (asWhole === null) {
     if (asDecimal !== null) return { amount: asDecimal };
     if (whole === null) return { error: "Enter the amount in digits, such as 25 or 1.50." };
-    return {
-      error: decimals === 0 ? `${code} has no decimal places.` : `${code} has at most ${decimals} decimal places.`,
-    };
+    return { error: tooFine({ code, decimals }) };
   }
   const grouped = toMinor(asWhole, decimals);
   if (whole === null) return { amount: grouped };
@@ -114,6 +112,10 @@ export function readTypedAmount(typed, { code, decimals }) {
   if (asDecimal !== null && mark === "." && decimals >= 3) return { amount: asDecimal };
   return { candidates: asDecimal === null ? [grouped] : [asDecimal, grouped] };
 }
+
+/** @param {Currency} currency */
+export const tooFine = ({ code, decimals }) =>
+  decimals === 0 ? `${code} has no decimal places.` : `${code} has at most ${decimals} decimal places.`;
 
 /**
  * The digits of a whole number that is plain or properly grouped ("1,000,000", "10 000", "1,00,000"), else null.

@@ -1,3 +1,4 @@
+const ENDLESS_FROM_YEAR = 2200;
 const DATE_TIME = new Intl.DateTimeFormat(undefined, {
   month: "short",
   day: "numeric",
@@ -19,9 +20,18 @@ export function formatDeadline(iso) {
   return time.toLocaleString(undefined, { dateStyle: "medium", timeStyle: isSoon ? "medium" : "short" });
 }
 
+/**
+ * "until" a time. A break that is meant to last for ever is stored with a year that nobody will see.
+ * @param {string} iso
+ */
+export const formatUntil = (iso) =>
+  new Date(iso).getUTCFullYear() >= ENDLESS_FROM_YEAR ? "indefinitely" : `until ${formatDeadline(iso)}`;
+
 /** @param {string} message one of the server's, which give their times in UTC */
 export const withLocalTimes = (message) =>
-  message.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (iso) => (isNaN(Date.parse(iso)) ? iso : formatDeadline(iso)));
+  message.replace(/(until )?(\d{4}-\d\d-\d\dT[\d:.]+Z)/g, (text, until, iso) =>
+    isNaN(Date.parse(iso)) ? text : until ? formatUntil(iso) : formatDeadline(iso),
+  );
 
 /**
  * A countdown such as "2:05". It reads 0:00 only when the time is up.

@@ -8,7 +8,7 @@ const PAGE_SIZE = 50;
  * Rows from the server, newest first, with a button for older ones.
  * @template Row
  * @param {(limit: number, last: Row | undefined) => Promise<Row[]>} load
- * @param {(rows: Row[]) => import("../shared/dom.js").Child[]} render
+ * @param {(rows: Row[], hasMore: boolean) => import("../shared/dom.js").Child[]} render
  */
 export function pagedList(load, render) {
   /** @type {Row[]} */
@@ -22,8 +22,8 @@ export function pagedList(load, render) {
     try {
       const page = await load(PAGE_SIZE, rows.at(-1));
       rows.push(...page);
-      fill(list, render(rows));
       more.hidden = page.length < PAGE_SIZE;
+      fill(list, render(rows, !more.hidden));
       more.textContent = "Show older";
     } catch (error) {
       if (rows.length === 0) fill(list);

@@ -5,10 +5,12 @@ import { api, isTransient } from "../shared/api.js";
 import { byId, fill, h } from "../shared/dom.js";
 import { drawIcons, icon } from "../shared/icons.js";
 import { formatAmount, toMinor } from "../shared/money.js";
-import { messageOf, toastError } from "../shared/toast.js";
+import { toastError } from "../shared/toast.js";
 import { button, iconButton } from "../shared/widgets.js";
 import { askToSignIn } from "./account.js";
 import { openMenu } from "./menu.js";
+import { Payments } from "./payments.js";
+import { inPlayersWords } from "./refusals.js";
 import {
   forgetSession,
   isLaunchLink,
@@ -18,6 +20,8 @@ import {
   storedSession,
   withFreshProfile,
 } from "./session.js";
+import { Stops } from "./stops.js";
+import { guardTaps } from "./taps.js";
 
 /** @import { Child } from "../shared/dom.js" */
 /** @import { Currency } from "../shared/money.js" */
@@ -37,6 +41,8 @@ export class Shell {
   /** @type {Session | null} */
   session = null;
   balance = 0n;
+  stops = new Stops(this, () => this.#changed());
+  payments = new Payments(this, () => this.#changed());
   /** @type {() => import("./menu.js").GameMenu} */
   gameMenu = () => ({});
   /** @type {() => import("../protection/reality-check.js").Turn | null} */
@@ -46,6 +52,9 @@ export class Shell {
   /** @type {(() => void) | undefined} */
   #onHelp;
   #hasEnded = false;
+  /** @type {(() => void)[]} */
+  #listeners = [];
+  #notices = h("div", { class: "page notices stack tight", role: "status" });
   #balanceText = h("strong", { id: "balance" });
   #banner = h("div", { class: "connection", role: "status" });
   #gate = h("main", { class: "gate" }, h("span", { class: "spinner" }), h("p", { class: "muted" }, "Loading…"));
@@ -54,6 +63,8 @@ export class Shell {
   constructor(onHelp) {
     this.#onHelp = onHelp;
     drawIcons();
+    guardTaps();
+    byId("topbar").after(this.#notices);
     byId("topbar").append(this.#banner);
     if (byId("main").hidden) byId("main").after(this.#gate);
   }
@@ -85,8 +96,20 @@ export class Shell {
     this.session ??= await this.#demandLogin(hadAccount);
     this.#drawHeader();
     this.#meter = new PlayMeter(this, this.session.user.userId);
-    await this.#meter.start();
+    await Promise.all([this.#meter.start(), this.followAccount()]);
     return this.session;
+  }
+
+  /** Keeps the player's stops and pending payments up to date. Resolves once they are first known. */
+  followAccount() {
+    const refresh = () => Promise.all([this.stops.refresh(), this.payments.refresh()]);
+    document.addEventListener("visibilitychange", () => document.hidden || refresh());
+    return refresh();
+  }
+
+  /** @param {() => void} listener hears of a change in the balance, the stops or the pending payments */
+  onChange(listener) {
+    this.#listeners.push(listener);
   }
 
   /** Swaps the loading screen for the game. */
@@ -199,6 +222,9 @@ export class Shell {
     this.session.user.balance = balance;
     this.balance = toMinor(balance, this.currency.decimals);
     this.#balanceText.textContent = formatAmount(this.balance, this.currency.decimals);
+    this.stops.outdate();
+    this.payments.outdate();
+    this.#changed();
   }
 
   /** For pages with no feed of the balance. If it fails, the last known one stays and the game goes on. */
@@ -255,13 +281,20 @@ export class Shell {
     if (!isUnauthorized(error))
       this.showGate(
         "The game cannot start",
-        messageOf(error),
+        inPlayersWords(error),
         button({ onclick: () => location.reload() }, "Try again"),
       );
     else if (isLaunchLink())
       this.showGate("This link no longer works", "Open the game again from your casino to get a new one.");
     else this.sessionEnded();
     return new Promise(() => {});
+  }
+
+  #changed() {
+    const notices = [this.stops.notice(), this.payments.notice()].filter((notice) => notice !== null);
+    // A screen reader speaks them each time that they are drawn.
+    if (notices.map((notice) => notice.textContent).join("") !== this.#notices.textContent) fill(this.#notices, notices);
+    for (const listener of this.#listeners) listener();
   }
 
   #drawHeader() {

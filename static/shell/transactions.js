@@ -4,8 +4,9 @@ import { formatAmount, formatChange, toMinor } from "../shared/money.js";
 import { formatDateTime } from "../shared/time.js";
 import { dataTable } from "../shared/widgets.js";
 import { pagedList } from "./paged-list.js";
+import { pendingBadge } from "./payments.js";
 
-/** @typedef {{id: number, type: string, game: string | null, currency: string, amount: string, balanceAfter: string, createdAt: string}} Transaction */
+/** @typedef {{id: number, type: string, game: string | null, currency: string, amount: string, balanceAfter: string, pending: boolean, createdAt: string}} Transaction */
 
 /** @type {Record<string, string>} */
 const NAMES = {
@@ -29,12 +30,13 @@ export function showTransactions(shell) {
   const change = (row) => {
     const currency = shell.currencyOf(row.currency);
     const amount = toMinor(row.amount, currency.decimals) * (OUTGOING.has(row.type) ? -1n : 1n);
-    return h("strong", { class: amount > 0n && "gain" }, formatChange(amount, currency));
+    return h("strong", { class: row.pending ? "muted" : amount > 0n && "gain" }, formatChange(amount, currency));
   };
   /** @param {Transaction} row */
-  const describe = ({ type, game, createdAt }) => [
+  const describe = ({ type, game, pending, createdAt }) => [
     h("div", {}, NAMES[type] ?? type, game && ` · ${NAMES[game] ?? game}`),
     h("div", { class: "muted small" }, formatDateTime(createdAt)),
+    pending && pendingBadge(),
   ];
   const list = pagedList(
     (limit, /** @type {Transaction | undefined} */ last) =>

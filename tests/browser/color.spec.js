@@ -93,6 +93,35 @@ test("bets survive a reload and a lost network, and a lost reply bets once", asy
   await expect(page.getByText("Insufficient balance")).toBeVisible();
 });
 
+test("bets from another client show, and the total in play counts them all", async ({ page, openCasino }) => {
+  const casino = await openCasino(ALL_DAY);
+  const { playerId, url } = await casino.launch({ game: "color", currency: "DEMO", funds: "1000" });
+  await page.goto(url);
+  await expect(page.getByText("Your bets will appear here.")).toBeVisible();
+  const token = await casino.tokenOf(playerId, "DEMO");
+  for (let bet = 0; bet < 60; bet++) await casino.call("POST", "/api/game/bet", { color: "red", amount: 10 }, token);
+  await expect(page.locator("#riding")).toHaveText("600.00 DEMO in play, in 60 bets");
+  await page.reload();
+  await expect(page.locator("#riding")).toHaveText("600.00 DEMO in play, in 60 bets");
+  await expect(myBets(page)).toHaveCount(50);
+});
+
+test("an amount with one reading gets one message and no question", async ({
+  page,
+  openCasino,
+}) => {
+  await page.goto((await openCasino(ALL_DAY)).url("/color"));
+  for (const [typed, message] of [
+    ["10.001", "DEMO has at most 2 decimal places."],
+    ["1.005", "DEMO has at most 2 decimal places. For 1 005.00 DEMO, type 1005."],
+  ]) {
+    await page.getByLabel("Bet amount").fill(typed);
+    await press(page, "Bet on red");
+    await expect(page.locator(".field-error")).toHaveText(message);
+  }
+  await expect(page.getByRole("dialog")).toBeHidden();
+});
+
 test("a player in another currency is told so", async ({ page, casino }) => {
   await page.goto((await casino.launch({ game: "mines" })).url);
   await expectBalance(page, "100.00");

@@ -9,7 +9,7 @@ import {
   press,
   test,
 } from "./support/fixtures.js";
-import { cell, open, playUntil } from "./support/mines.js";
+import { cell, grantFreeBets, open, playUntil } from "./support/mines.js";
 
 const cashOut = (page) => page.getByRole("button", { name: /^Cash out/ });
 const rungs = (page) => page.getByRole("list", { name: "Multipliers" }).getByRole("listitem");
@@ -179,15 +179,7 @@ test("free bets cost nothing and run out", async ({ page, casino }) => {
   const { playerId, url } = await casino.launch({ game: "mines" });
   await page.goto(url);
   await press(page, "7");
-  const expiresAt = new Date(Date.now() + 3_600_000).toISOString();
-  await casino.call("POST", "/api/operator/bonuses", {
-    bonusId: playerId,
-    playerId,
-    currency: "USD",
-    count: 2,
-    betAmount: "4",
-    expiresAt,
-  });
+  await grantFreeBets(casino, playerId, 2);
   await expect(page.getByText("2 free bets of 4.00 USD left")).toBeVisible();
   await expect(page.getByLabel("Bet amount")).toHaveValue("4.00");
   await expectAccessible(page);
@@ -206,6 +198,54 @@ test("free bets cost nothing and run out", async ({ page, casino }) => {
   await expect(page.getByLabel("Bet amount")).toHaveValue("7.00");
   await fromMenu(page, "My bet history");
   await expect(page.getByRole("dialog").getByRole("definition")).toHaveText(["2", "0.00 USD", `${won}.00 USD`]);
+});
+
+test("free bets that are cancelled during their round give their total when it ends", async ({ page, casino }) => {
+  const { playerId, url } = await casino.launch({ game: "mines" });
+  await grantFreeBets(casino, playerId, 20);
+  await page.goto(url);
+  await playUntil(page, "star", "Play free bet");
+  await casino.call("DELETE", `/api/operator/bonuses/${playerId}`);
+  await expect(page.getByText("Your free bets were cancelled. This round still counts.")).toBeVisible();
+  await cashOut(page).click();
+  await expect(page.getByText("Your free bets were cancelled. They won 4.28 USD.")).toBeVisible();
+});
+
+test("an invalid seed is not saved, even in part", async ({ page, casino }) => {
+  await page.goto(casino.url("/mines"));
+  const seed = page.getByLabel("Next client seed");
+  for (const typed of ["my seed", "José-lucky-7", "7".repeat(65)]) {
+    await fromMenu(page, "Provably fair settings");
+    await seed.clear();
+    await seed.pressSequentially(typed);
+    await press(page, "Close");
+  }
+  await expect(page.getByText("That seed was not saved.")).toBeVisible();
+  await fromMenu(page, "Provably fair settings");
+  await expect(seed).toHaveValue("my seed");
+});
+
+test("the history's figures say when they leave rounds out", async ({ page, casino }) => {
+  await page.goto(casino.url("/mines"));
+  await press(page, "24 bombs");
+  await press(page, "MIN");
+  await page.evaluate(async () => {
+    const ready = async (selector) => {
+      while (!document.querySelector(`${selector}[aria-disabled="false"]`)) await new Promise((go) => setTimeout(go, 2));
+      return document.querySelector(selector);
+    };
+    for (let round = 0; round < 54; round++) {
+      (await ready("#action")).click();
+      (await ready(".cell")).click();
+    }
+    await ready("#action");
+  });
+  await fromMenu(page, "My bet history");
+  const figures = page.getByRole("dialog").getByRole("definition");
+  await expect(page.getByText("These figures cover only your last 50 rounds.")).toBeVisible();
+  await press(page, "Show older");
+  await expect(figures).toHaveText(["54", "0.54 DEMO", /DEMO/]);
+  await expect(page.getByText("These figures cover")).toBeHidden();
 });
 
 test("the drawer keeps the avatar and the sound settings, and the header goes full screen", async ({

@@ -95,8 +95,7 @@ test("a break needs a confirmation, is timed by the server, and shows on every g
   await press(page.getByRole("dialog", { name: "Self-exclusion for 6 months?" }), "Exclude me");
   await expect(limitsDialog(page)).toContainText("You are excluded from betting until");
   await press(page, "Close");
-  await press(page, "Play");
-  await expect(page.getByText(/^Self-exclusion: this account cannot bet until/)).toBeVisible();
+  await expect(page.getByRole("button", { name: "Play", exact: true })).toBeDisabled();
   await page.goto(casino.url("/monopoly"));
   await expect(page.getByText("You are excluded from betting until")).toBeVisible();
 });

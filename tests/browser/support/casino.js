@@ -84,4 +84,11 @@ export class Casino {
     const { url } = await this.call("POST", "/api/operator/launch", { playerId, currency, game, ...rest });
     return { playerId, url };
   }
+
+  /** What a second device of that player's would get. */
+  async tokenOf(playerId, currency) {
+    const { url } = await this.call("POST", "/api/operator/launch", { playerId, currency, game: "mines" });
+    const { operator, authToken } = Object.fromEntries(new URL(url).searchParams);
+    return this.call("POST", "/api/auth", { operator, auth_token: authToken, currency, game_mode: "platform-mines" });
+  }
 }

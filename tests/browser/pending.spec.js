@@ -1,0 +1,87 @@
+// A win that the operator's wallet has not accepted is shown as pending, in every game.
+
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { Wallet } from "../../docs/example-casino/wallet.js";
+import { expect, expectAccessible, expectBalance, fromMenu, PHONE, press, test } from "./support/fixtures.js";
+import { playUntil } from "./support/mines.js";
+
+/** A casino whose wallet takes bets, and fails every payment until `mend`. */
+async function withFailingWallet(openCasino, settings) {
+  const wallet = new Wallet({ alice: 100_000n, bob: 100_000n });
+  for (const user of ["alice", "bob"]) wallet.openSession(`${user}-token`, user);
+  let broken = true;
+  const platform = createServer(async (request, response) => {
+    const body = await buffer(request);
+    const fails = broken && JSON.parse(body).action === "withdraw";
+    const reply = fails ? { code: "TEMPORARY_ERROR" } : wallet.answer(body, request.headers["x-request-sign"], "secret");
+    response.end(JSON.stringify(reply));
+  });
+  await once(platform.listen(0, "127.0.0.1").unref(), "listening");
+  const operator = crypto.randomUUID();
+  const casino = await openCasino({
+    OPERATOR__ID: operator,
+    WALLET__CALLBACK_URL: `http://127.0.0.1:${platform.address().port}/`,
+    WALLET__CALLBACK_SECRET: "secret",
+    ...settings,
+  });
+  return {
+    casino,
+    link: (game, user) => casino.url(`/${game}?operator=${operator}&authToken=${user}-token&currency=USD`),
+    mend() {
+      broken = false;
+      return casino.call("POST", "/api/admin/payments/retry", {});
+    },
+  };
+}
+
+test("a Mines win is pending on its card, in its history and on other pages, until it is accepted", async ({
+  page,
+  context,
+  openCasino,
+}) => {
+  const { link, mend } = await withFailingWallet(openCasino);
+  await page.setViewportSize(PHONE);
+  await page.goto(link("mines", "alice"));
+  await press(page, "1");
+  const lost = await playUntil(page, "star");
+  await page.getByRole("button", { name: /^Cash out/ }).click();
+  await expect(page.locator("#outcome")).toHaveText("Payment pendingx1.071.07 USD");
+  await expect(page.getByText("1.07 USD is pending.")).toBeVisible();
+  await expectAccessible(page);
+  for (const list of ["My bet history"]) {
+    await fromMenu(page, list);
+    await expect(page.getByRole("dialog").getByText("Payment pending")).toHaveCount(1);
+    await press(page, "Close");
+  }
+  const other = await context.newPage();
+  await other.goto(link("monopoly", "alice"));
+  await expect(other.getByText("1.07 USD is pending.")).toBeVisible();
+
+  await mend();
+  await expect(page.locator("#outcome")).toHaveText("You wonx1.07+ 1.07 USD");
+  await expectBalance(page, lost === 0 ? "1 000.07" : `${1000 - lost}.07`);
+  await expect(page.getByText("is pending.")).toBeHidden();
+});
+
+test("a colour win is pending until it is accepted", async ({ page, openCasino }) => {
+  const { casino, link, mend } = await withFailingWallet(openCasino, {
+    COLOR__CURRENCY: "USD",
+    COLOR__PERIOD_SECONDS: 4,
+    COLOR__BETTING_SECONDS: 3,
+  });
+  await page.goto(link("color", "alice"));
+  const query = new URL(link("color", "alice")).searchParams;
+  const trade = { operator: query.get("operator"), auth_token: "alice-token", currency: "USD", game_mode: "color" };
+  const token = await casino.call("POST", "/api/auth", trade);
+  await page.waitForFunction(() => document.querySelector("#countdown").textContent === "0:03");
+  await Promise.all(["green", "purple", "red"].map((color) => casino.call("POST", "/api/game/bet", { color, amount: 10 }, token)));
+
+  const bets = page.getByRole("table", { name: "My bets" });
+  await expect(page.getByText("Your payment of 18.00 USD is pending.")).toBeVisible();
+  await expect(bets.getByText("Payment pending")).toHaveCount(1);
+  await expect(bets).not.toContainText("Won");
+  await mend();
+  await expect(bets).toContainText("Won 18.00");
+});

@@ -1,0 +1,44 @@
+// What a move needs is on one screen, with nothing over it.
+
+import { expect, expectAccessible, press, test } from "./support/fixtures.js";
+import { cell } from "./support/mines.js";
+
+const LANDSCAPES = [
+  { width: 640, height: 360 },
+  { width: 667, height: 331 },
+];
+
+/** Wholly on the screen, and on top at each of its corners. */
+async function expectInFullView(locator) {
+  await expect(locator).toBeInViewport({ ratio: 0.99 });
+  await expect(locator.page().locator("[data-settling]:visible")).toHaveCount(0);
+  const isOnTop = await locator.evaluate((element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const isAt = (x, y) => element.contains(document.elementFromPoint(x, y));
+    return [left + 6, right - 6].every((x) => [top + 6, bottom - 6].every((y) => isAt(x, y)));
+  });
+  expect(isOnTop).toBe(true);
+}
+
+test("colour fits a phone on its side", async ({ page, casino }) => {
+  await page.goto(casino.url("/color"));
+  for (const size of LANDSCAPES) {
+    await page.setViewportSize(size);
+    for (const part of [page.getByRole("timer"), page.getByLabel("Bet amount"), page.locator("#picks")])
+      await expect(part).toBeInViewport({ ratio: 0.99 });
+  }
+});
+
+test("Mines fits a phone on its side", async ({ page, casino }) => {
+  await page.goto(casino.url("/mines"));
+  await press(page, "Play");
+  await expect(page.getByText("Pick a cell")).toBeVisible();
+  for (const size of LANDSCAPES) {
+    await page.setViewportSize(size);
+    await cell(page, 1).click({ trial: true });
+    for (const part of [cell(page, 1), cell(page, 25), page.locator("#action"), page.getByLabel("Bet amount")])
+      await expectInFullView(part);
+    expect(await page.evaluate(() => scrollY)).toBe(0);
+  }
+  await expectAccessible(page);
+});
