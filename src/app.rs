@@ -7,8 +7,10 @@ use croupier_actors::Services;
 use croupier_actors::color::ColorGame;
 use croupier_actors::mines::Mines;
 use croupier_actors::monopoly::Monopoly;
+use croupier_actors::players::Sessions;
 use croupier_actors::protection::Protection;
 use croupier_actors::reports::RunningTotals;
+use croupier_actors::staff::Keys;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
@@ -22,6 +24,7 @@ use crate::mines::Bridge;
 use crate::settings::{self, Settings};
 use crate::tokens::{self, Tokens};
 use crate::web::OpenSockets;
+use crate::web::keys::KeyRing;
 
 pub struct App {
     pub settings: Settings,
@@ -34,6 +37,7 @@ pub struct App {
     pub socket_io: Bridge,
     /// Set when the operator's wallet holds the real currencies.
     pub callbacks: Option<Arc<Callbacks>>,
+    pub sessions: Sessions,
     pub tokens: Tokens,
     pub passwords: Passwords,
     pub login_throttle: LoginThrottle,
@@ -41,7 +45,7 @@ pub struct App {
     pub http_stats: HttpStats,
     pub running_totals: RunningTotals,
     pub operator_id: String,
-    pub operator_key_fingerprint: String,
+    pub keys: KeyRing,
     pub limits: Limits,
     pub capacity: Capacity,
     pub sockets: OpenSockets,
@@ -60,12 +64,16 @@ impl App {
             Some(key) => key.expose().to_owned(),
             None => data_dir.secret(data_dir::OPERATOR_KEY_FILE, tokens::random_secret)?,
         };
+        let key_file =
+            settings.operator.key.is_none().then(|| data_dir.path().join(data_dir::OPERATOR_KEY_FILE));
+        let sessions = Sessions::load(&services).await?;
         let token_key = data_dir.secret(data_dir::TOKEN_KEY_FILE, tokens::random_secret)?;
         let callbacks = callbacks::start(&services, &settings.wallet, &operator_id).await?;
         let color_listeners = Arc::<Listeners>::default();
         let capacity = Capacity::claim(&settings.limits);
         Ok(App {
-            tokens: Tokens::new(&token_key, &services.epoch, services.clock.clone())?,
+            tokens: Tokens::new(&token_key, &services.epoch, sessions.clone(), services.clock.clone())?,
+            sessions,
             color: crate::color::start(&services, &settings.color, color_listeners.clone()).await?,
             color_listeners,
             monopoly: crate::monopoly::start(&services, &settings.monopoly, settings.limits.max_rooms)
@@ -84,7 +92,7 @@ impl App {
             http_stats: HttpStats::default(),
             running_totals: RunningTotals::default(),
             operator_id,
-            operator_key_fingerprint: tokens::fingerprint(&operator_key),
+            keys: KeyRing::new(Keys::load(&services).await?, &operator_key, key_file),
             limits: Limits::new(&settings),
             capacity,
             sockets: OpenSockets::new(capacity.sockets),

@@ -15,14 +15,16 @@ use utoipa::openapi::{Components, Content, Info, OpenApi, RefOr, Response, Respo
 use utoipa::{PartialSchema, ToSchema};
 use utoipa_actix_web::OpenApiFactory;
 
+use crate::web::keys::scopes;
 use crate::web::{ApiError, Bare};
 
 /// Where a reply keeps the schemas that it refers to, until they move to the components.
 const CARRIED_SCHEMAS: &str = "x-schemas";
-const SCHEMES: [(&str, &str); 3] = [
+const SCHEMES: [(&str, &str); 4] = [
     ("player", "A player's token"),
     ("staff", "The token of a staff session. Each role opens some of these routes"),
     ("operator", "The operator's key"),
+    ("key", "A key with the scope that the route names"),
 ];
 
 pub type Responses = BTreeMap<String, RefOr<Response>>;
@@ -126,7 +128,9 @@ fn complete(operation: &mut Operation, method: &str, path: &str) {
         _ => &[],
     };
     let requirement = |&scheme| SecurityRequirement::new(scheme, [""; 0]);
-    operation.security.get_or_insert_with(|| schemes.iter().map(requirement).collect());
+    let security = operation.security.get_or_insert_with(|| schemes.iter().map(requirement).collect());
+    security
+        .extend(scopes::opening(method, path).map(|scope| SecurityRequirement::new("key", [scope.name()])));
 }
 
 fn take_schemas(response: &mut RefOr<Response>) -> Vec<(String, Value)> {

@@ -1,19 +1,19 @@
-//! Player tokens: a JWT that names one player and one currency, and is good for all three games.
+//! Player tokens: a JWT that names one session, its player and one currency, and is good for all three games.
 
 use std::sync::Arc;
 
-use croupier_actors::players::PlayerId;
+use croupier_actors::players::{PlayerId, PlayerSession, SessionKey, Sessions};
 use croupier_actors::runtime::Clock;
 use croupier_actors::wallet::AccountKey;
 use croupier_rules::money::Currency;
+use croupier_rules::time::Timestamp;
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-const LIFETIME_SECONDS: i64 = 24 * 60 * 60;
-
 #[derive(Serialize, Deserialize)]
 struct Claims {
+    sid: i64,
     player: PlayerId,
     currency: Currency,
     exp: i64,
@@ -27,64 +27,75 @@ pub enum TokenError {
     Invalid,
     #[error("Unauthorized: the token has expired")]
     Expired,
+    #[error("Unauthorized: this session has ended")]
+    Ended,
+}
+
+/// What a good token stands for.
+pub struct InSession {
+    pub account: AccountKey,
+    pub session: PlayerSession,
 }
 
 pub struct Tokens {
     encoding: EncodingKey,
     decoding: DecodingKey,
     validation: Validation,
+    sessions: Sessions,
     clock: Arc<dyn Clock>,
 }
 
 impl Tokens {
     /// The key includes the database's epoch: in another database the same player id is somebody else.
-    pub fn new(secret: &str, epoch: &str, clock: Arc<dyn Clock>) -> anyhow::Result<Self> {
+    pub fn new(secret: &str, epoch: &str, sessions: Sessions, clock: Arc<dyn Clock>) -> anyhow::Result<Self> {
         let key = format!("{secret}:{epoch}");
         let mut validation = Validation::new(Algorithm::HS256);
-        // Expiry is checked in `claims`, against our clock and without the library's minute of leeway.
+        // Expiry is checked in `verify`, against our clock and without the library's minute of leeway.
         validation.validate_exp = false;
         let (encoding, decoding) =
             (EncodingKey::from_secret(key.as_bytes())?, DecodingKey::from_secret(key.as_bytes())?);
-        Ok(Tokens { encoding, decoding, validation, clock })
+        Ok(Tokens { encoding, decoding, validation, sessions, clock })
     }
 
-    pub fn issue(&self, account: AccountKey) -> String {
-        self.sign(&Claims {
-            player: account.player,
-            currency: account.currency,
-            exp: self.now_seconds() + LIFETIME_SECONDS,
-        })
-    }
-
-    pub fn verify(&self, token: &str) -> Result<AccountKey, TokenError> {
-        self.claims(token).map(|claims| AccountKey { player: claims.player, currency: claims.currency })
-    }
-
-    /// The same player and expiry, in another currency.
-    pub fn switch_currency(&self, token: &str, currency: Currency) -> Result<String, TokenError> {
-        Ok(self.sign(&Claims { currency, ..self.claims(token)? }))
-    }
-
-    fn sign(&self, claims: &Claims) -> String {
-        jsonwebtoken::encode(&Header::new(Algorithm::HS256), claims, &self.encoding)
+    /// The token expires with its session.
+    pub fn issue(&self, session: SessionKey, AccountKey { player, currency }: AccountKey) -> String {
+        let claims = Claims { sid: session.id, player, currency, exp: session.expires_at.0 / 1000 };
+        jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.encoding)
             .expect("HMAC signs any claims")
     }
 
-    fn claims(&self, token: &str) -> Result<Claims, TokenError> {
-        let claims = jsonwebtoken::decode::<Claims>(token, &self.decoding, &self.validation)
-            .map_err(|_| TokenError::Invalid)?
-            .claims;
-        if claims.exp > self.now_seconds() { Ok(claims) } else { Err(TokenError::Expired) }
+    pub fn verify(&self, token: &str) -> Result<InSession, TokenError> {
+        let (key, account) = self.read(token)?;
+        if key.expires_at <= self.clock.now() {
+            return Err(TokenError::Expired);
+        }
+        Ok(InSession { account, session: self.sessions.find(key).ok_or(TokenError::Ended)? })
     }
 
-    fn now_seconds(&self) -> i64 {
-        self.clock.now().0 / 1000
+    /// The token's session, even after the token has expired.
+    pub fn session_of(&self, token: &str) -> Result<PlayerSession, TokenError> {
+        let (key, _) = self.read(token)?;
+        let has_expired = key.expires_at <= self.clock.now();
+        self.sessions.find(key).ok_or(if has_expired { TokenError::Expired } else { TokenError::Ended })
+    }
+
+    fn read(&self, token: &str) -> Result<(SessionKey, AccountKey), TokenError> {
+        let Claims { sid, player, currency, exp } =
+            jsonwebtoken::decode(token, &self.decoding, &self.validation)
+                .map_err(|_| TokenError::Invalid)?
+                .claims;
+        let key = SessionKey { expires_at: Timestamp(exp.saturating_mul(1000)), id: sid };
+        Ok((key, AccountKey { player, currency }))
     }
 }
 
 /// 256 random bits, in hex.
 pub fn random_secret() -> String {
     hex::encode(rand::random::<[u8; 32]>())
+}
+
+pub fn looks_like_random_secret(text: &str) -> bool {
+    text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// What is stored in place of a random token.

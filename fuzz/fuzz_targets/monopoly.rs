@@ -10,7 +10,7 @@ use croupier_rules::monopoly::Entrant;
 use serde_json::Value;
 
 static TOKENS: LazyLock<Tokens> =
-    LazyLock::new(|| Tokens::new(&"secret".repeat(8), "epoch", Sources::system().clock).unwrap());
+    LazyLock::new(|| Tokens::new(&"secret".repeat(8), "epoch", Default::default(), Sources::system().clock).unwrap());
 
 fn check_text(read: &str, sent: &Value, most_chars: usize) {
     assert_eq!(sent, read);
@@ -32,7 +32,7 @@ fn check_entrant(Entrant { player, name, color, resumable, .. }: Entrant, offer:
         assert!(color.as_str().chars().all(|letter| letter == '#' || letter.is_ascii_alphanumeric()));
     }
     assert_eq!(resumable, sent["resumable"] == true);
-    assert!(!matches!(offer.payer, Payer::Account(_)));
+    assert!(!matches!(offer.payer, Payer::Account(..)));
     assert_eq!(offer.amount.is_none(), sent["stakeAmount"].is_null());
 }
 
@@ -51,7 +51,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             check_entrant(entrant, offer, &sent);
             "JOIN_GAME"
         }
-        Ok(MonopolyRequest::Rejoin { code, token }) => {
+        Ok(MonopolyRequest::Rejoin { code, token, .. }) => {
             check_code(code, &sent);
             assert_eq!(sent["seatToken"], token.reveal());
             "REJOIN_GAME"

@@ -1,7 +1,9 @@
-//! Players' accounts: getting a token, and what a token shows.
+//! Players' accounts: getting a token, what a token shows, and ending it.
 
+mod credentials;
 mod passwords;
 mod profile;
+mod sessions;
 mod sign_in;
 
 use croupier_actors::players::PlayerError;
@@ -14,6 +16,7 @@ use crate::web::ApiError;
 
 pub fn routes(config: &mut Routes) {
     config.configure(sign_in::routes).configure(profile::routes);
+    config.configure(sessions::routes).configure(credentials::routes);
 }
 
 impl From<PlayerError> for ApiError {
@@ -21,6 +24,8 @@ impl From<PlayerError> for ApiError {
         match error {
             PlayerError::UsernameTaken => ApiError::conflict(error).at("username"),
             PlayerError::NotFound => ApiError::not_found(error).at("playerId"),
+            PlayerError::NoPassword => ApiError::bad_request(error),
+            PlayerError::DeadResetLink => ApiError::bad_request(error).at("token"),
             PlayerError::Cashier(error) => error.into(),
             PlayerError::Wallet(error) => error.into(),
         }

@@ -2,8 +2,8 @@
 
 use actix_web::get;
 use actix_web::web::{Data, Query};
-use croupier_actors::players::{PlayerId, Profile};
-use croupier_actors::wallet::{Transaction, TransactionKind};
+use croupier_actors::players::{Holding, OpenStakes, PlayerId, Profile};
+use croupier_actors::wallet::{Transaction, TransactionKind, WalletError};
 use croupier_rules::money::{Currency, Denomination};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -14,7 +14,7 @@ use crate::web::wire::{AsText, Page, Time};
 use crate::web::{ApiResult, SignedIn, ok};
 
 pub fn routes(config: &mut Routes) {
-    config.service(profile).service(transactions);
+    config.service(profile).service(balances).service(transactions);
 }
 
 #[derive(Serialize, ToSchema)]
@@ -51,6 +51,47 @@ impl From<Profile> for User {
 #[get("/api/user/profile")]
 async fn profile(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<User> {
     ok(app.services.profile(account).await?.into())
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct HoldingView {
+    currency: Currency,
+    decimals: u8,
+    balance: AsText,
+    last_played_at: Option<Time>,
+    open_rounds: Vec<OpenRounds>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct OpenRounds {
+    game: String,
+    count: i64,
+    staked: AsText,
+}
+
+/// The player's balance and open rounds in each currency, the one last played first.
+#[utoipa::path]
+#[get("/api/user/balances")]
+async fn balances(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<Vec<HoldingView>> {
+    let holdings = app.services.holdings_of(account.player).await?;
+    let catalog = app.services.currencies.current();
+    let view = |Holding { currency, balance, last_played_at, open_stakes }| {
+        let denomination = catalog.denomination(currency)?;
+        let open = |OpenStakes { game, count, total }| OpenRounds {
+            game,
+            count,
+            staked: AsText::money(denomination, total),
+        };
+        Ok::<_, WalletError>(HoldingView {
+            currency,
+            decimals: denomination.decimals,
+            balance: AsText::money(denomination, balance),
+            last_played_at: last_played_at.map(Time),
+            open_rounds: open_stakes.into_iter().map(open).collect(),
+        })
+    };
+    ok(holdings.into_iter().map(view).collect::<Result<_, _>>()?)
 }
 
 #[derive(Serialize, ToSchema)]

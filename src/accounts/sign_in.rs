@@ -2,9 +2,9 @@
 
 use actix_web::web::Data;
 use actix_web::{HttpRequest, post};
-use croupier_actors::players::{self, Credentials, PlayerError, Profile};
-use croupier_actors::wallet::AccountKey;
+use croupier_actors::players::{self, Credentials, Launch, Profile, SessionKey};
 use croupier_actors::wallet::callbacks::SessionToken;
+use croupier_actors::wallet::{AccountKey, Tx};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -14,40 +14,39 @@ use crate::app::App;
 use crate::callbacks::Arrival;
 use crate::limits::Act;
 use crate::openapi::Routes;
-use crate::tokens;
-use crate::web::{self, ApiError, ApiResult, Bare, Body, SignedIn, ok};
+use crate::tokens::{self, InSession};
+use crate::web::{self, ApiError, ApiResult, Bare, Body, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(guest).service(register).service(login).service(switch_currency).service(trade_launch);
 }
 
 #[derive(Serialize, ToSchema)]
-struct Session {
+pub struct Session {
     token: String,
     user: User,
 }
 
-fn session(app: &App, profile: Profile) -> ApiResult<Session> {
-    let token =
-        app.tokens.issue(AccountKey { player: profile.player.id, currency: profile.denomination.currency });
-    ok(Session { token, user: profile.into() })
+pub fn signed_in(app: &App, (session, profile): (SessionKey, Profile)) -> ApiResult<Session> {
+    let account = AccountKey { player: profile.player.id, currency: profile.denomination.currency };
+    ok(Session { token: app.tokens.issue(session, account), user: profile.into() })
 }
 
-fn default_currency(app: &App) -> Currency {
+pub fn default_currency(app: &App) -> Currency {
     if app.callbacks.is_some() { Currency::DEMO } else { app.settings.color.currency }
 }
 
-async fn sign_up(app: &App, credentials: Option<Credentials>, currency: Currency) -> ApiResult<Session> {
-    let welcome = app.settings.demo.enabled;
-    let created = app.services.wallet.request(move |tx| {
-        let player = players::sign_up(tx, credentials.as_ref(), welcome)?;
-        Ok::<_, PlayerError>(players::enter(tx, AccountKey { player, currency })?)
+/// Opens a session for the account that `admit` names, in the same job.
+async fn open_session(
+    app: &App,
+    admit: impl FnOnce(&mut Tx) -> Result<AccountKey, ApiError> + Send + 'static,
+) -> ApiResult<Session> {
+    let sessions = app.sessions.clone();
+    let opened = app.services.wallet.request(move |tx| {
+        let account = admit(tx)?;
+        Ok::<_, ApiError>((sessions.open(tx, account.player)?, players::enter(tx, account)?))
     });
-    session(app, created.await?)
-}
-
-async fn enter(app: &App, account: AccountKey) -> ApiResult<Session> {
-    session(app, app.services.wallet.request(move |tx| players::enter(tx, account)).await?)
+    signed_in(app, opened.await?)
 }
 
 /// Become a guest, with play money.
@@ -58,7 +57,10 @@ async fn guest(app: Data<App>, request: HttpRequest) -> ApiResult<Session> {
         return Err(ApiError::forbidden("Guest play is switched off; log in instead"));
     }
     app.limits.allowance(&request).spend(Act::Guest)?;
-    sign_up(&app, None, Currency::DEMO).await
+    open_session(&app, |tx| {
+        Ok(AccountKey { player: players::sign_up(tx, None, true)?, currency: Currency::DEMO })
+    })
+    .await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -68,7 +70,7 @@ struct Login {
     currency: Option<Currency>,
 }
 
-/// Create a player account.
+/// Create a player account. With a guest's token, the guest becomes that account and keeps everything.
 #[utoipa::path(request_body = Login)]
 #[post("/api/auth/register")]
 async fn register(app: Data<App>, request: HttpRequest, Body(body): Body<Login>) -> ApiResult<Session> {
@@ -82,12 +84,23 @@ async fn register(app: Data<App>, request: HttpRequest, Body(body): Body<Login>)
             .at("username"));
     }
     app.limits.allowance(&request).spend(Act::SignUp)?;
-    let password_hash = app.passwords.hash(body.password).await?;
-    sign_up(
-        &app,
-        Some(Credentials { username, password_hash }),
-        body.currency.unwrap_or(default_currency(&app)),
-    )
+    let credentials = Credentials { username, password_hash: app.passwords.hash(body.password).await? };
+    let caller = web::bearer(&request).and_then(|token| app.tokens.verify(token)).ok();
+    let (sessions, welcome, default) =
+        (app.sessions.clone(), app.settings.demo.enabled, default_currency(&app));
+    open_session(&app, move |tx| match caller {
+        Some(InSession { account, session }) if tx.player(account.player)?.is_guest() => {
+            session.check()?;
+            players::register_guest(tx, account.player, &credentials)?;
+            // A token that was good for play money must not open an account that can hold real money.
+            sessions.end_all(tx, account.player)?;
+            Ok(AccountKey { currency: body.currency.unwrap_or(account.currency), ..account })
+        }
+        _ => {
+            let player = players::sign_up(tx, Some(&credentials), welcome)?;
+            Ok(AccountKey { player, currency: body.currency.unwrap_or(default) })
+        }
+    })
     .await
 }
 
@@ -96,11 +109,15 @@ async fn register(app: Data<App>, request: HttpRequest, Body(body): Body<Login>)
 #[post("/api/auth/login")]
 async fn login(app: Data<App>, request: HttpRequest, Body(body): Body<Login>) -> ApiResult<Session> {
     app.limits.allowance(&request).spend(Act::Login)?;
-    let (player, stored) = app.services.login(body.username.trim().to_owned()).await?.unzip();
-    let matches = app.passwords.matches(body.password, stored).await?;
-    let player =
-        player.filter(|_| matches).ok_or_else(|| ApiError::unauthorized("Wrong username or password"))?;
-    enter(&app, AccountKey { player, currency: body.currency.unwrap_or(default_currency(&app)) }).await
+    let wrong = || ApiError::unauthorized("Wrong username or password");
+    let found = app.services.login(body.username.trim().to_owned()).await?;
+    let matches = app.passwords.matches(body.password, found.as_ref().map(|(_, hash)| hash.clone())).await?;
+    let (player, hash) = found.filter(|_| matches).ok_or_else(wrong)?;
+    let account = AccountKey { player, currency: body.currency.unwrap_or(default_currency(&app)) };
+    open_session(&app, move |tx| {
+        players::still_has_password(tx, player, &hash)?.then_some(account).ok_or_else(wrong)
+    })
+    .await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -110,13 +127,12 @@ struct CurrencyChoice {
 
 /// Get a registered player's token in another currency.
 ///
-/// The new token ends when the old one does, so switching cannot keep a stolen token alive.
+/// The new token belongs to the same session, so switching cannot keep a stolen token alive.
 #[utoipa::path(request_body = CurrencyChoice, security(("player" = [])))]
 #[post("/api/auth/currency")]
 async fn switch_currency(
     app: Data<App>,
-    request: HttpRequest,
-    SignedIn(account): SignedIn,
+    InSession { account, session }: InSession,
     Body(body): Body<CurrencyChoice>,
 ) -> ApiResult<Session> {
     if app.services.profile(account).await?.player.username.is_none() {
@@ -124,10 +140,7 @@ async fn switch_currency(
     }
     let account = AccountKey { currency: body.currency, ..account };
     let profile = app.services.wallet.request(move |tx| players::enter(tx, account)).await?;
-    ok(Session {
-        token: app.tokens.switch_currency(web::bearer(&request)?, body.currency)?,
-        user: profile.into(),
-    })
+    signed_in(&app, (session.key(), profile))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -166,24 +179,38 @@ async fn trade_launch(
     if !body.operator.trim().eq_ignore_ascii_case(&app.operator_id) {
         return Err(ApiError::unauthorized("Unauthorized: unknown operator"));
     }
-    let launch =
-        app.services.launch(tokens::fingerprint(&body.auth_token.trim().to_ascii_lowercase())).await?;
-    let (launched, return_url) = launch.map(|launch| (launch.account, launch.return_url)).unzip();
-    if let Some(AccountKey { currency, .. }) = launched.filter(|account| account.currency != body.currency) {
-        return Err(ApiError::unauthorized(format!("Unauthorized: this launch is in {currency}")));
-    }
-    let account = match app.callbacks.as_ref().filter(|_| body.currency != Currency::DEMO) {
+    let (currency, token_hash) =
+        (body.currency, tokens::fingerprint(&body.auth_token.trim().to_ascii_lowercase()));
+    let find_launch = move |tx: &mut Tx| match Launch::find(tx, &token_hash)? {
+        Some(Launch { account, .. }) if account.currency != currency => {
+            Err(ApiError::unauthorized(format!("Unauthorized: this launch is in {}", account.currency)))
+        }
+        launch => Ok(launch),
+    };
+    let identity = match app.callbacks.as_ref().filter(|_| currency != Currency::DEMO) {
         Some(callbacks) => {
             app.limits.allowance(&request).spend(Act::Login)?;
-            let (token, launched) = (SessionToken(body.auth_token), launched.map(|account| account.player));
-            callbacks
-                .sign_in(&app.services, Arrival { token, currency: body.currency, game, launched })
-                .await?
+            // The wallet is not asked about a launch that would be refused anyway.
+            app.services.wallet.request(find_launch.clone()).await?;
+            let arrival = Arrival { token: SessionToken(body.auth_token), currency, game };
+            Some(callbacks.identify(&app.services, &arrival).await?)
         }
-        None => launched.ok_or_else(|| {
-            ApiError::unauthorized("Unauthorized: the auth_token is unknown or has expired")
-        })?,
+        None => None,
     };
-    let reply = LaunchToken { data: app.tokens.issue(account), return_url: return_url.flatten() };
+    let sessions = app.sessions.clone();
+    let opened = app.services.wallet.request(move |tx| {
+        let (launched, return_url) =
+            find_launch(tx)?.map(|launch| (launch.account, launch.return_url)).unzip();
+        let (session, account) = match (identity, launched) {
+            (Some(identity), _) => identity.sign_in(tx, &sessions, launched)?,
+            (None, Some(account)) => (sessions.open(tx, account.player)?, account),
+            (None, None) => {
+                return Err(ApiError::unauthorized("Unauthorized: the auth_token is unknown or has expired"));
+            }
+        };
+        Ok((session, account, return_url.flatten()))
+    });
+    let (session, account, return_url) = opened.await?;
+    let reply = LaunchToken { data: app.tokens.issue(session, account), return_url };
     Ok(Bare::new(reply).with_header("country-code", web::country(&request)))
 }

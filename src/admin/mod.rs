@@ -5,6 +5,7 @@ mod changes;
 mod controls;
 mod currencies;
 mod disputes;
+mod keys;
 mod metrics;
 mod orders;
 mod payments;
@@ -30,6 +31,7 @@ pub fn routes(config: &mut Routes) {
     config.configure(controls::routes);
     config.configure(currencies::routes);
     config.configure(disputes::routes);
+    config.configure(keys::routes);
     config.configure(metrics::routes);
     config.configure(orders::routes);
     config.configure(payments::routes);

@@ -1,7 +1,7 @@
 //! What stops or limits a player's stakes now, each with the entry of the change log that says why.
 
 use croupier_actors::players::{self, Player};
-use croupier_actors::staff::{Change, ChangeFilter};
+use croupier_actors::staff::{Author, Change, ChangeFilter};
 use croupier_actors::wallet::WalletError;
 use croupier_rules::money::Currency;
 use croupier_rules::protection::Party;
@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::app::App;
-use crate::protection::{PLAYER_AS_AUTHOR, break_field, limit_field};
+use crate::protection::{break_field, limit_field};
 use crate::web::wire::{AsText, Time};
 
 const MAX_ENTRIES_READ: u32 = 1000;
@@ -76,9 +76,9 @@ pub async fn of(app: &App, player: &Player) -> Result<Vec<Restriction>, WalletEr
 fn origin<'a>(log: &'a [Change], party: Party, field: &str, value: &Value) -> Option<&'a Change> {
     // A key can act for the staff as well as for the operator. Unlike a member's name, a key's has a space.
     let by_party = |entry: &&Change| match party {
-        Party::Player => entry.who == PLAYER_AS_AUTHOR,
-        Party::Staff => entry.who != PLAYER_AS_AUTHOR,
-        Party::Operator => entry.who != PLAYER_AS_AUTHOR && entry.who.contains(' '),
+        Party::Player => entry.who == Author::PLAYER,
+        Party::Staff => entry.who != Author::PLAYER,
+        Party::Operator => entry.who != Author::PLAYER && entry.who.contains(' '),
     };
     let given = |entry: &Change| {
         let [before, after] =

@@ -2,9 +2,9 @@
 
 use actix_web::http::StatusCode;
 use croupier_actors::Services;
-use croupier_actors::players::{self, PlayerError, PlayerId};
+use croupier_actors::players::{self, PlayerError, SessionKey, Sessions};
 use croupier_actors::wallet::callbacks::SessionToken;
-use croupier_actors::wallet::{AccountKey, WalletError};
+use croupier_actors::wallet::{AccountKey, Tx, WalletError};
 use croupier_rules::money::{Currency, Money};
 use serde_json::Value;
 use tokio::sync::Semaphore;
@@ -37,45 +37,48 @@ pub struct Arrival {
     pub token: SessionToken,
     pub currency: Currency,
     pub game: &'static str,
-    /// Whom the token was made for, if it came from our `launch`.
-    pub launched: Option<PlayerId>,
 }
 
-struct Identity {
+/// Whom the operator's wallet has vouched for.
+pub struct Identity {
     user_id: String,
     nickname: Option<String>,
-    token: Option<SessionToken>,
+    token: SessionToken,
+    currency: Currency,
     balance: Money,
 }
 
-impl Callbacks {
-    pub async fn sign_in(&self, services: &Services, arrival: Arrival) -> Result<AccountKey, ApiError> {
-        let Identity { user_id, nickname, token, balance } = self.identify(services, &arrival).await?;
-        let Arrival { currency, launched, .. } = arrival;
-        let token = token.unwrap_or(arrival.token);
-        let entered = services.wallet.request(move |tx| {
-            let player = match players::find_or_create(tx, &user_id) {
-                Ok(player) if !player.is_own() => player,
-                Ok(_) | Err(PlayerError::NotFound) => {
-                    return Err(bad_reply("its userId begins with \"croupier:\""));
-                }
-                Err(error) => return Err(error.into()),
-            };
-            if launched.is_some_and(|launched| launched != player.id) {
-                return Err(ApiError::unauthorized("Unauthorized: this launch is another player's"));
+impl Identity {
+    /// Opens a session, whose bets carry this token. `launched` is the account that our `launch` made it for.
+    pub fn sign_in(
+        self,
+        tx: &mut Tx,
+        sessions: &Sessions,
+        launched: Option<AccountKey>,
+    ) -> Result<(SessionKey, AccountKey), ApiError> {
+        let player = match players::find_or_create(tx, &self.user_id) {
+            Ok(player) if !player.is_own() => player,
+            Ok(_) | Err(PlayerError::NotFound) => {
+                return Err(bad_reply("its userId begins with \"croupier:\""));
             }
-            if let Some(nickname) = nickname.filter(|nickname| *nickname != player.nickname) {
-                players::set_nickname(tx, player.id, &nickname)?;
-            }
-            let account = AccountKey { player: player.id, currency };
-            tx.open_session(account, &token, balance)?;
-            Ok(account)
-        });
-        entered.await
+            Err(error) => return Err(error.into()),
+        };
+        let account = AccountKey { player: player.id, currency: self.currency };
+        if launched.is_some_and(|launched| launched != account) {
+            return Err(ApiError::unauthorized("Unauthorized: this launch is another player's"));
+        }
+        if let Some(nickname) = self.nickname.filter(|nickname| *nickname != player.nickname) {
+            players::set_nickname(tx, player.id, &nickname)?;
+        }
+        let session = sessions.open(tx, player.id)?;
+        tx.keep_init(session, account, &self.token, self.balance)?;
+        Ok((session, account))
     }
+}
 
-    async fn identify(&self, services: &Services, arrival: &Arrival) -> Result<Identity, ApiError> {
-        let Arrival { token, currency, game, .. } = arrival;
+impl Callbacks {
+    pub async fn identify(&self, services: &Services, arrival: &Arrival) -> Result<Identity, ApiError> {
+        let Arrival { token, currency, game } = arrival;
         check_text("auth_token", &token.0, MAX_TOKEN_CHARS).map_err(ApiError::unauthorized)?;
         let denomination = services.currencies.current().enabled(*currency)?.denomination;
 
@@ -86,7 +89,7 @@ impl Callbacks {
         let (reply, fields) = reply::read(self.transport.post(body).await, denomination, token);
 
         match reply.agreed() {
-            Ok(()) => identity(fields, reply.balance, *currency),
+            Ok(()) => identity(fields, reply.balance, arrival),
             Err(WalletError::NoAnswer) => {
                 tracing::warn!(reply = ?reply.summary, "the operator's wallet did not answer an init");
                 Err(ApiError::new(
@@ -106,7 +109,8 @@ impl Callbacks {
     }
 }
 
-fn identity(fields: Fields, balance: Option<Money>, currency: Currency) -> Result<Identity, ApiError> {
+fn identity(fields: Fields, balance: Option<Money>, arrival: &Arrival) -> Result<Identity, ApiError> {
+    let currency = arrival.currency;
     if text(fields.currency).is_some_and(|code| code.parse() != Ok(currency)) {
         return Err(ApiError::unauthorized(format!("Unauthorized: this launch is not in {currency}")));
     }
@@ -130,7 +134,8 @@ fn identity(fields: Fields, balance: Option<Money>, currency: Currency) -> Resul
     Ok(Identity {
         user_id: user_id.ok_or_else(|| bad_reply("it has no userId of 1 to 128 characters"))?,
         nickname,
-        token: token.map(SessionToken),
+        token: token.map_or_else(|| arrival.token.clone(), SessionToken),
+        currency,
         balance: balance.ok_or_else(|| bad_reply(flaw))?,
     })
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use actix_web::http::header::{HeaderValue, SEC_WEBSOCKET_PROTOCOL};
 use actix_web::web::{Data, Payload, Query};
 use actix_web::{HttpRequest, HttpResponse, get};
 use bytestring::ByteString;
@@ -22,6 +23,8 @@ use crate::app::App;
 use crate::web::ApiError;
 use crate::web::websocket::{self, CloseCode, Outbox, Peer};
 use crate::web::wire::AsText;
+
+const BEARER: &str = "bearer";
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "SCREAMING_SNAKE_CASE")]
@@ -123,15 +126,29 @@ pub async fn connect(
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse, ApiError> {
-    let token = handshake.token.as_deref().filter(|token| !token.is_empty());
-    let account = token.map(|token| app.tokens.verify(token)).transpose()?;
-    websocket::accept(&app.clone(), &request, payload, |outbox| {
+    let offered = token_among_protocols(&request);
+    let token = offered.or(handshake.token.as_deref()).filter(|token| !token.is_empty());
+    let caller = token.map(|token| app.tokens.verify(token)).transpose()?;
+    let mut response = websocket::accept(&app.clone(), &request, payload, |outbox| {
         Listener(actix::spawn(async move {
-            if serve(&app, account, &outbox).await.is_err() {
+            let own = outbox.clone();
+            let _watch =
+                caller.as_ref().map(|caller| caller.session.watch(move || own.close(CloseCode::Policy)));
+            if serve(&app, caller.map(|caller| caller.account), &outbox).await.is_err() {
                 outbox.close(CloseCode::Again);
             }
         }))
-    })
+    })?;
+    if offered.is_some() {
+        response.headers_mut().insert(SEC_WEBSOCKET_PROTOCOL, HeaderValue::from_static(BEARER));
+    }
+    Ok(response)
+}
+
+/// A browser can set no other header of a WebSocket, and an address ends up in logs.
+fn token_among_protocols(request: &HttpRequest) -> Option<&str> {
+    let (first, token) = request.headers().get(SEC_WEBSOCKET_PROTOCOL)?.to_str().ok()?.split_once(',')?;
+    (first.trim() == BEARER).then_some(token.trim())
 }
 
 /// Sends the current period and then the balance, and stays subscribed for as long as the socket is open.

@@ -20,6 +20,7 @@ pub use feed::Listeners;
 use crate::app::App;
 use crate::openapi::Routes;
 use crate::settings::ColorSettings;
+use crate::tokens::InSession;
 use crate::web::wire::{Amount, Page};
 use crate::web::{ApiError, ApiResult, Body, Expected, SignedIn, Staff, Success, may, ok};
 use views::{BetView, PeriodView, SettingsView};
@@ -103,7 +104,7 @@ struct BetBody {
 #[post("/api/game/bet")]
 async fn place_bet(
     app: Data<App>,
-    SignedIn(account): SignedIn,
+    InSession { account, session }: InSession,
     request: HttpRequest,
     Body(body): Body<BetBody>,
 ) -> ApiResult<BetView> {
@@ -116,7 +117,8 @@ async fn place_bet(
         Err(_) if account.currency != game_currency => Err(BetError::WrongCurrency(game_currency)),
         parsed => parsed.map_err(BetError::Amount),
     }?;
-    let bet = app.color.bet(BetRequest { account, color, amount, idempotency_key }).await?;
+    let bet =
+        app.color.bet(BetRequest { account, session: Some(session), color, amount, idempotency_key }).await?;
     Ok(Success::with_message("Bet placed successfully", BetView::placed(&bet)))
 }
 

@@ -10,8 +10,8 @@ use actix_web::{Error, HttpRequest};
 
 use super::Act;
 use crate::app::App;
-use crate::web::ApiError;
-use crate::{tokens, web};
+use crate::web::keys::Presented;
+use crate::web::{self, ApiError};
 
 /// Holds a client that ignores its refusals to one of them, or one new socket, a second on each connection.
 const PAUSE_FOR_FLOODS: Duration = Duration::from_secs(1);
@@ -22,7 +22,7 @@ pub async fn throttle<B: MessageBody>(
     next: Next<B>,
 ) -> Result<ServiceResponse<EitherBody<B>>, Error> {
     // An open polling session has a meter of its own.
-    if !has_operator_key(&app, request.request()) && !app.socket_io.knows_session(request.request()) {
+    if !has_key(&app, request.request()) && !app.socket_io.knows_session(request.request()) {
         let allowance = app.limits.allowance(request.request());
         let spent = allowance.spend(Act::Request);
         let is_flood = match spent {
@@ -39,7 +39,10 @@ pub async fn throttle<B: MessageBody>(
     Ok(next.call(request).await?.map_into_left_body())
 }
 
-/// The operator's server speaks for all its players. Comparing hashes tells a timer nothing about the key.
-fn has_operator_key(app: &App, request: &HttpRequest) -> bool {
-    web::bearer(request).is_ok_and(|token| tokens::fingerprint(token) == app.operator_key_fingerprint)
+/// The operator's server speaks for all its players.
+fn has_key(app: &App, request: &HttpRequest) -> bool {
+    match web::bearer(request).ok().and_then(|token| app.keys.recognize(token)) {
+        Some(Presented::Scoped(key)) => !key.suspended,
+        presented => presented.is_some(),
+    }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use croupier_actors::mines::{Answer, Connection, Listener, MinesError, Push, Request, Responder};
+use croupier_actors::players::{PlayerSession, SessionWatch};
 use croupier_actors::wallet::AccountKey;
 use croupier_rules::money::Denomination;
 use parking_lot::Mutex;
@@ -23,7 +24,7 @@ use super::incoming::{self, Command, Refusal};
 use super::outgoing::{
     self, BalanceChange, Bonus, ErrorAck, GameConfig, GameSeeds, GameState, HistoryRow, MyData, Trouble,
 };
-use crate::tokens::TokenError;
+use crate::tokens::{InSession, TokenError};
 use crate::web::wire::{self, AsText};
 
 const CRASHED: &str = "The game failed and was restored from storage";
@@ -49,12 +50,13 @@ async fn authenticate(socket: SocketRef, TryData(auth): TryData<Auth>) -> anyhow
     let from_auth = auth.ok().and_then(|auth| auth.token);
     // A client that refreshes one of the two for a reconnect may leave the other stale.
     let tokens = [&from_auth, &transport.query_token].into_iter().flatten();
-    let account =
+    let verified =
         tokens.map(|token| transport.app.tokens.verify(token)).reduce(|first, second| first.or(second));
-    let account = account.unwrap_or(Err(TokenError::Missing))?;
+    let InSession { account, session } = verified.unwrap_or(Err(TokenError::Missing))?;
     let denomination = transport.app.services.currencies.current().denomination(account.currency)?;
-    let caller =
-        Caller(Arc::new(Identity { transport, account, denomination, line: Mutex::new(Line::Unopened) }));
+    let cut = transport.cut.clone();
+    let (_watch, line) = (session.watch(move || cut.cancel()), Mutex::new(Line::Unopened));
+    let caller = Caller(Arc::new(Identity { transport, account, session, _watch, denomination, line }));
     socket.on_fallback(caller.clone());
     socket.on_disconnect(caller.clone());
     socket.extensions.insert(caller);
@@ -78,6 +80,8 @@ struct Caller(Arc<Identity>);
 struct Identity {
     transport: Arc<Transport>,
     account: AccountKey,
+    session: PlayerSession,
+    _watch: SessionWatch,
     denomination: Denomination,
     line: Mutex<Line>,
 }
@@ -94,7 +98,9 @@ impl Caller {
         let mut line = self.0.line.lock();
         if matches!(*line, Line::Unopened) {
             let client = Client { socket: socket.clone(), caller: self.0.clone() };
-            *line = Line::Open(self.0.transport.app.mines.connect(self.0.account, Box::new(client)));
+            let Identity { transport, account, session, .. } = &*self.0;
+            *line =
+                Line::Open(transport.app.mines.connect(*account, Some(session.clone()), Box::new(client)));
         }
         if let Line::Open(connection) = &*line {
             action(connection);

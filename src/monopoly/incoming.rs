@@ -1,21 +1,32 @@
 //! What clients send.
 
 use croupier_actors::monopoly::{Action, GameCode, Offer, Payer, SeatToken, TableError};
+use croupier_actors::players::PlayerSession;
 use croupier_rules::fairness::{ClientSeed, InvalidClientSeed};
 use croupier_rules::monopoly::{Entrant, InvalidText};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::limits::{TOO_MANY_MESSAGES, TooMany};
-use crate::tokens::Tokens;
+use crate::tokens::{InSession, TokenError, Tokens};
 use crate::web::parse_json;
 use crate::web::wire::Amount;
 
 pub enum Request {
     Create { entrant: Entrant, offer: Offer },
     Join { code: GameCode, entrant: Entrant, offer: Offer },
-    Rejoin { code: GameCode, token: SeatToken },
+    Rejoin { code: GameCode, token: SeatToken, session: Option<PlayerSession> },
     Act { code: Option<GameCode>, player: Option<String>, action: Action },
+}
+
+impl Request {
+    pub fn session(&self) -> Option<PlayerSession> {
+        match self {
+            Request::Create { offer, .. } | Request::Join { offer, .. } => offer.session(),
+            Request::Rejoin { session, .. } => session.clone(),
+            Request::Act { .. } => None,
+        }
+    }
 }
 
 /// The text of each error is the `message` of an `ERROR`.
@@ -80,6 +91,7 @@ pub fn read(text: &str, tokens: &Tokens) -> Result<Request, RequestError> {
         Some("REJOIN_GAME") => {
             return Ok(Request::Rejoin {
                 code: sent.required_code()?,
+                session: sent.session(tokens)?,
                 token: required(sent.seat_token, "seatToken")?.into(),
             });
         }
@@ -120,10 +132,18 @@ impl ClientMessage {
         })
     }
 
+    /// The seat's own token is what resumes it, so a player's token that has merely expired costs nobody a seat.
+    fn session(&self, tokens: &Tokens) -> Result<Option<PlayerSession>, TableError> {
+        match self.token.as_deref().map(|token| tokens.session_of(token)) {
+            Some(Err(ended @ TokenError::Ended)) => Err(TableError::InvalidToken(ended.to_string())),
+            found => Ok(found.and_then(Result::ok)),
+        }
+    }
+
     fn offer(self, tokens: &Tokens) -> Offer {
         let payer = match self.token.map(|token| tokens.verify(&token)) {
             None => Payer::Nobody,
-            Some(Ok(account)) => Payer::Account(account),
+            Some(Ok(InSession { account, session })) => Payer::Account(account, Some(session)),
             Some(Err(reason)) => Payer::Unknown(reason.to_string()),
         };
         Offer { payer, amount: self.stake_amount.map(|amount| amount.0) }

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use actix_web::web::{Data, Payload};
 use actix_web::{HttpRequest, HttpResponse};
 use croupier_actors::monopoly::{Frame, Outlet, TableError, Visitor};
+use croupier_actors::players::{PlayerSession, SessionWatch};
 use croupier_actors::wallet::WalletError;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
@@ -71,30 +72,39 @@ async fn serve(
     mut waiting: mpsc::UnboundedReceiver<Waiting>,
 ) {
     let mut visitor = Visitor::new(app.monopoly.clone(), line.clone());
+    let mut _watch: Option<SessionWatch> = None;
     while let Some((text, _permit)) = waiting.recv().await {
-        if let Err(error) = answer(&app, &address, &mut visitor, &text).await {
-            line.send(&outgoing::error(&error));
+        match answer(&app, &address, &mut visitor, &text).await {
+            Ok(Some(session)) => {
+                let outbox = line.outbox.clone();
+                _watch = Some(session.watch(move || outbox.close(CloseCode::Policy)));
+            }
+            Ok(None) => {}
+            Err(error) => line.send(&outgoing::error(&error)),
         }
     }
 }
 
+/// Returns the session in which a seat was taken. The socket closes when that ends.
 async fn answer(
     app: &App,
     address: &Allowance,
     visitor: &mut Visitor,
     text: &str,
-) -> Result<(), RequestError> {
-    match incoming::read(text, &app.tokens)? {
+) -> Result<Option<PlayerSession>, RequestError> {
+    let request = incoming::read(text, &app.tokens)?;
+    let session = request.session();
+    match request {
         Request::Create { entrant, offer } => {
             let place = address.hold(Resource::Room)?;
             address.spend(Act::Room)?;
             visitor.create(entrant, offer, place).await?;
         }
         Request::Join { code, entrant, offer } => visitor.join(code, entrant, offer).await?,
-        Request::Rejoin { code, token } => visitor.rejoin(code, &token).await?,
+        Request::Rejoin { code, token, .. } => visitor.rejoin(code, &token).await?,
         Request::Act { code, player, action } => visitor.act(code, player, action).await?,
     }
-    Ok(())
+    Ok(session)
 }
 
 struct Line {

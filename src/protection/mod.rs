@@ -1,5 +1,7 @@
 //! Player protection over REST: the same two routes for the player, the staff and the operator's platform.
 
+mod activity;
+mod annulment;
 mod request;
 mod views;
 
@@ -7,56 +9,27 @@ use actix_web::web::{Data, Path};
 use actix_web::{get, put};
 use croupier_actors::players::{self, PlayerError};
 use croupier_actors::staff::Author;
-use croupier_rules::money::Currency;
 use croupier_rules::protection::Party;
-use serde::Serialize;
-use utoipa::ToSchema;
 
 use crate::app::App;
 use crate::openapi::Routes;
 use crate::operator::ExternalId;
-use crate::web::wire::{AsText, Time};
+use crate::tokens::InSession;
 use crate::web::{ApiResult, Body, Operator, SignedIn, Staff, may, ok};
 use request::LimitsRequest;
 use views::LimitsView;
 pub use views::{break_field, limit_field};
 
-/// In the change log. No member of staff has a space in their name.
-pub const PLAYER_AS_AUTHOR: &str = "the player";
-
 pub fn routes(config: &mut Routes) {
     config
-        .service(activity)
+        .configure(activity::routes)
+        .service(annulment::annul)
         .service(own_limits)
         .service(set_own_limits)
         .service(limits_for_staff)
         .service(set_limits_as_staff)
         .service(limits_for_operator)
         .service(set_limits_as_operator);
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-struct Activity {
-    currency: Currency,
-    /// Returns less stakes in every game since the account was opened. An open stake counts as lost.
-    net_result: AsText,
-    /// 0 when the operator has turned the reality check off.
-    reality_check_minutes: u32,
-    server_time: Time,
-}
-
-/// What a page needs to show time played, net result and the reality check.
-#[utoipa::path]
-#[get("/api/user/activity")]
-async fn activity(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<Activity> {
-    let denomination = app.services.currencies.current().denomination(account.currency)?;
-    ok(Activity {
-        currency: account.currency,
-        net_result: AsText::money(denomination, app.services.net_result(account).await?),
-        reality_check_minutes: app.settings.protection.reality_check_minutes,
-        server_time: Time(app.services.clock.now()),
-    })
 }
 
 /// Your limits and breaks.
@@ -71,12 +44,15 @@ async fn own_limits(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<Li
 #[put("/api/user/limits")]
 async fn set_own_limits(
     app: Data<App>,
-    SignedIn(account): SignedIn,
+    InSession { account, session }: InSession,
     Body(mut body): Body<LimitsRequest>,
 ) -> ApiResult<LimitsView> {
     body.currency.get_or_insert(account.currency);
-    let author = Author { who: PLAYER_AS_AUTHOR.to_owned(), address: None, reason: None };
-    body.apply(&app, Party::Player, author, move |tx| Ok(tx.player(account.player)?)).await
+    let author = Author::player();
+    body.apply(&app, Party::Player, author, move |tx| {
+        Ok(session.check().and_then(|()| tx.player(account.player))?)
+    })
+    .await
 }
 
 /// A player's limits and breaks.

@@ -1,4 +1,4 @@
-//! Which routes the operator's key and each role of the staff open.
+//! Which routes the operator's keys and each role of the staff open.
 
 use std::future::{Ready, ready};
 use std::marker::PhantomData;
@@ -7,12 +7,12 @@ use actix_web::body::MessageBody;
 use actix_web::dev::{Payload, ServiceRequest, ServiceResponse};
 use actix_web::middleware::Next;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
-use croupier_actors::staff::{Author, Permission, Session};
+use croupier_actors::staff::{Author, Key, Permission, Session};
 use croupier_actors::wallet::WalletError;
-use subtle::ConstantTimeEq;
 
 use super::ApiError;
 use super::caller::{app, bearer};
+use super::keys::{Presented, scopes};
 use super::wire::check_text;
 use crate::app::App;
 use crate::limits::client_address;
@@ -42,10 +42,11 @@ pub mod may {
     needs!(View, Review, Pay, Assist, Configure, ManageStaff);
 }
 
-/// A request with the operator's key, or from a member of staff whose role has the permission `N`.
+/// A request with a key that opens its route, or from a member of staff whose role has the permission `N`.
 pub struct Staff<N> {
-    /// `None` for the operator's key.
+    /// `None` for a key.
     pub session: Option<Session>,
+    who: String,
     address: Option<String>,
     need: PhantomData<N>,
 }
@@ -54,8 +55,7 @@ impl<N> Staff<N> {
     /// The author of a change for which a reason is optional.
     pub fn author(&self, reason: Option<String>) -> Result<Author, ApiError> {
         let reason = checked_reason(reason)?;
-        let who = self.session.as_ref().map_or(Operator::NAME, |session| &session.member.name).to_owned();
-        Ok(Author { who, address: self.address.clone(), reason })
+        Ok(Author { who: self.who.clone(), address: self.address.clone(), reason })
     }
 
     /// The author of a change that needs a reason.
@@ -72,7 +72,7 @@ impl<N: Need> FromRequest for Staff<N> {
     type Future = Ready<Result<Self, ApiError>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        ready(identify(request, "log in, or send the operator's key").and_then(|session| {
+        ready(identify(request, "log in, or send the operator's key").and_then(|(who, session)| {
             if let Some(role) = session.as_ref().map(|session| session.member.role)
                 && !role.permissions().contains(&N::PERMISSION)
             {
@@ -81,22 +81,20 @@ impl<N: Need> FromRequest for Staff<N> {
                     role.name()
                 )));
             }
-            Ok(Staff { session, address: address_for_log(request), need: PhantomData })
+            Ok(Staff { session, who, address: address_for_log(request), need: PhantomData })
         }))
     }
 }
 
-/// A request with the operator's key. No member of staff has these routes, which are for the operator's platform.
+/// A request with a key that opens its route. No member of staff has these routes, which are for the operator's platform.
 pub struct Operator {
+    who: String,
     address: Option<String>,
 }
 
 impl Operator {
-    /// In the change log. No member's name has a space.
-    const NAME: &str = "operator key";
-
     pub fn author(&self) -> Author {
-        Author { who: Self::NAME.to_owned(), address: self.address.clone(), reason: None }
+        Author { who: self.who.clone(), address: self.address.clone(), reason: None }
     }
 
     pub fn author_with(&self, reason: Option<String>) -> Result<Author, ApiError> {
@@ -115,26 +113,46 @@ impl FromRequest for Operator {
     type Future = Ready<Result<Self, ApiError>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        ready(identify(request, "the operator's key is required").and_then(|session| match session {
-            None => Ok(Operator { address: address_for_log(request) }),
+        ready(identify(request, "the operator's key is required").and_then(|(who, session)| match session {
+            None => Ok(Operator { who, address: address_for_log(request) }),
             Some(_) => Err(ApiError::forbidden("Forbidden: only the operator's key opens this route")),
         }))
     }
 }
 
-/// The caller's session, or `None` for the operator's key.
-fn identify(request: &HttpRequest, advice: &str) -> Result<Option<Session>, ApiError> {
-    let app = app(request);
-    let is_key =
-        |token| tokens::fingerprint(token).as_bytes().ct_eq(app.operator_key_fingerprint.as_bytes()).into();
-    match (bearer(request), request.extensions_mut().remove::<Result<Option<Session>, WalletError>>()) {
-        (Ok(token), _) if is_key(token) => Ok(None),
-        (Ok(token), _) if app.tokens.verify(token).is_ok() => {
+/// The caller's name in the change log, and their session unless they came with a key. A key's name has a space,
+/// which no member's has.
+fn identify(request: &HttpRequest, advice: &str) -> Result<(String, Option<Session>), ApiError> {
+    let (app, token) = (app(request), bearer(request).unwrap_or_default());
+    let found = request.extensions_mut().remove::<Result<Option<Session>, WalletError>>();
+    match (app.keys.recognize(token), found) {
+        (Some(Presented::OperatorKey), _) => Ok(("operator key".to_owned(), None)),
+        (Some(Presented::Scoped(key)), _) => {
+            check_scope(request, &key).map(|()| (format!("key {}", key.name), None))
+        }
+        (_, Some(Ok(Some(session)))) => Ok((session.member.name.clone(), Some(session))),
+        (_, Some(Err(error))) => Err(error.into()),
+        _ if app.tokens.verify(token).is_ok() => {
             Err(ApiError::forbidden("Forbidden: a player's token does not open this route"))
         }
-        (_, Some(Ok(Some(session)))) => Ok(Some(session)),
-        (_, Some(Err(error))) => Err(error.into()),
         _ => Err(ApiError::unauthorized(format!("Unauthorized: {advice}"))),
+    }
+}
+
+fn check_scope(request: &HttpRequest, key: &Key) -> Result<(), ApiError> {
+    if key.suspended {
+        return Err(ApiError::unauthorized(
+            "Unauthorized: this key is suspended after a restore, until an admin confirms it",
+        ));
+    }
+    let pattern = request.match_pattern().unwrap_or_default();
+    let opening: Vec<_> = scopes::opening(request.method().as_str(), &pattern).collect();
+    match opening.first() {
+        _ if opening.iter().any(|scope| key.scopes.contains(scope)) => Ok(()),
+        Some(scope) => {
+            Err(ApiError::forbidden(format!("Forbidden: this key lacks the {} scope", scope.name())))
+        }
+        None => Err(ApiError::forbidden("Forbidden: no key with scopes opens this route")),
     }
 }
 

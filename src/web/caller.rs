@@ -9,8 +9,9 @@ use actix_web::{FromRequest, HttpRequest};
 use croupier_actors::wallet::AccountKey;
 
 use super::ApiError;
+use super::keys::Presented;
 use crate::app::App;
-use crate::tokens::TokenError;
+use crate::tokens::{InSession, TokenError};
 
 /// A request with a player's token.
 pub struct SignedIn(pub AccountKey);
@@ -20,13 +21,31 @@ impl FromRequest for SignedIn {
     type Future = Ready<Result<Self, ApiError>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        ready(
-            bearer(request)
-                .and_then(|token| app(request).tokens.verify(token))
-                .map(SignedIn)
-                .map_err(Into::into),
-        )
+        ready(InSession::extract(request).into_inner().map(|caller| SignedIn(caller.account)))
     }
+}
+
+impl FromRequest for InSession {
+    type Error = ApiError;
+    type Future = Ready<Result<Self, ApiError>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(read_token(request, |token| app(request).tokens.verify(token)))
+    }
+}
+
+/// Reads the request's token as a player's.
+pub fn read_token<T>(
+    request: &HttpRequest,
+    read: impl FnOnce(&str) -> Result<T, TokenError>,
+) -> Result<T, ApiError> {
+    let token = bearer(request)?;
+    read(token).map_err(|error| match app(request).keys.recognize(token) {
+        Some(Presented::Scoped(key)) if !key.suspended => {
+            ApiError::forbidden("Forbidden: only a player's token opens this route")
+        }
+        _ => error.into(),
+    })
 }
 
 pub(super) fn app(request: &HttpRequest) -> &App {

@@ -6,6 +6,7 @@ mod caller;
 pub mod connection;
 mod dots;
 mod expected;
+pub mod keys;
 mod reply;
 mod sockets;
 pub mod websocket;
@@ -15,7 +16,7 @@ pub use access::{
     Operator, Staff, address_for_log, find_staff_session, may, new_session_token, session_hash,
 };
 pub use body::{Body, OptionalBody, explain_bad_requests, parse_json, read_body};
-pub use caller::{SignedIn, bearer, country, origin};
+pub use caller::{SignedIn, bearer, country, origin, read_token};
 pub use dots::unescape_dots;
 pub use expected::Expected;
 pub use reply::{ApiError, ApiResult, Bare, Success, Text, no_such_route, ok};

@@ -201,7 +201,7 @@ impl From<WalletError> for ApiError {
             }
             WalletError::Blocked | WalletError::Protected(_) => StatusCode::FORBIDDEN,
             WalletError::HeldByOperator(_) | WalletError::DemoOnly => StatusCode::BAD_REQUEST,
-            WalletError::SessionEnded => StatusCode::UNAUTHORIZED,
+            WalletError::SessionEnded | WalletError::SignedOut => StatusCode::UNAUTHORIZED,
             WalletError::Declined => StatusCode::FORBIDDEN,
             WalletError::NoAnswer => StatusCode::SERVICE_UNAVAILABLE,
             WalletError::Stale => StatusCode::CONFLICT,

@@ -111,7 +111,7 @@ async fn demo_and_registration_can_be_switched_off() {
 async fn a_token_that_is_expired_forged_or_foreign_gets_401() {
     let casino = Casino::start().await;
     let token = casino.guest().await.token;
-    let claims: serde_json::Value = json!({"player": 1, "currency": "DEMO", "exp": 4_000_000_000_u64});
+    let claims: serde_json::Value = json!({"sid": 1, "player": 1, "currency": "DEMO", "exp": 1_760_832_000});
     let secret = std::fs::read_to_string(casino.folder().join("token.key")).unwrap();
     let key = jsonwebtoken::EncodingKey::from_secret(
         format!("{}:{}", secret.trim(), casino.services().epoch).as_bytes(),

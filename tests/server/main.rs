@@ -1,6 +1,7 @@
 //! The real server, over real sockets and real SQLite. One binary, since each costs a link.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod access;
 mod accounts;
 mod callbacks;
 mod color;

@@ -28,7 +28,14 @@ fn order(account: AccountKey, key: impl ToString, change: i64) -> Order {
 }
 
 fn stake(account: AccountKey, amount: i64) -> StakeRequest {
-    StakeRequest { account, game: "test", amount: Money(amount), bonus_id: None, return_basis_points: 10_000 }
+    StakeRequest {
+        account,
+        session: None,
+        game: "test",
+        amount: Money(amount),
+        bonus_id: None,
+        return_basis_points: 10_000,
+    }
 }
 
 /// Holds the writer inside a batch, so that what is queued next shares the one after it.

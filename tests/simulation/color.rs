@@ -72,6 +72,7 @@ impl World {
     pub async fn send_bet(&self, server: &Server, wager: &Wager) -> Result<Receipt, BetError> {
         let request = BetRequest {
             account: self.key(wager.account),
+            session: None,
             color: Color::ALL[wager.color],
             amount: Money(wager.amount),
             idempotency_key: wager.key.clone(),

@@ -132,7 +132,7 @@ impl World {
             self.tabs.remove(0);
         }
         let balance = Arc::<Mutex<_>>::default();
-        let connection = server.mines.connect(self.key(account), Box::new(Screen(balance.clone())));
+        let connection = server.mines.connect(self.key(account), None, Box::new(Screen(balance.clone())));
         let tab = Tab { account, connection, balance };
         self.trace.line(format!("{account} opens a tab"));
         assert_eq!(tab.round(Request::State).await.unwrap(), self.model.mines.open_view(account));

@@ -102,7 +102,7 @@ impl World {
         };
         let payment: Option<(Account, i64)> = account.zip(amount);
         let offer = Offer {
-            payer: account.map_or(Payer::Nobody, |account| Payer::Account(self.key(account))),
+            payer: account.map_or(Payer::Nobody, |account| Payer::Account(self.key(account), None)),
             amount: payment.map(|(account, amount)| account.currency.text(amount)),
         };
         (Applicant { name, client_seed, resumable, payment }, entrant, offer)

@@ -9,7 +9,7 @@ use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::{GAME, Period, periods};
-use crate::players::PlayerId;
+use crate::players::{PlayerId, PlayerSession};
 use crate::storage::{cached, corrupt};
 use crate::wallet::{
     AccountKey, Admission, Stake, StakeId, StakeJob, StakeRequest, Tx, WalletError, wraps_wallet_errors,
@@ -20,6 +20,7 @@ pub const MAX_BETS_PER_PERIOD: i64 = 10_000;
 
 pub struct BetRequest {
     pub account: AccountKey,
+    pub session: Option<PlayerSession>,
     pub color: Color,
     pub amount: Money,
     /// With a key that the player has used, the answer is the bet as it was first placed.
@@ -189,6 +190,7 @@ impl Placement {
     pub fn stake(&self) -> StakeRequest {
         StakeRequest {
             account: self.request.account,
+            session: self.request.session.clone(),
             game: GAME,
             amount: self.request.amount,
             bonus_id: None,
@@ -225,7 +227,7 @@ impl StakeJob for Placement {
 
     fn record(self, tx: &mut Tx, stake: &Stake) -> Result<Bet, BetError> {
         let Placement { request, period, placed_at } = self;
-        let BetRequest { account: AccountKey { player, .. }, color, amount, idempotency_key } = request;
+        let BetRequest { account: AccountKey { player, .. }, color, amount, idempotency_key, .. } = request;
         let id = stake.id;
         cached!(
             "INSERT INTO color_bets (stake_id, period, player_id, color, amount, placed_at, previous_id)

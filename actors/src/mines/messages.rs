@@ -7,7 +7,7 @@ use croupier_rules::time::Timestamp;
 use tokio::sync::oneshot;
 
 use super::{BonusError, BonusStatus, Grant, NextSeeds, StoredRound};
-use crate::players::Player;
+use crate::players::{Player, PlayerSession};
 use crate::staff::Author;
 use crate::wallet::{StakeId, WalletError, wraps_wallet_errors};
 
@@ -95,6 +95,7 @@ pub(super) enum Message {
     Request {
         from: ListenerId,
         currency: Currency,
+        session: Option<PlayerSession>,
         request: Request,
         responder: Box<dyn Responder>,
     },

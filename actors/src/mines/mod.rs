@@ -25,7 +25,7 @@ pub use rounds::StoredRound;
 pub use seeds::NextSeeds;
 
 use crate::Services;
-use crate::players::PlayerId;
+use crate::players::{PlayerId, PlayerSession};
 use crate::runtime::{Busy, Mailbox, Quota};
 use crate::wallet::{AccountKey, Tx, WalletError};
 use messages::{ListenerId, Message};
@@ -58,7 +58,12 @@ impl Mines {
     }
 
     /// Connects a socket to its player's actor. The listener gets the opening pushes before any answer.
-    pub fn connect(&self, account: AccountKey, listener: Box<dyn Listener>) -> Connection {
+    pub fn connect(
+        &self,
+        account: AccountKey,
+        session: Option<PlayerSession>,
+        listener: Box<dyn Listener>,
+    ) -> Connection {
         let id = ListenerId(self.next_listener.fetch_add(1, Relaxed));
         let mailbox = self.session(account.player);
         if let Err(Busy(Message::Attach { listener, .. })) =
@@ -66,7 +71,7 @@ impl Mines {
         {
             listener.close();
         }
-        Connection { id, currency: account.currency, mailbox, quota: Quota::new(SOCKET_QUOTA) }
+        Connection { id, currency: account.currency, session, mailbox, quota: Quota::new(SOCKET_QUOTA) }
     }
 
     /// Grants free bets, once for each `bonus_id`.
@@ -106,6 +111,7 @@ impl Mines {
 pub struct Connection {
     id: ListenerId,
     currency: Currency,
+    session: Option<PlayerSession>,
     mailbox: Mailbox<MinesSession>,
     quota: Quota,
 }
@@ -113,7 +119,8 @@ pub struct Connection {
 impl Connection {
     /// Requests are carried out in the order sent, and each is answered once.
     pub fn send(&self, request: Request, responder: Box<dyn Responder>) {
-        let message = Message::Request { from: self.id, currency: self.currency, request, responder };
+        let (from, currency, session) = (self.id, self.currency, self.session.clone());
+        let message = Message::Request { from, currency, session, request, responder };
         if let Err(Busy(Message::Request { responder, .. })) = self.mailbox.request_from(&self.quota, message)
         {
             responder.respond(Err(WalletError::Busy.into()));

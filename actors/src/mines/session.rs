@@ -16,7 +16,7 @@ use super::rounds::{self, Begin, StoredRound};
 use super::seeds::{NextSeeds, Standing};
 use super::{GAME, bonuses};
 use crate::Services;
-use crate::players::{self, Player, PlayerId};
+use crate::players::{self, Player, PlayerId, PlayerSession};
 use crate::runtime::{Behavior, Seeds, WeakMailbox};
 use crate::staff::Author;
 use crate::wallet::{AccountKey, StakeId, StakeRequest, Tx, WalletError};
@@ -83,8 +83,8 @@ impl Behavior for MinesSession {
     async fn handle(&mut self, message: Message) {
         // The rare paths are boxed, which keeps the future of a plain move small.
         match message {
-            Message::Request { from, currency, request, responder } => {
-                self.serve(from, currency, request, responder).await
+            Message::Request { from, currency, session, request, responder } => {
+                self.serve(from, currency, session, request, responder).await
             }
             Message::Attach { id, currency, listener } => Box::pin(self.attach(id, currency, listener)).await,
             Message::Detach(id) => self.audience.leave(id),
@@ -180,11 +180,12 @@ impl MinesSession {
         &mut self,
         from: ListenerId,
         currency: Currency,
+        session: Option<PlayerSession>,
         request: Request,
         responder: Box<dyn Responder>,
     ) {
         self.audience.will_show_balances();
-        match self.carry_out(currency, request).await {
+        match self.carry_out(currency, session, request).await {
             Ok(Outcome::Moved(stored)) => {
                 responder.respond(Ok(Answer::Round(Some(&stored))));
                 self.announce(&stored, Some(from)).await;
@@ -205,9 +206,15 @@ impl MinesSession {
         self.audience.show_balances();
     }
 
-    async fn carry_out(&mut self, currency: Currency, request: Request) -> Result<Outcome, MinesError> {
+    async fn carry_out(
+        &mut self,
+        currency: Currency,
+        session: Option<PlayerSession>,
+        request: Request,
+    ) -> Result<Outcome, MinesError> {
+        session.iter().try_for_each(PlayerSession::check)?;
         Ok(match request {
-            Request::Play(play) => Outcome::Moved(self.play(currency, play).await?),
+            Request::Play(play) => Outcome::Moved(self.play(currency, session, play).await?),
             Request::Step(cell) => Outcome::Moved(
                 self.advance(currency, RuleError::NothingToStep, |round| round.step(cell)).await?,
             ),
@@ -232,7 +239,12 @@ impl MinesSession {
         })
     }
 
-    async fn play(&mut self, currency: Currency, play: Play) -> Result<StoredRound, MinesError> {
+    async fn play(
+        &mut self,
+        currency: Currency,
+        session: Option<PlayerSession>,
+        play: Play,
+    ) -> Result<StoredRound, MinesError> {
         if self.open_round(currency).await?.is_some() {
             return Err(RuleError::AlreadyPlaying.into());
         }
@@ -256,6 +268,7 @@ impl MinesSession {
         let account = AccountKey { player: self.player, currency };
         let request = StakeRequest {
             account,
+            session,
             game: GAME,
             amount: play.amount,
             bonus_id: play.bonus_id.clone(),

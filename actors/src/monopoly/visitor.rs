@@ -9,6 +9,7 @@ use croupier_rules::monopoly::{ChatText, Entrant, Stake};
 use super::client::Client;
 use super::room::{self, Message, Reply, Room};
 use super::{GameCode, Monopoly, Outlet, SeatToken, TableError, seats, store};
+use crate::players::PlayerSession;
 use crate::runtime::{Mailbox, Quota};
 use crate::wallet::AccountKey;
 
@@ -31,7 +32,7 @@ pub enum Payer {
     Nobody,
     /// A token was sent and refused, for this reason. That matters only at a staked table.
     Unknown(String),
-    Account(AccountKey),
+    Account(AccountKey, Option<PlayerSession>),
 }
 
 /// What a player brings to pay a stake with. A free table ignores it.
@@ -41,13 +42,20 @@ pub struct Offer {
 }
 
 impl Offer {
+    pub fn session(&self) -> Option<PlayerSession> {
+        match &self.payer {
+            Payer::Account(_, session) => session.clone(),
+            Payer::Nobody | Payer::Unknown(_) => None,
+        }
+    }
+
     /// The account that is to pay `stake`.
     pub(super) fn account_for(&self, stake: Stake) -> Result<AccountKey, TableError> {
         let Stake { denomination, amount } = stake;
         let account = match &self.payer {
             Payer::Nobody => return Err(TableError::TokenRequired(denomination.describe(amount))),
             Payer::Unknown(reason) => return Err(TableError::InvalidToken(reason.clone())),
-            Payer::Account(account) => *account,
+            Payer::Account(account, _) => *account,
         };
         if account.currency != denomination.currency {
             return Err(TableError::WrongCurrency(denomination.currency));
@@ -91,7 +99,7 @@ impl Visitor {
         let stake = match (&offer.payer, amount) {
             (Payer::Nobody, _) | (_, None) => None,
             (Payer::Unknown(reason), Some(_)) => return Err(TableError::InvalidToken(reason.clone())),
-            (Payer::Account(account), Some(amount)) => Some(self.game.stake(account.currency, amount)?),
+            (Payer::Account(account, _), Some(amount)) => Some(self.game.stake(account.currency, amount)?),
         };
         self.leave_room().await?;
         let (code, room) = self.game.create(stake, Box::new(place)).await?;

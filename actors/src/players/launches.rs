@@ -5,12 +5,13 @@ use std::time::Duration;
 use diesel::prelude::*;
 
 use super::PlayerId;
-use crate::Services;
 use crate::storage::corrupt;
 use crate::wallet::{AccountKey, Tx, WalletError};
 
 /// Long enough that reloading the page works.
 const LIFETIME: Duration = Duration::from_secs(60 * 60);
+/// The operator's wallet may vouch for a launch's token after its hour, so its end is remembered for longer.
+const REMEMBERED: Duration = Duration::from_secs(24 * 60 * 60);
 
 diesel::table! {
     launches (token_hash) {
@@ -19,6 +20,7 @@ diesel::table! {
         currency -> Text,
         return_url -> Nullable<Text>,
         expires_at -> BigInt,
+        ended -> Bool,
     }
 }
 
@@ -32,7 +34,8 @@ impl Launch {
     /// Stores the launch under its token's hash, so that a copy of the database signs nobody in.
     pub fn save(&self, tx: &mut Tx, token_hash: &str) -> Result<(), WalletError> {
         let now = tx.now();
-        diesel::delete(launches::table.filter(launches::expires_at.le(now.0))).execute(tx.db())?;
+        diesel::delete(launches::table.filter(launches::expires_at.le((now - REMEMBERED).0)))
+            .execute(tx.db())?;
         let row = (
             launches::token_hash.eq(token_hash),
             launches::player_id.eq(self.account.player.0),
@@ -43,18 +46,29 @@ impl Launch {
         diesel::insert_into(launches::table).values(row).execute(tx.db())?;
         Ok(())
     }
+
+    /// The launch with this token, unless it has expired.
+    ///
+    /// # Errors
+    /// [`WalletError::SessionEnded`] if it was ended with its player's sessions.
+    pub fn find(tx: &mut Tx, token_hash: &str) -> Result<Option<Launch>, WalletError> {
+        let row: Option<(String, i64, String, Option<String>, i64, bool)> =
+            launches::table.find(token_hash).get_result(tx.db()).optional()?;
+        match row {
+            Some((.., true)) => Err(WalletError::SessionEnded),
+            Some((_, player, currency, return_url, expires_at, _)) if expires_at > tx.now().0 => {
+                let currency = currency.parse().map_err(corrupt)?;
+                Ok(Some(Launch { account: AccountKey { player: PlayerId(player), currency }, return_url }))
+            }
+            _ => Ok(None),
+        }
+    }
 }
 
-impl Services {
-    /// The launch with this token, unless it has expired.
-    pub async fn launch(&self, token_hash: String) -> Result<Option<Launch>, WalletError> {
-        let live = launches::table.find(token_hash).filter(launches::expires_at.gt(self.clock.now().0));
-        let query = live.select((launches::player_id, launches::currency, launches::return_url));
-        let convert = |(player, currency, return_url): (i64, String, Option<String>)| {
-            let account =
-                AccountKey { player: PlayerId(player), currency: currency.parse().map_err(corrupt)? };
-            Ok(Launch { account, return_url })
-        };
-        self.readers().read(move |db| query.get_result(db).optional()?.map(convert).transpose()).await
-    }
+/// Returns how many of them had not expired.
+pub(super) fn end_all(tx: &mut Tx, player: PlayerId) -> QueryResult<usize> {
+    let open = launches::table.filter(launches::player_id.eq(player.0).and(launches::ended.eq(false)));
+    let live: i64 = open.filter(launches::expires_at.gt(tx.now().0)).count().get_result(tx.db())?;
+    diesel::update(open).set(launches::ended.eq(true)).execute(tx.db())?;
+    Ok(live as usize)
 }

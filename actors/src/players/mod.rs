@@ -1,14 +1,20 @@
 //! Players: guests, registered players, and those whom the operator knows by an id of its own.
 
+mod holdings;
 mod launches;
 mod nicknames;
+mod passwords;
+mod sessions;
 
 use croupier_rules::money::{Currency, Denomination, Money};
 use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+pub use holdings::{Holding, OpenStakes};
 pub use launches::Launch;
+pub use passwords::{offer_reset, owner_of_reset, set_password, still_has_password};
+pub use sessions::{Ended, PlayerSession, SessionKey, SessionWatch, Sessions};
 
 use crate::Services;
 use crate::wallet::{AccountKey, CashierError, Order, OrderKind, Tx, WalletError, wraps_wallet_errors};
@@ -60,6 +66,10 @@ impl Player {
         self.external_id.starts_with(OWN_ID_PREFIX)
     }
 
+    pub fn is_guest(&self) -> bool {
+        self.is_own() && self.username.is_none()
+    }
+
     /// `guest`, `registered`, or `operator` for a player of the operator's.
     pub fn kind(&self) -> &'static str {
         match (self.is_own(), &self.username) {
@@ -89,6 +99,10 @@ pub enum PlayerError {
     UsernameTaken,
     #[error("Player not found")]
     NotFound,
+    #[error("Only a player who registered here has a password")]
+    NoPassword,
+    #[error("This link has expired or has been used; ask for a new one")]
+    DeadResetLink,
     #[error(transparent)]
     Cashier(#[from] CashierError),
     #[error(transparent)]
@@ -165,6 +179,20 @@ pub fn sign_up(
     Ok(player)
 }
 
+/// Makes a guest a registered player, who keeps everything.
+///
+/// # Errors
+/// The username is taken.
+pub fn register_guest(tx: &mut Tx, guest: PlayerId, credentials: &Credentials) -> Result<(), PlayerError> {
+    let Credentials { username, password_hash } = credentials;
+    if find_login(tx.db(), username)?.is_some() {
+        return Err(PlayerError::UsernameTaken);
+    }
+    let named = (players::username.eq(username), players::nickname.eq(username));
+    diesel::update(players::table.find(guest.0)).set(named).execute(tx.db())?;
+    Ok(set_password(tx, guest, password_hash)?)
+}
+
 /// The player whom the operator calls `external_id`, created on first mention.
 ///
 /// # Errors
@@ -204,6 +232,12 @@ pub fn enter(tx: &mut Tx, account: AccountKey) -> Result<Profile, WalletError> {
 impl Tx<'_> {
     pub fn player(&mut self, id: PlayerId) -> Result<Player, WalletError> {
         Ok(find(self.db(), id)?)
+    }
+
+    /// As [`enter`], but the currency may be disabled.
+    pub fn profile(&mut self, account: AccountKey) -> Result<Profile, WalletError> {
+        let (player, denomination) = (self.player(account.player)?, self.denomination(account.currency)?);
+        Ok(Profile { player, denomination, balance: self.open_account(account)?.amount })
     }
 }
 

@@ -1,8 +1,10 @@
 //! Player protection in storage. The wallet's gate asks [`check`] about each stake of a protected player.
 
+mod annulment;
 pub(crate) mod audit;
 mod changes;
 mod marks;
+mod sitting;
 mod standing;
 mod store;
 mod tally;
@@ -14,8 +16,10 @@ use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 
+pub use annulment::annul_breaks;
 pub use changes::{Change, Protection, ProtectionError, Update, open_account};
 pub(crate) use marks::add_round;
+pub use sitting::{Count, Sitting};
 pub use standing::{LimitInForce, Standing};
 
 use crate::storage::cached;

@@ -66,6 +66,13 @@ pub struct ChangeFilter {
 }
 
 impl Author {
+    pub const PLAYER: &str = "the player";
+
+    /// The player whom the change is about.
+    pub fn player() -> Author {
+        Author { who: Self::PLAYER.to_owned(), address: None, reason: None }
+    }
+
     /// Logs that `action` (such as `player.block`) took `subject` (such as `player:alice`) from `before` to
     /// `after`. When those two are equal nothing changed, as in a repeated request, and nothing is logged.
     ///

@@ -15,6 +15,8 @@ pub enum WalletError {
     Paused,
     #[error("Unauthorized: the casino has ended this session; open the game again")]
     SessionEnded,
+    #[error("Unauthorized: this session has ended")]
+    SignedOut,
     #[error("The casino declined this bet")]
     Declined,
     #[error(

@@ -8,6 +8,7 @@ use crate::protection;
 use crate::storage::cached;
 
 pub(super) fn check(tx: &mut Tx, request: &StakeRequest) -> Result<(), WalletError> {
+    request.session.iter().try_for_each(|session| session.check())?;
     let (blocked, protected, enabled, paused): (bool, bool, bool, bool) = cached!(
         "SELECT blocked, protected,
                 EXISTS (SELECT 1 FROM currencies WHERE code = ? AND enabled),

@@ -14,7 +14,7 @@ use super::ledger::{Entries, Transfer};
 use super::revenue::{Closing, Takings};
 use super::schema::stakes;
 use super::{AccountKey, Tx, WalletError, gate};
-use crate::players::PlayerId;
+use crate::players::{PlayerId, PlayerSession};
 use crate::storage::{cached, corrupt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -23,6 +23,8 @@ pub struct StakeId(pub i64);
 #[derive(Clone, Debug)]
 pub struct StakeRequest {
     pub account: AccountKey,
+    /// The one that the player asked in. The operator's wallet takes no stake without it.
+    pub session: Option<PlayerSession>,
     /// `mines`, `color` or `monopoly`. The ledger only passes it on to reports.
     pub game: &'static str,
     pub amount: Money,

@@ -3,6 +3,7 @@ use serde_json::json;
 use super::books::token_of;
 use super::platform::{signed_in, trade};
 use super::*;
+use crate::monopoly::client::{Client, paying};
 use crate::support::{OPERATOR_ID, OPERATOR_KEY};
 
 #[tokio::test]
@@ -30,16 +31,36 @@ async fn init_vouches_for_the_operators_token_and_may_replace_it() {
 }
 
 #[tokio::test]
-async fn every_game_bets_with_the_token_of_the_latest_init() {
-    let (casino, platform, player) = start().await;
-    let body =
-        json!({"operator": OPERATOR_ID, "auth_token": "for colour", "currency": "USD", "game_mode": "color"});
+async fn each_session_bets_with_its_own_token_in_every_game() {
+    let (mut casino, platform, older) = start().await;
     let vouch = async {
         platform.next("init").await.answer(200, json!({"code": "OK", "userId": "p", "balance": 100}))
     };
-    assert_eq!(tokio::join!(casino.post("/api/auth", "", body), vouch).0.status, 200);
-    assert_eq!(platform.accepting("bet", color_bet(&casino, &player, 10)).await.1["token"], "for colour");
-    assert_eq!(win(&casino, &platform, &player).await["token"], "for colour");
+    let newer = signed_in("p", &tokio::join!(trade(&casino, "newer", "USD"), vouch).0);
+    casino.restart().await;
+    for (player, token) in [(&older, token_of("p")), (&newer, "newer".to_owned())] {
+        let mut mines = MinesClient::connect(&casino, &player.token).await;
+        let mut table = Client::connect(&casino, "a", "").await;
+        let refuse = async || assert_eq!(platform.next("bet").await.refuse("INVALID_TOKEN")["token"], token);
+        tokio::join!(color_bet(&casino, player, 10), refuse()).0.refused(401, "ended");
+        tokio::join!(mines.refused(play(10, 3), "ended"), refuse());
+        assert!(
+            tokio::join!(table.refusal("CREATE_GAME", paying(player, "10")), refuse()).0.contains("ended")
+        );
+    }
+}
+
+#[tokio::test]
+async fn an_ended_session_is_still_paid_and_its_launch_stays_dead_whatever_the_wallet_says() {
+    let (casino, platform, player) = start().await;
+    let body = json!({"playerId": "p", "currency": "USD", "game": "mines"});
+    let launch = casino.post("/api/operator/launch", OPERATOR_KEY, body).await.data();
+    let bet = win(&casino, &platform, &player).await;
+    let end = casino.request(reqwest::Method::DELETE, "/api/operator/players/p/sessions", OPERATOR_KEY);
+    Reply::to(end).await.data();
+    assert_eq!(platform.next("withdraw").await.accept()["token"], bet["token"]);
+    casino.clock.advance(2 * 3600 * SECOND);
+    trade(&casino, launch["authToken"].as_str().unwrap(), "USD").await.refused(401, "ended");
 }
 
 #[tokio::test]

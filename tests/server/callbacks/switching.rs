@@ -61,7 +61,7 @@ async fn our_wallet_starts_only_once_the_operators_is_owed_nothing() {
     casino.restart().await;
     assert_eq!(casino.balance(&player).await, "0.00");
     assert_eq!(casino.transfer(&player, "deposit", "5").await.data()["balance"], "5.00");
-    assert_eq!(casino.number("SELECT count(*) FROM wallet_sessions"), 0);
+    assert_eq!(casino.number("SELECT count(wallet_token) FROM player_sessions"), 0);
 }
 
 #[tokio::test]

@@ -26,6 +26,18 @@ const ACCESS: &[(&str, &str)] = &[
     ("POST /api/auth/register", ANYBODY),
     ("POST /api/auth/login", ANYBODY),
     ("POST /api/auth/currency", PLAYER),
+    ("POST /api/auth/password-reset", ANYBODY),
+    ("PUT /api/user/password", PLAYER),
+    ("GET /api/user/balances", PLAYER),
+    ("POST /api/user/activity", PLAYER),
+    ("DELETE /api/operator/players/{playerId}/sessions", KEY),
+    ("DELETE /api/admin/players/{playerId}/sessions", SUPPORT),
+    ("POST /api/admin/players/{playerId}/password-reset", SUPPORT),
+    ("POST /api/admin/players/{playerId}/breaks/annul", ADMIN),
+    ("GET /api/admin/keys", ADMIN),
+    ("POST /api/admin/keys", ADMIN),
+    ("POST /api/admin/keys/{id}/confirm", ADMIN),
+    ("DELETE /api/admin/keys/{id}", ADMIN),
     ("GET /api/user/profile", PLAYER),
     ("GET /api/user/transactions", PLAYER),
     ("GET /api/game/period/current", ANYBODY),
@@ -90,8 +102,9 @@ const ACCESS: &[(&str, &str)] = &[
     ("GET /api/admin/payments", STAFF),
     ("POST /api/admin/payments/retry", FINANCE),
     ("POST /api/admin/payments/{id}/retry", FINANCE),
-    // Last, since it ends the sessions.
+    // Last, since they end the sessions.
     ("POST /api/admin/logout", STAFF),
+    ("POST /api/auth/logout", PLAYER),
 ];
 
 /// Each operation of the served document, as `METHOD /path`.
@@ -143,7 +156,9 @@ async fn each_route_opens_to_exactly_its_callers() {
 
         let (_, operation) = operations.iter().find(|(name, _)| name == route).unwrap();
         let stated = operation["security"].as_array().unwrap().iter();
-        let stated: Vec<&String> = stated.flat_map(|choice| choice.as_object().unwrap().keys()).collect();
+        let schemes = stated.flat_map(|choice| choice.as_object().unwrap().keys());
+        // Keys with scopes have a test of their own.
+        let stated: Vec<&String> = schemes.filter(|&scheme| scheme != "key").collect();
         let expected: &[&str] = match allowed {
             ANYBODY => &[],
             PLAYER => &["player"],

@@ -1,4 +1,4 @@
-mod access;
+pub mod access;
 mod actors;
 mod cashier;
 mod controls;

@@ -1,9 +1,11 @@
 //! Loss limits, time-outs, exclusions and the pace of Mines.
 
+mod annulment;
 mod breaks;
 mod games;
 mod operator_wallet;
 mod setters;
+mod sittings;
 mod windows;
 
 use std::time::Duration;

@@ -44,8 +44,14 @@ async fn stake(
     free: bool,
 ) -> Result<StakeId, WalletError> {
     let bonus_id = free.then(|| "free".to_owned());
-    let request =
-        StakeRequest { account, game: "test", amount: Money(amount), bonus_id, return_basis_points: 0 };
+    let request = StakeRequest {
+        account,
+        session: None,
+        game: "test",
+        amount: Money(amount),
+        bonus_id,
+        return_basis_points: 0,
+    };
     casino.services().wallet.stake(request, NoGame).await
 }
 

@@ -70,6 +70,7 @@ impl Room {
         let return_basis_points = WHOLE_RETURN_BASIS_POINTS - u32::from(terms.rake.hundredths());
         Ok(Some(StakeRequest {
             account,
+            session: offer.session(),
             game: GAME,
             amount: stake.amount,
             bonus_id: None,

@@ -103,7 +103,7 @@ impl Link {
 fn reserve(tx: &mut Tx, request: &StakeRequest, epoch: &str) -> Result<Reservation, WalletError> {
     let (stake, transfer) = tx.take(request, Holder::Operator, "reserved")?;
     let account_id = tx.account(request.account)?.id;
-    let token = sessions::token(tx.db(), account_id)?;
+    let token = sessions::token(tx.db(), request.session.as_ref())?;
     let bet = store::open_bet(tx, transfer, account_id, TransactionId::of_bet(epoch, stake.id), &token)?;
     Ok(Reservation { stake, bet, token })
 }

@@ -1,36 +1,41 @@
-//! What the operator's wallet has told us of a player: their token and their balance.
+//! What the operator's wallet has told us of a player: each session's token, and their balance.
 
 use croupier_rules::money::Money;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Text};
 
 use super::SessionToken;
-use crate::players::PlayerId;
+use crate::players::{PlayerId, PlayerSession, SessionKey};
 use crate::storage::{cached, corrupt};
 use crate::wallet::ledger::{Entries, Posting};
 use crate::wallet::{AccountKey, Balance, Tx, WalletError};
 
 impl Tx<'_> {
-    /// Keeps what `init` answered. The player's later bets carry this token.
+    /// Keeps what `init` answered. The session's bets carry this token.
     ///
     /// # Errors
     /// The player signed up here.
-    pub fn open_session(
+    pub fn keep_init(
         &mut self,
+        session: SessionKey,
         account: AccountKey,
         token: &SessionToken,
         balance: Money,
     ) -> Result<(), WalletError> {
         self.check_can_hold(account)?;
         let id = self.account(account)?.id;
-        cached!("REPLACE INTO wallet_sessions (account_id, token) VALUES (?, ?)", id, &token.0)
+        cached!("UPDATE player_sessions SET wallet_token = ? WHERE id = ?", &token.0, session.id)
             .execute(self.db())?;
         Ok(report_balance(self, id, balance)?)
     }
 }
 
-pub(super) fn token(db: &mut SqliteConnection, account_id: i64) -> Result<SessionToken, WalletError> {
-    cached!("SELECT token FROM wallet_sessions WHERE account_id = ?", account_id)
+pub(super) fn token(
+    db: &mut SqliteConnection,
+    session: Option<&PlayerSession>,
+) -> Result<SessionToken, WalletError> {
+    let id = session.map(|session| session.key().id);
+    cached!("SELECT wallet_token FROM player_sessions WHERE id = ? AND wallet_token IS NOT NULL", id)
         .returning::<Text>()
         .get_result(db)
         .optional()?
@@ -59,7 +64,7 @@ pub(super) fn report_balance(tx: &mut Tx, account_id: i64, amount: Money) -> Que
 }
 
 pub(super) fn forget_all(db: &mut SqliteConnection) -> QueryResult<()> {
-    cached!("DELETE FROM wallet_sessions").execute(db)?;
+    cached!("UPDATE player_sessions SET wallet_token = NULL WHERE wallet_token IS NOT NULL").execute(db)?;
     cached!("UPDATE accounts SET reported_balance = NULL, version = version + 1 WHERE reported_balance IS NOT NULL")
         .execute(db)
         .map(drop)

@@ -1,0 +1,136 @@
+//! Changing a player's password: with the old one, or with a link from the staff.
+
+use actix_web::web::{Data, Path};
+use actix_web::{HttpRequest, post, put};
+use croupier_actors::players::{self, PlayerError, Profile, SessionKey, Sessions};
+use croupier_actors::staff::Author;
+use croupier_actors::wallet::{AccountKey, Tx, WalletError};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::sign_in::{Session, default_currency, signed_in};
+use crate::app::App;
+use crate::limits::Act;
+use crate::openapi::Routes;
+use crate::tokens::{self, InSession};
+use crate::web::{self, ApiError, ApiResult, Body, Staff, may, ok};
+
+pub fn routes(config: &mut Routes) {
+    config.service(change_password).service(offer_reset).service(reset_password);
+}
+
+/// The caller's own session is replaced too, since a stolen token may be a copy of that very one.
+fn replace_password(
+    tx: &mut Tx,
+    sessions: &Sessions,
+    account: AccountKey,
+    hash: &str,
+    how: &'static str,
+) -> Result<(SessionKey, Profile), WalletError> {
+    players::set_password(tx, account.player, hash)?;
+    sessions.end_all(tx, account.player)?;
+    let profile = tx.profile(account)?;
+    Author::player().record(
+        tx,
+        "player.password",
+        &players::subject(&profile.player.external_id),
+        (),
+        how,
+    )?;
+    Ok((sessions.open(tx, account.player)?, profile))
+}
+
+async fn hash_new(app: &App, password: String) -> Result<String, ApiError> {
+    app.passwords.hash(password).await.map_err(|error| error.at("newPassword"))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct NewPassword {
+    current_password: String,
+    new_password: String,
+}
+
+/// Change your password. Every earlier token ends, so go on with the one in the reply.
+#[utoipa::path(request_body = NewPassword)]
+#[put("/api/user/password")]
+async fn change_password(
+    app: Data<App>,
+    InSession { account, session }: InSession,
+    request: HttpRequest,
+    Body(body): Body<NewPassword>,
+) -> ApiResult<Session> {
+    app.limits.allowance(&request).spend(Act::Login)?;
+    let stored = app.services.password_hash(account.player).await?;
+    if !app.passwords.matches(body.current_password, Some(stored)).await? {
+        return Err(ApiError::bad_request("Wrong password").at("currentPassword"));
+    }
+    let (hash, sessions) = (hash_new(&app, body.new_password).await?, app.sessions.clone());
+    let changed = app.services.wallet.request(move |tx| {
+        // Another change of password meanwhile would have ended this session.
+        sessions.check_stored(tx, session.key())?;
+        replace_password(tx, &sessions, account, &hash, "changed")
+    });
+    signed_in(&app, changed.await?)
+}
+
+#[derive(Deserialize, ToSchema)]
+struct ResetRequest {
+    #[schema(required)]
+    reason: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ResetLink {
+    url: String,
+}
+
+/// Get a link with which a registered player chooses a new password. It works once, within 24 hours.
+#[utoipa::path(request_body = ResetRequest)]
+#[post("/api/admin/players/{playerId}/password-reset")]
+async fn offer_reset(
+    app: Data<App>,
+    staff: Staff<may::Assist>,
+    request: HttpRequest,
+    player_id: Path<String>,
+    Body(body): Body<ResetRequest>,
+) -> ApiResult<ResetLink> {
+    let (author, token) = (staff.because(body.reason)?, tokens::random_secret());
+    let token_hash = tokens::fingerprint(&token);
+    let offered = app.services.wallet.request(move |tx| {
+        let player = tx.known_player(&player_id)?;
+        players::offer_reset(tx, &player, &token_hash)?;
+        let subject = players::subject(&player.external_id);
+        Ok::<_, PlayerError>(author.record(tx, "player.password-reset", &subject, (), "link made")?)
+    });
+    offered.await?;
+    // The fragment reaches no server's log.
+    ok(ResetLink { url: format!("{}/#reset={token}", web::origin(&request)) })
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct PasswordReset {
+    /// From the link's fragment.
+    token: String,
+    new_password: String,
+}
+
+/// Choose a new password with a reset link. It ends all the player's sessions, and opens one.
+#[utoipa::path(request_body = PasswordReset)]
+#[post("/api/auth/password-reset")]
+async fn reset_password(
+    app: Data<App>,
+    request: HttpRequest,
+    Body(body): Body<PasswordReset>,
+) -> ApiResult<Session> {
+    app.limits.allowance(&request).spend(Act::Login)?;
+    let (hash, sessions) = (hash_new(&app, body.new_password).await?, app.sessions.clone());
+    let (token_hash, currency) = (tokens::fingerprint(body.token.trim()), default_currency(&app));
+    let reset = app.services.wallet.request(move |tx| {
+        let player = players::owner_of_reset(tx, &token_hash)?;
+        let account = AccountKey { player, currency };
+        Ok::<_, PlayerError>(replace_password(tx, &sessions, account, &hash, "set with a reset link")?)
+    });
+    signed_in(&app, reset.await?)
+}

@@ -1,0 +1,24 @@
+//! What each scope opens. A route that is not listed here is closed to every key with scopes.
+
+use croupier_actors::staff::Scope::{self, *};
+
+const ROUTES: &[(Scope, &str, &str)] = &[
+    (Launch, "POST", "/api/operator/launch"),
+    (Launch, "DELETE", "/api/operator/players/{playerId}/sessions"),
+    (Cashier, "POST", "/api/operator/transfers"),
+    (Cashier, "GET", "/api/operator/players/{playerId}"),
+    (Bonuses, "POST", "/api/operator/bonuses"),
+    (Bonuses, "DELETE", "/api/operator/bonuses/{bonusId}"),
+    (Protection, "GET", "/api/operator/players/{playerId}/limits"),
+    (Protection, "PUT", "/api/operator/players/{playerId}/limits"),
+    (Protection, "DELETE", "/api/operator/players/{playerId}/sessions"),
+    (Reports, "GET", "/api/admin/reports/ggr"),
+    (Reports, "GET", "/api/admin/reports/balances"),
+    (Metrics, "GET", "/metrics"),
+];
+
+/// The scopes of which any one opens the route.
+pub fn opening(method: &str, pattern: &str) -> impl Iterator<Item = Scope> {
+    let rows = ROUTES.iter().filter(move |route| route.1.eq_ignore_ascii_case(method) && route.2 == pattern);
+    rows.map(|route| route.0)
+}
