@@ -29,6 +29,7 @@ const ACCESS: &[(&str, &str)] = &[
     ("POST /api/auth/password-reset", ANYBODY),
     ("PUT /api/user/password", PLAYER),
     ("GET /api/user/balances", PLAYER),
+    ("GET /api/user/payments", PLAYER),
     ("POST /api/user/activity", PLAYER),
     ("DELETE /api/operator/players/{playerId}/sessions", KEY),
     ("DELETE /api/admin/players/{playerId}/sessions", SUPPORT),
