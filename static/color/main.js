@@ -99,7 +99,7 @@ function receive(message) {
   if (period) {
     clock.sync(period.serverTime);
     if (type === "PERIOD_COMPLETED") addResults([period]);
-    if (!state.period || Date.parse(period.startTime) >= Date.parse(state.period.startTime)) adopt(period);
+    if (!state.period || Number(period.id) >= Number(state.period.id)) adopt(period);
   } else if (type === "BALANCE") {
     shell.setBalance(message);
     // The money may have gone to a bet made elsewhere. If this fails, the next change or connection asks again.
@@ -107,7 +107,8 @@ function receive(message) {
   } else if (type === "BET_SETTLED") {
     myBets.add([message.bet]);
   }
-  feed.expectWithin(Math.max(0, state.period ? clock.millisecondsUntil(state.period.endTime) : 0) + FEED_SLACK_MS);
+  const nextNews = state.period?.nextStartTime ?? state.period?.endTime;
+  feed.expectWithin(Math.max(0, nextNews ? clock.millisecondsUntil(nextNews) : 0) + FEED_SLACK_MS);
 }
 
 /** @param {Period} period */
@@ -133,7 +134,7 @@ function adopt(period) {
 function addResults(periods) {
   const byPeriod = new Map([...state.results, ...periods].map((period) => [period.periodId, period]));
   state.results = [...byPeriod.values()]
-    .sort((a, b) => Date.parse(b.startTime) - Date.parse(a.startTime))
+    .sort((a, b) => b.id - a.id)
     .slice(0, ROWS_KEPT);
   renderPeriods(state.results);
   renderLastResult(state.results[0]);

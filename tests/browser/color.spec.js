@@ -129,3 +129,33 @@ test("a player in another currency is told so", async ({ page, casino }) => {
   await expect(page.getByText("This game is played in DEMO, and you are playing in USD.")).toBeVisible();
   await expect(page.getByRole("button", { name: "Bet on red" })).toBeDisabled();
 });
+
+test("the page waits out a skipped period, and follows a clock that is set back", async ({ page, openCasino }) => {
+  const casino = await openCasino(ALL_DAY);
+  const real = await casino.call("GET", "/api/game/period/current");
+  const later = (iso, ms) => new Date(Date.parse(iso) + ms).toISOString();
+  const YEAR_MS = 365 * 86_400_000;
+  const serverTime = later(real.endTime, YEAR_MS + 1000);
+  const waiting = {
+    ...real,
+    id: real.id - 1,
+    periodId: "20991231001",
+    status: "completed",
+    paused: true,
+    startTime: later(real.startTime, YEAR_MS),
+    endTime: later(real.endTime, YEAR_MS),
+    serverTime,
+    nextStartTime: later(serverTime, 150_000),
+  };
+  let feed;
+  await page.routeWebSocket(/\/ws\/color/, (socket) => {
+    feed = socket;
+    socket.send(JSON.stringify({ type: "PERIOD_COMPLETED", period: waiting }));
+  });
+  await page.goto(casino.url("/color"));
+  await expect(page.locator("#phase")).toHaveText("Waiting for the next period");
+  await expect(page.locator("#countdown")).toHaveText(/^2:\d\d$/);
+  feed.send(JSON.stringify({ type: "PERIOD_STARTED", period: real }));
+  await expect(page.locator("#phase")).toHaveText("Place your bets");
+  await expect(page.locator("#period-id")).toHaveText(real.periodId);
+});
