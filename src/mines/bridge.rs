@@ -7,6 +7,7 @@ use std::sync::{Arc, Weak};
 use actix_web::http::StatusCode;
 use actix_web::web::{self, Data, Query, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse};
+use futures_util::{StreamExt, stream};
 use http_body_util::{BodyExt, Full};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,7 @@ use socketioxide::{ParserConfig, SocketIo};
 use tokio_util::sync::CancellationToken;
 use tower_service::Service;
 
+use super::first_ping;
 use super::frames::Frames;
 use super::{packets, pipe, socket};
 use crate::app::App;
@@ -30,8 +32,10 @@ const MAX_UNSENT_PACKETS: usize = 256;
 
 type PollingSessions = Arc<Mutex<HashMap<String, Weak<Transport>>>>;
 
+pub(super) type Engine = SocketIoService<engineioxide::service::NotFoundService>;
+
 pub struct Bridge {
-    service: SocketIoService<engineioxide::service::NotFoundService>,
+    service: Engine,
     pub(super) max_payload: usize,
     /// By session id, so that each later request, the upgrade included, finds its transport.
     polling: PollingSessions,
@@ -162,16 +166,18 @@ async fn upgrade(
     payload: web::Payload,
 ) -> Result<HttpResponse, ApiError> {
     let mut response = actix_web_actors::ws::handshake(&request).map_err(ApiError::bad_request)?;
+    let opens_session = handshake.sid.is_none();
     let Some(transport) = transport(&app, &request, handshake.into_inner())? else {
         return Ok(unknown_session());
     };
     let (ours, theirs) = pipe::open();
     let copy = copy_request(&request, &transport, ())?;
     app.socket_io.service.clone().call((theirs, copy)).await.map_err(ApiError::bad_request)?;
+    let opening = if opens_session { Some(first_ping::answer_on_socket(&ours).await) } else { None };
 
     // The engine keeps a session that never connected until its time-out, long after the socket has gone.
     let place = if transport.polling_id.lock().is_none() { transport.place.lock().take() } else { None };
-    Ok(response.streaming(Frames::new(payload, ours, transport, place)))
+    Ok(response.streaming(stream::iter(opening.map(Ok)).chain(Frames::new(payload, ours, transport, place))))
 }
 
 async fn poll(
@@ -200,6 +206,9 @@ async fn poll(
     let (head, body) = answer.into_parts();
     let body = body.collect().await.map(|collected| collected.to_bytes()).unwrap_or_default();
     if opens_session && let Some(id) = packets::session_id(&body) {
+        first_ping::answer_by_polling(app.socket_io.service.clone(), &id)
+            .await
+            .map_err(ApiError::bad_request)?;
         app.socket_io.polling.lock().insert(id.clone(), Arc::downgrade(&transport));
         *transport.polling_id.lock() = Some(id);
     }

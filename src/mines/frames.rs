@@ -6,7 +6,7 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use actix_http::ws::{OpCode, Parser};
+use actix_http::ws::{CloseCode, OpCode, Parser, ProtocolError};
 use actix_web::web::Payload;
 use bytes::{Bytes, BytesMut};
 use futures_util::{Stream, StreamExt};
@@ -26,6 +26,8 @@ pub struct Frames {
     fragments: Option<(OpCode, BytesMut)>,
     /// Screened frames that wait for the engine.
     ahead: Bytes,
+    /// Set once our closing frame is out.
+    has_failed: bool,
     pipe: SocketEnd,
     transport: Arc<Transport>,
     /// Closes the pipe when the transport is cut. Asking the token at every poll would take two locks each time.
@@ -46,32 +48,52 @@ impl Frames {
             close();
         });
         let (partial, ahead) = Default::default();
-        Frames { payload, partial, fragments: None, ahead, pipe, transport, cutter, _place: place }
+        Frames {
+            payload,
+            partial,
+            fragments: None,
+            ahead,
+            has_failed: false,
+            pipe,
+            transport,
+            cutter,
+            _place: place,
+        }
     }
 
-    /// The whole messages so far, counted, and mended where they would make the engine hang up. `None` ends the socket.
-    fn screen(&mut self, chunk: &[u8]) -> Option<Bytes> {
+    /// The whole messages so far, counted, and mended where they would make the engine hang up. An error ends the socket.
+    fn screen(&mut self, chunk: &[u8]) -> Result<Bytes, CloseCode> {
         let (meter, max_payload) = (&self.transport.meter, self.transport.app.socket_io.max_payload);
         self.partial.extend_from_slice(chunk);
         let mut passed = BytesMut::with_capacity(chunk.len());
-        while let Some((is_last, code, data)) = Parser::parse(&mut self.partial, true, max_payload).ok()? {
+        while let Some((is_last, code, data)) =
+            Parser::parse(&mut self.partial, true, max_payload).map_err(close_code)?
+        {
             let (code, data) = match (code, data.unwrap_or_default(), &self.fragments) {
                 (OpCode::Continue, data, _) => {
-                    let (first, mut joined) = self.fragments.take()?;
+                    let (first, mut joined) = self.fragments.take().ok_or(CloseCode::Protocol)?;
                     joined.extend_from_slice(&data);
-                    (joined.len() <= max_payload).then_some((first, joined))?
+                    (joined.len() <= max_payload).then_some((first, joined)).ok_or(CloseCode::Size)?
                 }
-                (OpCode::Text | OpCode::Binary, _, Some(_)) => return None,
+                (OpCode::Text | OpCode::Binary, _, Some(_)) => return Err(CloseCode::Protocol),
+                (OpCode::Close | OpCode::Ping | OpCode::Pong, ..) if !is_last => {
+                    return Err(CloseCode::Protocol);
+                }
                 (code, data, _) => (code, data),
             };
             if !is_last {
-                let may_go_on =
-                    matches!(code, OpCode::Text | OpCode::Binary) && meter.charge(0) == Verdict::Pass;
-                self.fragments = Some(may_go_on.then_some((code, data))?);
+                if meter.charge(0) != Verdict::Pass {
+                    return Err(CloseCode::Policy);
+                }
+                self.fragments = Some((code, data));
                 continue;
+            }
+            if code == OpCode::Close {
+                Parser::try_parse_close_payload(&data).map_err(close_code)?;
             }
             let fate = match str::from_utf8(&data) {
                 Ok(packet) if code == OpCode::Text => packets::screen(packet, meter),
+                Err(_) if code == OpCode::Text => return Err(CloseCode::Invalid),
                 _ => match (meter.charge(data.len()), code) {
                     (Verdict::Pass, OpCode::Binary) => Fate::Swapped(packets::unreadable("")),
                     (Verdict::Pass, _) | (Verdict::Refuse, OpCode::Ping | OpCode::Pong) => Fate::Passed,
@@ -83,14 +105,18 @@ impl Frames {
                 Fate::Swapped(stand_in) => {
                     Parser::write_message(&mut passed, stand_in, OpCode::Text, true, true)
                 }
-                Fate::Fatal => return None,
+                Fate::Fatal => return Err(CloseCode::Policy),
             }
         }
         if self.partial.is_empty() {
             self.partial = BytesMut::new();
         }
-        Some(passed.freeze())
+        Ok(passed.freeze())
     }
+}
+
+fn close_code(error: ProtocolError) -> CloseCode {
+    if matches!(error, ProtocolError::Overflow) { CloseCode::Size } else { CloseCode::Protocol }
 }
 
 impl Drop for Frames {
@@ -103,6 +129,9 @@ impl Stream for Frames {
     type Item = Result<Bytes, Infallible>;
 
     fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        if self.has_failed {
+            return Poll::Ready(None);
+        }
         if let Poll::Ready(written) = self.pipe.poll_drain(context) {
             return Poll::Ready(written.map(Ok));
         }
@@ -110,9 +139,15 @@ impl Stream for Frames {
         loop {
             if self.ahead.is_empty() {
                 let chunk = std::task::ready!(self.payload.poll_next_unpin(context));
-                match chunk.and_then(|chunk| self.screen(&chunk.ok()?)) {
-                    Some(passed) => self.ahead = passed,
-                    None => return Poll::Ready(None),
+                let Some(Ok(chunk)) = chunk else { return Poll::Ready(None) };
+                match self.screen(&chunk) {
+                    Ok(passed) => self.ahead = passed,
+                    Err(code) => {
+                        let mut closing = BytesMut::new();
+                        Parser::write_close(&mut closing, Some(code.into()), false);
+                        self.has_failed = true;
+                        return Poll::Ready(Some(Ok(closing.freeze())));
+                    }
                 }
             } else {
                 let Frames { pipe, ahead, .. } = &mut *self;

@@ -2,6 +2,7 @@
 
 mod bonuses;
 mod bridge;
+mod first_ping;
 mod frames;
 pub mod incoming;
 mod outgoing;

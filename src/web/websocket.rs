@@ -1,6 +1,7 @@
 //! The one thin actor behind every plain WebSocket. It keeps the connection alive, reassembles messages and
 //! bounds both directions. It is the only user of `actix-web-actors`' context, so that is easy to replace.
 
+use std::io::ErrorKind;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -92,15 +93,15 @@ pub fn accept<P: Peer>(
     let place = app.sockets.admit(&allowance)?;
     let (queue, outgoing) = mpsc::unbounded_channel();
     let outbox = Outbox { queue, unsent_bytes: Arc::default(), cut: app.stopping.child_token() };
-    let ping_interval = settings::millis(app.settings.websocket.ping_interval_ms);
     let connection = Connection {
         peer: Some(connect(outbox.clone())),
         outbox,
         outgoing: Some(outgoing),
         fragments: Vec::new(),
+        fragments_are_text: false,
         last_heard: Instant::now(),
-        ping_interval,
-        longest_silence: ping_interval + settings::millis(app.settings.websocket.ping_timeout_ms),
+        ping_interval: settings::millis(app.settings.websocket.ping_interval_ms),
+        ping_timeout: settings::millis(app.settings.websocket.ping_timeout_ms),
         meter: Meter::new(&allowance),
         _place: place,
     };
@@ -114,9 +115,10 @@ struct Connection<P> {
     outbox: Outbox,
     outgoing: Option<mpsc::UnboundedReceiver<Outgoing>>,
     fragments: Vec<u8>,
+    fragments_are_text: bool,
     last_heard: Instant,
     ping_interval: Duration,
-    longest_silence: Duration,
+    ping_timeout: Duration,
     meter: Meter,
     _place: SocketPlace,
 }
@@ -143,10 +145,33 @@ impl<P: Peer> Connection<P> {
             return self.close(CloseCode::Size, context);
         }
         self.fragments.extend_from_slice(part);
-        if matches!(item, Item::Last(_)) {
-            let message = std::mem::take(&mut self.fragments);
-            self.deliver(&message, verdict);
+        match item {
+            Item::FirstText(_) | Item::FirstBinary(_) => {
+                self.fragments_are_text = matches!(item, Item::FirstText(_))
+            }
+            Item::Continue(_) => {}
+            Item::Last(_) => {
+                let message = std::mem::take(&mut self.fragments);
+                if self.fragments_are_text && str::from_utf8(&message).is_err() {
+                    return self.close(CloseCode::Invalid, context);
+                }
+                self.deliver(&message, verdict);
+            }
         }
+    }
+
+    /// Only silence after a ping counts, so a server that has stood still blames nobody for it.
+    fn ping_later(&self, context: &mut WebsocketContext<Self>) {
+        context.run_later(self.ping_interval, |connection, context| {
+            let sent = Instant::now();
+            context.ping(b"");
+            context.run_later(connection.ping_timeout, move |connection, context| {
+                if connection.last_heard < sent {
+                    connection.close(CloseCode::Away, context);
+                }
+            });
+            connection.ping_later(context);
+        });
     }
 }
 
@@ -165,13 +190,7 @@ impl<P: Peer> Actor for Connection<P> {
         let cut = wrap_future(self.outbox.cut.clone().cancelled_owned());
         context
             .spawn(cut.map(|(), connection: &mut Self, context| connection.close(CloseCode::Away, context)));
-        context.run_interval(self.ping_interval, |connection, context| {
-            if connection.last_heard.elapsed() > connection.longest_silence {
-                connection.close(CloseCode::Away, context);
-            } else {
-                context.ping(b"");
-            }
-        });
+        self.ping_later(context);
     }
 }
 
@@ -206,6 +225,10 @@ impl<P: Peer> StreamHandler<Result<Message, ProtocolError>> for Connection<P> {
             Ok(Message::Pong(_) | Message::Nop) => {}
             Ok(Message::Close(_)) => self.close(CloseCode::Normal, context),
             Err(ProtocolError::Overflow) => self.close(CloseCode::Size, context),
+            // How actix-web-actors reports a text that is not UTF-8.
+            Err(ProtocolError::Io(cause)) if cause.kind() == ErrorKind::Other => {
+                self.close(CloseCode::Invalid, context)
+            }
             Err(_) => self.close(CloseCode::Protocol, context),
         }
     }

@@ -1,5 +1,6 @@
 //! The limits. The test's own address is a trusted proxy, so that it can speak for several clients.
 
+mod framing;
 mod messages;
 mod requests;
 mod sizes;
