@@ -15,6 +15,7 @@ pub mod runtime;
 mod services;
 pub mod staff;
 pub mod storage;
+pub mod text;
 pub mod wallet;
 
 pub use services::Services;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use croupier_actors::text;
 use croupier_actors::wallet::WalletError;
 use tokio::sync::Semaphore;
 
@@ -30,6 +31,7 @@ impl Default for Passwords {
 impl Passwords {
     /// Hashes a new password.
     pub async fn hash(&self, password: String) -> Result<String, ApiError> {
+        let password = text::composed(&password);
         if !(MIN_CHARS..=MAX_CHARS).contains(&password.chars().count()) {
             return Err(ApiError::bad_request(format!(
                 "Invalid password: it must be {MIN_CHARS} to {MAX_CHARS} characters"
@@ -41,12 +43,16 @@ impl Passwords {
 
     /// With no stored hash it does the same work, so that the time taken does not tell who has an account.
     pub async fn matches(&self, password: String, stored: Option<String>) -> Result<bool, ApiError> {
-        self.run(move || match stored.and_then(|stored| PasswordHash::new(&stored).ok()) {
-            Some(stored) => Argon2::default().verify_password(password.as_bytes(), &stored).is_ok(),
-            None => {
-                std::hint::black_box(hash(&password));
-                false
-            }
+        let stored = stored.and_then(|stored| PasswordHash::new(&stored).ok());
+        // A hash from 0.1.0 is of the password in whichever form it was typed.
+        self.run(move || {
+            text::forms(&password).iter().any(|form| match &stored {
+                Some(stored) => Argon2::default().verify_password(form.as_bytes(), stored).is_ok(),
+                None => {
+                    std::hint::black_box(hash(form));
+                    false
+                }
+            })
         })
         .await
     }

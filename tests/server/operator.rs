@@ -181,3 +181,35 @@ async fn rates_are_set_exactly_or_not_at_all() {
     casino.put("/api/operator/rates", OPERATOR_KEY, json!({"EUR": -2})).await.refused(400, "EUR");
     assert_eq!(casino.put("/api/operator/rates", OPERATOR_KEY, "{}").await.text, reply.text);
 }
+
+#[tokio::test]
+async fn a_search_ignores_case_and_unicode_form() {
+    let casino = Casino::start().await;
+    for (id, nickname) in [("1", "Иван"), ("2", "Jose\u{301}"), ("Zoë", "x")] {
+        let launch = json!({"playerId": id, "currency": "USD", "game": "mines", "nickname": nickname});
+        casino.post("/api/operator/launch", OPERATOR_KEY, launch).await.data();
+    }
+    for (text, id) in [("иван", "1"), ("ИВ", "1"), ("JOSÉ", "2"), ("zoe\u{308}", "Zoë")] {
+        let found = casino.get(&format!("/api/admin/search?q={text}"), OPERATOR_KEY).await.data();
+        assert_eq!(found["players"].as_array().unwrap().len(), 1, "{text}");
+        assert_eq!(found["players"][0]["playerId"], id, "{text}");
+    }
+}
+
+#[tokio::test]
+async fn a_password_is_the_same_in_either_unicode_form() {
+    use argon2::password_hash::PasswordHasher;
+    let casino = Casino::start().await;
+    let (composed, decomposed) = ("café au lait", "cafe\u{301} au lait");
+    let enter = async |route: &str, password: &str| {
+        let body = json!({"username": "ann", "password": password});
+        casino.post(&format!("/api/auth/{route}"), "", body).await.status
+    };
+    assert_eq!([enter("register", decomposed).await, enter("login", composed).await], [200, 200]);
+    // As 0.1.0 stored it.
+    let hash = argon2::Argon2::default().hash_password(decomposed.as_bytes()).unwrap();
+    casino.sql(&format!("UPDATE players SET password_hash = '{hash}'"));
+    for (password, status) in [(decomposed, 200), (composed, 200), ("cafe au lait", 401)] {
+        assert_eq!(enter("login", password).await, status);
+    }
+}

@@ -32,6 +32,6 @@ impl Author {
             .execute(tx.db())?;
         let action = if blocked { "player.block" } else { "player.unblock" };
         let [before, after] = [player.blocked, blocked].map(|blocked| Standing { blocked });
-        Ok(self.record(tx, action, &players::subject(external_id), before, after)?)
+        Ok(self.record(tx, action, &players::subject(&player.external_id), before, after)?)
     }
 }

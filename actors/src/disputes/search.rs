@@ -8,6 +8,7 @@ use super::ledger::{self, Movement, StakeRecord};
 use crate::Services;
 use crate::players::{self, Player, PlayerId};
 use crate::storage::cached;
+use crate::text::forms;
 use crate::wallet::callbacks::TransactionId;
 use crate::wallet::{StakeId, WalletError};
 
@@ -54,7 +55,7 @@ fn seats(db: &mut SqliteConnection, text: &str) -> QueryResult<Vec<SeatMatch>> {
                 (SELECT external_id FROM stakes JOIN players p ON p.id = player_id WHERE stakes.id = s.stake_id), m.at
          FROM monopoly_seats s CROSS JOIN monopoly_moves m ON m.table_id = s.table_id AND m.number = s.joined_at_move
          WHERE s.id >= coalesce((SELECT id FROM monopoly_seats ORDER BY id DESC LIMIT 1 OFFSET ?2), 0)
-           AND instr(lower(m.command ->> 'name'), lower(?1))
+           AND instr(fold(coalesce(m.command ->> 'name', '')), fold(?1))
          ORDER BY s.id DESC LIMIT ?3",
         text,
         SEATS_SEARCHED,
@@ -82,20 +83,21 @@ fn search(db: &mut SqliteConnection, text: &str) -> QueryResult<Found> {
     // Exact matches come first, and then the newest players whose id or name holds the text.
     let player_ids: Vec<i64> = cached!(
         "SELECT id FROM players
-         WHERE id = ?2 OR uuid = lower(?1) OR instr(lower(external_id), lower(?1)) OR instr(lower(nickname), lower(?1))
-         ORDER BY external_id = ?1 DESC, lower(nickname) = lower(?1) DESC, id IS ?2 DESC, id DESC LIMIT ?3",
+         WHERE id = ?2 OR uuid = lower(?1) OR instr(fold(external_id), fold(?1)) OR instr(fold(nickname), fold(?1))
+         ORDER BY external_id = ?1 DESC, fold(nickname) = fold(?1) DESC, id IS ?2 DESC, id DESC LIMIT ?3",
         text,
         number(text),
         MAX_PLAYERS
     )
     .returning::<BigInt>()
     .load(db)?;
+    let keys = serde_json::Value::from([forms(id_of(Kind::Transaction)), forms(text)].concat()).to_string();
     let transfer_ids: Vec<i64> = cached!(
         "SELECT id FROM transfers WHERE id = ?
-         UNION SELECT transfer_id FROM cashier_orders WHERE source IN ('operator', 'console') AND key IN (?, ?)",
+         UNION SELECT transfer_id FROM cashier_orders WHERE source IN ('operator', 'console')
+             AND key IN (SELECT value FROM json_each(?))",
         number(id_of(Kind::Transaction)),
-        id_of(Kind::Transaction),
-        text
+        &keys
     )
     .returning::<BigInt>()
     .load(db)?;

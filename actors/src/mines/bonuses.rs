@@ -7,6 +7,7 @@ use diesel::prelude::*;
 
 use crate::players::PlayerId;
 use crate::storage::corrupt;
+use crate::text::find_in_any_form;
 use crate::wallet::{AccountKey, Tx, WalletError, wraps_wallet_errors};
 
 const MAX_LIVE_GRANTS: usize = 100;
@@ -162,6 +163,11 @@ impl Row {
     }
 }
 
+/// As the operator or the staff name it. Players only repeat the id that we gave them.
+fn find_named(tx: &mut Tx, bonus_id: &str) -> QueryResult<Option<Grant>> {
+    find_in_any_form(bonus_id, |form| find(tx, form))
+}
+
 fn find(tx: &mut Tx, bonus_id: &str) -> QueryResult<Option<Grant>> {
     bonuses::table.find(bonus_id).get_result::<Row>(tx.db()).optional()?.map(Row::into_grant).transpose()
 }
@@ -170,7 +176,7 @@ impl Tx<'_> {
     /// # Errors
     /// Storage fails.
     pub fn grant(&mut self, bonus_id: &str) -> Result<Option<Grant>, WalletError> {
-        Ok(find(self, bonus_id)?)
+        Ok(find_named(self, bonus_id)?)
     }
 }
 
@@ -180,8 +186,13 @@ pub(super) fn latest(db: &mut SqliteConnection, player: PlayerId, limit: i64) ->
 }
 
 pub(super) fn grant(tx: &mut Tx, new: &NewGrant) -> Result<Grant, BonusError> {
-    if let Some(earlier) = find(tx, &new.bonus_id)? {
-        return if earlier.terms == *new { Ok(earlier) } else { Err(BonusError::ExistsWithDifferentTerms) };
+    if let Some(earlier) = find_named(tx, &new.bonus_id)? {
+        let repeated = NewGrant { bonus_id: earlier.terms.bonus_id.clone(), ..*new };
+        return if earlier.terms == repeated {
+            Ok(earlier)
+        } else {
+            Err(BonusError::ExistsWithDifferentTerms)
+        };
     }
     let AccountKey { player, currency } = new.account;
     let terms = crate::currencies::find(tx.db(), currency)?
@@ -217,7 +228,8 @@ pub(super) fn grant(tx: &mut Tx, new: &NewGrant) -> Result<Grant, BonusError> {
 }
 
 pub(super) fn cancel(tx: &mut Tx, bonus_id: &str) -> Result<Grant, BonusError> {
-    let grant = find(tx, bonus_id)?.ok_or(BonusError::NotFound)?;
+    let grant = find_named(tx, bonus_id)?.ok_or(BonusError::NotFound)?;
+    let bonus_id = &grant.terms.bonus_id;
     if !grant.cancelled {
         grant.check_live(tx.now())?;
         diesel::update(bonuses::table.find(bonus_id)).set(bonuses::cancelled.eq(true)).execute(tx.db())?;

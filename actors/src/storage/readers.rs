@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use diesel::prelude::*;
 use diesel::r2d2::{ConnectionManager, CustomizeConnection, Pool};
+use diesel::sql_types::Text;
 use tokio::sync::Semaphore;
 
 use super::OpenError;
@@ -20,12 +21,15 @@ pub struct Readers {
     running: Arc<Semaphore>,
 }
 
+diesel::define_sql_function!(fn fold(text: Text) -> Text);
+
 #[derive(Debug)]
 struct ReadOnly;
 
 impl CustomizeConnection<SqliteConnection, diesel::r2d2::Error> for ReadOnly {
     fn on_acquire(&self, db: &mut SqliteConnection) -> Result<(), diesel::r2d2::Error> {
-        super::restrict_to_reading(db).map_err(diesel::r2d2::Error::QueryError)
+        let folding = fold_utils::register_impl(db, crate::text::fold);
+        folding.and_then(|()| super::restrict_to_reading(db)).map_err(diesel::r2d2::Error::QueryError)
     }
 }
 
