@@ -35,6 +35,26 @@ groups:
         annotations:
           summary: The operator's wallet has not accepted a payment for five minutes. The console lists them under Payments.
 
+      - alert: CroupierPaymentsHeld
+        expr: croupier_payments_held > 0
+        for: 1h
+        labels: { severity: warn }
+        annotations:
+          summary: Payments that a restore made still wait for staff. The console lists them under Payments.
+
+      - alert: CroupierBackupFails
+        expr: croupier_backup_failing == 1
+        labels: { severity: warn }
+        annotations:
+          summary: The last scheduled backup failed. The console and the log have the cause.
+
+      - alert: CroupierBackupOld
+        expr: croupier_backup_age_seconds > 2 * croupier_backup_interval_seconds
+        for: 15m
+        labels: { severity: page }
+        annotations:
+          summary: Two scheduled backups in a row are missing.
+
       - alert: CroupierActorRestarts
         expr: increase(croupier_actor_restarts_total[15m]) > 0
         labels: { severity: warn }

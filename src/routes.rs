@@ -3,6 +3,7 @@
 use actix_cors::Cors;
 use actix_web::body::MessageBody;
 use actix_web::dev::{Service, ServiceFactory, ServiceRequest, ServiceResponse};
+use actix_web::http::Method;
 use actix_web::middleware::{Condition, DefaultHeaders, from_fn};
 use actix_web::web::{Data, to};
 
@@ -55,6 +56,10 @@ pub fn build(
         .wrap(cors(&app))
         .wrap_fn(|mut request, routes| {
             web::connection::hold_chunked_body(&mut request);
+            // The connection has seen the real method, and leaves the body out. A socket's handshake is no page.
+            if request.method() == Method::HEAD && !request.head().upgrade() {
+                request.head_mut().method = Method::GET;
+            }
             web::unescape_dots(&mut request);
             routes.call(request)
         })

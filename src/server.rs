@@ -48,17 +48,17 @@ impl Server {
         SockRef::from(&listener).listen(LISTEN_BACKLOG)?;
         let address = listener.local_addr()?;
         backups::before_migrating(data_dir.path(), &settings.backup)?;
-        let backups = backups::Schedule::new(data_dir.path(), &settings.backup, sources.clock.now())?;
+        let backups =
+            Data::new(backups::Schedule::new(data_dir.path(), &settings.backup, sources.clock.now())?);
         let services = Services::open(&data_dir::database_path(data_dir.path()), MIGRATIONS, sources).await?;
+        services.wallet.guard_files(backups::folder(data_dir.path(), &settings.backup));
         let app = Data::new(App::start(settings, &data_dir, services).await?);
-        if let Some(schedule) = backups {
-            actix::spawn(
-                app.stopping.clone().run_until_cancelled_owned(schedule.run(app.services.clock.clone())),
-            );
-        }
+        app.services.record_operator_id(app.operator_id.clone()).await?;
+        let backing_up = backups.clone().into_inner().run(app.services.clock.clone());
+        actix::spawn(app.stopping.clone().run_until_cancelled_owned(backing_up));
         let (shared, doorman) = (app.clone(), app.clone());
         let workers = std::thread::available_parallelism().map_or(1, usize::from);
-        let http = HttpServer::new(move || routes::build(shared.clone()))
+        let http = HttpServer::new(move || routes::build(shared.clone()).app_data(backups.clone()))
             .workers(workers)
             .max_connections(app.capacity.connections.div_ceil(workers))
             .client_request_timeout(settings::seconds(app.settings.limits.request_seconds))

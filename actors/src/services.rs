@@ -1,11 +1,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use diesel::prelude::*;
 use diesel_migrations::EmbeddedMigrations;
 
 use crate::currencies::Currencies;
 use crate::runtime::{Clock, Registry, Seeds, Sources};
-use crate::storage::{self, OpenError, Readers};
+use crate::storage::{self, OpenError, Readers, installation};
 use crate::wallet::{Wallet, WalletError};
 
 /// What every game is built on. Cloning it is cheap.
@@ -43,6 +44,19 @@ impl Services {
         });
         let epoch = recover.await?.into();
         Ok(Services { wallet, currencies, registry, clock, seeds, epoch })
+    }
+
+    /// Keeps the operator's id in the database too, for a restore from a replica.
+    ///
+    /// # Errors
+    /// Storage fails.
+    pub async fn record_operator_id(&self, id: String) -> Result<(), WalletError> {
+        let record = self.wallet.submit(move |tx| {
+            let outdated = installation::table.filter(installation::operator_id.is_not(&id));
+            diesel::update(outdated).set(installation::operator_id.eq(&id)).execute(tx.db())?;
+            Ok(())
+        });
+        record.await
     }
 
     /// Commits the queued work and closes the database.

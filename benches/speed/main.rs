@@ -9,6 +9,7 @@ mod idle;
 mod mailbox;
 mod mines;
 mod monopoly;
+mod replica;
 mod servers;
 mod stored;
 
@@ -35,6 +36,8 @@ enum Scenario {
     Mailbox,
     /// 256 players on an operator's wallet that takes 200 ms, and DEMO players beside them
     Callbacks,
+    /// Mines beside Litestream, then a lost disk and a restore
+    Replica,
 }
 
 #[derive(Parser)]
@@ -59,6 +62,9 @@ pub struct Options {
     /// Another build of croupier, to take its turns in `mines` and `alone`
     #[arg(long, value_name = "BINARY")]
     against: Vec<PathBuf>,
+    /// How Litestream is set up in `replica`
+    #[arg(long, default_value = "shipped")]
+    replication: Vec<replica::Replication>,
     /// cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -99,6 +105,7 @@ fn main() {
                 Scenario::Color => color::run(&options).await,
                 Scenario::Monopoly => monopoly::run(&options).await,
                 Scenario::Callbacks => callbacks::run(&options).await,
+                Scenario::Replica => replica::run(&options).await,
                 Scenario::Mailbox => mailbox::run(&options).await,
             }
         }

@@ -113,6 +113,10 @@ impl Load {
         self.progress.rounds.get()
     }
 
+    pub fn abort(self) {
+        self.players.iter().for_each(JoinHandle::abort);
+    }
+
     /// Lets each player finish their round.
     pub async fn stop(self) -> Vec<Timing> {
         self.progress.stop.set(true);

@@ -45,6 +45,8 @@ impl Server {
         let mut command = Command::new(binary);
         command.args(["--listen", &address.to_string(), "--data-dir"]).arg(folder).env("RUST_LOG", "warn");
         command.env("CROUPIER_OPERATOR__KEY", OPERATOR_KEY).env("CROUPIER_LIMITS__RATE_LIMITING", "false");
+        // The backup at a start would fall into the measurement.
+        command.env("CROUPIER_BACKUP__EVERY_MINUTES", "0");
         Server::start(command.envs(environment.iter().copied()), address).await
     }
 

@@ -36,6 +36,7 @@ impl From<CashierError> for ApiError {
     fn from(error: CashierError) -> Self {
         match error {
             CashierError::ExistsWithDifferentBody => ApiError::conflict(error).at("id"),
+            CashierError::WithdrawalsHeld => ApiError::conflict(error),
             CashierError::SupplyExceeded(_) => ApiError::bad_request(error).at("amount"),
             CashierError::Wallet(error) => error.into(),
         }

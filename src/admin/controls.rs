@@ -7,13 +7,16 @@ use actix_web::{get, post};
 use croupier_actors::controls::GAMES;
 use croupier_actors::runtime::Lapse;
 use croupier_actors::wallet::WalletError;
+use croupier_actors::wallet::callbacks::Backlog;
 use croupier_rules::color::DrawMode;
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::recovery::{BackupView, RestoreView};
 use super::{Fact, reports};
 use crate::app::App;
+use crate::backups::Schedule;
 use crate::openapi::Routes;
 use crate::settings::{Settings, UtcOffset};
 use crate::web::{ApiError, ApiResult, OptionalBody, Staff, may, ok};
@@ -27,6 +30,9 @@ pub fn routes(config: &mut Routes) {
 struct Controls {
     paused: Vec<String>,
     warnings: Vec<String>,
+    backup: BackupView,
+    /// Set from a restore until betting is resumed.
+    restore: Option<RestoreView>,
     /// The date at `reportOffset`, where a report's day begins.
     today: String,
     report_offset: String,
@@ -37,11 +43,16 @@ struct Controls {
 /// The paused games, the warnings, and the values of the settings file.
 #[utoipa::path]
 #[get("/api/admin/controls")]
-async fn read(app: Data<App>, _: Staff<may::View>) -> ApiResult<Controls> {
+async fn read(app: Data<App>, schedule: Data<Schedule>, _: Staff<may::View>) -> ApiResult<Controls> {
     let paused = app.services.paused_games().await?.into_iter().map(Into::into).collect();
+    let (backup, restore) =
+        (BackupView::new(schedule.status(), app.services.clock.now()), RestoreView::read(&app).await?);
+    let first = restore.as_ref().map(|_| RestoreView::WARNING.to_owned()).into_iter().chain(backup.warning());
     ok(Controls {
         paused,
-        warnings: warnings(&app).await?,
+        warnings: first.chain(warnings(&app).await?).collect(),
+        backup,
+        restore,
         today: reports::day_name(reports::today(&app)),
         report_offset: offset(app.settings.reports.utc_offset),
         file_settings: file_settings(&app.settings),
@@ -80,7 +91,12 @@ async fn warnings(app: &App) -> Result<Vec<String>, WalletError> {
              were refunded, and the game goes on at the new time."
         ));
     }
-    let stuck = app.services.payment_backlog().await?.stuck;
+    let Backlog { stuck, held, .. } = app.services.payment_backlog().await?;
+    if held > 0 {
+        warnings.push(format!(
+            "Payments that a restore made are held: {held}. Release or drop them under Payments."
+        ));
+    }
     if stuck > 0 {
         warnings.push(format!(
             "Payments to the operator's wallet are stuck: {stuck}. They are listed under Payments."

@@ -10,6 +10,7 @@ mod metrics;
 mod orders;
 mod payments;
 mod players;
+mod recovery;
 mod reports;
 mod restrictions;
 mod spreadsheet;

@@ -2,18 +2,21 @@
 
 mod restore;
 mod schedule;
+mod series;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use croupier_actors::audit::Findings;
+use croupier_actors::audit::{Findings, Progress};
+use croupier_actors::storage::files::{create_private_folder, sync_folder};
 use croupier_actors::storage::{Schema, backup};
 use tempfile::TempPath;
 
 pub use restore::restore;
-pub use schedule::Schedule;
+pub use schedule::{Schedule, Status};
 
+use crate::data_dir::OPERATOR_ID_FILE;
 use crate::settings::BackupSettings;
 use crate::{MIGRATIONS, data_dir};
 
@@ -25,9 +28,9 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Copies the data folder's database and secrets to a file in `folder` that only its owner can read. The
-    /// file's name begins with `prefix`.
-    pub fn write(data: &Path, folder: &Path, prefix: &str) -> anyhow::Result<Draft> {
+    /// Copies the data folder's database and operator id to a file in `folder` that only its owner can read, and
+    /// audits it from `audited` on. The file's name begins with `prefix`.
+    pub fn write(data: &Path, folder: &Path, prefix: &str, audited: &mut Progress) -> anyhow::Result<Draft> {
         let file = tempfile::Builder::new()
             .prefix(prefix)
             .suffix(".partial")
@@ -35,7 +38,8 @@ impl Draft {
             .with_context(|| format!("cannot write to {}", folder.display()))?
             .into_temp_path();
         let database = data_dir::database_path(&std::path::absolute(data)?);
-        let audit = backup::write(&database, &file, &data_dir::secrets(data)?, &MIGRATIONS)?;
+        let id = data_dir::read_secret(data, OPERATOR_ID_FILE)?.map(|id| (OPERATOR_ID_FILE.to_owned(), id));
+        let audit = backup::write(&database, &file, &id.into_iter().collect(), &MIGRATIONS, audited)?;
         Ok(Draft { file, audit })
     }
 
@@ -49,7 +53,7 @@ impl Draft {
         let keep = || {
             fs::File::options().write(true).open(&self.file)?.sync_all()?;
             self.file.persist(path)?;
-            data_dir::sync_folder(&folder)
+            sync_folder(&folder)
         };
         keep().with_context(|| format!("cannot write {}", path.display()))
     }
@@ -58,12 +62,16 @@ impl Draft {
 /// Begins the name of each draft that the server itself writes.
 const SERVER_DRAFT: &str = "croupier-draft-";
 
+/// A relative path is within the data folder, and an absolute one replaces it.
+pub fn folder(data: &Path, settings: &BackupSettings) -> PathBuf {
+    data.join(&settings.directory)
+}
+
 /// Creates the folder of the server's own backups, and clears it of drafts that a crash left.
 fn prepare_folder(data: &Path, settings: &BackupSettings) -> anyhow::Result<PathBuf> {
-    // A relative path is within the data folder, and an absolute one replaces it.
-    let folder = data.join(&settings.directory);
+    let folder = folder(data, settings);
     let prepare = || {
-        data_dir::create_private_folder(&folder)?;
+        create_private_folder(&folder)?;
         for entry in fs::read_dir(&folder)? {
             let entry = entry?;
             if entry.file_name().to_string_lossy().starts_with(SERVER_DRAFT) {
@@ -85,7 +93,7 @@ pub fn before_migrating(data: &Path, settings: &BackupSettings) -> anyhow::Resul
     let back_up = || {
         let folder = prepare_folder(data, settings)?;
         let path = folder.join(format!("before-migration-{next_migration}.db"));
-        Draft::write(data, &folder, SERVER_DRAFT)?.keep_as(&path)?;
+        Draft::write(data, &folder, SERVER_DRAFT, &mut Progress::default())?.keep_as(&path)?;
         tracing::info!(file = ?path, "backed up the database before migrating it");
         anyhow::Ok(())
     };

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use clap::Args;
+use croupier_actors::audit::Progress;
 
 use super::DataDirOption;
 use crate::backups::Draft;
@@ -19,7 +20,7 @@ pub fn run(Options { data, file }: Options) -> anyhow::Result<()> {
     let is_free = path.metadata().ok().is_none_or(|found| found.is_file() && found.len() == 0);
     ensure!(is_free, "{} already exists; a backup never replaces anything", file.display());
     let folder = path.parent().context("name a file for the backup")?;
-    let draft = Draft::write(&data.data_dir, folder, "croupier-backup-")?;
+    let draft = Draft::write(data.path(), folder, "croupier-backup-", &mut Progress::default())?;
     match &draft.audit {
         Some(findings) => super::audit::print(findings),
         None => println!(

@@ -2,13 +2,14 @@
 
 mod audit;
 mod backup;
+mod logging;
 mod restore;
 mod serve;
 mod signals;
 mod staff;
 mod verify;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
@@ -34,9 +35,9 @@ enum Command {
     /// Add a member of staff, or reset their password; safe beside a running server
     #[command(subcommand)]
     Staff(staff::Command),
-    /// Copy the database and the generated secrets to one file, and check it; safe beside a running server
+    /// Copy the database to one file, and check it; safe beside a running server
     Backup(backup::Options),
-    /// Fill an empty folder from a backup, refunding its open games and pausing betting
+    /// Fill a folder from a backup or a replica, refunding its open games and pausing betting
     Restore(restore::Options),
     /// Print the settings that a server would start with, secrets withheld
     CheckSettings {
@@ -51,9 +52,15 @@ enum Command {
 
 #[derive(Args)]
 struct DataDirOption {
-    /// The folder of the database and the generated secrets
-    #[arg(long, value_name = "DIR", default_value = "croupier-data")]
-    data_dir: PathBuf,
+    /// The folder of the database and the generated secrets [default: croupier-data]
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+}
+
+impl DataDirOption {
+    fn path(&self) -> &Path {
+        self.data_dir.as_deref().unwrap_or(Path::new("croupier-data"))
+    }
 }
 
 /// Runs the command in the process's arguments.
@@ -62,9 +69,15 @@ struct DataDirOption {
 /// Whatever stopped the command, in words for the operator.
 pub fn run() -> anyhow::Result<ExitCode> {
     let cli = Cli::parse();
-    match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+    let outcome = execute(cli.command.unwrap_or(Command::Serve(cli.serve)));
+    logging::finish();
+    outcome
+}
+
+fn execute(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
         Command::Serve(options) => serve::run(options)?,
-        Command::Audit(option) => return audit::run(&option.data_dir),
+        Command::Audit(option) => return audit::run(option.path()),
         Command::Staff(command) => staff::run(command)?,
         Command::Backup(options) => backup::run(options)?,
         Command::Restore(options) => restore::run(options)?,

@@ -2,15 +2,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use clap::Args;
+use croupier_actors::restore::Restored;
 
 use super::DataDirOption;
-use crate::backups;
+use crate::{backups, data_dir};
 
 #[derive(Args)]
 pub struct Options {
     #[command(flatten)]
     data: DataDirOption,
-    /// A file that `croupier backup` or the server wrote
+    /// A backup, or a copy of a database such as `litestream restore` gives
     file: PathBuf,
     /// Restore it even if its audit fails
     #[arg(long)]
@@ -19,8 +20,8 @@ pub struct Options {
 
 pub fn run(Options { data, file, accept_differences }: Options) -> anyhow::Result<()> {
     // A job that fails logs its cause.
-    super::serve::start_logging(crate::settings::LogFormat::Text, "error");
-    let voided = backups::restore(&file, &data.data_dir, |findings| {
+    super::logging::start(crate::settings::LogFormat::Text, "error");
+    let outcome = backups::restore(&file, data.path(), |findings| {
         super::audit::print(findings);
         ensure!(
             findings.difference_count == 0 || accept_differences,
@@ -28,15 +29,26 @@ pub fn run(Options { data, file, accept_differences }: Options) -> anyhow::Resul
         );
         Ok(())
     });
-    let voided = voided.with_context(|| format!("cannot restore {}", file.display()))?;
-    println!("Restored into {}.", data.data_dir.display());
+    let (Restored { voided, payments_held, through, .. }, replaced) =
+        outcome.with_context(|| format!("cannot restore {}", file.display()))?;
+    println!("Restored into {}.", data.path().display());
+    if let Some(time) = through {
+        println!("  Last activity in the file {}", jiff::Timestamp::from_millisecond(time.0)?);
+    }
     println!("  Mines rounds refunded     {}", voided.mines_rounds);
     println!("  Mines seeds replaced      {}", voided.mines_seeds);
     println!("  Colour periods refunded   {}", voided.color_periods);
     println!("  Monopoly tables refunded  {}", voided.monopoly_tables);
-    println!("Betting is paused until POST /api/admin/resume, and so are payments to the operator's wallet.");
+    println!("  Payments held for staff   {payments_held}");
+    if let Some(folder) = replaced {
+        println!("The database that was there is now in {}.", folder.display());
+    }
     println!(
-        "If this is a drill, never resume it with the live wallet.callback_url: it would close live bets."
+        "The generated operator key is new, in {}. A key in the settings stays as it is.",
+        data.path().join(data_dir::OPERATOR_KEY_FILE).display()
+    );
+    println!(
+        "Betting is paused, and withdrawals are held, until POST /api/admin/resume. The console lists what to do first."
     );
     Ok(())
 }

@@ -1,14 +1,12 @@
-use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::Args;
 use croupier_actors::runtime::Sources;
-use tracing_subscriber::EnvFilter;
 
 use super::DataDirOption;
 use crate::Server;
 use crate::data_dir::{self, DataDir};
-use crate::settings::{LogFormat, Settings};
+use crate::settings::Settings;
 
 #[derive(Args)]
 pub struct Options {
@@ -24,10 +22,13 @@ pub struct Options {
 
 pub fn run(options: Options) -> anyhow::Result<()> {
     let settings = Settings::load(options.config.as_deref())?;
-    start_logging(settings.log.format, "warn,croupier=info");
+    super::logging::start(settings.log.format, "warn,croupier=info");
     let stop_requested = super::signals::listen()?;
-    let data_dir = DataDir::lock(&options.data.data_dir)?;
+    let data_dir = DataDir::lock(options.data.path())?;
     let folder = data_dir.path().to_owned();
+    if data_dir::lacks_database(&folder) {
+        println!("Creating a new database in {}", folder.display());
+    }
     let key_location = match settings.operator.key {
         Some(_) => "as set in operator.key".to_owned(),
         None => format!("in {}", folder.join(data_dir::OPERATOR_KEY_FILE).display()),
@@ -44,23 +45,12 @@ pub fn run(options: Options) -> anyhow::Result<()> {
         println!("  Data in       {}", folder.display());
         println!("  Operator id   {}", server.operator_id());
         println!("  Operator key  {key_location}");
+        // systemd starts Litestream only now.
+        #[cfg(unix)]
+        sd_notify::notify(&[sd_notify::NotifyState::Ready])?;
         stop_requested.cancelled().await;
         tracing::info!("stopping");
         server.stop().await;
         Ok(())
     })
-}
-
-pub fn start_logging(format: LogFormat, default_filter: &str) {
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(default_filter));
-    let logs = tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
-        // Reporting a failed log write would panic, and a full disk must not do that to a game.
-        .log_internal_errors(false);
-    match format {
-        LogFormat::Text => logs.init(),
-        LogFormat::Json => logs.json().flatten_event(true).init(),
-    }
 }

@@ -1,4 +1,5 @@
 //! SIGTERM and Ctrl-C. They have a thread of their own, so the deadline holds whatever the server is stuck on.
+//! SIGHUP, which a closed terminal or a log rotation sends, does nothing.
 
 use std::time::Duration;
 
@@ -20,11 +21,8 @@ pub fn listen() -> std::io::Result<CancellationToken> {
         runtime.block_on(signalled);
         request.cancel();
         std::thread::sleep(DEADLINE);
-        // Logging could block too, so it gets a thread and a moment.
-        _ = std::thread::Builder::new().spawn(|| {
-            tracing::error!("the queued work did not finish in time; none of it had been acknowledged");
-        });
-        std::thread::sleep(Duration::from_millis(100));
+        tracing::error!("the queued work did not finish in time; none of it had been acknowledged");
+        super::logging::finish();
         std::process::exit(1);
     })?;
     Ok(stop_requested)
@@ -34,10 +32,14 @@ pub fn listen() -> std::io::Result<CancellationToken> {
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut hangup = signal(SignalKind::hangup())?;
     Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
+        loop {
+            tokio::select! {
+                _ = interrupt.recv() => return,
+                _ = terminate.recv() => return,
+                _ = hangup.recv() => tracing::info!("SIGHUP does nothing; settings are read at the start"),
+            }
         }
     })
 }

@@ -3,6 +3,7 @@
 use clap::{Args, Subcommand};
 use croupier_actors::runtime::Sources;
 use croupier_actors::staff::{Author, Role, with_roster};
+use croupier_actors::storage::OpenError;
 
 use super::DataDirOption;
 use crate::MIGRATIONS;
@@ -41,9 +42,16 @@ pub fn run(command: Command) -> anyhow::Result<()> {
         Command::Add { member, role } => (member, Some(role)),
         Command::Reset(member) => (member, None),
     };
-    let database = data_dir::database_path(&data.data_dir);
-    let _new_folder =
-        (role.is_some() && !database.exists()).then(|| DataDir::lock(&data.data_dir)).transpose()?;
+    let database = data_dir::database_path(data.path());
+    let is_missing = data_dir::lacks_database(data.path());
+    // Without the flag, this is most likely the wrong directory.
+    if is_missing && (role.is_none() || data.data_dir.is_none()) {
+        return Err(OpenError::Missing(database.display().to_string()).into());
+    }
+    let new_folder = is_missing.then(|| DataDir::lock(data.path())).transpose()?;
+    if let Some(folder) = &new_folder {
+        eprintln!("Creating a new database in {}", folder.path().display());
+    }
     let (author, link) =
         (Author { who: "command line".to_owned(), address: None, reason }, SetupLink::random());
     let member = with_roster(&database, MIGRATIONS, Sources::system().clock.now(), |roster| match role {

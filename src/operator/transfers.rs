@@ -26,6 +26,8 @@ struct TransferRequest {
     currency: Currency,
     r#type: Direction,
     amount: Option<Amount>,
+    /// After a restore: this withdrawal was paid before the loss, so it is booked although new ones are held.
+    replay: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -44,6 +46,7 @@ pub async fn transfer(
     let (key, player_id) = (body.id.checked("id")?, body.player_id.checked("playerId")?);
     let kind = match body.r#type {
         Direction::Deposit => OrderKind::Deposit,
+        Direction::Withdrawal if body.replay == Some(true) => OrderKind::PaidWithdrawal,
         Direction::Withdrawal => OrderKind::Withdrawal,
     };
     let done = app.services.wallet.request(move |tx| {

@@ -34,7 +34,7 @@ impl Settings {
         if let Some((name, _)) = table.iter().find(|(_, section)| !section.is_table()) {
             bail!("bad setting: `{name}` is not a [section], and every key belongs under one");
         }
-        for (name, text) in environment {
+        for (name, text) in environment.into_iter().filter(|(_, text)| !text.trim().is_empty()) {
             // Without `__` it names no section, and is somebody else's variable.
             let Some((section, key)) = name.strip_prefix(PREFIX).and_then(|rest| rest.split_once("__"))
             else {

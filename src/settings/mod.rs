@@ -129,9 +129,10 @@ sections! {
         callback_ca_file: Option<std::path::PathBuf> = None,
     }
     backup: BackupSettings {
-        /// Unset, the server backs up only before a migration.
-        every_minutes: Option<NonZeroU32> = None,
-        keep: NonZeroU32 = positive(24),
+        /// Zero turns scheduled backups off.
+        every_minutes: u32 = 60,
+        /// Unset, they are thinned with age.
+        keep: Option<NonZeroU32> = None,
         /// A relative path is within the data folder.
         directory: std::path::PathBuf = "backups".into(),
     }

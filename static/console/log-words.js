@@ -14,6 +14,8 @@ export const ACTION_NAMES = {
   "bonus.grant": "Free bets granted",
   "bonus.cancel": "Free bets taken back",
   "payment.retry": "Payment retried",
+  "payment.release": "Held payment released",
+  "payment.drop": "Held payment dropped",
   "player.block": "Player blocked",
   "player.unblock": "Player unblocked",
   "player.limits": "Limit or break changed",

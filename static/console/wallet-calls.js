@@ -4,6 +4,7 @@ import { h } from "../shared/dom.js";
 import { toast, toastError } from "../shared/toast.js";
 import { button, dataTable } from "../shared/widgets.js";
 import { moment, money } from "./format.js";
+import { formDialog, OPTIONAL_REASON, REASON } from "./forms.js";
 import { badge, card, hint, playerLink, timelineLink } from "./parts.js";
 import { admin, may } from "./session.js";
 
@@ -29,6 +30,8 @@ const STATES = /** @type {const} */ ({
   refused: ["refused", ""],
   unknown: ["no answer", "warn"],
   not_found: ["bet never booked", ""],
+  held: ["held", "warn"],
+  dropped: ["dropped", ""],
 });
 
 /**
@@ -43,6 +46,49 @@ export function retryButton(label, path, reload) {
     reload();
   };
   return may("pay") && button({ class: "compact", onclick: () => retry().catch(toastError) }, label);
+}
+
+/**
+ * The two things that staff can do with what a restore holds.
+ * @param {string} what in words, such as "all 3 payments"
+ * @param {number | null} id of one payment
+ * @param {() => void} reload
+ */
+export function verdictButtons(what, id, reload) {
+  /**
+   * @param {"Release" | "Drop"} verb
+   * @param {string} text
+   */
+  const verdict = (verb, text) => {
+    const ask = () =>
+      formDialog({
+        title: `${verb} ${what}`,
+        text,
+        fields: [verb === "Drop" ? REASON : OPTIONAL_REASON],
+        action: verb,
+        danger: true,
+        submit: async (body) => {
+          await admin(`payments/${id === null ? "" : `${id}/`}${verb.toLowerCase()}`, { body });
+          reload();
+        },
+      });
+    return button({ class: "compact", onclick: ask }, id === null ? `${verb} all` : verb);
+  };
+  return (
+    may("pay") && [
+      verdict("Release", "Only for a bet that your wallet still has open, or it may be paid twice. It is sent once betting resumes."),
+      verdict("Drop", "Only for a bet that your wallet has closed. It will never be sent, and this cannot be undone."),
+    ]
+  );
+}
+
+/**
+ * @param {WalletCall} call
+ * @param {() => void} reload
+ */
+function actions({ id, action, amount, currency, state, nextAttemptAt }, reload) {
+  if (state !== "held") return nextAttemptAt && retryButton("Retry", `payments/${id}/retry`, reload);
+  return h("div", { class: "row wrap" }, verdictButtons(`the ${action} of ${money(amount, currency)}`, id, reload));
 }
 
 /** @param {WalletCall} call */
@@ -84,7 +130,7 @@ export const callTable = (calls, reload) =>
       { title: "Amount", class: "number", cell: (call) => money(call.amount, call.currency) },
       { title: "Request and replies", class: "text", cell: exchange },
       { title: "State", cell: state },
-      { title: "Action", cell: (call) => call.nextAttemptAt && retryButton("Retry", `payments/${call.id}/retry`, reload) },
+      { title: "Action", cell: (call) => actions(call, reload) },
     ],
   });
 

@@ -9,10 +9,10 @@ use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::periods::{self, COMPLETED, Row, color_periods};
 use super::{BetStatus, Period, settlement};
-use crate::audit::Findings;
+use crate::audit::{Findings, Ids, Rows};
 use crate::storage::cached;
 
-const PERIODS_PER_READ: i64 = 1000;
+pub(crate) const PERIODS: Rows = Rows { table: "color_periods", finished: "status = 'completed'", piece: 8 };
 
 /// A bet, and what its stake says.
 #[derive(Queryable)]
@@ -26,26 +26,24 @@ struct StoredBet {
     payout: Option<i64>,
 }
 
-pub(crate) fn check(db: &mut SqliteConnection, findings: &mut Findings) -> QueryResult<()> {
+pub(crate) fn check_periods(
+    db: &mut SqliteConnection,
+    ids: &Ids,
+    findings: &mut Findings,
+) -> QueryResult<()> {
     let latest = periods::latest(db)?.map(|row| row.id);
-    let mut after = i64::MIN;
-    loop {
-        let page = color_periods::table.filter(color_periods::id.gt(after)).order(color_periods::id);
-        let rows: Vec<Row> = page.limit(PERIODS_PER_READ).load(db)?;
-        let Some(last) = rows.last() else { return check_strays(db, findings) };
-        after = last.id;
-        for row in &rows {
-            findings.checked("colour periods", 1);
-            let name = format!("colour period {}", row.period_id.escape_debug());
-            if !row.has_result() && Some(row.id) != latest {
-                findings.differs(format!("{name} is over but has no result"));
-            }
-            match row.public().and_then(|period| Ok((period, row.winner()?))) {
-                Ok((period, winner)) => check_period(db, findings, &name, row, &period, winner)?,
-                Err(cause) => findings.differs(format!("{name} cannot be read: {cause}")),
-            }
+    for row in &color_periods::table.filter(ids.have_the_row()).load::<Row>(db)? {
+        findings.checked("colour periods", 1);
+        let name = format!("colour period {}", row.period_id.escape_debug());
+        if !row.has_result() && Some(row.id) != latest {
+            findings.differs(format!("{name} is over but has no result"));
+        }
+        match row.public().and_then(|period| Ok((period, row.winner()?))) {
+            Ok((period, winner)) => check_period(db, findings, &name, row, &period, winner)?,
+            Err(cause) => findings.differs(format!("{name} cannot be read: {cause}")),
         }
     }
+    Ok(())
 }
 
 fn check_period(
@@ -142,11 +140,17 @@ fn check_bets(
     Ok(totals)
 }
 
-fn check_strays(db: &mut SqliteConnection, findings: &mut Findings) -> QueryResult<()> {
+pub(crate) fn check_stakes(
+    db: &mut SqliteConnection,
+    stakes: &Ids,
+    findings: &mut Findings,
+) -> QueryResult<()> {
     let strays = cached!(
         "SELECT s.id FROM stakes s
          LEFT JOIN color_bets b ON b.stake_id = s.id LEFT JOIN color_periods p ON p.id = b.period
-         WHERE s.game = 'color' AND s.status NOT IN ('reserved', 'void') AND p.id IS NULL"
+         WHERE s.id IN (SELECT value FROM json_each(?))
+           AND s.game = 'color' AND s.status NOT IN ('reserved', 'void') AND p.id IS NULL",
+        &stakes.0
     );
     for stake in strays.returning::<BigInt>().load_iter::<i64, DefaultLoadingMode>(db)? {
         findings.differs(format!("stake {} is a colour bet of no period", stake?));

@@ -69,10 +69,14 @@ pub(super) fn open_due(
     let (seed, limits) = (seeds.period_seed(), settings.limits_in(denomination));
     let commitment = seed.commitment();
     cached!(
-        "INSERT INTO color_periods (period_id, status, day, starts_at, period_seconds, betting_seconds,
-                                    utc_offset_seconds, currency, decimals, multiplier_millionths, draw_mode,
-                                    min_bet, max_bet, server_seed, hashed_server_seed)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        concat!(
+            "INSERT INTO color_periods (id, period_id, status, day, starts_at, period_seconds, betting_seconds,
+                                        utc_offset_seconds, currency, decimals, multiplier_millionths, draw_mode,
+                                        min_bet, max_bet, server_seed, hashed_server_seed)
+             VALUES (",
+            crate::storage::next_id!("color_periods"),
+            ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        ),
         &period_id,
         if now < slot.betting_end() { ACTIVE } else { BETTING_CLOSED },
         slot.day,

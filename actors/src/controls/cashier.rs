@@ -23,7 +23,7 @@ impl Author {
     pub fn transfer(&self, tx: &mut Tx, order: &Order) -> Result<Money, CashierError> {
         let action = match order.kind {
             OrderKind::Deposit => "cashier.deposit",
-            OrderKind::Withdrawal => "cashier.withdrawal",
+            OrderKind::Withdrawal | OrderKind::PaidWithdrawal => "cashier.withdrawal",
             OrderKind::AdjustmentCredit | OrderKind::AdjustmentDebit => "cashier.adjustment",
         };
         let denomination = tx.denomination(order.account.currency)?;

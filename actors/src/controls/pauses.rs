@@ -47,6 +47,9 @@ impl Author {
         for name in &after {
             diesel::insert_into(pauses::table).values(pauses::game.eq(name)).execute(tx.db())?;
         }
+        if !paused {
+            tx.finish_restore()?;
+        }
         let action = if paused { "game.pause" } else { "game.resume" };
         let subject = format!("game:{}", game.unwrap_or(ALL));
         self.record(tx, action, &subject, Pauses { paused: &before }, Pauses { paused: &after })?;

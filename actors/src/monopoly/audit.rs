@@ -8,32 +8,37 @@ use diesel::sql_types::BigInt;
 use super::schema::tables;
 use super::store::{TableId, TableRow};
 use super::{GAME, Timeline, TimelineSeat, timeline};
-use crate::audit::Findings;
+use crate::audit::{Findings, Ids, Rows};
 use crate::storage::cached;
 
-const PAGE: i64 = 1_000;
+pub(crate) const TABLES: Rows = Rows { table: "monopoly_tables", finished: "ended_at IS NOT NULL", piece: 4 };
 
-pub(crate) fn check(db: &mut SqliteConnection, findings: &mut Findings) -> QueryResult<()> {
-    let mut after = 0;
-    loop {
-        let next = tables::table.filter(tables::id.gt(after)).order(tables::id).limit(PAGE);
-        let page: Vec<(i64, TableRow)> = next.select((tables::id, TableRow::as_select())).load(db)?;
-        findings.checked("Monopoly tables", page.len() as u64);
-        let Some((last, _)) = page.last() else { break };
-        after = *last;
-        for (id, row) in &page {
-            let differences = match timeline::read(db, TableId(*id), row) {
-                Err(DeserializationError(cause)) => vec![format!("it cannot be read: {cause}")],
-                timeline => timeline?.differences,
-            };
-            for difference in differences {
-                findings.differs(format!("Monopoly table {}: {difference}", row.code));
-            }
+pub(crate) fn check_tables(db: &mut SqliteConnection, ids: &Ids, findings: &mut Findings) -> QueryResult<()> {
+    let piece: Vec<(i64, TableRow)> =
+        tables::table.filter(ids.have_the_row()).select((tables::id, TableRow::as_select())).load(db)?;
+    findings.checked("Monopoly tables", piece.len() as u64);
+    for (id, row) in &piece {
+        let differences = match timeline::read(db, TableId(*id), row) {
+            Err(DeserializationError(cause)) => vec![format!("it cannot be read: {cause}")],
+            timeline => timeline?.differences,
+        };
+        for difference in differences {
+            findings.differs(format!("Monopoly table {}: {difference}", row.code));
         }
     }
+    Ok(())
+}
+
+pub(crate) fn check_stakes(
+    db: &mut SqliteConnection,
+    stakes: &Ids,
+    findings: &mut Findings,
+) -> QueryResult<()> {
     let strays: Vec<i64> = cached!(
-        "SELECT id FROM stakes WHERE game = ? AND status NOT IN ('reserved', 'void')
+        "SELECT id FROM stakes WHERE id IN (SELECT value FROM json_each(?))
+         AND game = ? AND status NOT IN ('reserved', 'void')
          AND NOT EXISTS (SELECT 1 FROM monopoly_seats WHERE stake_id = stakes.id)",
+        &stakes.0,
         GAME
     )
     .returning::<BigInt>()

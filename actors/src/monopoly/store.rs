@@ -124,9 +124,13 @@ pub(super) fn create(
     for code in std::iter::repeat_with(GameCode::random).take(CODE_DRAWS) {
         let code_text = code.to_string();
         let inserted = cached!(
-            "INSERT INTO monopoly_tables (code, currency, decimals, stake, rake_hundredths, turn_ms, grace_ms,
-                                          max_turns, server_seed, commitment, version, created_at, temporary)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?4 IS NULL) ON CONFLICT (code) DO NOTHING RETURNING id",
+            concat!(
+                "INSERT INTO monopoly_tables (id, code, currency, decimals, stake, rake_hundredths, turn_ms, grace_ms,
+                                              max_turns, server_seed, commitment, version, created_at, temporary)
+                 VALUES (",
+                crate::storage::next_id!("monopoly_tables"),
+                ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?4 IS NULL) ON CONFLICT (code) DO NOTHING RETURNING id"
+            ),
             &code_text,
             denomination.as_ref().map(|denomination| &denomination.currency),
             denomination.map(|denomination| denomination.decimals),

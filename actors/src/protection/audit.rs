@@ -1,33 +1,61 @@
 //! Holds the running sums that limits rest on against the stakes.
 
-use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Text};
+use std::collections::HashMap;
 
-use crate::audit::Findings;
+use diesel::connection::DefaultLoadingMode;
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Bool, Nullable};
+use serde::{Deserialize, Serialize};
+
+use crate::audit::{Findings, Ids};
 use crate::storage::cached;
 
-pub(crate) fn check(db: &mut SqliteConnection, findings: &mut Findings) -> QueryResult<()> {
-    let wrong: Vec<(i64, String)> = cached!(
-        "WITH played AS MATERIALIZED (
-             SELECT account_id, sum(loss) AS lost, sum(loss) FILTER (WHERE closed_at IS NOT NULL) AS ended
-             FROM (SELECT account_id, closed_at, iif(bonus_id IS NULL, amount, 0) - coalesce(payout, 0) AS loss
-                   FROM stakes)
-             GROUP BY account_id
-         )
-         SELECT a.id, 'has a net result that its stakes do not add up to'
-         FROM accounts a LEFT JOIN played ON played.account_id = a.id WHERE a.net_result <> -coalesce(lost, 0)
-         UNION ALL
-         SELECT k.account_id, 'has a running loss that its ended rounds do not add up to'
-         FROM loss_accounts k LEFT JOIN played USING (account_id)
-         WHERE coalesce(ended, 0) <>
-               coalesce((SELECT total FROM loss_marks WHERE account_id = k.account_id ORDER BY at DESC LIMIT 1), 0)
-         UNION ALL
-         SELECT DISTINCT a.id, 'has a loss limit that is not being enforced'
-         FROM loss_limits l JOIN accounts a USING (player_id, currency) JOIN players p ON p.id = l.player_id
-         WHERE NOT p.protected OR a.id NOT IN (SELECT account_id FROM loss_accounts)"
-    )
-    .returning::<(BigInt, Text)>()
-    .load(db)?;
-    wrong.into_iter().for_each(|(account, what)| findings.differs(format!("account {account} {what}")));
-    Ok(())
+/// What each account has lost in its ended rounds.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Sums(HashMap<i64, i128>);
+
+impl Sums {
+    pub fn add_stakes(&mut self, db: &mut SqliteConnection, stakes: &Ids) -> QueryResult<()> {
+        let losses: Vec<(i64, i64)> = cached!(
+            "SELECT account_id, iif(bonus_id IS NULL, amount, 0) - coalesce(payout, 0) FROM stakes
+             WHERE id IN (SELECT value FROM json_each(?)) AND closed_at IS NOT NULL",
+            &stakes.0
+        )
+        .returning::<(BigInt, BigInt)>()
+        .load(db)?;
+        losses
+            .into_iter()
+            .for_each(|(account, loss)| *self.0.entry(account).or_default() += i128::from(loss));
+        Ok(())
+    }
+
+    pub fn check_totals(&self, db: &mut SqliteConnection, findings: &mut Findings) -> QueryResult<()> {
+        let accounts = cached!(
+            "SELECT a.id, a.net_result, coalesce(open.staked, 0),
+                    iif(k.account_id IS NULL, NULL,
+                        coalesce((SELECT total FROM loss_marks WHERE account_id = a.id ORDER BY at DESC LIMIT 1), 0)),
+                    EXISTS (SELECT 1 FROM loss_limits l JOIN players p ON p.id = l.player_id
+                            WHERE l.player_id = a.player_id AND l.currency = a.currency
+                              AND (NOT p.protected OR k.account_id IS NULL))
+             FROM accounts a LEFT JOIN loss_accounts k ON k.account_id = a.id
+             LEFT JOIN (SELECT account_id, sum(amount) AS staked FROM stakes
+                        WHERE closed_at IS NULL AND bonus_id IS NULL GROUP BY account_id) open ON open.account_id = a.id"
+        )
+        .returning::<(BigInt, BigInt, BigInt, Nullable<BigInt>, Bool)>();
+        for account in accounts.load_iter::<(i64, i64, i64, Option<i64>, bool), DefaultLoadingMode>(db)? {
+            let (id, net_result, staked, running_loss, is_unenforced) = account?;
+            let ended = self.0.get(&id).copied().unwrap_or(0);
+            let mut differs = |what: &str| findings.differs(format!("account {id} {what}"));
+            if i128::from(net_result) != -(ended + i128::from(staked)) {
+                differs("has a net result that its stakes do not add up to");
+            }
+            if running_loss.is_some_and(|loss| i128::from(loss) != ended) {
+                differs("has a running loss that its ended rounds do not add up to");
+            }
+            if is_unenforced {
+                differs("has a loss limit that is not being enforced");
+            }
+        }
+        Ok(())
+    }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 use croupier_rules::time::Timestamp;
 use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
-use diesel_migrations::{EmbeddedMigrations, MigrationHarness};
+use diesel_migrations::EmbeddedMigrations;
 
 use super::{Roster, StaffError};
-use crate::storage::{OpenError, Schema};
+use crate::storage::{self, OpenError, Schema};
 
 #[derive(Debug, thiserror::Error)]
 pub enum OfflineError {
@@ -37,10 +37,12 @@ pub fn with_roster<T>(
         return Err(OpenError::Missing(database.display().to_string()).into());
     }
     let mut db = SqliteConnection::establish(&database.to_string_lossy()).map_err(OpenError::from)?;
-    db.batch_execute("PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")?;
+    db.batch_execute(
+        "PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 0;",
+    )?;
     db.immediate_transaction(|db| {
         match Schema::read(db, &migrations)? {
-            Schema::Blank => _ = db.run_pending_migrations(migrations).map_err(OpenError::Migrate)?,
+            Schema::Blank => storage::migrate(db, migrations)?,
             Schema::Older { .. } => return Err(OfflineError::Outdated),
             Schema::Current => {}
         }

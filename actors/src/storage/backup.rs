@@ -1,5 +1,5 @@
-//! A backup is one SQLite file: a copy of the database, and a table of the secrets that lay beside it. That table
-//! also marks the file, so that no server plays on from it without a restore.
+//! A backup is one SQLite file: a copy of the database, and a table of what lay beside it. That table also marks the
+//! file, so that no server plays on from it without a restore.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use diesel_migrations::EmbeddedMigrations;
 
 use super::schema::has_table;
 use super::{OpenError, Schema, connect};
-use crate::audit::{self, Findings};
+use crate::audit::{Findings, Progress};
 
 diesel::table! {
     backup_secrets (name) {
@@ -24,7 +24,7 @@ diesel::table! {
 pub type Secrets = Vec<(String, String)>;
 
 /// Writes one snapshot of a database, which may be in use, to the empty file `target`, and checks the copy.
-/// Returns its audit, which a schema older than ours cannot have.
+/// Returns its audit from `audited` on, which a schema older than ours cannot have.
 ///
 /// # Errors
 /// The database cannot be read, the copy cannot be written, or SQLite finds it damaged.
@@ -33,31 +33,40 @@ pub fn write(
     target: &Path,
     secrets: &Secrets,
     migrations: &EmbeddedMigrations,
+    audited: &mut Progress,
 ) -> Result<Option<Findings>, OpenError> {
     if Schema::of(database, migrations)? == Schema::Blank {
         return Err(OpenError::Missing(database.display().to_string()));
     }
-    let snapshot = diesel::sql_query("VACUUM INTO ?").bind::<Text, _>(target.to_string_lossy());
-    snapshot.execute(&mut connect(database)?).map_err(OpenError::Copy)?;
+    copy(&mut connect(database)?, target)?;
     let mut copy = connect(target)?;
     add_secrets(&mut copy, secrets).map_err(OpenError::Copy)?;
     check_integrity(&mut copy)?;
-    (Schema::read(&mut copy, migrations)? == Schema::Current).then(|| audit::run(target)).transpose()
+    (Schema::read(&mut copy, migrations)? == Schema::Current).then(|| audited.resume(target)).transpose()
 }
 
-/// Turns a copy of a backup back into a database, and returns the secrets that were in it.
+pub(crate) fn copy(db: &mut SqliteConnection, target: &Path) -> Result<(), OpenError> {
+    let snapshot = diesel::sql_query("VACUUM INTO ?").bind::<Text, _>(target.to_string_lossy());
+    snapshot.execute(db).map(drop).map_err(OpenError::Copy)
+}
+
+/// Turns a copy of a backup, or of a replica, back into a plain database. Returns the secrets that were in it.
 ///
 /// # Errors
-/// The file is not a backup, is damaged, or was written by a newer version.
+/// The file is neither, is damaged, or was written by a newer version.
 pub fn unpack(copy: &Path, migrations: &EmbeddedMigrations) -> Result<Secrets, OpenError> {
     let mut db = connect(copy)?;
-    if !is_backup(&mut db).map_err(|cause| OpenError::Damaged(cause.to_string()))? {
+    check_integrity(&mut db)?;
+    if !has_table(&mut db, "installation")? || Schema::read(&mut db, migrations)? == Schema::Blank {
         return Err(OpenError::NotBackup);
     }
-    check_integrity(&mut db)?;
-    Schema::read(&mut db, migrations)?;
-    let secrets = backup_secrets::table.load(&mut db)?;
-    db.batch_execute("PRAGMA secure_delete = ON; DROP TABLE backup_secrets;")?;
+    let secrets = if is_backup(&mut db)? { backup_secrets::table.load(&mut db)? } else { Vec::new() };
+    db.batch_execute(
+        "PRAGMA secure_delete = ON;
+         DROP TABLE IF EXISTS backup_secrets;
+         DROP TABLE IF EXISTS _litestream_seq;
+         DROP TABLE IF EXISTS _litestream_lock;",
+    )?;
     Ok(secrets)
 }
 

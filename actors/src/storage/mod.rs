@@ -2,8 +2,10 @@
 
 pub mod backup;
 mod cached;
+pub mod files;
 mod readers;
 mod schema;
+mod stamp;
 
 use std::path::Path;
 
@@ -14,21 +16,37 @@ use diesel_migrations::{EmbeddedMigrations, MigrationHarness};
 pub(crate) use cached::{Cached, Param, cached};
 pub use readers::Readers;
 pub use schema::Schema;
+pub(crate) use schema::has_table;
+pub(crate) use stamp::Stamp;
+pub use stamp::{Mismatch, STAMP_FILE, find_mismatch};
 
 /// How long a statement waits for another process, such as an operator's `sqlite3` shell.
-const WAIT_FOR_LOCKS: &str = "PRAGMA busy_timeout = 5000;";
+pub(crate) const WAIT_FOR_LOCKS: &str = "PRAGMA busy_timeout = 5000;";
 
 diesel::table! {
     installation (id) {
         id -> BigInt,
         epoch -> Text,
         probes -> BigInt,
+        operator_id -> Nullable<Text>,
     }
 }
 
+/// The `id` for an `INSERT` into one of the tables whose ids are shown: `NULL`, but for the first after a restore.
+macro_rules! next_id {
+    ($table:literal) => {
+        concat!(
+            "(SELECT first_id FROM installation WHERE first_id > coalesce((SELECT max(id) FROM ",
+            $table,
+            "), 1))"
+        )
+    };
+}
+pub(crate) use next_id;
+
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
-    #[error("there is no database at {0}")]
+    #[error("there is no database at {0}; name its folder with --data-dir")]
     Missing(String),
     #[error("cannot open the database: {0}")]
     Connect(#[from] ConnectionError),
@@ -42,11 +60,9 @@ pub enum OpenError {
         "the database was written by a newer Croupier (it has migration {0}); run that version or a later one"
     )]
     Newer(String),
-    #[error(
-        "the database is a backup, whose seeds may have been revealed since; put it in place with `croupier restore`"
-    )]
-    Unrestored,
-    #[error("it is not a file that `croupier backup` wrote")]
+    #[error("cannot use the database's folder: {0}")]
+    Files(#[from] std::io::Error),
+    #[error("it is neither a backup nor a database of Croupier's")]
     NotBackup,
     #[error("another program is using the database")]
     InUse,
@@ -58,16 +74,13 @@ pub enum OpenError {
     Recover(#[from] crate::wallet::WalletError),
 }
 
-/// The one connection that writes. Only the wallet may call this, and it makes the checkpoints.
+/// The one connection that writes, before [`migrate`]. It is for the wallet, which makes the checkpoints.
 pub(crate) fn open_for_writing(
     path: &Path,
-    migrations: EmbeddedMigrations,
+    migrations: &EmbeddedMigrations,
 ) -> Result<SqliteConnection, OpenError> {
     let mut db = connect(path)?;
-    if backup::is_backup(&mut db)? {
-        return Err(OpenError::Unrestored);
-    }
-    Schema::read(&mut db, &migrations)?;
+    Schema::read(&mut db, migrations)?;
     db.batch_execute(
         "PRAGMA journal_mode = WAL;
          PRAGMA synchronous = FULL;
@@ -80,8 +93,11 @@ pub(crate) fn open_for_writing(
     // The last run may have left a commit in the log whose sync failed or never came, and which only the kernel's
     // cache holds. This writes it anew and syncs it, before anyone is told of it or a later commit rests on it.
     db.batch_execute("PRAGMA wal_checkpoint(PASSIVE);")?;
-    db.run_pending_migrations(migrations).map_err(OpenError::Migrate)?;
     Ok(db)
+}
+
+pub(crate) fn migrate(db: &mut SqliteConnection, migrations: EmbeddedMigrations) -> Result<(), OpenError> {
+    db.run_pending_migrations(migrations).map(drop).map_err(OpenError::Migrate)
 }
 
 /// A connection that cannot write, to a database that exists. It is safe beside a running server.

@@ -53,7 +53,12 @@ impl Schema {
     }
 }
 
-pub(super) fn has_table(db: &mut SqliteConnection, name: &str) -> QueryResult<bool> {
+pub(super) fn has_column(db: &mut SqliteConnection, table: &str, name: &str) -> QueryResult<bool> {
+    let columns = sql::<Bool>("EXISTS (SELECT 1 FROM pragma_table_info(").bind::<Text, _>(table);
+    diesel::select(columns.sql(") WHERE name = ").bind::<Text, _>(name).sql(")")).get_result(db)
+}
+
+pub(crate) fn has_table(db: &mut SqliteConnection, name: &str) -> QueryResult<bool> {
     let exists =
         sql::<Bool>("EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ").bind::<Text, _>(name).sql(")");
     diesel::select(exists).get_result(db)

@@ -1,7 +1,10 @@
 //! The `WalletActor`. It has a thread to itself, on which it gathers whatever jobs are in its mailbox and
 //! commits them together. There is no timer, so a lone job waits for nothing.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use actix::Arbiter;
 use serde_json::json;
@@ -12,6 +15,7 @@ use super::writer::Writer;
 use crate::runtime::{Behavior, WeakMailbox};
 
 const MAX_BATCH: usize = 1024;
+const TICK: Duration = Duration::from_millis(500);
 
 pub(super) enum Message {
     Run(Box<dyn Job>),
@@ -21,15 +25,23 @@ pub(super) enum Message {
 }
 
 pub(super) struct WalletActor {
-    /// Gone once the wallet has closed.
-    writer: Option<Writer>,
+    /// Shared with the task that ticks it, on this same thread. Gone once the wallet has closed.
+    writer: Rc<RefCell<Option<Writer>>>,
     batch: Vec<Box<dyn Job>>,
     own_mailbox: WeakMailbox<Self>,
 }
 
 impl WalletActor {
     pub fn new(writer: Writer, own_mailbox: WeakMailbox<Self>) -> Self {
-        WalletActor { writer: Some(writer), batch: Vec::new(), own_mailbox }
+        let writer = Rc::new(RefCell::new(Some(writer)));
+        let ticked = Rc::downgrade(&writer);
+        actix::spawn(async move {
+            while ticked.upgrade().and_then(|writer| writer.borrow_mut().as_mut().map(Writer::tick)).is_some()
+            {
+                tokio::time::sleep(TICK).await;
+            }
+        });
+        WalletActor { writer, batch: Vec::new(), own_mailbox }
     }
 
     fn gather(&mut self, job: Box<dyn Job>) {
@@ -46,7 +58,7 @@ impl WalletActor {
 
     /// Blocks until the disk has the batch. A job that comes after the close is dropped, which tells its sender.
     fn commit(&mut self) {
-        match &mut self.writer {
+        match &mut *self.writer.borrow_mut() {
             Some(writer) if !self.batch.is_empty() => writer.write(&mut self.batch),
             _ => self.batch.clear(),
         }
@@ -65,7 +77,9 @@ impl Behavior for WalletActor {
             Message::Commit => self.commit(),
             Message::Close(closed) => {
                 self.commit();
-                self.writer = None;
+                if let Some(writer) = self.writer.take() {
+                    writer.close();
+                }
                 Arbiter::current().stop();
                 _ = closed.send(());
             }
@@ -76,7 +90,7 @@ impl Behavior for WalletActor {
     fn rebuild(&mut self) {}
 
     fn describe(&self) -> serde_json::Value {
-        let Some(Writer { stats, .. }) = &self.writer else { return serde_json::Value::Null };
+        let Some(Writer { stats, .. }) = &*self.writer.borrow() else { return serde_json::Value::Null };
         json!({
             "queue": stats.queued.load(Relaxed),
             "failing": stats.is_failing(),

@@ -12,6 +12,8 @@ use super::{AccountKey, Tx, WalletError, wraps_wallet_errors};
 pub enum OrderKind {
     Deposit,
     Withdrawal,
+    /// One that was paid out before the database was lost, and is booked again after a restore.
+    PaidWithdrawal,
     /// A correction by staff, in the player's favour or against it.
     AdjustmentCredit,
     AdjustmentDebit,
@@ -34,6 +36,11 @@ pub enum CashierError {
     ExistsWithDifferentBody,
     #[error("Invalid amount: it would take the total held in {0} past the limit")]
     SupplyExceeded(Currency),
+    #[error(
+        "Withdrawals are held after a restore, until betting is resumed; send one that was already paid with \
+         \"replay\": true"
+    )]
+    WithdrawalsHeld,
     #[error(transparent)]
     Wallet(#[from] WalletError),
 }
@@ -48,7 +55,7 @@ impl Tx<'_> {
         assert!(order.amount > Money::ZERO, "the kind gives an order its direction");
         let (kind, change) = match order.kind {
             OrderKind::Deposit => ("deposit", order.amount.0),
-            OrderKind::Withdrawal => ("withdrawal", -order.amount.0),
+            OrderKind::Withdrawal | OrderKind::PaidWithdrawal => ("withdrawal", -order.amount.0),
             OrderKind::AdjustmentCredit => ("adjustment", order.amount.0),
             OrderKind::AdjustmentDebit => ("adjustment", -order.amount.0),
         };
@@ -65,6 +72,9 @@ impl Tx<'_> {
         if let Some((body, balance)) = earlier {
             let same = body == (kind.to_owned(), account.id, change);
             return balance.filter(|_| same).map(Money).ok_or(CashierError::ExistsWithDifferentBody);
+        }
+        if order.kind == OrderKind::Withdrawal && self.awaits_resume_after_restore()? {
+            return Err(CashierError::WithdrawalsHeld);
         }
         if change > 0 {
             self.check_room_for(order.account.currency, order.amount)?;

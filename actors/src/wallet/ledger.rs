@@ -110,9 +110,13 @@ impl Tx<'_> {
     ) -> QueryResult<i64> {
         let Entries { player, escrow, house, bonus, cashier } = transfer.entries;
         cached!(
-            "INSERT INTO transfers (kind, account_id, stake_id, player, escrow, house, bonus, cashier,
-                                    balance_after, previous_id, created_at)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            concat!(
+                "INSERT INTO transfers (id, kind, account_id, stake_id, player, escrow, house, bonus, cashier,
+                                        balance_after, previous_id, created_at)
+                 VALUES (",
+                crate::storage::next_id!("transfers"),
+                ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            ),
             transfer.kind,
             account_id,
             transfer.stake,

@@ -12,18 +12,22 @@ mod cashier;
 mod checkpoint;
 mod error;
 mod gate;
+mod halt;
 mod history;
 mod job;
 mod ledger;
+mod litestream;
+mod open_files;
 mod revenue;
 pub(crate) mod schema;
 mod stakes;
 mod tx;
 mod writer;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use actix::Arbiter;
 use croupier_rules::money::Currency;
@@ -35,6 +39,7 @@ pub use balances::{Balance, BalanceWatch};
 pub use cashier::{CashierError, Order, OrderKind};
 pub use error::WalletError;
 pub(crate) use error::wraps_wallet_errors;
+pub use halt::before_halting;
 pub use history::{Transaction, TransactionKind};
 pub use job::Pending;
 pub use stakes::{Admission, Stake, StakeId, StakeJob, StakeRequest};
@@ -42,7 +47,7 @@ pub use tx::Tx;
 pub use writer::WriterStats;
 
 use crate::runtime::{Clock, Mailbox, Quota, Registry};
-use crate::storage::{self, OpenError, Readers, installation};
+use crate::storage::{OpenError, Readers, installation};
 use actor::WalletActor;
 use balances::Balances;
 use callbacks::{Doorbell, Link};
@@ -51,6 +56,8 @@ use writer::Writer;
 
 /// New requests that may be waiting for a commit.
 const MAX_PENDING: usize = 8192;
+/// A wallet that takes longer to answer is stuck.
+const HEALTHY_ANSWER: Duration = Duration::from_secs(3);
 
 /// The way to the `WalletActor`. Jobs run in the order in which they are handed in.
 #[derive(Clone)]
@@ -63,6 +70,7 @@ pub struct Wallet {
     /// Set when the operator's wallet holds the real currencies.
     link: Arc<OnceLock<Arc<Link>>>,
     doorbell: Arc<Doorbell>,
+    rescue_folder: Arc<OnceLock<PathBuf>>,
 }
 
 impl Wallet {
@@ -73,18 +81,10 @@ impl Wallet {
         clock: Arc<dyn Clock>,
         registry: &Registry,
     ) -> Result<Self, OpenError> {
-        let db = storage::open_for_writing(path, migrations)?;
+        let writer = Writer::open(path, migrations, clock)?;
         let readers = Readers::open(path)?;
-        let (balances, stats) = (Balances::default(), Arc::new(WriterStats::default()));
-        let doorbell = Arc::<Doorbell>::default();
-        let writer = Writer {
-            db,
-            path: path.to_owned(),
-            clock,
-            balances: balances.clone(),
-            doorbell: doorbell.clone(),
-            stats: stats.clone(),
-        };
+        let (balances, stats) = (writer.balances.clone(), writer.stats.clone());
+        let (doorbell, rescue_folder) = (writer.doorbell.clone(), writer.rescue_folder.clone());
         let mailbox =
             registry.get_or_start_in(Arbiter::new().handle(), "main", |own| WalletActor::new(writer, own));
         Ok(Wallet {
@@ -95,7 +95,14 @@ impl Wallet {
             readers,
             link: Arc::default(),
             doorbell,
+            rescue_folder,
         })
+    }
+
+    /// From now on, if the database's files are deleted or replaced, the wallet saves what it can still read into
+    /// this folder and ends the process.
+    pub fn guard_files(&self, rescue_folder: PathBuf) {
+        _ = self.rescue_folder.set(rescue_folder);
     }
 
     /// Queues a new request. It is refused as [`WalletError::Busy`], before anything moves, when the queue is full.
@@ -151,14 +158,18 @@ impl Wallet {
         &self.readers
     }
 
-    /// Whether the wallet can commit. After a failure it tries a small write, so that health comes back with
-    /// the disk even when nobody is playing.
+    /// Whether the wallet answers, and can commit. After a failure it tries a small write, so that health comes
+    /// back with the disk even when nobody is playing.
     pub async fn is_healthy(&self) -> bool {
-        let probe = |tx: &mut Tx| {
-            let stamp = installation::probes.eq(installation::probes + 1);
-            Ok::<_, WalletError>(diesel::update(installation::table).set(stamp).execute(tx.db())?)
-        };
-        !self.stats.is_failing() || self.request(probe).await.is_ok()
+        let is_failing = self.stats.is_failing();
+        let probe = self.request(move |tx| {
+            if is_failing {
+                let count = installation::probes.eq(installation::probes + 1);
+                diesel::update(installation::table).set(count).execute(tx.db())?;
+            }
+            Ok::<_, WalletError>(())
+        });
+        tokio::time::timeout(HEALTHY_ANSWER, probe).await == Ok(Ok(()))
     }
 
     /// Commits what is queued and closes the database. Later jobs fail.

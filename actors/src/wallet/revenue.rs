@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::stakes::Ending;
 use crate::storage::cached;
 
 pub(crate) const QUARTER_HOUR_MS: i64 = 15 * 60 * 1000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Queryable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Queryable, Serialize, Deserialize)]
 pub(super) struct Takings {
     stakes: i64,
     wins: i64,

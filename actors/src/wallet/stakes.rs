@@ -168,9 +168,13 @@ impl Tx<'_> {
         let account = self.account(request.account)?;
         let opened_at = self.now();
         cached!(
-            "INSERT INTO stakes (player_id, account_id, holder, game, currency, amount, bonus_id,
-                                 return_basis_points, status, opened_at)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            concat!(
+                "INSERT INTO stakes (id, player_id, account_id, holder, game, currency, amount, bonus_id,
+                                     return_basis_points, status, opened_at)
+                 VALUES (",
+                crate::storage::next_id!("stakes"),
+                ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            ),
             request.account.player,
             account.id,
             holder.name(),

@@ -1,25 +1,28 @@
 //! Group commit: run a batch of jobs in one transaction, sync once, and only then answer.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
+use diesel::sql_types::BigInt;
+use diesel_migrations::EmbeddedMigrations;
 
 use super::balances::Balances;
 use super::callbacks::Doorbell;
+use super::checkpoint::Checkpoints;
+use super::halt::halt;
 use super::job::Job;
+use super::open_files::OpenFiles;
 use super::tx::Effects;
-use super::{Tx, WalletError, checkpoint};
+use super::{Tx, WalletError};
 use crate::runtime::{Clock, Histogram};
-use crate::storage::{cached, corrupt};
+use crate::storage::{self, OpenError, cached, corrupt};
 
-/// `EX_IOERR`
-const HALT_EXIT_CODE: i32 = 74;
 /// A disk with less room counts as full. One with a few pages left would store a safe Mines step and refuse
 /// a losing one, which writes more, and so would tell the player where the mines are.
 const LEAST_FREE_BYTES: u64 = 256 * 1024;
@@ -42,25 +45,50 @@ impl WriterStats {
     }
 }
 
-/// Ends the process. A restart recovers from the disk, whereas a server without its wallet would be alive but deaf.
-pub(super) fn halt(reason: &str) -> ! {
-    tracing::error!("stopping: {reason}");
-    std::process::exit(HALT_EXIT_CODE)
-}
-
 pub(super) struct Writer {
-    pub db: SqliteConnection,
-    pub path: PathBuf,
-    pub clock: Arc<dyn Clock>,
+    db: SqliteConnection,
+    checkpoints: Checkpoints,
+    files: OpenFiles,
+    clock: Arc<dyn Clock>,
+    /// Whether a batch has come since the last [`Self::tick`].
+    was_busy: bool,
+    /// The files are watched from when it is set.
+    pub rescue_folder: Arc<OnceLock<PathBuf>>,
     pub balances: Balances,
     pub doorbell: Arc<Doorbell>,
     pub stats: Arc<WriterStats>,
 }
 
 impl Writer {
+    /// Opens and migrates the database.
+    pub fn open(
+        path: &Path,
+        migrations: EmbeddedMigrations,
+        clock: Arc<dyn Clock>,
+    ) -> Result<Self, OpenError> {
+        let mut db = storage::open_for_writing(path, &migrations)?;
+        let mut checkpoints = Checkpoints::new(&mut db, path)?;
+        storage::migrate(&mut db, migrations)?;
+        let files = OpenFiles::new(&mut db, path)?;
+        checkpoints.after_start(&mut db, files.commits());
+        Ok(Writer {
+            db,
+            checkpoints,
+            files,
+            clock,
+            was_busy: false,
+            rescue_folder: Arc::default(),
+            balances: Balances::default(),
+            doorbell: Arc::default(),
+            stats: Arc::default(),
+        })
+    }
+
     /// Commits the batch and answers its jobs, leaving it empty.
     pub fn write(&mut self, batch: &mut Vec<Box<dyn Job>>) {
-        let began = Instant::now();
+        let (began, commits_before) = (Instant::now(), self.files.commits());
+        self.was_busy = true;
+        self.check_files();
         let work = || self.commit(batch).map(|effects| effects.publish(&self.balances, &self.doorbell));
         let outcome =
             catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| halt("the wallet's writer failed"));
@@ -68,20 +96,35 @@ impl Writer {
         self.stats.batch_size.record(batch.len() as u64);
         self.stats.queued.fetch_sub(batch.len() as u64, Relaxed);
         batch.drain(..).for_each(|job| job.reply(&outcome));
-        if outcome.is_ok() {
-            checkpoint::after_commit(&mut self.db, self.stats.commits.load(Relaxed));
+        if self.files.commits() != commits_before {
+            self.checkpoints.after_commit(&mut self.db, self.files.commits());
+        }
+    }
+
+    /// What must happen even when nobody plays.
+    pub fn tick(&mut self) {
+        self.check_files();
+        if !std::mem::take(&mut self.was_busy) {
+            self.checkpoints.when_idle(&mut self.db);
+        }
+    }
+
+    pub fn close(mut self) {
+        self.check_files();
+        self.checkpoints.before_closing(&mut self.db);
+    }
+
+    /// A batch that slips in between a deletion and this check is saved by the next.
+    fn check_files(&mut self) {
+        if let Some(folder) = self.rescue_folder.get() {
+            self.files.check(&mut self.db, folder, self.clock.now());
         }
     }
 
     fn commit(&mut self, batch: &mut [Box<dyn Job>]) -> Result<Effects, WalletError> {
-        // A batch that only reads succeeds on a full disk too, and so says nothing of health.
-        let changes_before = self.stats.is_failing().then(|| self.total_changes());
         match self.run_batch(batch) {
             Ok(effects) => {
                 self.stats.commits.fetch_add(1, Relaxed);
-                if changes_before.is_some_and(|before| self.total_changes() > before) {
-                    self.stats.failing.store(false, Relaxed);
-                }
                 Ok(effects)
             }
             Err(cause) => {
@@ -98,8 +141,8 @@ impl Writer {
     }
 
     fn run_batch(&mut self, batch: &mut [Box<dyn Job>]) -> QueryResult<Effects> {
-        let changes_on_a_full_disk = self.is_disk_full().then(|| self.total_changes());
-        cached!("BEGIN IMMEDIATE").execute(&mut self.db)?;
+        self.checkpoints.begin(&mut self.db)?;
+        let changes_before = self.total_changes()?;
         let mut tx = Tx::new(&mut self.db, self.clock.now());
         for job in batch {
             let mark = tx.mark();
@@ -112,8 +155,15 @@ impl Writer {
             cached!("RELEASE job").execute(tx.db())?;
         }
         let effects = tx.finish()?;
-        if changes_on_a_full_disk.is_some_and(|before| self.total_changes() != before) {
-            return Err(corrupt(format!("the disk is full: it has less than {LEAST_FREE_BYTES} bytes free")));
+        // A batch that only reads succeeds on a full disk too, and so says nothing of health.
+        let commits = (self.total_changes()? != changes_before).then(|| self.files.commits() + 1);
+        if let Some(commits) = commits {
+            if self.is_disk_full() {
+                return Err(corrupt(format!(
+                    "the disk is full: it has less than {LEAST_FREE_BYTES} bytes free"
+                )));
+            }
+            cached!("UPDATE installation SET commits = ?", commits).execute(&mut self.db)?;
         }
         cached!("COMMIT").execute(&mut self.db).inspect_err(|cause| {
             // These two strike before the commit's last write. After any other failure, such as a sync's, the
@@ -123,13 +173,15 @@ impl Writer {
                 halt(&format!("cannot tell whether a commit reached the disk: {cause}"));
             }
         })?;
+        if let Some(commits) = commits {
+            self.files.stamp(commits, self.checkpoints.checkpointed());
+            self.stats.failing.store(false, Relaxed);
+        }
         Ok(effects)
     }
 
-    /// A file system that reports no size is taken to have room.
     fn is_disk_full(&self) -> bool {
-        fs4::statvfs(&self.path)
-            .is_ok_and(|disk| disk.total_space() > 0 && disk.available_space() < LEAST_FREE_BYTES)
+        storage::files::disk_space(self.files.database()).is_some_and(|(free, _)| free < LEAST_FREE_BYTES)
     }
 
     fn roll_back(&mut self) {
@@ -140,10 +192,7 @@ impl Writer {
         }
     }
 
-    fn total_changes(&mut self) -> Option<i64> {
-        cached!("SELECT total_changes()")
-            .returning::<diesel::sql_types::BigInt>()
-            .get_result(&mut self.db)
-            .ok()
+    fn total_changes(&mut self) -> QueryResult<i64> {
+        cached!("SELECT total_changes()").returning::<BigInt>().get_result(&mut self.db)
     }
 }

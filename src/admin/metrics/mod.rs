@@ -9,12 +9,14 @@ use actix_web::get;
 use actix_web::web::Data;
 use croupier_actors::controls::GAMES;
 use croupier_actors::wallet::WalletError;
+use croupier_rules::time::Timestamp;
 
 pub use http::{HttpStats, count_request};
 pub use scrape::Scrape;
 
 use super::actors::KindLoad;
 use crate::app::App;
+use crate::backups::{self, Schedule};
 use crate::openapi::Routes;
 use crate::web::{ApiError, Staff, Text, may};
 
@@ -27,10 +29,11 @@ pub fn routes(config: &mut Routes) {
 /// The server's figures, for Prometheus.
 #[utoipa::path]
 #[get("/metrics")]
-async fn metrics(app: Data<App>, _: Staff<may::Review>) -> Result<Text, ApiError> {
+async fn metrics(app: Data<App>, schedule: Data<Schedule>, _: Staff<may::Review>) -> Result<Text, ApiError> {
     let mut scrape = Scrape::default();
     actors(&app, &mut scrape);
     wallet(&app, &mut scrape);
+    backup(schedule.status(), app.services.clock.now(), &mut scrape);
     scrape.gauge("sockets", "Open sockets, of all three games.", &vec![], app.sockets.count() as f64);
     app.http_stats.report(&mut scrape);
     // The figures above matter most when storage fails, so they go out without these.
@@ -104,6 +107,25 @@ fn wallet(app: &App, scrape: &mut Scrape) {
     );
 }
 
+fn backup(status: backups::Status, now: Timestamp, scrape: &mut Scrape) {
+    let none = &vec![];
+    let interval = status.interval.as_secs_f64();
+    scrape.gauge(
+        "backup_interval_seconds",
+        "From one scheduled backup to the next; 0 if they are off.",
+        none,
+        interval,
+    );
+    scrape.gauge(
+        "backup_failing",
+        "1 if the last scheduled backup failed.",
+        none,
+        status.failure.is_some().into(),
+    );
+    let age = status.latest.map_or(f64::NAN, |latest| latest.until(now).as_secs_f64());
+    scrape.gauge("backup_age_seconds", "Since the latest scheduled backup; NaN if there is none.", none, age);
+}
+
 async fn business(app: &App, scrape: &mut Scrape) -> Result<(), WalletError> {
     let paused = app.services.paused_games().await?;
     for game in GAMES {
@@ -119,6 +141,7 @@ async fn business(app: &App, scrape: &mut Scrape) -> Result<(), WalletError> {
     for (name, help, count) in [
         ("payments_queued", "Payments that the operator's wallet has not accepted yet.", backlog.queued),
         ("payments_stuck", "Payments that have been queued for five minutes or more.", backlog.stuck),
+        ("payments_held", "Payments that a restore made, and that wait for staff.", backlog.held),
     ] {
         scrape.gauge(name, help, &Vec::new(), count as f64);
     }

@@ -9,6 +9,7 @@ import { editing, emptyDraft, requireUnchanged } from "../edits.js";
 import { GAME_NAMES, moment } from "../format.js";
 import { DECIMAL, form, formDialog, OPTIONAL_REASON } from "../forms.js";
 import { badge, card, facts, hint } from "../parts.js";
+import { backups, restoreSteps } from "../recovery.js";
 import { admin, may } from "../session.js";
 
 /** @import { Fact } from "../types.js" */
@@ -181,7 +182,8 @@ export const controls = {
     const offset = state.fileSettings.find((/** @type {Fact} */ { name }) => name === "color.utc_offset").value;
     const waitOf = (/** @type {any} */ settings) => scheduleWait(settings, period, offset);
     return [
-      pauses(state.paused, reload),
+      state.restore && restoreSteps(state.restore),
+      h("div", { class: "columns lopsided" }, pauses(state.paused, reload), backups(state.backup)),
       h("div", { class: "columns lopsided" }, colorSettings(color, waitOf, visit), fileSettings(state.fileSettings)),
       currencies(terms, reload),
     ];

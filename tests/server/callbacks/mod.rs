@@ -6,6 +6,7 @@ mod console;
 mod drills;
 mod faults;
 mod games;
+mod outages;
 mod payments;
 mod platform;
 mod sign_in;

@@ -115,6 +115,7 @@ async fn a_restored_backup_closes_no_bet_twice_and_reuses_no_id() {
     reseed(&casino);
     casino.resume().await;
     casino.post("/api/admin/resume", OPERATOR_KEY, json!({})).await.data();
+    casino.post("/api/admin/payments/release", OPERATOR_KEY, "").await.data();
     let rollback = platform.next("rollback").await.accept();
     for field in ["transactionId", "debitId", "gameId"] {
         assert_eq!(rollback["data"][field], withdraw["data"][field]);
@@ -122,7 +123,6 @@ async fn a_restored_backup_closes_no_bet_twice_and_reuses_no_id() {
     assert_eq!(platform.cents("p"), 8000);
 
     let bet = win(&casino, &platform, &platform.player(&casino, "p").await).await;
-    assert_eq!(casino.number("SELECT max(id) FROM stakes"), lost.number("SELECT max(id) FROM stakes"));
     for field in ["transactionId", "gameId"] {
         assert_ne!(bet["data"][field], later_bet["data"][field]);
     }

@@ -103,6 +103,11 @@ const ACCESS: &[(&str, &str)] = &[
     ("GET /api/admin/payments", STAFF),
     ("POST /api/admin/payments/retry", FINANCE),
     ("POST /api/admin/payments/{id}/retry", FINANCE),
+    ("GET /api/admin/payments/held", STAFF),
+    ("POST /api/admin/payments/release", FINANCE),
+    ("POST /api/admin/payments/{id}/release", FINANCE),
+    ("POST /api/admin/payments/drop", FINANCE),
+    ("POST /api/admin/payments/{id}/drop", FINANCE),
     // Last, since they end the sessions.
     ("POST /api/admin/logout", STAFF),
     ("POST /api/auth/logout", PLAYER),

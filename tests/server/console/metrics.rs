@@ -54,7 +54,8 @@ async fn logs_are_json_on_request() {
         .post("/api/admin/login", "", json!({"name": "x", "password": "a guess"}))
         .await
         .refused(401, "Wrong");
-    let lines: Vec<Value> = server.log().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let log = server.logged("a staff login failed").await;
+    let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let failure = lines.iter().find(|line| line["message"] == "a staff login failed").unwrap();
     assert_eq!(pick(failure, "level cause"), json!(["WARN", "unknown name"]));
 }

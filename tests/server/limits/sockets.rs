@@ -111,11 +111,7 @@ async fn the_soft_limit_on_open_files_is_raised_and_sockets_stay_within_the_hard
         env!("CARGO_BIN_EXE_croupier"),
     ]);
     let server = crate::support::Process::run(&mut command, folder.path());
-    assert!(
-        server.log().contains("512 open files leaves room for 336 of the 50000 sockets"),
-        "{}",
-        server.log()
-    );
+    server.logged("512 open files leaves room for 336 of the 50000 sockets").await;
     let mut open = Vec::new();
     for _ in 0..336 {
         open.push(Socket::connect(&server, MONOPOLY).await);

@@ -137,6 +137,5 @@ async fn a_player_who_dropped_just_before_the_machine_froze_keeps_the_seat() {
     assert!(std::process::Command::new("sh").args(["-c", &freeze]).status().unwrap().success());
     a.expect("GAME_STATE").await;
     assert_eq!(column(&b.rejoin(&server).await["players"], "connected"), json!([true, true]));
-    crate::support::eventually("it is logged", async || server.log().find("The server stood still for"))
-        .await;
+    server.logged("The server stood still for").await;
 }

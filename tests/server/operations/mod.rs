@@ -1,16 +1,21 @@
 //! What an operator does from a shell: settings, backups, restores, upgrades and stopping.
 
 mod backups;
+mod folders;
+mod log;
+mod released;
 mod restores;
 mod settings;
+#[cfg(unix)]
+mod signals;
 #[cfg(unix)]
 mod stopping;
 mod upgrades;
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command};
 
-use crate::support::croupier;
+use crate::support::{Process, croupier, eventually};
 
 /// All that a command printed, as `Ok` if it succeeded.
 fn outcome(command: &mut Command) -> Result<String, String> {
@@ -36,6 +41,20 @@ fn restore(folder: &Path, file: &Path) -> Result<String, String> {
 /// For a start that is expected to fail.
 fn serve(folder: &Path) -> Result<String, String> {
     outcome(croupier().args(["--listen", "127.0.0.1:0", "--data-dir"]).arg(folder))
+}
+
+fn signal(child: &Child, name: &str) {
+    outcome(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())])).unwrap();
+}
+
+async fn exit_code(server: &mut Process) -> Option<i32> {
+    eventually("the server exits", async || server.child.try_wait().unwrap()).await.code()
+}
+
+fn copy_files(from: &Path, to: &Path, names: &[impl AsRef<Path>]) {
+    for name in names {
+        std::fs::copy(from.join(name), to.join(name)).unwrap();
+    }
 }
 
 #[track_caller]

@@ -90,6 +90,70 @@ async fn a_restore_refunds_every_open_game_and_trusts_no_old_seed() {
 }
 
 #[tokio::test]
+async fn until_betting_resumes_only_a_withdrawal_that_was_already_paid_is_booked() {
+    let (lost, shelf, mut casino) = (Casino::start().await, TempDir::new().unwrap(), Casino::stopped(""));
+    let (ann, staff) = (
+        lost.launch("ann", "USD").await,
+        json!({"id": "c", "playerId": "ann", "currency": "USD", "type": "withdrawal", "amount": "1", "reason": "asked"}),
+    );
+    let withdraw = async |api: &Api, id: &str, replay: bool| {
+        let body = json!({"id": id, "playerId": "ann", "currency": "USD", "type": "withdrawal", "amount": "30", "replay": replay});
+        api.post("/api/operator/transfers", OPERATOR_KEY, body).await
+    };
+    lost.transfer(&ann, "deposit", "100").await.data();
+    withdraw(&lost, "before the backup", false).await.data();
+    back_up(lost.folder(), &shelf.path().join("backup.db")).unwrap();
+    restore(casino.folder(), &shelf.path().join("backup.db")).unwrap();
+    casino.resume().await;
+    casino.restart().await;
+
+    withdraw(&casino, "new", false).await.refused(409, "held after a restore");
+    casino.post("/api/admin/transfers", OPERATOR_KEY, &staff).await.refused(409, "held");
+    assert_eq!(withdraw(&casino, "before the backup", false).await.data()["balance"], "70.00");
+    for replay in [true, true, false] {
+        assert_eq!(withdraw(&casino, "paid since", replay).await.data()["balance"], "40.00");
+    }
+    casino.transfer(&ann, "deposit", "5").await.data();
+    let controls = casino.get("/api/admin/controls", OPERATOR_KEY).await.data();
+    assert_eq!(controls["restore"]["through"], "2025-10-18T00:00:00.000Z");
+    assert!(controls["warnings"][0].as_str().unwrap().contains("exclusions"), "{controls}");
+
+    casino.post("/api/admin/resume", OPERATOR_KEY, "").await.data();
+    casino.post("/api/admin/pause", OPERATOR_KEY, "").await.data();
+    assert_eq!(withdraw(&casino, "new", false).await.data()["balance"], "15.00");
+    assert_eq!(casino.get("/api/admin/controls", OPERATOR_KEY).await.data()["restore"], Value::Null);
+}
+
+#[tokio::test]
+async fn no_number_is_given_out_again_even_by_a_second_restore_of_one_backup() {
+    let lost = backed_up_in_mid_play().await;
+    let tables = ["stakes", "transfers", "color_periods", "monopoly_tables"];
+    let highest =
+        |casino: &Casino| tables.map(|table| casino.number(&format!("SELECT max(id) FROM {table}")));
+    let (in_backup, mut shown) = (highest(&lost.casino), [1_000_000_000; 4]);
+    for _ in 0..2 {
+        let mut casino = Casino::stopped("");
+        restore(casino.folder(), &lost.file).unwrap();
+        casino.clock.set(croupier_actors::runtime::Sources::system().clock.now() + Duration::from_secs(3600));
+        casino.resume().await;
+        casino.post("/api/admin/resume", OPERATOR_KEY, "").await.data();
+        let (player, mut table) =
+            (casino.launch(&lost.player.player_id, "DEMO").await, Socket::connect(&casino, "/").await);
+        table
+            .send(json!({"type": "CREATE_GAME", "playerId": "a", "token": player.token, "stakeAmount": 20}))
+            .await;
+        assert_eq!([table.json().await, table.json().await][1]["type"], "GAME_CREATED");
+        for ((table, old), shown) in tables.into_iter().zip(in_backup).zip(shown) {
+            assert!(
+                casino.number(&format!("SELECT min(id) FROM {table} WHERE id > {old}")) > shown,
+                "{table}"
+            );
+        }
+        shown = highest(&casino);
+    }
+}
+
+#[tokio::test]
 async fn an_open_free_bet_comes_back_as_a_free_bet() {
     let (lost, shelf) = (Casino::start().await, TempDir::new().unwrap());
     let player = lost.launch("ann", "USD").await;
@@ -124,8 +188,7 @@ async fn only_a_sound_backup_is_restored_and_only_into_an_empty_folder() {
     let mut scarred = whole.clone();
     scarred[8192..24_576].fill(0xAA);
     for (bytes, words) in [
-        (Vec::new(), "not a file that `croupier backup` wrote"),
-        (fs::read(database_path(lost.casino.folder())).unwrap(), "not a file that `croupier backup` wrote"),
+        (Vec::new(), "neither a backup nor a database"),
         (b"some text ".repeat(1000), "damaged"),
         (whole[..whole.len() / 2].to_vec(), "damaged"),
         (scarred, "damaged"),
@@ -142,7 +205,7 @@ async fn only_a_sound_backup_is_restored_and_only_into_an_empty_folder() {
 async fn a_backup_copied_into_place_by_hand_is_not_served() {
     let (lost, folder) = (backed_up_in_mid_play().await, TempDir::new().unwrap());
     fs::copy(&lost.file, database_path(folder.path())).unwrap();
-    fails_with(serve(folder.path()), "put it in place with `croupier restore`");
+    fails_with(serve(folder.path()), "put it in place with `croupier restore");
 }
 
 /// The kills come later and later, until a restore outruns one.

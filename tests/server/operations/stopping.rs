@@ -7,14 +7,6 @@ use super::*;
 use crate::support::mines::{MinesClient, play};
 use crate::support::{Casino, OPERATOR_KEY, Process, Socket, eventually};
 
-fn signal(server: &Process, name: &str) {
-    outcome(Command::new("sh").args(["-c", &format!("kill -{name} {}", server.child.id())])).unwrap();
-}
-
-async fn exit_code(server: &mut Process) -> Option<i32> {
-    eventually("the server exits", async || server.child.try_wait().unwrap()).await.code()
-}
-
 /// Waits until the players' actors hold this many messages between them.
 async fn queued(server: &Process, messages: u64) {
     eventually("the moves are queued", async || {
@@ -41,7 +33,7 @@ async fn work_that_is_queued_at_the_signal_is_committed() {
             mines.send(json!({"action": "set-user-seed", "payload": {"userSeed": seed}})).await;
         }
         queued(&server, 4).await;
-        signal(&server, name);
+        signal(&server.child, name);
         for socket in others.iter_mut().chain([&mut mines.socket]) {
             socket.closed().await;
         }
@@ -69,7 +61,7 @@ async fn the_deadline_ends_a_server_whose_wallet_is_stuck() {
         player.send(play(1, 3)).await;
         queued(&server, count).await;
     }
-    signal(&server, "TERM");
+    signal(&server.child, "TERM");
     assert_eq!(exit_code(&mut server).await, Some(1));
     assert!(server.log().contains("did not finish in time"), "{}", server.log());
 }

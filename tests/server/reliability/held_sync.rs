@@ -18,7 +18,7 @@ const LISTEN: Duration = Duration::from_millis(150);
 /// Holds the next sync, hears nothing but pings on any of the sockets meanwhile, and releases it.
 async fn silence_until_synced<const COUNT: usize>(disk: &Disk, api: &Api, mut sockets: [&mut Socket; COUNT]) {
     disk.sync_is_held().await;
-    assert_eq!(api.get("/healthz", "").await.status, 200, "the server is otherwise answering");
+    assert_eq!(api.get("/api/site", "").await.status, 200, "the server is otherwise answering");
     let past_pings = sockets.iter_mut().map(|socket| {
         Box::pin(async {
             loop {

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Write;
+use std::path::Path;
 use std::process::Command;
 
 use crate::support::Process;
@@ -9,19 +10,33 @@ use crate::support::mines::{MinesClient, play, step};
 
 const PAGE: u64 = 4096;
 
+/// `None` if this user may not make a mount namespace.
+fn on_a_small_disk(folder: &Path, preparation: &str, environment: &[(&str, &str)]) -> Option<Process> {
+    let command = |program| {
+        let mut command = Command::new("unshare");
+        let script =
+            &format!(r#"mount -t tmpfs -o size=8m none "$0" && cd "$0" && {preparation} && exec "$@""#);
+        command.args(["--map-root-user", "--mount", "sh", "-c", script]).arg(folder).arg(program);
+        command
+    };
+    if !command("true").status().is_ok_and(|status| status.success()) {
+        // Past the harness, which would swallow it.
+        _ = writeln!(
+            std::io::stderr(),
+            "SKIPPED a small-disk test: this user may not make a mount namespace"
+        );
+        return None;
+    }
+    Some(Process::run(command(env!("CARGO_BIN_EXE_croupier")).envs(environment.iter().copied()), folder))
+}
+
 #[tokio::test]
 async fn the_last_pages_of_a_disk_do_not_tell_a_safe_cell_from_a_mine() {
     let folder = tempfile::TempDir::new().unwrap();
-    let on_a_small_disk = |program| {
-        let mut command = Command::new("unshare");
-        let script = r#"mount -t tmpfs -o size=8m none "$0" && exec "$@""#;
-        command.args(["--map-root-user", "--mount", "sh", "-c", script]).arg(folder.path()).arg(program);
-        command
+    let Some(server) = on_a_small_disk(folder.path(), "true", &[("CROUPIER_BACKUP__EVERY_MINUTES", "0")])
+    else {
+        return;
     };
-    if !on_a_small_disk("true").status().is_ok_and(|status| status.success()) {
-        return eprintln!("skipped: this user may not make a mount namespace");
-    }
-    let server = Process::run(&mut on_a_small_disk(env!("CARGO_BIN_EXE_croupier")), folder.path());
     let player = server.guest().await;
     let mut client = MinesClient::connect(&server, &player.token).await;
     assert_eq!(client.call(play(1, 1)).await["status"], "in-game");
@@ -35,7 +50,7 @@ async fn the_last_pages_of_a_disk_do_not_tell_a_safe_cell_from_a_mine() {
         client.refused(step(free_pages + 1), "nothing was changed").await;
     }
     assert_eq!(server.get("/healthz", "").await.status, 503);
-    assert!(server.log().contains("the disk is full"), "{}", server.log());
+    server.logged("the disk is full").await;
     let mut second_tab = MinesClient::connect(&server, &player.token).await;
     assert_eq!(second_tab.action("get-game-state").await["status"], "in-game", "reading needs no room");
 
@@ -43,4 +58,22 @@ async fn the_last_pages_of_a_disk_do_not_tell_a_safe_cell_from_a_mine() {
     fs::remove_file(path).unwrap();
     assert_eq!(server.get("/healthz", "").await.status, 200);
     assert_eq!(client.call(step(1)).await["openedCells"][0], 1);
+}
+
+#[tokio::test]
+async fn a_backup_makes_room_by_deleting_older_ones_and_otherwise_leaves_the_reserve_alone() {
+    for (latest_kib, outcome, left) in [(500, "backed up", 2), (6600, "must stay free", 1)] {
+        let folder = tempfile::TempDir::new().unwrap();
+        let old_backups = format!(
+            "mkdir backups && head -c {}k /dev/zero >backups/croupier-20200101T000000Z.db \
+             && head -c {latest_kib}k /dev/zero >backups/croupier-20200102T000000Z.db",
+            6700 - latest_kib
+        );
+        let Some(server) = on_a_small_disk(folder.path(), &old_backups, &[]) else { return };
+        server.logged(outcome).await;
+        let shelf = format!("/proc/{}/root{}/backups", server.child.id(), folder.path().display());
+        assert!(Path::new(&shelf).join("croupier-20200102T000000Z.db").exists());
+        assert_eq!(fs::read_dir(shelf).unwrap().count(), left);
+        server.guest().await;
+    }
 }

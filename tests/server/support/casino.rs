@@ -25,7 +25,8 @@ pub struct Casino {
     pub seeds: Arc<ScriptedSeeds>,
     /// The settings file. A change takes effect at the next start.
     pub settings: String,
-    folder: TempDir,
+    /// Shared with the server's thread: a server whose files vanish ends the process.
+    folder: Arc<TempDir>,
     running: Option<Running>,
     tampered: bool,
 }
@@ -55,18 +56,21 @@ impl Casino {
             clock: Arc::new(ManualClock::new(at("2025-10-18T00:00:00Z"))),
             seeds: Arc::default(),
             settings: settings.to_owned(),
-            folder: TempDir::new().unwrap(),
+            folder: Arc::new(TempDir::new().unwrap()),
             running: None,
             tampered: false,
         }
     }
 
-    /// Starts the server on the same data, and a new port. Rate limits are off unless the settings name them.
+    /// Starts the server on the same data, and a new port. Rate limits and backups are off unless the settings name them.
     pub async fn resume(&mut self) {
         let mut environment =
             vec![("CROUPIER_OPERATOR__ID", OPERATOR_ID), ("CROUPIER_OPERATOR__KEY", OPERATOR_KEY)];
         if !self.settings.contains("rate_limiting") {
             environment.push(("CROUPIER_LIMITS__RATE_LIMITING", "false"));
+        }
+        if !self.settings.contains("[backup]") {
+            environment.push(("CROUPIER_BACKUP__EVERY_MINUTES", "0"));
         }
         let settings = Settings::parse(
             &self.settings,
@@ -78,7 +82,9 @@ impl Casino {
         let data_dir =
             eventually("the data folder is free", async || DataDir::lock(self.folder.path()).ok()).await;
         let ((started, ready), (stop, stop_requested)) = (oneshot::channel(), oneshot::channel());
+        let folder = self.folder.clone();
         let thread = std::thread::spawn(move || {
+            let _folder = folder;
             actix::System::new().block_on(async {
                 let server = Server::start("127.0.0.1:0", data_dir, settings, sources).await.unwrap();
                 _ = started.send((server.address(), server.services().clone(), server.color().clone()));

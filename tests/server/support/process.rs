@@ -30,11 +30,12 @@ pub struct Process {
 }
 
 impl Process {
-    /// With the tests' operator and no rate limits, unless `environment` says otherwise.
+    /// With the tests' operator and no rate limits or backups, unless `environment` says otherwise.
     pub fn start(folder: &Path, environment: &[(&str, &str)]) -> Process {
         let mut command = croupier();
         command.env("CROUPIER_OPERATOR__ID", OPERATOR_ID).env("CROUPIER_OPERATOR__KEY", OPERATOR_KEY);
-        command.env("CROUPIER_LIMITS__RATE_LIMITING", "false").envs(environment.iter().copied());
+        command.env("CROUPIER_LIMITS__RATE_LIMITING", "false").env("CROUPIER_BACKUP__EVERY_MINUTES", "0");
+        command.envs(environment.iter().copied());
         Process::run(&mut command, folder)
     }
 
@@ -54,6 +55,11 @@ impl Process {
     /// Everything that servers on this folder have logged.
     pub fn log(&self) -> String {
         fs::read_to_string(&self.log).unwrap()
+    }
+
+    /// The log, once it has `words`. A line is written a moment after its event.
+    pub async fn logged(&self, words: &str) -> String {
+        super::eventually(words, async || Some(self.log()).filter(|log| log.contains(words))).await
     }
 }
 

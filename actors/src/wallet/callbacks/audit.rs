@@ -5,7 +5,7 @@ use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::TransactionId;
-use crate::audit::Findings;
+use crate::audit::{Findings, Ids};
 use crate::storage::cached;
 
 #[derive(Queryable)]
@@ -24,7 +24,11 @@ struct CallRow {
     mirrors_its_transfer: bool,
 }
 
-pub(in crate::wallet) fn check(db: &mut SqliteConnection, findings: &mut Findings) -> QueryResult<()> {
+pub(in crate::wallet) fn check_stakes(
+    db: &mut SqliteConnection,
+    stakes: &Ids,
+    findings: &mut Findings,
+) -> QueryResult<()> {
     type CallColumns = Nullable<(Text, Text, Text, Bool)>;
     let rows = cached!(
         "WITH calls AS NOT MATERIALIZED (
@@ -38,7 +42,8 @@ pub(in crate::wallet) fn check(db: &mut SqliteConnection, findings: &mut Finding
          FROM stakes s
          LEFT JOIN calls b ON b.stake_id = s.id AND b.action = 'bet'
          LEFT JOIN calls c ON c.stake_id = s.id AND c.action <> 'bet'
-         WHERE s.holder = 'operator'"
+         WHERE s.id IN (SELECT value FROM json_each(?)) AND s.holder = 'operator'",
+        &stakes.0
     )
     .returning::<(BigInt, Text, CallColumns, CallColumns)>();
     for row in rows.load_iter::<StakeRow, DefaultLoadingMode>(db)? {
@@ -53,9 +58,21 @@ pub(in crate::wallet) fn check(db: &mut SqliteConnection, findings: &mut Finding
             findings.differs(format!("stake {} ({}) {difference}", stake.id, stake.status));
         }
     }
+    Ok(())
+}
+
+/// Looks at the calls with ids above `after`, up to `through`.
+pub(in crate::wallet) fn check_strays(
+    db: &mut SqliteConnection,
+    after: i64,
+    through: i64,
+    findings: &mut Findings,
+) -> QueryResult<()> {
     let strays: Vec<i64> = cached!(
-        "SELECT id FROM wallet_calls c
-         WHERE NOT EXISTS (SELECT 1 FROM stakes WHERE id = c.stake_id AND holder = 'operator')"
+        "SELECT id FROM wallet_calls c WHERE id > ? AND id <= ?
+         AND NOT EXISTS (SELECT 1 FROM stakes WHERE id = c.stake_id AND holder = 'operator')",
+        after,
+        through
     )
     .returning::<BigInt>()
     .load(db)?;

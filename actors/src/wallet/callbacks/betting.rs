@@ -85,7 +85,7 @@ impl Link {
 
     async fn send_bet(&self, Reservation { bet, token, .. }: &Reservation) -> Exchange {
         let sent_at = self.clock.now();
-        let reply = self.operator.send(&bet.call, token).await;
+        let reply = self.send(&bet.call, token).await;
         let state = match reply.agreed() {
             Ok(()) => CallState::Ok,
             Err(WalletError::NoAnswer) => CallState::Unknown,

@@ -121,6 +121,10 @@ pub enum CallState {
     Unknown,
     /// A rollback of a bet that the wallet never booked.
     NotFound,
+    /// A closing call that a restore made. It waits for staff.
+    Held,
+    /// One that they chose never to send.
+    Dropped,
 }
 
 impl CallState {
@@ -131,11 +135,15 @@ impl CallState {
             CallState::Refused => "refused",
             CallState::Unknown => "unknown",
             CallState::NotFound => "not_found",
+            CallState::Held => "held",
+            CallState::Dropped => "dropped",
         }
     }
 
     pub(super) fn stored(name: &str) -> Option<CallState> {
         use CallState::*;
-        [Pending, Ok, Refused, Unknown, NotFound].into_iter().find(|state| state.name() == name)
+        [Pending, Ok, Refused, Unknown, NotFound, Held, Dropped]
+            .into_iter()
+            .find(|state| state.name() == name)
     }
 }

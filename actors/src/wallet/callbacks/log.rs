@@ -22,6 +22,7 @@ pub struct LoggedCall {
     pub state: CallState,
     pub created_at: Timestamp,
     pub due_at: Option<Timestamp>,
+    late_from: Timestamp,
     /// Oldest first. A long series lacks its middle.
     pub attempts: Vec<Attempt>,
 }
@@ -38,22 +39,26 @@ pub struct Attempt {
 pub struct Backlog {
     pub queued: i64,
     pub stuck: i64,
+    /// Not among the queued.
+    pub held: i64,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum RetryError {
     #[error("No payment with this id is queued")]
     NotQueued,
+    #[error("No payment with this id is held")]
+    NotHeld,
     #[error(transparent)]
     Wallet(#[from] WalletError),
 }
 wraps_wallet_errors!(RetryError);
 
 fn with_attempts(db: &mut SqliteConnection, calls: Vec<StoredCall>) -> QueryResult<Vec<LoggedCall>> {
-    let log = |StoredCall { call, state, created_at, due_at, .. }| {
+    let log = |stored: StoredCall| {
         let rows: Vec<(i64, i64, i64, String)> = cached!(
             "SELECT number, sent_at, answered_at, reply FROM wallet_attempts WHERE call_id = ? ORDER BY number",
-            call.id
+            stored.call.id
         )
         .returning::<(BigInt, BigInt, BigInt, Text)>()
         .load(db)?;
@@ -63,14 +68,19 @@ fn with_attempts(db: &mut SqliteConnection, calls: Vec<StoredCall>) -> QueryResu
             answered_at: Timestamp(answered_at),
             reply,
         });
-        Ok(LoggedCall { call, state, created_at, due_at, attempts: attempts.collect() })
+        Ok(LoggedCall::new(stored, attempts.collect()))
     };
     calls.into_iter().map(log).collect()
 }
 
 impl LoggedCall {
+    pub(super) fn new(stored: StoredCall, attempts: Vec<Attempt>) -> Self {
+        let StoredCall { call, state, created_at, due_at, late_from, .. } = stored;
+        LoggedCall { call, state, created_at, due_at, late_from, attempts }
+    }
+
     pub fn is_stuck(&self, now: Timestamp) -> bool {
-        self.due_at.is_some() && self.created_at <= now - STUCK_AFTER
+        self.due_at.is_some() && self.late_from <= now - STUCK_AFTER
     }
 
     /// A stake's `bet` and its closing call; nothing for a stake of our own wallet.
@@ -93,15 +103,16 @@ impl Services {
         let stuck_since = self.clock.now() - STUCK_AFTER;
         let count = move |db: &mut SqliteConnection| {
             cached!(
-                "SELECT count(*), count(*) FILTER (WHERE created_at <= ?)
+                "SELECT count(*) - count(hold), count(*) FILTER (WHERE hold IS NULL AND coalesce(waits_until, created_at) <= ?),
+                        count(hold)
                  FROM wallet_calls INDEXED BY wallet_calls_queued WHERE due_at IS NOT NULL",
                 stuck_since
             )
-            .returning::<(BigInt, BigInt)>()
-            .get_result::<(i64, i64)>(db)
+            .returning::<(BigInt, BigInt, BigInt)>()
+            .get_result::<(i64, i64, i64)>(db)
         };
-        let (queued, stuck) = self.readers().read(count).await?;
-        Ok(Backlog { queued, stuck })
+        let (queued, stuck, held) = self.readers().read(count).await?;
+        Ok(Backlog { queued, stuck, held })
     }
 
     /// The oldest queued payments that have failed, or are stuck.
@@ -111,7 +122,8 @@ impl Services {
             let calls = load_calls!(
                 db,
                 "WHERE c.id IN (SELECT id FROM wallet_calls INDEXED BY wallet_calls_queued
-                                WHERE due_at IS NOT NULL AND (attempts > 0 OR created_at <= ?) ORDER BY id LIMIT ?)
+                                WHERE due_at IS NOT NULL AND hold IS NULL
+                                  AND (attempts > 0 OR coalesce(waits_until, created_at) <= ?) ORDER BY id LIMIT ?)
                  ORDER BY c.id",
                 stuck_since,
                 limit
@@ -130,7 +142,7 @@ impl Tx<'_> {
     pub fn retry_payments(&mut self, id: Option<i64>) -> Result<usize, RetryError> {
         let accounts: Vec<i64> = cached!(
             "UPDATE wallet_calls INDEXED BY wallet_calls_queued SET due_at = min(due_at, ?1)
-             WHERE due_at IS NOT NULL AND id = coalesce(?2, id) RETURNING account_id",
+             WHERE due_at IS NOT NULL AND hold IS NULL AND id = coalesce(?2, id) RETURNING account_id",
             self.now(),
             id
         )

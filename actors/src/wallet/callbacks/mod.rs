@@ -7,9 +7,11 @@
 pub(super) mod audit;
 mod betting;
 mod call;
+mod held;
 mod holder;
 mod ids;
 mod log;
+mod outages;
 mod outbox;
 mod pending;
 mod sessions;
@@ -22,6 +24,7 @@ use std::time::Duration;
 use actix::{Arbiter, ArbiterHandle};
 
 pub use call::{Action, Call, CallState, Code, OperatorWallet, Reply, SessionToken};
+pub use held::Verdict;
 pub use holder::{Holder, HolderError};
 pub use ids::TransactionId;
 pub use log::{Attempt, Backlog, LoggedCall, RetryError};
@@ -31,6 +34,7 @@ pub use pending::{PendingPayment, PendingPayments};
 use super::{Tx, Wallet, WalletError};
 use crate::Services;
 use crate::runtime::Clock;
+use outages::Outages;
 use turns::Turns;
 
 /// How long a job that must not be lost waits after a failed commit.
@@ -42,6 +46,7 @@ pub(super) struct Link {
     clock: Arc<dyn Clock>,
     epoch: Arc<str>,
     turns: Turns,
+    outages: Outages,
     /// Calls have a thread of their own, so that they take no time from the games' actors.
     thread: ArbiterHandle,
 }
@@ -88,6 +93,7 @@ impl Services {
                 clock: self.clock.clone(),
                 epoch: self.epoch.clone(),
                 turns: Turns::new(),
+                outages: Outages::new(),
                 thread: Arbiter::new().handle(),
             })
         });

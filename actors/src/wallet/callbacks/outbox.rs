@@ -9,13 +9,18 @@ use croupier_rules::time::Timestamp;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, Semaphore, watch};
 use tokio::task::JoinSet;
+use tokio::time::{Interval, MissedTickBehavior};
 
 use super::store::{self, Exchange, StoredCall};
-use super::{Action, CallState, Code, Link, SessionToken};
-use crate::wallet::{Tx, Wallet, WalletError, writer};
+use super::{Action, CallState, Code, Link, SessionToken, outages};
+use crate::wallet::halt::halt;
+use crate::wallet::{Tx, Wallet, WalletError};
 
 /// As many as there may be bets, or a busy server's queue would only grow.
 const MAX_IN_FLIGHT: usize = 512;
+/// Repeats leave at 500 a second at most, so that a long queue does not knock over a wallet that has just come back.
+const REPEAT_EVERY: Duration = Duration::from_millis(2);
+const LOOK_FOR_RESUME_EVERY: Duration = Duration::from_millis(250);
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_RETRY: Duration = Duration::from_secs(5 * 60);
 /// For this long after a bet was sent, a wallet that has not seen it may yet book it.
@@ -38,7 +43,13 @@ impl Doorbell {
 }
 
 pub(super) async fn run(wallet: Wallet, link: Arc<Link>) {
-    crate::restore::payments_released(&wallet).await;
+    while wallet.submit(|tx| Ok::<_, WalletError>(tx.awaits_resume_after_restore()?)).await != Ok(false) {
+        tokio::time::sleep(LOOK_FOR_RESUME_EVERY).await;
+    }
+    link.thread.spawn(outages::follow(wallet.clone(), link.clone()));
+    let mut repeats = tokio::time::interval(REPEAT_EVERY);
+    repeats.set_missed_tick_behavior(MissedTickBehavior::Skip);
+    let repeats = Arc::new(tokio::sync::Mutex::new(repeats));
     let places = Arc::new(Semaphore::new(MAX_IN_FLIGHT));
     let (mut wakers, mut couriers) = (HashMap::<i64, watch::Sender<()>>::new(), JoinSet::<Courier>::new());
     loop {
@@ -48,7 +59,7 @@ pub(super) async fn run(wallet: Wallet, link: Arc<Link>) {
                     let waker = wakers.entry(account_id).or_insert_with(|| {
                         let (waker, news) = watch::channel(());
                         let (wallet, link, places) = (wallet.clone(), link.clone(), places.clone());
-                        couriers.spawn(Courier { wallet, link, places, account_id, news }.run());
+                        couriers.spawn(Courier { wallet, link, places, repeats: repeats.clone(), account_id, news }.run());
                         waker
                     });
                     waker.send_replace(());
@@ -58,7 +69,7 @@ pub(super) async fn run(wallet: Wallet, link: Arc<Link>) {
                 // A payment was queued just as its courier had found none.
                 Ok(courier) if courier.news.has_changed().unwrap_or(false) => _ = couriers.spawn(courier.run()),
                 Ok(courier) => _ = wakers.remove(&courier.account_id),
-                Err(failure) if failure.is_panic() => writer::halt("the wallet's outbox failed"),
+                Err(failure) if failure.is_panic() => halt("the wallet's outbox failed"),
                 Err(_) => return,
             }
         }
@@ -69,6 +80,7 @@ struct Courier {
     wallet: Wallet,
     link: Arc<Link>,
     places: Arc<Semaphore>,
+    repeats: Arc<tokio::sync::Mutex<Interval>>,
     account_id: i64,
     news: watch::Receiver<()>,
 }
@@ -110,11 +122,15 @@ impl Courier {
     /// Returns whether the account was owed nothing more once the reply was recorded.
     async fn send(&self, payment: StoredCall) -> bool {
         let StoredCall { call, account_id, token, attempts, bet_sent_at, .. } = payment;
+        if attempts > 0 {
+            self.repeats.lock().await.tick().await;
+        }
         let (token, sent_at) = (token.unwrap_or(SessionToken(String::new())), self.link.clock.now());
-        let reply = self.link.operator.send(&call, &token).await;
+        let reply = self.link.send(&call, &token).await;
         let (number, answered_at) = (attempts.saturating_add(1), self.link.clock.now());
+        let failures = if self.link.outages.ended_between(sent_at, answered_at) { 1 } else { number };
         let (retry_at, bet_cannot_arrive_at) =
-            (next_attempt(answered_at, number), bet_sent_at + BET_MAY_ARRIVE);
+            (next_attempt(answered_at, failures), bet_sent_at + BET_MAY_ARRIVE);
         let (state, due_at) = match (reply.code, call.action) {
             (Some(Code::Ok), _) => (CallState::Ok, None),
             (Some(Code::DebitTransactionNotFound), Action::Rollback) if sent_at >= bet_cannot_arrive_at => {
@@ -125,6 +141,8 @@ impl Courier {
             }
             _ => (CallState::Pending, Some(retry_at)),
         };
+        let awaits_bet =
+            (reply.code, call.action) == (Some(Code::DebitTransactionNotFound), Action::Rollback);
         if state != CallState::Ok {
             let (action, transaction) = (call.action.name(), call.transaction_id);
             let will_retry = due_at.is_some();
@@ -134,6 +152,9 @@ impl Courier {
             Exchange { call_id: call.id, account_id, number, sent_at, answered_at, reply, state, due_at };
         let record = move |tx: &mut Tx| {
             exchange.record(tx)?;
+            if awaits_bet {
+                store::expect_to_wait(tx.db(), exchange.call_id, bet_cannot_arrive_at)?;
+            }
             Ok(!store::is_owed(tx.db(), account_id)?)
         };
         self.link.insist(&self.wallet, record).await

@@ -22,6 +22,8 @@ pub(super) struct StoredCall {
     pub attempts: u32,
     pub created_at: Timestamp,
     pub due_at: Option<Timestamp>,
+    /// Since when it has been waiting against our will.
+    pub late_from: Timestamp,
     pub bet_sent_at: Timestamp,
 }
 
@@ -37,6 +39,7 @@ pub(super) struct Row {
     attempts: i64,
     created_at: i64,
     due_at: Option<i64>,
+    late_from: i64,
     about: About,
 }
 
@@ -64,6 +67,7 @@ pub(super) type Columns = (
     BigInt,
     BigInt,
     Nullable<BigInt>,
+    BigInt,
     AboutColumns,
 );
 
@@ -72,8 +76,8 @@ macro_rules! load_calls {
     ($db:expr, $rest:literal $(, $param:expr)*) => {
         $crate::storage::cached!(
             concat!(
-                "SELECT c.id, c.stake_id, c.account_id, c.action, c.transaction_id, c.token, c.state,
-                        c.attempts, c.created_at, c.due_at,
+                "SELECT c.id, c.stake_id, c.account_id, c.action, c.transaction_id, c.token, coalesce(c.hold, c.state),
+                        c.attempts, c.created_at, iif(c.hold IS NULL, c.due_at, NULL), coalesce(c.waits_until, c.created_at),
                         p.external_id, s.game, s.currency, m.decimals, s.amount, s.bonus_id, coalesce(s.payout, 0),
                         coalesce((SELECT sent_at FROM wallet_calls WHERE stake_id = s.id AND action = 'bet'),
                                  s.opened_at)
@@ -118,6 +122,7 @@ impl Row {
             attempts: self.attempts.try_into().map_err(corrupt)?,
             created_at: Timestamp(self.created_at),
             due_at: self.due_at.map(Timestamp),
+            late_from: Timestamp(self.late_from),
             bet_sent_at: Timestamp(about.bet_sent_at),
         })
     }
@@ -246,15 +251,20 @@ impl Exchange {
     }
 }
 
+/// A rollback that waits for its bet to arrive is not stuck.
+pub(super) fn expect_to_wait(db: &mut SqliteConnection, call_id: i64, until: Timestamp) -> QueryResult<()> {
+    cached!("UPDATE wallet_calls SET waits_until = ? WHERE id = ?", until, call_id).execute(db).map(drop)
+}
+
 pub(super) fn accounts_owed(db: &mut SqliteConnection) -> QueryResult<Vec<i64>> {
-    cached!("SELECT DISTINCT account_id FROM wallet_calls WHERE due_at IS NOT NULL")
+    cached!("SELECT DISTINCT account_id FROM wallet_calls WHERE due_at IS NOT NULL AND hold IS NULL")
         .returning::<BigInt>()
         .load(db)
 }
 
 pub(super) fn is_owed(db: &mut SqliteConnection, account_id: i64) -> QueryResult<bool> {
     cached!(
-        "SELECT EXISTS (SELECT 1 FROM wallet_calls WHERE account_id = ? AND due_at IS NOT NULL)",
+        "SELECT EXISTS (SELECT 1 FROM wallet_calls WHERE account_id = ? AND due_at IS NOT NULL AND hold IS NULL)",
         account_id
     )
     .returning::<Bool>()
@@ -265,7 +275,7 @@ pub(super) fn is_owed(db: &mut SqliteConnection, account_id: i64) -> QueryResult
 pub(super) fn next_payment(db: &mut SqliteConnection, account_id: i64) -> QueryResult<Option<StoredCall>> {
     let mut first = load_calls!(
         db,
-        "WHERE c.account_id = ? AND c.due_at IS NOT NULL ORDER BY c.due_at, c.id LIMIT 1",
+        "WHERE c.account_id = ? AND c.due_at IS NOT NULL AND c.hold IS NULL ORDER BY c.due_at, c.id LIMIT 1",
         account_id
     )?;
     Ok(first.pop())

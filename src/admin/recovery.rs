@@ -1,0 +1,67 @@
+//! What the console says of the backups, and of a restore after which betting has not resumed.
+
+use std::time::Duration;
+
+use croupier_actors::wallet::WalletError;
+use croupier_rules::time::Timestamp;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::app::App;
+use crate::backups::Status;
+use crate::web::wire::Time;
+
+/// The next backup may be under way.
+const LATE_AFTER_INTERVALS: u32 = 2;
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct BackupView {
+    /// From one scheduled backup to the next. Zero when they are off.
+    interval_seconds: u64,
+    latest_at: Option<Time>,
+    age_seconds: Option<u64>,
+    /// Why the last attempt failed.
+    failure: Option<String>,
+}
+
+impl BackupView {
+    pub fn new(Status { interval, latest, failure }: Status, now: Timestamp) -> Self {
+        let age_seconds = latest.map(|latest| latest.until(now).as_secs());
+        BackupView { interval_seconds: interval.as_secs(), latest_at: latest.map(Time), age_seconds, failure }
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        if let Some(cause) = &self.failure {
+            return Some(format!("The scheduled backup failed: {cause}."));
+        }
+        let age = Duration::from_secs(self.age_seconds?);
+        (age > Duration::from_secs(self.interval_seconds) * LATE_AFTER_INTERVALS)
+            .then(|| format!("The latest backup is {} minutes old.", age.as_secs() / 60))
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RestoreView {
+    restored_at: Option<Time>,
+    /// The last moment that the backup knew of.
+    through: Option<Time>,
+    operator_wallet: bool,
+    held_payments: i64,
+}
+
+impl RestoreView {
+    pub const WARNING: &str = "This database was restored, so betting is paused and withdrawals are held. Enter \
+        the exclusions made since the backup first; Controls lists the rest.";
+
+    pub async fn read(app: &App) -> Result<Option<Self>, WalletError> {
+        let Some(restore) = app.services.unfinished_restore().await? else { return Ok(None) };
+        Ok(Some(RestoreView {
+            restored_at: restore.restored_at.map(Time),
+            through: restore.through.map(Time),
+            operator_wallet: app.callbacks.is_some(),
+            held_payments: app.services.payment_backlog().await?.held,
+        }))
+    }
+}
