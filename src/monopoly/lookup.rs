@@ -7,7 +7,7 @@ use actix_web::web::{Data, Path, Query};
 use croupier_actors::monopoly::{GameCode, TableError};
 use croupier_actors::wallet::WalletError;
 use croupier_rules::money::{AmountError, Currency, Money};
-use croupier_rules::monopoly::{ColorCode, MAX_SEATS, MIN_SEATS, PlayerName, Rake, Split};
+use croupier_rules::monopoly::{ColorCode, MAX_SEATS, MIN_SEATS, PlayerName, Rake, Split, Table};
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
 use utoipa::ToSchema;
@@ -19,13 +19,17 @@ use crate::web::{ApiError, ApiResult, ok};
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-struct Prizes {
+pub struct Prizes {
     rake_percent: AsText,
     /// For each number of seats, from the first player out to the winner.
     split: BTreeMap<usize, Vec<AsText>>,
 }
 
 impl Prizes {
+    pub fn of(table: &Table) -> Self {
+        Prizes::new(views::stake_amount(table), table.terms().rake, |amount| views::money(table, amount))
+    }
+
     fn new(stake: Money, rake: Rake, text: impl Fn(Money) -> AsText) -> Self {
         let prizes = |seats| (seats, Split::of(stake, seats, rake).prizes.into_iter().map(&text).collect());
         Prizes { rake_percent: AsText(rake.percent()), split: (MIN_SEATS..=MAX_SEATS).map(prizes).collect() }
@@ -74,7 +78,7 @@ pub async fn room(app: Data<App>, game_id: Path<String>) -> ApiResult<RoomView> 
             .map(|player| Seated { name: player.name, color_code: player.color })
             .collect(),
         hashed_server_seed: table.commitment(),
-        prizes: Prizes::new(stake, table.terms().rake, |amount| views::money(&table, amount)),
+        prizes: Prizes::of(&table),
     })
 }
 

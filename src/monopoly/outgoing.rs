@@ -1,7 +1,7 @@
 //! What the server sends.
 
 use croupier_actors::monopoly::{Frame, GameCode, Notice};
-use croupier_rules::monopoly::{Choice, EndReason, Event, PlayerId, PlayerName, Table};
+use croupier_rules::monopoly::{Choice, EndReason, Event, OutReason, PlayerId, PlayerName, Table};
 use croupier_rules::time::Timestamp;
 use serde::Serialize;
 
@@ -52,7 +52,7 @@ enum ServerMessage<'a> {
         players: Vec<PlayerView<'a>>,
     },
     NextTurn(TurnView<'a>),
-    TurnTimedOut { player_id: &'a PlayerId },
+    TurnTimedOut { player_id: &'a PlayerId, #[serde(skip_serializing_if = "Option::is_none")] out_reason: Option<OutReason> },
     PlayerDisconnected { #[serde(flatten)] presence: Presence<'a>, #[serde(flatten)] reward: Option<Reward> },
     PlayerReconnected(Presence<'a>),
     Message(ChatView<'a>),
@@ -122,7 +122,7 @@ fn state(code: GameCode, table: &Table, player: &PlayerId, now: Timestamp) -> Fr
         turn_ends_at: turn.map(|(_, ends_at)| Time(ends_at)),
         server_time: Time(now),
         last_roll: table.last_roll().map(Into::into),
-        eliminated: table.eliminations().iter().map(Into::into).collect(),
+        eliminated: table.eliminations().iter().map(|out| Eliminated::new(table, out)).collect(),
         chat: table.recent_chat().map(|line| ServerMessage::Message(line.into())).collect(),
         setting: table.into(),
     })))
@@ -208,19 +208,23 @@ fn announcement<'a>(
             player: player.into(),
         },
         Event::NextTurn(turn) => NextTurn(TurnView::new(turn, now)),
-        Event::TimedOut { player } => TurnTimedOut { player_id: player },
-        Event::Rewarded(out) => {
-            RewardsReceived { eliminated: out.into(), remaining_pool: score(out.remaining_pool) }
-        }
+        Event::TimedOut { player } => TurnTimedOut {
+            player_id: player,
+            out_reason: table.out_reason(player).filter(|&reason| reason == OutReason::MissedTurns),
+        },
+        Event::Rewarded(out) => RewardsReceived {
+            eliminated: Eliminated::new(table, out),
+            remaining_pool: score(out.remaining_pool),
+        },
         Event::Bankrupt { elimination, creditor, players } => PlayerBankrupt {
-            eliminated: elimination.into(),
+            eliminated: Eliminated::new(table, elimination),
             creditor_id: &creditor.id,
             creditor_name: &creditor.name,
             players: views::players(players),
         },
         Event::Disconnected { player, players, lobby, elimination } => PlayerDisconnected {
             presence: Presence::new(table, player, players, lobby, now),
-            reward: elimination.as_ref().map(Into::into),
+            reward: elimination.as_ref().map(|out| Reward::new(table, out)),
         },
         Event::Reconnected { player, players, lobby } => {
             PlayerReconnected(Presence::new(table, player, players, lobby, now))

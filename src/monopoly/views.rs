@@ -2,13 +2,14 @@
 
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::monopoly::{
-    Block, Cash, ChatLine, ChatText, ColorCode, Elimination, Ending, Lobby, Player, PlayerId, PlayerName,
-    Roll, Square, Table, TurnStart,
+    Block, Cash, ChatLine, ChatText, ColorCode, Elimination, Ending, Lobby, OutReason, Player, PlayerId,
+    PlayerName, Roll, Square, Table, TurnStart,
 };
 use croupier_rules::time::Timestamp;
 use rust_decimal::Decimal;
 use serde::Serialize;
 
+use super::lookup::Prizes;
 use crate::web::wire::{AsNumber, AsText, Time};
 
 /// Table cash goes out in dollars.
@@ -107,6 +108,8 @@ pub struct Setting {
     player_stake: AsText,
     currency: Option<Currency>,
     hashed_server_seed: String,
+    #[serde(flatten)]
+    prizes: Option<Prizes>,
 }
 
 impl From<&Table> for Setting {
@@ -121,6 +124,7 @@ impl From<&Table> for Setting {
             player_stake: money(table, stake_amount(table)),
             currency: currency(table),
             hashed_server_seed: table.commitment(),
+            prizes: table.terms().stake.map(|_| Prizes::of(table)),
         }
     }
 }
@@ -200,11 +204,18 @@ impl<'a> From<&'a Roll> for RollView<'a> {
 pub struct Reward {
     reward_amount: AsNumber,
     elimination_order: usize,
+    /// Only for a seat that was given up. A bankruptcy has a message of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    out_reason: Option<OutReason>,
 }
 
-impl From<&Elimination> for Reward {
-    fn from(out: &Elimination) -> Self {
-        Reward { reward_amount: score(out.reward), elimination_order: out.order }
+impl Reward {
+    pub fn new(table: &Table, out: &Elimination) -> Self {
+        Reward {
+            reward_amount: score(out.reward),
+            elimination_order: out.order,
+            out_reason: table.out_reason(&out.player).filter(|&reason| reason != OutReason::Bankrupt),
+        }
     }
 }
 
@@ -217,9 +228,9 @@ pub struct Eliminated<'a> {
     reward: Reward,
 }
 
-impl<'a> From<&'a Elimination> for Eliminated<'a> {
-    fn from(out: &'a Elimination) -> Self {
-        Eliminated { player_id: &out.player, player_name: &out.name, reward: out.into() }
+impl<'a> Eliminated<'a> {
+    pub fn new(table: &Table, out: &'a Elimination) -> Self {
+        Eliminated { player_id: &out.player, player_name: &out.name, reward: Reward::new(table, out) }
     }
 }
 
@@ -265,6 +276,9 @@ struct StandingView<'a> {
     player_name: &'a PlayerName,
     place: usize,
     reward_amount: AsNumber,
+    worth: AsNumber,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    out_reason: Option<OutReason>,
 }
 
 #[derive(Serialize)]
@@ -294,6 +308,8 @@ impl<'a> Outcome<'a> {
             player_name: &standing.name,
             place,
             reward_amount: score(standing.reward),
+            worth: score(standing.worth),
+            out_reason: table.out_reason(&standing.player),
         });
         let refunded = table.seat_holders().filter(|_| winner.is_none());
         Outcome {

@@ -119,7 +119,14 @@ impl Monopoly {
         if services.registry.count(ROOM_KIND) >= *max_open_tables {
             return Err(TableError::TooManyTables);
         }
-        let terms = Terms { stake, rake: *rake, turn_time: *turn_time, grace: *grace, max_turns: *max_turns };
+        let terms = Terms {
+            stake,
+            rake: *rake,
+            turn_time: *turn_time,
+            grace: *grace,
+            lobby_grace: Some(Terms::LOBBY_GRACE.max(*grace)),
+            max_turns: *max_turns,
+        };
         let seed = services.seeds.server_seed();
         let (id, code) = services.wallet.request(move |tx| store::create(tx, terms, &seed)).await?;
         Ok((code, self.start_room(id, code, Some(place))))

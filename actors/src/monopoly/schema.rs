@@ -9,6 +9,7 @@ diesel::table! {
         rake_hundredths -> BigInt,
         turn_ms -> BigInt,
         grace_ms -> BigInt,
+        lobby_grace_ms -> Nullable<BigInt>,
         max_turns -> BigInt,
         server_seed -> Text,
         commitment -> Text,

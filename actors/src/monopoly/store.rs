@@ -31,6 +31,7 @@ pub(super) struct TableRow {
     rake_hundredths: i64,
     turn_ms: i64,
     grace_ms: i64,
+    lobby_grace_ms: Option<i64>,
     max_turns: i64,
     server_seed: String,
     pub commitment: String,
@@ -62,6 +63,7 @@ impl TableRow {
             rake: Rake::from_hundredths(self.rake_hundredths).map_err(corrupt)?,
             turn_time: span(self.turn_ms)?,
             grace: span(self.grace_ms)?,
+            lobby_grace: self.lobby_grace_ms.map(span).transpose()?,
             max_turns: self.max_turns.try_into().map_err(corrupt)?,
         };
         Ok(Table::new(terms, ServerSeed::from_text(&self.server_seed), Timestamp(self.created_at)))
@@ -126,10 +128,11 @@ pub(super) fn create(
         let inserted = cached!(
             concat!(
                 "INSERT INTO monopoly_tables (id, code, currency, decimals, stake, rake_hundredths, turn_ms, grace_ms,
-                                              max_turns, server_seed, commitment, version, created_at, temporary)
+                                              max_turns, server_seed, commitment, version, created_at, temporary,
+                                              lobby_grace_ms)
                  VALUES (",
                 crate::storage::next_id!("monopoly_tables"),
-                ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?4 IS NULL) ON CONFLICT (code) DO NOTHING RETURNING id"
+                ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?4 IS NULL, ?) ON CONFLICT (code) DO NOTHING RETURNING id"
             ),
             &code_text,
             denomination.as_ref().map(|denomination| &denomination.currency),
@@ -141,7 +144,8 @@ pub(super) fn create(
             terms.max_turns,
             seed.reveal(),
             &commitment,
-            tx.now()
+            tx.now(),
+            terms.lobby_grace.map(millis)
         )
         .returning::<BigInt>()
         .load::<i64>(tx.db())?;

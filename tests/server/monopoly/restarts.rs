@@ -69,7 +69,7 @@ async fn a_staked_lobby_that_nobody_returns_to_is_refunded() {
     let _seated = lobby(&casino, fields).await;
     casino.restart().await;
     assert_eq!(balances(&casino, &players).await, ["90.00"; 3]);
-    casino.clock.advance(seconds(60));
+    casino.clock.advance(seconds(10 * 60));
     no_rooms_left(&casino).await;
     assert_eq!(balances(&casino, &players).await, ["100.00"; 3]);
 }

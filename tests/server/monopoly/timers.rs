@@ -30,9 +30,12 @@ async fn the_server_moves_for_an_idle_player_and_the_third_time_takes_the_seat()
     }
     take_turn(&mut both, 1, "PASS_PROPERTY").await;
     casino.clock.advance(seconds(10));
-    all_expect(&mut both, "TURN_TIMED_OUT").await;
-    assert_eq!(all_expect(&mut both, "PLAYER_DISCONNECTED").await["playerId"], "a");
-    assert_eq!(all_expect(&mut both, "GAME_ENDED").await["winnerId"], "b");
+    assert_eq!(all_expect(&mut both, "TURN_TIMED_OUT").await["outReason"], "missed_turns");
+    let gone = all_expect(&mut both, "PLAYER_DISCONNECTED").await;
+    assert_eq!(json!([gone["playerId"], gone["outReason"]]), json!(["a", "missed_turns"]));
+    let ended = all_expect(&mut both, "GAME_ENDED").await;
+    assert_eq!(ended["winnerId"], "b");
+    assert_eq!(column(&ended["standings"], "outReason"), json!([null, "missed_turns"]));
 }
 
 #[tokio::test]
@@ -71,6 +74,26 @@ async fn an_abandoned_game_is_ranked_and_its_result_waits_for_the_players() {
 
     let mut stranger = Client::connect(&casino, "a", &both[0].code).await;
     assert_eq!(stranger.refusal("REJOIN_GAME", json!({"seatToken": "a guess"})).await, "Game not found");
+}
+
+#[tokio::test]
+async fn a_lobby_waits_ten_minutes_for_its_host_and_then_refunds() {
+    let casino = Casino::start().await;
+    let (players, fields) = stakers::<1>(&casino).await;
+    let [mut host] = lobby(&casino, fields).await;
+    host.hang_up().await;
+    moves_reach(&casino, 2).await;
+    casino.clock.advance(seconds(10 * 60 - 1));
+    host.ask_to_rejoin(&casino).await;
+    assert_eq!(host.expect("GAME_STATE").await["split"]["2"], json!(["0.00", "20.00"]));
+
+    host.hang_up().await;
+    moves_reach(&casino, 4).await;
+    casino.clock.advance(seconds(10 * 60));
+    no_rooms_left(&casino).await;
+    host.ask_to_rejoin(&casino).await;
+    assert_eq!(host.expect("GAME_ENDED").await["reason"], "lobby_empty");
+    assert_eq!(balances(&casino, &players).await, ["100.00"]);
 }
 
 #[tokio::test]

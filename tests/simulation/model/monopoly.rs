@@ -187,6 +187,10 @@ impl Table {
                 let seat = self.seat_of(&name);
                 (seat.out, seat.is_bankrupt) = (Some(place), true);
             }
+            // A lobby's longer grace may be cut to a game's when somebody arrives, so only that much is sure.
+            News::Away { name, until } if !self.has_started() && self.index_of(&name) > 0 => {
+                self.seat_of(&name).away_until = Some(until.min(time.now + GRACE_MS));
+            }
             News::Away { name, until } => self.seat_of(&name).away_until = Some(until),
             News::Back(name) => self.seat_of(&name).away_until = None,
             News::Gone(name) => {

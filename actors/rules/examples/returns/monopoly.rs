@@ -21,6 +21,7 @@ const FREE: Terms = Terms {
     rake: Rake::NONE,
     turn_time: Duration::from_secs(60),
     grace: Duration::from_secs(60),
+    lobby_grace: None,
     max_turns: 1000,
 };
 

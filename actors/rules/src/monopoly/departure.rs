@@ -1,19 +1,43 @@
 //! Seats that go away, come back or are given up.
 
-use super::table::{Awaiting, Phase, SeatStatus};
-use super::{EndReason, Event, Refusal, Step};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::table::{Awaiting, Phase};
+use super::{EndReason, Event, MIN_SEATS, Refusal, Step, Table};
+use crate::time::Timestamp;
 
 /// Each reconnection is a stored move, so their number has a bound.
 pub(super) const MAX_RECONNECTIONS: u32 = 1_000;
 
+/// Why a seat went out of a started game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OutReason {
+    Bankrupt,
+    Left,
+    Disconnected,
+    MissedTurns,
+}
+
+impl Table {
+    /// A lobby waits longer than a game does, but not for a guest whose absence is all that holds up the start.
+    fn grace_of(&self, away: usize) -> Duration {
+        let is_present = |&seat: &usize| seat != away && self.seats[seat].player.away_until.is_none();
+        let holds_up_start = away != 0 && self.playing().filter(is_present).count() >= MIN_SEATS;
+        self.terms.lobby_grace.filter(|_| !self.has_started() && !holds_up_start).unwrap_or(self.terms.grace)
+    }
+}
+
 impl Step {
     pub(super) fn disconnect(&mut self, seat: usize) -> Result<(), Refusal> {
         if !self.table.seats[seat].resumable {
-            self.give_up(vec![seat]);
+            self.give_up(vec![seat], OutReason::Disconnected);
         } else if self.player_mut(seat).away_until.is_some() {
             return Err(Refusal::PlayerNotFound);
         } else {
-            self.player_mut(seat).away_until = Some(self.at + self.table.terms.grace);
+            self.player_mut(seat).away_until = Some(self.at + self.table.grace_of(seat));
             let (players, lobby) = (self.table.players(), self.table.lobby());
             self.events.push(Event::Disconnected {
                 player: self.id(seat),
@@ -35,9 +59,27 @@ impl Step {
         }
         held.reconnections += 1;
         held.player.away_until = None;
+        self.shorten_lobby_graces();
         let (players, lobby) = (self.table.players(), self.table.lobby());
         self.events.push(Event::Reconnected { player: self.id(seat), players, lobby });
         Ok(())
+    }
+
+    /// For when somebody has arrived, and may now be kept waiting.
+    pub(super) fn shorten_lobby_graces(&mut self) {
+        if self.table.terms.lobby_grace.is_some() && !self.table.has_started() {
+            self.change_graces(Ord::min);
+        }
+    }
+
+    /// Gives each seat that is away the end that `choose` picks: of its present one, and a grace from now.
+    fn change_graces(&mut self, choose: impl Fn(Timestamp, Timestamp) -> Timestamp) {
+        for seat in 0..self.table.seats.len() {
+            let from_now = self.at + self.table.grace_of(seat);
+            if let Some(away_until) = &mut self.player_mut(seat).away_until {
+                *away_until = choose(*away_until, from_now);
+            }
+        }
     }
 
     pub(super) fn end_grace(&mut self) {
@@ -47,7 +89,10 @@ impl Step {
             self.finish(EndReason::Abandoned);
         } else {
             let earliest = table.earliest_grace();
-            self.give_up(table.playing().filter(|&seat| away_until(seat) == earliest).collect());
+            self.give_up(
+                table.playing().filter(|&seat| away_until(seat) == earliest).collect(),
+                OutReason::Disconnected,
+            );
         }
     }
 
@@ -62,23 +107,21 @@ impl Step {
             self.player_mut(seat).away_until = Some(self.at);
         }
         self.renew_timers();
-        self.give_up(lost);
+        self.give_up(lost, OutReason::Disconnected);
     }
 
     pub(super) fn renew_timers(&mut self) {
-        for away_until in self.table.seats.iter_mut().filter_map(|seat| seat.player.away_until.as_mut()) {
-            *away_until = self.at + self.table.terms.grace;
-        }
+        self.change_graces(|_, from_now| from_now);
         if let Phase::Playing(turn) = &mut self.table.phase {
             turn.ends_at = self.at + self.table.terms.turn_time;
         }
     }
 
     /// Takes seats out of the game. After the start, at least one other must still be playing.
-    pub(super) fn give_up(&mut self, seats: Vec<usize>) {
+    pub(super) fn give_up(&mut self, seats: Vec<usize>, reason: OutReason) {
         let Some(turn) = self.table.turn() else { return self.leave_lobby(seats) };
         for seat in self.table.worst_first(seats.clone()) {
-            let elimination = Some(self.eliminate(seat, SeatStatus::GivenUp));
+            let elimination = Some(self.eliminate(seat, reason));
             let players = self.table.players();
             self.events.push(Event::Disconnected {
                 player: self.id(seat),

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::table::{Phase, SeatStatus};
 use super::{
-    Cash, Elimination, Event, Payment, PlayerId, PlayerName, Split, Step, Table, reward_pool, rewards,
+    Cash, Elimination, Event, OutReason, Payment, PlayerId, PlayerName, Split, Step, Table, reward_pool,
+    rewards,
 };
 use crate::money::Money;
 
@@ -75,8 +76,8 @@ impl Table {
 
 impl Step {
     /// Takes a seat out of a started game. Its properties go back to the bank.
-    pub(super) fn eliminate(&mut self, seat: usize, status: SeatStatus) -> Elimination {
-        self.table.seats[seat].status = status;
+    pub(super) fn eliminate(&mut self, seat: usize, reason: OutReason) -> Elimination {
+        self.table.seats[seat].status = SeatStatus::Out(reason);
         self.player_mut(seat).properties.clear();
         self.table.place(seat)
     }

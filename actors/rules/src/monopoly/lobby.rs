@@ -66,6 +66,8 @@ impl Step {
             chat_lines: 0,
             reconnections: 0,
         });
+        self.shorten_lobby_graces();
+        let table = &self.table;
         self.events.push(match table.lobby() {
             Some(lobby) if table.joins > 1 => Event::Joined { player, players: table.players(), lobby },
             _ => Event::Created { player },

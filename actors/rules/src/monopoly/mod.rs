@@ -23,6 +23,7 @@ mod turn;
 
 pub use board::{Cash, Deed, Square, SquareKind};
 pub use command::{Command, Entrant, Move, Refusal};
+pub use departure::OutReason;
 pub use dice::Dice;
 pub use ending::{EndReason, Ending, Standing};
 pub use event::{Block, ChatLine, Choice, Elimination, Event, Lobby, Player, Roll, TurnStart};

@@ -1,7 +1,7 @@
 //! The reducer's entry points.
 
 use super::table::{Phase, SeatStatus};
-use super::{Command, EndReason, Event, Move, Player, PlayerId, Refusal, Table};
+use super::{Command, EndReason, Event, Move, OutReason, Player, PlayerId, Refusal, Table};
 use crate::money::Money;
 use crate::time::Timestamp;
 
@@ -58,7 +58,7 @@ impl Table {
             Command::Chat { player, text } => {
                 step.chat(self.seat_of(player).ok_or(Refusal::PlayerNotFound)?, text)?
             }
-            Command::Leave { player } => step.give_up(vec![seat(player)?]),
+            Command::Leave { player } => step.give_up(vec![seat(player)?], OutReason::Left),
             Command::Disconnect { player } => step.disconnect(seat(player)?)?,
             Command::Reconnect { player } => step.reconnect(seat(player)?)?,
             Command::TimeOut | Command::EndGrace | Command::CloseIdleLobby if !is_due() => {

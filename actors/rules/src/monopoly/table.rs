@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Block, Cash, ChatLine, Choice, Command, Deed, Dice, Elimination, Ending, Lobby, MIN_SEATS, Player,
-    PlayerId, Rake, Roll, Square,
+    Block, Cash, ChatLine, Choice, Command, Deed, Dice, Elimination, Ending, Lobby, MIN_SEATS, OutReason,
+    Player, PlayerId, Rake, Roll, Square,
 };
 use crate::fairness::{ClientSeed, ServerSeed};
 use crate::money::{Denomination, Money};
@@ -27,12 +27,16 @@ pub struct Terms {
     pub rake: Rake,
     pub turn_time: Duration,
     pub grace: Duration,
+    /// The longer grace of a lobby, if it has one.
+    pub lobby_grace: Option<Duration>,
     pub max_turns: u32,
 }
 
 impl Terms {
     /// How long a lobby stays open after the last arrival, departure or chat line.
     pub const LOBBY_IDLE_TIME: Duration = Duration::from_secs(30 * 60);
+    /// Time enough to send the invitation from another app, which on a phone drops the connection.
+    pub const LOBBY_GRACE: Duration = Duration::from_secs(10 * 60);
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,8 +53,7 @@ pub(super) struct Seat {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum SeatStatus {
     Playing,
-    Bankrupt,
-    GivenUp,
+    Out(OutReason),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,7 +163,15 @@ impl Table {
     }
 
     pub fn is_bankrupt(&self, player: &PlayerId) -> bool {
-        self.seat_of(player).is_some_and(|seat| self.seats[seat].status == SeatStatus::Bankrupt)
+        self.out_reason(player) == Some(OutReason::Bankrupt)
+    }
+
+    /// `None` for a player who is still in the game, or was until its end.
+    pub fn out_reason(&self, player: &PlayerId) -> Option<OutReason> {
+        match self.seats[self.seat_of(player)?].status {
+            SeatStatus::Playing => None,
+            SeatStatus::Out(reason) => Some(reason),
+        }
     }
 
     pub fn creator(&self) -> Option<&PlayerId> {

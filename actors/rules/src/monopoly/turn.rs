@@ -1,7 +1,7 @@
 //! A turn: the roll, the landing, buying, selling, rent, debt and the time-out.
 
-use super::table::{Awaiting, Phase, SeatStatus, Turn};
-use super::{Cash, Deed, EndReason, Event, Refusal, Roll, Square, SquareKind, Step, TurnStart};
+use super::table::{Awaiting, Phase, Turn};
+use super::{Cash, Deed, EndReason, Event, OutReason, Refusal, Roll, Square, SquareKind, Step, TurnStart};
 
 const MISSED_TURNS_THAT_LOSE_A_SEAT: u8 = 3;
 
@@ -93,7 +93,7 @@ impl Step {
             });
             self.end_turn();
         } else if debtor.properties.is_empty() {
-            let elimination = self.eliminate(seat, SeatStatus::Bankrupt);
+            let elimination = self.eliminate(seat, OutReason::Bankrupt);
             self.events.push(Event::Rewarded(elimination.clone()));
             let (creditor, players) = (self.player(creditor), self.table.players());
             self.events.push(Event::Bankrupt { elimination, creditor, players });
@@ -109,7 +109,7 @@ impl Step {
         self.events.push(Event::TimedOut { player: self.id(seat) });
         let missed = self.table.seats[seat].turns_missed_in_a_row + 1;
         if missed >= MISSED_TURNS_THAT_LOSE_A_SEAT {
-            self.give_up(vec![seat]);
+            self.give_up(vec![seat], OutReason::MissedTurns);
             return Ok(());
         }
         while let Some(turn) = self.table.turn().filter(|turn| turn.number == number) {

@@ -111,3 +111,21 @@ fn reconnections_are_bounded() {
     }
     assert_eq!(game.refusal(come_back("a")), Refusal::ReconnectLimit);
 }
+
+#[test]
+fn a_lobby_waits_longer_but_not_for_a_guest_who_holds_up_the_start() {
+    let grace_end = |terms, seats, commands: &[Command]| {
+        let mut game = Game::lobby(terms, seats);
+        commands.iter().for_each(|command| _ = game.play(command.clone()));
+        game.table.deadline().map(|(at, _)| at.0)
+    };
+    let (short, long) = (Some(45_000), Some(600_000));
+    assert_eq!(grace_end(FREE, "a", &[drop_out("a")]), long);
+    assert_eq!(grace_end(FREE, "abc", &[drop_out("a"), join("d", true)]), long);
+    assert_eq!(grace_end(FREE, "ab", &[drop_out("b")]), long);
+    assert_eq!(grace_end(FREE, "abc", &[drop_out("b")]), short);
+    assert_eq!(grace_end(FREE, "ab", &[drop_out("b"), join("c", true)]), short);
+    assert_eq!(grace_end(FREE, "abc", &[Command::Restart, come_back("a")]), long);
+    assert_eq!(grace_end(FREE, "abc", &[Command::Restart, come_back("a"), come_back("c")]), short);
+    assert_eq!(grace_end(Terms { lobby_grace: None, ..FREE }, "a", &[drop_out("a")]), short);
+}
