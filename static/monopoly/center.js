@@ -1,13 +1,15 @@
 // The middle of the board: whose turn it is, the die, the timer, and what this player can do.
 
 import { die } from "../shared/die.js";
-import { animationPause, byId, fill, h, setAttributes, singleClick } from "../shared/dom.js";
+import { animationPause, byId, fill, h, setAttributes } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { randomHex } from "../shared/random.js";
 import { formatCountdown } from "../shared/time.js";
 import { button } from "../shared/widgets.js";
+import { describePlace, EXITS } from "./exits.js";
 import { cents, formatCash, withFee } from "./table.js";
 
+/** @import { Currency } from "../shared/money.js" */
 /** @import { Table } from "./table.js" */
 /** @typedef {{send: (type: string, fields?: object) => void, showDebt: () => void, showStandings: () => void}} Actions */
 /** @typedef {{label: string, class?: string, unavailable?: boolean, act: () => void}} Offer */
@@ -21,17 +23,18 @@ const detail = h("p", { class: "muted small" });
 const offers = h("div", { class: "offers" });
 const countdown = h("span", { role: "timer" });
 const timer = h("p", { class: "badge", title: "Time left in this turn" }, icon("clock"), countdown);
-fill(byId("center"), dieHolder, h("div", { class: "center-text" }, headline, detail), offers, timer);
+fill(byId("center"), dieHolder, timer, h("div", { class: "center-text" }, headline, detail), offers);
 
 /** Whether the player was using the offers when they last went away. */
 let hadFocus = false;
 
 /**
  * @param {Table} table
+ * @param {Currency | null} currency
  * @param {Actions} actions
  * @returns {[headline: string, detail: string, offers: Offer[]]}
  */
-function situation(table, { send, showDebt, showStandings }) {
+function situation(table, currency, { send, showDebt, showStandings }) {
   const { players, pending, me } = table;
   if (table.ended) return ["Game over", "", [{ label: "See standings", class: "primary", act: showStandings }]];
   if (!table.started) {
@@ -48,8 +51,8 @@ function situation(table, { send, showDebt, showStandings }) {
   }
   if (table.currentId !== table.myId) {
     const current = table.player(table.currentId);
-    const note = !me
-      ? "You are out, and can keep watching."
+    const note = table.myExit
+      ? `${EXITS[table.myExit.reason].own} You have ${describePlace(table, currency)}.`
       : current?.connected === false
         ? "They have lost their connection."
         : "";
@@ -86,18 +89,19 @@ function situation(table, { send, showDebt, showStandings }) {
 
 /**
  * @param {Table} table
+ * @param {Currency | null} currency
  * @param {Actions} actions
  * @param {boolean} ready false while offline or awaiting the server
  */
-export function renderCenter(table, actions, ready) {
-  const [title, note, available] = situation(table, actions);
+export function renderCenter(table, currency, actions, ready) {
+  const [title, note, available] = situation(table, currency, actions);
   if (headline.textContent !== title) fill(headline, title);
   fill(detail, note);
   fill(dieHolder, table.lastRoll ? die(table.lastRoll) : h("img", { src: "/favicon.svg", alt: "" }));
 
   // The same buttons stay in place, or a chat line arriving mid-click would swallow the click.
-  if (offers.dataset.labels !== available.map((offer) => offer.label).join()) {
-    offers.dataset.labels = available.map((offer) => offer.label).join();
+  if (offers.dataset.meaning !== available.map((offer) => offer.label).join()) {
+    offers.dataset.meaning = available.map((offer) => offer.label).join();
     if (offers.hasChildNodes()) hadFocus = offers.contains(document.activeElement);
     fill(
       offers,
@@ -109,7 +113,7 @@ export function renderCenter(table, actions, ready) {
   offers.querySelectorAll("button").forEach((element, index) => {
     const usable = (ready || table.ended) && !available[index].unavailable;
     setAttributes(element, { "aria-disabled": !usable });
-    element.onclick = usable ? singleClick(available[index].act) : null;
+    element.onclick = usable ? available[index].act : null;
   });
 }
 

@@ -5,14 +5,14 @@ import { api, ApiError } from "../shared/api.js";
 import { byId, fill, h, setAttributes } from "../shared/dom.js";
 import { formatMoney, toDecimal, toMinor } from "../shared/money.js";
 import { browserStore } from "../shared/storage.js";
-import { messageOf } from "../shared/toast.js";
 import { button, field, notice } from "../shared/widgets.js";
 import { switchCurrency } from "../shell/account.js";
+import { inPlayersWords } from "../shell/refusals.js";
 import { splitTable } from "./split.js";
 import { MAX_SEATS, TOKEN_COLORS } from "./table.js";
 
 /** @import { Shell } from "../shell/shell.js" */
-/** @typedef {import("./split.js").Split & {gameId: string, started: boolean, stakeAmount: string, currency: string | null, players: {name: string}[]}} Room */
+/** @typedef {import("./split.js").Split & {gameId: string, started: boolean, stakeAmount: string, currency: string | null, hashedServerSeed: string, players: {name: string}[]}} Room */
 /** @typedef {(request: object) => void} Sit */
 
 const MAX_NAME_LENGTH = 32;
@@ -20,9 +20,9 @@ const TYPING_PAUSE_MS = 250;
 
 /**
  * @param {Shell} shell
- * @param {{invitedTo: string | null, onSit: Sit, onResume: (() => void) | null}} options
+ * @param {{invitedTo: string | null, onSit: Sit, onResume: (() => void) | null, notes: (Node | false)[]}} options
  */
-export function showEntrance(shell, { invitedTo, onSit, onResume }) {
+export function showEntrance(shell, { invitedTo, onSit, onResume, notes }) {
   const identity = identityFields(shell);
   /** @type {Sit} */
   const sit = (request) => onSit({ ...request, ...identity.read() });
@@ -35,6 +35,7 @@ export function showEntrance(shell, { invitedTo, onSit, onResume }) {
   const panels = [createPanel(shell, sit), joinPanel(shell, sit, invitedTo)];
   fill(
     byId("entrance"),
+    notes,
     onResume && notice("info", resume),
     h(
       "section",
@@ -112,6 +113,7 @@ function createPanel(shell, sit) {
   function choose(mode) {
     staked = mode;
     modes.forEach((element, index) => setAttributes(element, { "aria-pressed": Boolean(index) === staked }));
+    setAttributes(submit, { "data-meaning": staked ? "pay" : "free" });
     terms.hidden = !staked;
     freeNote.hidden = staked;
     stakeChanged();
@@ -140,7 +142,7 @@ function createPanel(shell, sit) {
       explained = stake;
       fill(split, splitTable(reply, currency));
     } catch (error) {
-      fill(split, notice("bad", messageOf(error)));
+      fill(split, notice("bad", inPlayersWords(error)));
     }
     split.classList.remove("stale");
   }
@@ -211,7 +213,7 @@ function joinPanel(shell, sit, invitedTo) {
       code.setError(
         error instanceof ApiError && error.status === 404
           ? "There is no such table. Its game may have ended."
-          : messageOf(error),
+          : inPlayersWords(error),
       );
     }
   }
@@ -248,14 +250,16 @@ function describeRoom(shell, room, sit) {
   if (room.started) return [seated, notice("warn", "This game has already started.")];
   if (room.players.length >= MAX_SEATS) return [seated, notice("warn", "This table is full.")];
   const join = { type: "JOIN_GAME", gameId: room.gameId };
-  if (!room.currency) return [seated, button({ class: "go large", onclick: () => sit(join) }, "Join for free")];
+  const seal = h("p", { class: "muted small" }, "Sealed dice seed (SHA-256): ", h("code", {}, room.hashedServerSeed));
+  if (!room.currency) return [seated, seal, button({ class: "go large", onclick: () => sit(join) }, "Join for free")];
 
   const { session } = shell;
   const currency = shell.currencyOf(room.currency);
   const stake = formatMoney(room.stakeAmount, currency);
   if (currency.code === shell.currency.code) {
     const pay = () => sit({ ...join, token: session?.token, stakeAmount: room.stakeAmount });
-    return [seated, splitTable(room, currency), button({ class: "go large", onclick: pay }, `Join and pay ${stake}`)];
+    const confirm = button({ class: "go large", "data-meaning": "pay", onclick: pay }, `Join and pay ${stake}`);
+    return [seated, splitTable(room, currency), seal, confirm];
   }
   return [
     seated,

@@ -1,20 +1,24 @@
 // Monopoly: moves between the entrance and a table, and plays the server's messages one after another.
 
 import { confirmAction } from "../shared/dialog.js";
-import { animationPause, byId } from "../shared/dom.js";
+import { animationPause, byId, h } from "../shared/dom.js";
 import { randomHex } from "../shared/random.js";
 import { ServerClock } from "../shared/time.js";
 import { toast } from "../shared/toast.js";
+import { notice } from "../shared/widgets.js";
 import { showSteps } from "../shell/help.js";
+import { inPlayersWords, RefusalNote } from "../shell/refusals.js";
 import { Shell } from "../shell/shell.js";
 import { clearBoard, renderBoard, walk } from "./board.js";
 import { renderCenter, renderTimer, tumble } from "./center.js";
+import { clearChat, recordChat } from "./chat.js";
 import { renderDebt } from "./debt.js";
 import { showEntrance } from "./entrance.js";
-import { clearFeeds, record } from "./feeds.js";
+import { describePlace } from "./exits.js";
+import { openLog, record } from "./feeds.js";
 import { Seat, storedTickets } from "./seat.js";
 import { renderDeeds, renderInvitation, renderPlayers } from "./side.js";
-import { showStandings } from "./standings.js";
+import { showPaymentState, showStandings } from "./standings.js";
 import { formatCash, saleProceeds, Table } from "./table.js";
 
 /** @import { Block, Message } from "./table.js" */
@@ -27,6 +31,8 @@ const MONEY_MOVES = new Set(["GAME_CREATED", "PLAYER_JOINED", "GAME_STATE", "GAM
 const shell = new Shell(showHowToPlay);
 const { userId } = (await shell.enter("monopoly")).user;
 const clock = new ServerClock();
+const refusal = new RefusalNote(shell);
+shell.onChange(() => showPaymentState(shell.payments.isPending("monopoly")));
 
 /**
  * @typedef {object} Visit one stay at one table
@@ -74,11 +80,15 @@ const { own } = storedTickets(userId);
 if (own && (!invitedTo || invitedTo.toUpperCase() === own.gameId)) sit(own.playerId, { ticket: own });
 else enter(invitedTo);
 
-/** @param {string | null} gameId a table to offer */
-function enter(gameId) {
+/**
+ * @param {string | null} gameId a table to offer
+ * @param {string} [news] of the table before
+ */
+function enter(gameId, news) {
   const { other } = storedTickets(userId);
   showEntrance(shell, {
     invitedTo: gameId,
+    notes: [news !== undefined && notice("info", h("p", { role: "alert" }, news)), refusal.element],
     onResume: other && (() => sit(other.playerId, { ticket: other })),
     onSit(request) {
       const playerId = randomHex(8);
@@ -109,7 +119,8 @@ function showView(view, gameId) {
 function sit(playerId, how) {
   if (visit) return;
   clearBoard();
-  clearFeeds();
+  clearChat();
+  refusal.clear();
   const seat = new Seat(userId, how, {
     onMessage: (message) => receive(current, message),
     onDown() {
@@ -118,10 +129,10 @@ function sit(playerId, how) {
       render();
     },
     onLost(reason) {
-      toast(reason, "bad");
       // A refused request leaves the form as it was filled in.
-      if (byId("entrance").hidden || "ticket" in how) leaveTable();
-      else visit = null;
+      if (byId("entrance").hidden || "ticket" in how) return leaveTable(inPlayersWords(reason));
+      visit = null;
+      refusal.show(reason);
     },
   });
   /** @type {Visit} */
@@ -139,13 +150,15 @@ function sit(playerId, how) {
   visit = current;
 }
 
-function leaveTable() {
+/** @param {string} [news] */
+function leaveTable(news) {
   visit?.seat.abandon();
   visit = null;
   renderDebt(null, sell);
   shell.setConnected(true);
   shell.refreshBalance();
-  enter(null);
+  shell.payments.refresh();
+  enter(null, news);
 }
 
 async function askToLeave() {
@@ -153,11 +166,14 @@ async function askToLeave() {
   if (!current) return;
   const { table } = current;
   if (table.ended || !table.me) return leaveTable();
-  const text = table.currency
-    ? "You will take the lowest place still open, and your stake stays in the pot."
-    : "You will be out of the game, and cannot come back.";
-  if (table.started && !(await confirmAction({ title: "Leave the game?", text, action: "Leave" }))) return;
-  current.leaving = current.seat.send("LEAVE_GAME");
+  const { started } = table;
+  if (started) {
+    const text = `You cannot come back, and will take ${describePlace(table, tableCurrency(table))}.`;
+    if (!(await confirmAction({ title: "Leave the game?", text, action: "Leave" }))) return;
+    if (table.ended || !table.me) return;
+  }
+  // Should the game start while this is on its way, leaving would cost the stake.
+  current.leaving = current.seat.send("LEAVE_GAME", { onlyBeforeStart: !started });
   if (!current.leaving) toast("You can leave once the connection is back.", "warn");
 }
 
@@ -202,24 +218,38 @@ function present(current, message) {
   const { type } = message;
   if (type === "PASSED_GO") return (current.passedGo = message);
   if (type !== "MESSAGE") current.waiting = false;
-  if (type === "ERROR") toast(message.message, "bad");
+  if (type === "ERROR") {
+    current.leaving = false;
+    toast(inPlayersWords(message.message), "bad");
+  }
   // Whoever leaves a lobby is unknown to the table afterwards, so their name is taken first.
   const departure =
     type === "PLAYER_DISCONNECTED" &&
     !message.players.some((/** @type {Message} */ player) => player.id === message.playerId);
-  if (departure && message.playerId === table.myId && current.leaving) return leaveTable();
   const name = table.nameOf(message.playerId);
   table.apply(message);
+  const isMine = message.playerId === table.myId;
+  if (departure && isMine && current.leaving) {
+    if (!table.started) return leaveTable();
+    // A leaver who has ended the game stays for its result.
+    if (table.players.length > 1) return leaveTable(`You left the game, in ${describePlace(table, tableCurrency(table))}.`);
+  }
+  if (byId("table").hidden && table.board.length > 0) {
+    showView("table", table.gameId);
+    openLog(table.myId);
+  }
+  recordChat(table, message);
   record(table, departure ? { ...message, playerName: name } : message);
   if (type === "DICE_ROLLED" && current.passedGo) record(table, current.passedGo);
   current.passedGo = null;
   if (MONEY_MOVES.has(type) && table.currency) shell.refreshBalance();
-  if (type === "TURN_TIMED_OUT" && message.playerId === table.myId)
+  if (type === "TURN_TIMED_OUT" && isMine && !message.outReason)
     toast("Time ran out, so the move was made for you. Three in a row lose your seat.", "warn");
-  if (byId("table").hidden && table.board.length > 0) showView("table", table.gameId);
   render();
   if (type !== "GAME_ENDED") return;
   current.ending = message;
+  shell.payments.expect("monopoly");
+  showPaymentState(shell.payments.isPending("monopoly"));
   if (table.board.length > 0) return actions.showStandings();
   // Back after the end: there is no board to draw, only the result.
   leaveTable();
@@ -257,7 +287,7 @@ function render() {
   if (!visit || visit.table.board.length === 0) return;
   const { table, online, waiting } = visit;
   renderBoard(table);
-  renderCenter(table, actions, online && !waiting);
+  renderCenter(table, tableCurrency(table), actions, online && !waiting);
   renderInvitation(table);
   renderPlayers(table, tableCurrency(table));
   renderDeeds(table, askToSell);
@@ -287,7 +317,7 @@ function showHowToPlay() {
     ],
     [
       "Keep up",
-      `After ${turnSeconds} seconds your move is made for you; three in a row lose your seat. If your connection drops, the seat is held for ${graceSeconds} seconds.`,
+      `After ${turnSeconds} seconds your move is made for you; three in a row lose your seat. If your connection drops, the seat is held for ${graceSeconds} seconds, and longer while the table waits to start.`,
     ],
     ["Be the last one standing", `If the game lasts ${maxTurns} turns, the richest player wins.`],
   ]);

@@ -9,12 +9,12 @@ import { browserStore, tabStore } from "../shared/storage.js";
 
 const TICKET_KEY = "monopoly.seat";
 const REPLY_TIMEOUT_MS = 12_000;
-/** Refusals of REJOIN_GAME that another try would not change. */
-const GONE = new Set([
-  "Game not found",
-  "Invalid seat token",
-  "This seat has been given up",
-  "This seat has reconnected too many times",
+/** Refusals of REJOIN_GAME that another try would not change, and what they mean to the player. */
+const GONE = new Map([
+  ["Game not found", "That table has closed."],
+  ["Invalid seat token", "You were away too long, so your seat at the waiting table was freed. Any stake goes back to you."],
+  ["This seat has been given up", "You are no longer in that game."],
+  ["This seat has reconnected too many times", "Your seat has lost its connection too often to be taken back."],
 ]);
 const TAKEN_OVER = "This seat was resumed on another connection";
 
@@ -62,7 +62,7 @@ export class Seat {
     if (this.#ticket) tabStore.set(TICKET_KEY, this.#ticket);
     const greeting = () =>
       this.#ticket
-        ? { type: "REJOIN_GAME", gameId: this.#ticket.gameId, seatToken: this.#ticket.seatToken }
+        ? { type: "REJOIN_GAME", gameId: this.#ticket.gameId, seatToken: this.#ticket.seatToken, watch: true }
         : "request" in how && how.request;
     this.#socket = new LiveSocket("/", {
       onOpen: () => this.#socket.send(JSON.stringify(greeting())),
@@ -140,7 +140,7 @@ export class Seat {
         if (message.message === TAKEN_OVER) return this.#yield();
         if (this.#seated) break;
         if (!this.#ticket) return this.#lose(message.message);
-        return GONE.has(message.message) ? this.#lose("Your seat at that table is gone.") : this.#socket.reconnect();
+        return GONE.has(message.message) ? this.#lose(GONE.get(message.message) ?? "") : this.#socket.reconnect();
     }
     this.#handlers.onMessage(message);
   }

@@ -1,7 +1,7 @@
 // The panels beside the board: the invitation, the players, and this player's properties.
 
 import { copyButton } from "../shared/clipboard.js";
-import { byId, fill, h, singleClick } from "../shared/dom.js";
+import { byId, fill, h, setAttributes } from "../shared/dom.js";
 import { formatMoney, toMinor } from "../shared/money.js";
 import { button, field } from "../shared/widgets.js";
 import { piece } from "./board.js";
@@ -15,6 +15,7 @@ export function renderInvitation(table) {
   panel.hidden = table.started || table.ended;
   if (panel.dataset.gameId === table.gameId) return;
   panel.dataset.gameId = table.gameId;
+  fill(byId("commitment"), table.hashedServerSeed);
   const link = h("input", {
     class: "input",
     readonly: true,
@@ -37,7 +38,6 @@ export function renderInvitation(table) {
         copyButton("Copy invite link", () => link.value),
       ),
     }).element,
-    h("p", { class: "muted small" }, "Sealed dice seed (SHA-256): ", h("code", {}, table.hashedServerSeed)),
   );
 }
 
@@ -53,6 +53,7 @@ export function renderPlayers(table, currency) {
     currency ? `Pot ${formatMoney(toMinor(table.stake, currency.decimals) * seats, currency)}` : "Free table",
   );
   byId("pot").classList.toggle("warn", currency !== null);
+  setAttributes(byId("leave"), { "data-meaning": table.started ? "forfeit" : "refund" });
 
   /**
    * @param {{id: string, name: string}} player
@@ -96,12 +97,12 @@ export function deedList(blocks, onSell) {
       h("img", { src: block.imageURL, alt: "", width: 42, height: 28 }),
       h("span", { class: "grow truncate" }, block.name),
       button(
-        { class: "compact", "aria-label": `${label}: ${block.name}`, onclick: singleClick(() => onSell(block)) },
+        { class: "compact", "aria-label": `${label}: ${block.name}`, onclick: () => onSell(block) },
         label,
       ),
     );
   });
-  return h("ul", { class: "deeds plain stack tight" }, rows);
+  return h("ul", { class: "deeds plain stack tight", "data-meaning": "sell" }, rows);
 }
 
 /**

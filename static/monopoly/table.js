@@ -14,6 +14,7 @@ import { formatAmount, toMinor } from "../shared/money.js";
  *
  * @typedef {{name: string, price?: string, rent?: string, imageURL: string, cornerBlock: boolean}} Block
  * @typedef {{type: "BUY_OR_PASS", playerId: string, block: Block} | {type: "INSUFFICIENT_FUNDS", playerId: string, rentAmount: string}} Pending
+ * @typedef {{id: string, name: string, reason: import("./exits.js").OutReason}} Exit
  * @typedef {{type: string} & Record<string, any>} Message
  */
 
@@ -51,7 +52,7 @@ export class Table {
   ended = false;
   /** @type {Block[]} */ board = [];
   /** @type {Player[]} those still in the game */ players = [];
-  /** @type {{id: string, name: string}[]} */ out = [];
+  /** @type {Exit[]} first out first */ out = [];
   /** @type {string | null} */ currentId = null;
   /** @type {Pending | null} */ pending = null;
   /** @type {string | null} */ turnEndsAt = null;
@@ -59,6 +60,7 @@ export class Table {
   /** @type {number | null} */ lastRoll = null;
   hasRolled = false;
   stake = "0";
+  /** @type {import("./split.js").Split["split"]} */ split = {};
   hashedServerSeed = "";
   /** @type {Map<string, string>} */
   #colors = new Map();
@@ -70,6 +72,10 @@ export class Table {
 
   get me() {
     return this.player(this.myId);
+  }
+
+  get myExit() {
+    return this.out.find(({ id }) => id === this.myId);
   }
 
   /** @param {string | null} id */
@@ -99,10 +105,12 @@ export class Table {
   /** @param {Message} message */
   apply(message) {
     const before = this.players;
+    const exit = (/** @type {Player} */ { id, name }) => ({ id, name, reason: message.outReason ?? "bankrupt" });
     this.gameId = message.gameId ?? this.gameId;
     this.board = message.board ?? this.board;
     this.creatorId = message.creatorId ?? this.creatorId;
     this.currency = message.currency ?? this.currency;
+    this.split = message.split ?? this.split;
     this.stake = message.playerStake ?? this.stake;
     this.hashedServerSeed = message.hashedServerSeed ?? this.hashedServerSeed;
     this.turnEndsAt = message.turnEndsAt ?? this.turnEndsAt;
@@ -110,7 +118,7 @@ export class Table {
     const changed = [message.player, message.payer, message.owner];
     this.players =
       message.players ?? before.map((player) => changed.find((update) => update?.id === player.id) ?? player);
-    if (this.started) this.out.push(...before.filter(({ id }) => !this.player(id)));
+    if (this.started) this.out.push(...before.filter(({ id }) => !this.player(id)).map(exit));
 
     switch (message.type) {
       case "GAME_CREATED":
@@ -126,6 +134,7 @@ export class Table {
         this.out = message.eliminated.map((/** @type {Message} */ seat) => ({
           id: seat.playerId,
           name: seat.playerName,
+          reason: seat.outReason ?? "bankrupt",
         }));
         break;
       case "GAME_STARTED":

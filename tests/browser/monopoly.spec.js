@@ -5,10 +5,11 @@ import {
   expectVerified,
   MARKUP,
   NETWORK_DOWN,
+  PHONE,
   press,
   test,
 } from "./support/fixtures.js";
-import { autoplay, inviteLink, players, seatTwo } from "./support/monopoly.js";
+import { addRival, autoplay, inviteLink, players, seatTwo } from "./support/monopoly.js";
 
 const standings = (page) => page.getByRole("table", { name: "Final standings" }).locator("tbody tr");
 const debtDialog = (page) => page.getByRole("dialog", { name: "You cannot pay the rent" });
@@ -47,6 +48,7 @@ test("two browsers play a game to its end, through a debt, and check the dice", 
 
   for (const each of pages) await autoplay(each, { sells: true });
   for (const each of pages) await expect(standings(each)).toHaveText([/^1st.*600$/, /^2nd\D*0$/], { timeout: 90_000 });
+  await expect(page.getByRole("log", { name: "Events" })).toContainText(/paid \$(\d\d) rent to \w+, \$\1\.\1 with/);
   const titles = await Promise.all(pages.map((each) => each.getByRole("dialog").getByRole("heading").textContent()));
   expect([
     ["You win!", "Ada wins"],
@@ -128,10 +130,13 @@ test("a staked table shows its split first, refunds a leaver, and pays the winne
   await expectBalance(page, "90.00");
 
   await friend.goto((await casino.launch({ game: "monopoly" })).url);
+  const hash = await page.locator("#commitment").textContent();
+  expect(hash).toHaveLength(64);
   const join = async () => {
     await friend.getByLabel("Table code or invite link").fill(await inviteLink(page));
     await press(friend, "Find");
     await expect(twoPlayers(friend)).toHaveText(["2", "19.00", "0.00", "", ""]);
+    await expect(friend.getByRole("form", { name: "Join a table" })).toContainText(hash);
     await press(friend, "Join and pay 10.00 USD");
     await expectBalance(friend, "90.00");
   };
@@ -143,13 +148,67 @@ test("a staked table shows its split first, refunds a leaver, and pays the winne
 
   await press(page, "Start game");
   await expect(friend.getByRole("timer")).toBeVisible();
+  await expect(friend.locator("#table").getByText(hash)).toBeVisible();
   await press(friend, "Leave");
+  await expect(friend.getByRole("dialog")).toContainText("2nd place, which pays nothing");
   await press(friend.getByRole("dialog"), "Leave");
+  await expect(friend.getByRole("dialog")).toContainText("You left the game.");
   await expect(standings(page)).toHaveText([/19\.00\sUSD$/, /\D0\.00\sUSD$/]);
   await expectBalance(page, "109.00");
   await expectVerified(page, page.getByRole("link", { name: "Check the dice" }));
   await page.reload();
   await expect(page.getByRole("dialog", { name: "You win!" })).toBeVisible();
+});
+
+test("a player who misses three turns is told so, and goes on watching after a reload", async ({ page, openCasino }) => {
+  const casino = await openCasino({ MONOPOLY__TURN_SECONDS: 1 });
+  await page.goto(casino.url("/monopoly"));
+  await press(page, "Create free table");
+  for (const name of ["Bea", "Cy"]) await addRival(casino, page, name);
+  await press(page, "Start game");
+  const told = page.locator("#center").getByText("You lost your seat after three missed turns. You have 3rd place.");
+  await expect(told).toBeVisible();
+  await expect(page.getByRole("log", { name: "Events" }).getByText("the move was made")).toHaveCount(2);
+  await page.reload();
+  await expect(told).toBeVisible();
+});
+
+test("a reload keeps the events and the newest chat line, and a line out of sight has a sign", async ({ page, casino }) => {
+  await page.setViewportSize(PHONE);
+  await page.goto(casino.url("/monopoly"));
+  await press(page, "Create free table");
+  const send = await addRival(casino, page, "Bea");
+  const sign = page.getByRole("button", { name: /new message/ });
+  for (let line = 1; line <= 14; line++) await send("MESSAGE", { message: `line ${line}` });
+  await expect(sign).toHaveText("14 new messages");
+  await page.reload();
+  await expect(page.getByRole("log", { name: "Events" })).toContainText("Bea joined.");
+  await send("MESSAGE", { message: "line 15" });
+  await expect(sign).toHaveText("1 new message");
+  await expectAccessible(page);
+  await sign.click();
+  await expect(page.getByText("line 15")).toBeInViewport();
+  await expect(sign).toBeHidden();
+});
+
+test("an ending by the turn limit shows the totals that ranked it", async ({ page, openCasino }) => {
+  const casino = await openCasino({ MONOPOLY__MAX_TURNS: 1 });
+  await page.goto(casino.url("/monopoly"));
+  await page.getByLabel("Your name").fill("Ada");
+  await press(page, "Create free table");
+  await addRival(casino, page, "Bea");
+  await press(page, "Start game");
+  await autoplay(page, { sells: false });
+  // Ada has bought for 60.60, 101 or 161.60 what is worth 30, 50 or 80, or paid a fine of 100.
+  await expect(standings(page)).toHaveText([/^1stBea \$500600$/, /^2ndAda You\$(469\.40|449|418\.40|400)0$/]);
+});
+
+test("a table that closes says why", async ({ page, casino }) => {
+  await page.goto(casino.url("/monopoly"));
+  await press(page, "Create free table");
+  const gameId = new URL(await inviteLink(page)).searchParams.get("table");
+  await casino.call("POST", `/api/admin/rooms/${gameId}/void`, { reason: "a test" });
+  await expect(page.getByRole("dialog", { name: "The table has closed" })).toContainText("The casino called the game off.");
 });
 
 test("an invitation to a table that is gone says so", async ({ page, casino, watch }) => {

@@ -2,6 +2,7 @@
 
 import { expect, expectAccessible, press, test } from "./support/fixtures.js";
 import { cell } from "./support/mines.js";
+import { addRival, rollUntilOffer } from "./support/monopoly.js";
 
 const LANDSCAPES = [
   { width: 640, height: 360 },
@@ -39,6 +40,26 @@ test("Mines fits a phone on its side", async ({ page, casino }) => {
     for (const part of [cell(page, 1), cell(page, 25), page.locator("#action"), page.getByLabel("Bet amount")])
       await expectInFullView(part);
     expect(await page.evaluate(() => scrollY)).toBe(0);
+  }
+  await expectAccessible(page);
+});
+
+test("a Monopoly move fits the narrowest phone, and one on its side", async ({ page, casino }) => {
+  await page.goto(casino.url("/monopoly"));
+  await page.getByLabel("Your name").fill("Ada");
+  await press(page, "Create free table");
+  await addRival(casino, page, "Bea");
+  await press(page, "Start game");
+  await rollUntilOffer(page);
+  for (const size of [{ width: 320, height: 568 }, ...LANDSCAPES]) {
+    await page.setViewportSize(size);
+    await page.evaluate(() => scrollTo(0, 0));
+    const center = await page.locator("#center").boundingBox();
+    for (const part of await page.locator("#center :is(.die-holder, .badge, .button)").all()) {
+      await expectInFullView(part);
+      const { y, height } = await part.boundingBox();
+      expect([y >= center.y, y + height <= center.y + center.height]).toEqual([true, true]);
+    }
   }
   await expectAccessible(page);
 });

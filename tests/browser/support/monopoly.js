@@ -30,3 +30,49 @@ export function autoplay(page, { sells }) {
     }, 10);
   }, sells);
 }
+
+/**
+ * Seats another player at the page's table, over a socket of their own. They roll and pass, at a person's pace.
+ * With a `stake` in USD, they get an account to pay it from.
+ */
+export async function addRival(casino, page, name, stake) {
+  const gameId = new URL(await inviteLink(page)).searchParams.get("table");
+  const token = stake && (await casino.tokenOf((await casino.launch({ game: "monopoly" })).playerId, "USD"));
+  const tab = await page.context().newPage();
+  await tab.goto(casino.url("/verify"));
+  const join = { gameId, playerId: name, playerName: name, token, stakeAmount: stake };
+  await tab.evaluate((join) => {
+    const socket = new WebSocket(location.origin.replace("http", "ws"));
+    const send = (window.send = (type, fields) => socket.send(JSON.stringify({ type, ...fields })));
+    socket.onmessage = ({ data }) => {
+      const { type, currentPlayer } = JSON.parse(data);
+      if (type === "CONNECTION_ESTABLISHED") send("JOIN_GAME", join);
+      if (type === "BUY_OR_PASS") send("PASS_PROPERTY");
+      if (currentPlayer?.id === join.playerId) setTimeout(() => send("ROLL_DICE"), 300);
+    };
+  }, join);
+  await page.bringToFront();
+  await expect(players(page).filter({ hasText: name })).toBeVisible();
+  return (...message) => tab.evaluate((message) => window.send(...message), message);
+}
+
+/** A new player opens a table with a stake of 10 USD. */
+export async function openStakedTable(casino, page) {
+  const { playerId, url } = await casino.launch({ game: "monopoly" });
+  await page.goto(url);
+  await press(page, "Staked");
+  await page.getByLabel("Stake for each player").fill("10");
+  await expect(page.getByRole("table", { name: "Prizes" })).toContainText("17.79");
+  await press(page, "Create and pay 10.00 USD");
+  return playerId;
+}
+
+/** Rolls until the page is offered a property. */
+export async function rollUntilOffer(page) {
+  const [roll, pass] = ["Roll the die", "Pass"].map((name) => page.getByRole("button", { name, exact: true }));
+  for (let rolls = 1; !(await pass.isVisible()); rolls++) {
+    await roll.click();
+    await expect(page.getByRole("log", { name: "Events" }).getByText(/^Ada rolled/)).toHaveCount(rolls);
+    await expect(roll.or(pass)).toBeEnabled();
+  }
+}
