@@ -9,6 +9,7 @@ mod callbacks;
 pub mod cli;
 mod color;
 pub mod data_dir;
+mod feed;
 mod limits;
 mod mines;
 mod monopoly;

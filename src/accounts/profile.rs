@@ -103,6 +103,8 @@ struct TransactionView {
     currency: Currency,
     amount: AsText,
     balance_after: Option<AsText>,
+    /// The operator's wallet has not accepted it yet.
+    pending: bool,
     created_at: Time,
 }
 
@@ -124,6 +126,7 @@ impl TransactionView {
             currency: denomination.currency,
             amount: AsText::money(denomination, transaction.amount),
             balance_after: transaction.balance_after.map(|balance| AsText::money(denomination, balance)),
+            pending: transaction.pending,
             created_at: Time(transaction.created_at),
         }
     }

@@ -5,26 +5,21 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use actix_web::http::header::{HeaderValue, SEC_WEBSOCKET_PROTOCOL};
 use actix_web::web::{Data, Payload, Query};
 use actix_web::{HttpRequest, HttpResponse, get};
 use bytestring::ByteString;
 use croupier_actors::color::{Bet, Feed, Snapshot, Status};
 use croupier_actors::players::PlayerId;
 use croupier_actors::wallet::{AccountKey, WalletError};
-use croupier_rules::money::Currency;
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
-use tokio::sync::Notify;
-use tokio::task::JoinHandle;
+use serde::Serialize;
 
 use super::views::{BetView, PeriodView};
 use crate::app::App;
+use crate::feed::{self, Handshake};
+use crate::wallet::send_balances;
 use crate::web::ApiError;
-use crate::web::websocket::{self, CloseCode, Outbox, Peer};
-use crate::web::wire::AsText;
-
-const BEARER: &str = "bearer";
+use crate::web::websocket::Outbox;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "SCREAMING_SNAKE_CASE")]
@@ -33,7 +28,6 @@ enum ToListener {
     BettingClosed { period: PeriodView },
     PeriodCompleted { period: PeriodView },
     BetSettled { bet: BetView },
-    Balance { currency: Currency, balance: AsText },
 }
 
 impl ToListener {
@@ -102,23 +96,6 @@ impl Drop for Subscription {
     }
 }
 
-struct Listener(JoinHandle<()>);
-
-impl Peer for Listener {
-    fn received(&mut self, _: &str) {}
-}
-
-impl Drop for Listener {
-    fn drop(&mut self) {
-        self.0.abort();
-    }
-}
-
-#[derive(Deserialize)]
-struct Handshake {
-    token: Option<String>,
-}
-
 #[get("/ws/color")]
 pub async fn connect(
     app: Data<App>,
@@ -126,29 +103,11 @@ pub async fn connect(
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse, ApiError> {
-    let offered = token_among_protocols(&request);
-    let token = offered.or(handshake.token.as_deref()).filter(|token| !token.is_empty());
-    let caller = token.map(|token| app.tokens.verify(token)).transpose()?;
-    let mut response = websocket::accept(&app.clone(), &request, payload, |outbox| {
-        Listener(actix::spawn(async move {
-            let own = outbox.clone();
-            let _watch =
-                caller.as_ref().map(|caller| caller.session.watch(move || own.close(CloseCode::Policy)));
-            if serve(&app, caller.map(|caller| caller.account), &outbox).await.is_err() {
-                outbox.close(CloseCode::Again);
-            }
-        }))
-    })?;
-    if offered.is_some() {
-        response.headers_mut().insert(SEC_WEBSOCKET_PROTOCOL, HeaderValue::from_static(BEARER));
-    }
-    Ok(response)
-}
-
-/// A browser can set no other header of a WebSocket, and an address ends up in logs.
-fn token_among_protocols(request: &HttpRequest) -> Option<&str> {
-    let (first, token) = request.headers().get(SEC_WEBSOCKET_PROTOCOL)?.to_str().ok()?.split_once(',')?;
-    (first.trim() == BEARER).then_some(token.trim())
+    let caller = feed::caller(&app, &request, &handshake)?;
+    let (account, session) = caller.map(|caller| (caller.account, caller.session)).unzip();
+    feed::accept(&app.clone(), &request, payload, session, async move |outbox| {
+        serve(&app, account, outbox).await
+    })
 }
 
 /// Sends the current period and then the balance, and stays subscribed for as long as the socket is open.
@@ -160,18 +119,5 @@ async fn serve(app: &App, account: Option<AccountKey>, outbox: &Outbox) -> Resul
     };
     let _subscription = app.color.with_current(subscribe).await?;
     let Some(account) = account else { return std::future::pending().await };
-
-    let denomination = app.services.currencies.current().denomination(account.currency)?;
-    let changed = Arc::new(Notify::new());
-    let bell = changed.clone();
-    let watch = app.services.wallet.watch(account, move || bell.notify_one());
-    let mut shown = app.services.wallet.balance(account).await?;
-    loop {
-        let balance = AsText::money(denomination, shown.amount);
-        ToListener::Balance { currency: account.currency, balance }.send_to([outbox]);
-        while watch.latest().version <= shown.version {
-            changed.notified().await;
-        }
-        shown = watch.latest();
-    }
+    send_balances(app, account, outbox).await
 }

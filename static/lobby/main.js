@@ -4,6 +4,7 @@ import { toastError } from "../shared/toast.js";
 import { button } from "../shared/widgets.js";
 import { signIn } from "../shell/session.js";
 import { Shell } from "../shell/shell.js";
+import { followBalance } from "../shell/balance.js";
 import { showTransactions } from "../shell/transactions.js";
 
 const shell = new Shell();
@@ -27,6 +28,7 @@ if (session) {
   byId("welcome-actions").after(limit);
   shell.onChange(() => fill(limit, !shell.stops.forbid() && shell.stops.limitNotice()));
   shell.followAccount();
+  followBalance(shell);
 } else {
   const becomeGuest = () => signIn("guest").then(() => location.reload(), toastError);
   fill(
@@ -38,4 +40,3 @@ if (session) {
 
 // The Back button can bring this page out of the browser's cache as it was before the game.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-document.addEventListener("visibilitychange", () => document.hidden || shell.refreshBalance());

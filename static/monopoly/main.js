@@ -6,6 +6,7 @@ import { randomHex } from "../shared/random.js";
 import { ServerClock } from "../shared/time.js";
 import { toast } from "../shared/toast.js";
 import { notice } from "../shared/widgets.js";
+import { followBalance } from "../shell/balance.js";
 import { showSteps } from "../shell/help.js";
 import { inPlayersWords, RefusalNote } from "../shell/refusals.js";
 import { Shell } from "../shell/shell.js";
@@ -26,13 +27,13 @@ import { formatCash, saleProceeds, Table } from "./table.js";
 /** With more messages than this waiting, animations are skipped to catch up. */
 const MAX_BACKLOG = 6;
 const LANDING_MS = 350;
-const MONEY_MOVES = new Set(["GAME_CREATED", "PLAYER_JOINED", "GAME_STATE", "GAME_ENDED"]);
 
 const shell = new Shell(showHowToPlay);
 const { userId } = (await shell.enter("monopoly")).user;
 const clock = new ServerClock();
 const refusal = new RefusalNote(shell);
 shell.onChange(() => showPaymentState(shell.payments.isPending("monopoly")));
+followBalance(shell);
 
 /**
  * @typedef {object} Visit one stay at one table
@@ -156,7 +157,6 @@ function leaveTable(news) {
   visit = null;
   renderDebt(null, sell);
   shell.setConnected(true);
-  shell.refreshBalance();
   shell.payments.refresh();
   enter(null, news);
 }
@@ -242,7 +242,6 @@ function present(current, message) {
   record(table, departure ? { ...message, playerName: name } : message);
   if (type === "DICE_ROLLED" && current.passedGo) record(table, current.passedGo);
   current.passedGo = null;
-  if (MONEY_MOVES.has(type) && table.currency) shell.refreshBalance();
   if (type === "TURN_TIMED_OUT" && isMine && !message.outReason)
     toast("Time ran out, so the move was made for you. Three in a row lose your seat.", "warn");
   render();

@@ -6,12 +6,13 @@ const OPEN_TIMEOUT_MS = 10_000;
 /** A connection that lasted this long starts the back-off afresh. */
 const STEADY_MS = 5000;
 
-/** @typedef {{onOpen?: () => void, onText: (text: string) => void, onDown: () => void}} SocketHandlers */
+/** @typedef {{onOpen?: () => void, onText: (text: string) => void, onDown: (closeCode?: number) => void}} SocketHandlers */
 
 export class LiveSocket {
   /** @type {WebSocket | null} */
   #socket = null;
   #url;
+  #protocols;
   #handlers;
   #retryMs = FIRST_RETRY_MS;
   #openedAt = Infinity;
@@ -21,8 +22,10 @@ export class LiveSocket {
   /**
    * @param {string} path
    * @param {SocketHandlers} handlers
+   * @param {string[]} [protocols]
    */
-  constructor(path, handlers) {
+  constructor(path, handlers, protocols) {
+    this.#protocols = protocols;
     this.#url = `${location.origin.replace(/^http/, "ws")}${path}`;
     this.#handlers = handlers;
     const { signal } = this.#listeners;
@@ -50,14 +53,17 @@ export class LiveSocket {
     if (this.#socket) this.#schedule(() => this.reconnect(), milliseconds);
   }
 
-  /** Drops the connection and makes another. */
-  reconnect() {
+  /**
+   * Drops the connection and makes another.
+   * @param {number} [closeCode] if it has closed already
+   */
+  reconnect(closeCode) {
     if (performance.now() - this.#openedAt > STEADY_MS) this.#retryMs = FIRST_RETRY_MS;
     this.#drop();
     // The jitter spreads out the crowd that returns after a server restart.
     this.#schedule(() => this.#connect(), this.#retryMs * (0.5 + Math.random() / 2));
     this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
-    this.#handlers.onDown();
+    this.#handlers.onDown(closeCode);
   }
 
   close() {
@@ -66,7 +72,7 @@ export class LiveSocket {
   }
 
   #connect() {
-    const socket = (this.#socket = new WebSocket(this.#url));
+    const socket = (this.#socket = new WebSocket(this.#url, this.#protocols));
     this.expectWithin(OPEN_TIMEOUT_MS);
     socket.onopen = () => {
       this.#openedAt = performance.now();
@@ -76,7 +82,7 @@ export class LiveSocket {
       clearTimeout(this.#timer);
       this.#handlers.onText(event.data);
     };
-    socket.onclose = () => this.reconnect();
+    socket.onclose = ({ code }) => this.reconnect(code);
   }
 
   #drop() {

@@ -227,15 +227,6 @@ export class Shell {
     this.#changed();
   }
 
-  /** For pages with no feed of the balance. If it fails, the last known one stays and the game goes on. */
-  async refreshBalance() {
-    if (this.session)
-      await api("/api/user/profile", { token: this.session.token }).then(
-        (user) => this.setBalance(user),
-        () => {},
-      );
-  }
-
   /** @param {import("./account.js").Mode} mode */
   async signIn(mode) {
     if (await askToSignIn(this.site, mode)) location.reload();

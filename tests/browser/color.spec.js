@@ -93,6 +93,20 @@ test("bets survive a reload and a lost network, and a lost reply bets once", asy
   await expect(page.getByText("Insufficient balance")).toBeVisible();
 });
 
+test("a bet that stalls on the network is not placed in the next period", async ({ page, openCasino, watch }) => {
+  watch.allow(/status of 4\d\d/);
+  const casino = await openCasino({ COLOR__PERIOD_SECONDS: 4, COLOR__BETTING_SECONDS: 3 });
+  await page.goto(casino.url("/color"));
+  const stalled = new Promise((resolve) => page.route("**/api/game/bet", resolve, { times: 1 }));
+  await page.waitForFunction(() => document.querySelector("#countdown").textContent === "0:03");
+  await press(page, "Bet on red");
+  const route = await stalled;
+  await expect(page.locator("#period-id")).not.toHaveText(route.request().postDataJSON().periodId);
+  await route.continue();
+  await expect(page.getByText("That period closed before your bet arrived")).toBeVisible();
+  await expectBalance(page, "10 000.00");
+});
+
 test("bets from another client show, and the total in play counts them all", async ({ page, openCasino }) => {
   const casino = await openCasino(ALL_DAY);
   const { playerId, url } = await casino.launch({ game: "color", currency: "DEMO", funds: "1000" });

@@ -1,4 +1,14 @@
-import { expect, expectAccessible, expectBalance, fromMenu, MARKUP, PHONE, press, test } from "./support/fixtures.js";
+import {
+  expect,
+  expectAccessible,
+  expectBalance,
+  fromMenu,
+  MARKUP,
+  NETWORK_DOWN,
+  PHONE,
+  press,
+  test,
+} from "./support/fixtures.js";
 
 async function submitCredentials(page, action, username, password) {
   const dialog = page.getByRole("dialog", { name: action });
@@ -75,4 +85,26 @@ test("a guest whose token has lapsed starts afresh", async ({ page, casino, watc
   );
   await page.goto(casino.url("/mines"));
   await expectBalance(page, "10 000.00");
+});
+
+test("every page follows the balance, through a restart and until the session ends", async ({ page, openCasino, watch }) => {
+  watch.allow(NETWORK_DOWN);
+  const casino = await openCasino();
+  const { playerId, url } = await casino.launch({ game: "mines", currency: "DEMO" });
+  let balance = 100;
+  async function expectFollowed() {
+    const deposit = { id: crypto.randomUUID(), playerId, currency: "DEMO", type: "deposit", amount: 1 };
+    await casino.call("POST", "/api/operator/transfers", deposit);
+    await expectBalance(page, `${++balance}.00`);
+  }
+  for (const address of [url, ...["/color", "/monopoly", "/"].map((route) => casino.url(route))]) {
+    await page.goto(address);
+    await expectBalance(page, `${balance}.00`);
+    await expectFollowed();
+  }
+  await casino.kill();
+  await casino.start();
+  await expectFollowed();
+  await casino.call("DELETE", `/api/operator/players/${playerId}/sessions`);
+  await expect(page.getByText("Your session has ended")).toBeVisible();
 });

@@ -9,7 +9,7 @@ import {
   press,
   test,
 } from "./support/fixtures.js";
-import { addRival, autoplay, inviteLink, players, seatTwo } from "./support/monopoly.js";
+import { addRival, autoplay, inviteLink, openStakedTable, players, seatTwo } from "./support/monopoly.js";
 
 const standings = (page) => page.getByRole("table", { name: "Final standings" }).locator("tbody tr");
 const debtDialog = (page) => page.getByRole("dialog", { name: "You cannot pay the rent" });
@@ -158,6 +158,23 @@ test("a staked table shows its split first, refunds a leaver, and pays the winne
   await expectVerified(page, page.getByRole("link", { name: "Check the dice" }));
   await page.reload();
   await expect(page.getByRole("dialog", { name: "You win!" })).toBeVisible();
+});
+
+test("a leaver in a paid place is told of the prize, and the balance follows when it comes", async ({ page, casino }) => {
+  await openStakedTable(casino, page);
+  await addRival(casino, page, "Bea", "10");
+  const [cy, di] = [await addRival(casino, page, "Cy", "10"), await addRival(casino, page, "Di", "10")];
+  await press(page, "Start game");
+  await expect(page.getByRole("timer")).toBeVisible();
+  await di("LEAVE_GAME");
+  await expect(page.getByRole("log", { name: "Events" })).toContainText("Di left the table.");
+  await press(page, "Leave");
+  await press(page.getByRole("dialog"), "Leave");
+  const told = page.getByRole("alert").filter({ hasText: "You left the game, in 3rd place" });
+  const [, prize] = /which pays (\d+\.\d\d)\sUSD when the game ends/.exec(await told.textContent());
+  await expectBalance(page, "90.00");
+  await cy("LEAVE_GAME");
+  await expectBalance(page, (90 + Number(prize)).toFixed(2));
 });
 
 test("a player who misses three turns is told so, and goes on watching after a reload", async ({ page, openCasino }) => {

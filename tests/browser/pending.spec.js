@@ -6,6 +6,7 @@ import { buffer } from "node:stream/consumers";
 import { Wallet } from "../../docs/example-casino/wallet.js";
 import { expect, expectAccessible, expectBalance, fromMenu, PHONE, press, test } from "./support/fixtures.js";
 import { playUntil } from "./support/mines.js";
+import { inviteLink } from "./support/monopoly.js";
 
 /** A casino whose wallet takes bets, and fails every payment until `mend`. */
 async function withFailingWallet(openCasino, settings) {
@@ -50,7 +51,7 @@ test("a Mines win is pending on its card, in its history and on other pages, unt
   await expect(page.locator("#outcome")).toHaveText("Payment pendingx1.071.07 USD");
   await expect(page.getByText("1.07 USD is pending.")).toBeVisible();
   await expectAccessible(page);
-  for (const list of ["My bet history"]) {
+  for (const list of ["My bet history", "My transactions"]) {
     await fromMenu(page, list);
     await expect(page.getByRole("dialog").getByText("Payment pending")).toHaveCount(1);
     await press(page, "Close");
@@ -84,4 +85,26 @@ test("a colour win is pending until it is accepted", async ({ page, openCasino }
   await expect(bets).not.toContainText("Won");
   await mend();
   await expect(bets).toContainText("Won 18.00");
+});
+
+test("a Monopoly prize is pending until it is accepted", async ({ page, friend, openCasino }) => {
+  const { link, mend } = await withFailingWallet(openCasino);
+  await page.goto(link("monopoly", "alice"));
+  await press(page, "Staked");
+  await page.getByLabel("Stake for each player").fill("10");
+  await press(page, "Create and pay 10.00 USD");
+  await friend.goto(`${link("monopoly", "bob")}&${new URL(await inviteLink(page)).searchParams}`);
+  await press(friend, "Join and pay 10.00 USD");
+  await press(page, "Start game");
+  await expect(friend.getByRole("timer")).toBeVisible();
+  await press(friend, "Leave");
+  await press(friend.getByRole("dialog"), "Leave");
+
+  const note = page.getByRole("dialog").getByText("Your payment is pending");
+  await expect(page.getByText("20.00 USD is pending.")).toBeVisible();
+  await expect(note).toBeVisible();
+  await expectBalance(page, "990.00");
+  await mend();
+  await expect(note).toBeHidden();
+  await expectBalance(page, "1 010.00");
 });

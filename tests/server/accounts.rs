@@ -3,7 +3,7 @@ use std::time::Duration;
 use reqwest::Method;
 use serde_json::json;
 
-use crate::support::{Casino, OPERATOR_ID, OPERATOR_KEY, Reply};
+use crate::support::{Casino, OPERATOR_ID, OPERATOR_KEY, Reply, Socket};
 
 #[tokio::test]
 async fn a_guest_starts_with_play_money() {
@@ -200,4 +200,17 @@ async fn the_country_counts_only_from_a_trusted_proxy() {
                 .await;
         assert_eq!(reply.headers["country-code"], expected);
     }
+}
+
+#[tokio::test]
+async fn the_balance_feed_follows_a_player_until_their_session_ends() {
+    let casino = Casino::start().await;
+    casino.get("/ws/balance", "").await.refused(401, "Unauthorized");
+    let player = casino.guest().await;
+    let mut feed = Socket::connect(&casino, &format!("/ws/balance?token={}", player.token)).await;
+    assert_eq!(feed.json().await, json!({"type": "BALANCE", "currency": "DEMO", "balance": "10000.00"}));
+    casino.post("/api/game/bet", &player.token, json!({"color": "red", "amount": 10})).await.data();
+    assert_eq!(feed.json().await["balance"], "9990.00");
+    casino.post("/api/auth/logout", &player.token, "").await;
+    assert_eq!(feed.closed().await, Some(1008));
 }

@@ -195,7 +195,7 @@ async fn no_rest_route_is_missing_from_the_document() {
         let paths = quoted_after(&format!("#[{method}(\""));
         declared.extend(paths.iter().map(|path| format!("{} {path}", method.to_uppercase())));
     }
-    declared.remove("GET /ws/color");
+    declared.retain(|route| !route.starts_with("GET /ws/"));
     assert_eq!(declared, operations.iter().map(|(route, _)| route.clone()).collect());
     for path in ["resource(\"", "route(\"", "scope(\""].into_iter().flat_map(quoted_after) {
         let is_socket_or_page =
