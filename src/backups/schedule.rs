@@ -120,7 +120,8 @@ impl Schedule {
         }
         let stakes_audited = draft.audit.as_ref().and_then(|findings| findings.counts.get("stakes").copied());
         let last_run = LastRun { took: began.elapsed(), audited };
-        write_whole(&self.data.join(LAST_RUN_FILE), &serde_json::to_string(&last_run)?)?;
+        write_whole(&self.data.join(LAST_RUN_FILE), &serde_json::to_string(&last_run)?)
+            .with_context(|| format!("cannot write {LAST_RUN_FILE}"))?;
         let path = series.path(now)?;
         draft.keep_as(&path)?;
         tracing::info!(file = ?path, stakes_audited = stakes_audited.unwrap_or(0), took = ?last_run.took, "backed up");

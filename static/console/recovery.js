@@ -23,7 +23,7 @@ export function restoreSteps({ restoredAt, through, operatorWallet, heldPayments
   const money = operatorWallet
     ? [
         step(
-          heldPayments > 0 ? `Decide on the held payments: ${count(heldPayments)}.` : "No payment is held.",
+          heldPayments > 0 ? `Decide on the held payments (${count(heldPayments)}).` : "No payment is held.",
           heldPayments > 0 && [h("a", { href: "#/payments" }, "Payments"), " has a CSV to compare with your wallet."],
         ),
         step("Close later bets.", "Your wallet may hold bets from after that time, of which this server knows nothing."),
@@ -43,7 +43,7 @@ export function restoreSteps({ restoredAt, through, operatorWallet, heldPayments
     h("p", {}, `All that happened after ${through ? moment(through) : "the backup"} is missing. Before betting resumes:`),
     h(
       "ol",
-      { class: "stack" },
+      { class: "steps-to-do" },
       step("Enter exclusions again,", "then time-outs, loss limits and blocks. Those players can bet until you do."),
       step("Check staff and keys.", "Anyone removed since is back, and passwords are as they were."),
       money,

@@ -45,7 +45,7 @@ export function retryButton(label, path, reload) {
     toast("Sending again", "good");
     reload();
   };
-  return may("pay") && button({ class: "compact", onclick: () => retry().catch(toastError) }, label);
+  return may("pay") && button({ class: "compact", "data-key": path, onclick: () => retry().catch(toastError) }, label);
 }
 
 /**
@@ -60,6 +60,7 @@ export function verdictButtons(what, id, reload) {
    * @param {string} text
    */
   const verdict = (verb, text) => {
+    const path = `payments/${id === null ? "" : `${id}/`}${verb.toLowerCase()}`;
     const ask = () =>
       formDialog({
         title: `${verb} ${what}`,
@@ -68,11 +69,11 @@ export function verdictButtons(what, id, reload) {
         action: verb,
         danger: true,
         submit: async (body) => {
-          await admin(`payments/${id === null ? "" : `${id}/`}${verb.toLowerCase()}`, { body });
+          await admin(path, { body });
           reload();
         },
       });
-    return button({ class: "compact", onclick: ask }, id === null ? `${verb} all` : verb);
+    return button({ class: "compact", "data-key": path, onclick: ask }, id === null ? `${verb} all` : verb);
   };
   return (
     may("pay") && [
@@ -86,20 +87,21 @@ export function verdictButtons(what, id, reload) {
  * @param {WalletCall} call
  * @param {() => void} reload
  */
-function actions({ id, action, amount, currency, state, nextAttemptAt }, reload) {
+function actions({ id, playerId, action, amount, currency, state, nextAttemptAt }, reload) {
   if (state !== "held") return nextAttemptAt && retryButton("Retry", `payments/${id}/retry`, reload);
-  return h("div", { class: "row wrap" }, verdictButtons(`the ${action} of ${money(amount, currency)}`, id, reload));
+  const what = `the ${action} of ${money(amount, currency)} for ${playerId}`;
+  return h("div", { class: "row wrap" }, verdictButtons(what, id, reload));
 }
 
 /** @param {WalletCall} call */
-function exchange({ request, attempts }) {
+function exchange({ id, state, request, attempts }) {
   const replies = attempts.map(({ number, sentAt, answeredAt, reply }) =>
     h("li", { value: number }, reply, hint(`${moment(sentAt)}, in ${Date.parse(answeredAt) - Date.parse(sentAt)} ms`)),
   );
   return h(
     "details",
-    {},
-    h("summary", {}, attempts.at(-1)?.reply ?? "No reply recorded"),
+    { "data-key": id },
+    h("summary", {}, attempts.at(-1)?.reply ?? (["held", "dropped"].includes(state) ? "Not sent" : "No reply recorded")),
     h("div", { class: "stack" }, h("pre", { class: "state" }, JSON.stringify(request, null, 2)), h("ol", {}, replies)),
   );
 }
@@ -115,8 +117,8 @@ function state({ state, stuck, attempts, nextAttemptAt }) {
  * @param {WalletCall[]} calls
  * @param {() => void} reload
  */
-export const callTable = (calls, reload) =>
-  dataTable({
+export function callTable(calls, reload) {
+  const table = dataTable({
     label: "Wallet calls",
     rows: calls,
     empty: "No payment is failing.",
@@ -133,6 +135,8 @@ export const callTable = (calls, reload) =>
       { title: "Action", cell: (call) => actions(call, reload) },
     ],
   });
+  return h("div", { class: "calls" }, table);
+}
 
 /** @type {import("./sections.js").TimelineSection} */
 export const walletCalls = ({ timeline, reload }) =>

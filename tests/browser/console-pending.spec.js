@@ -1,36 +1,20 @@
 // Money that the operator's wallet has not moved is never shown as moved.
 
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { buffer } from "node:stream/consumers";
-import { Wallet } from "../../docs/example-casino/wallet.js";
 import { joinStaff, openPlayer, region } from "./support/console.js";
 import { expect, expectAccessible, test } from "./support/fixtures.js";
 import { open } from "./support/mines.js";
+import { withWallet } from "./support/wallet.js";
 
 test("a win is pending until the wallet accepts it, and a refused bet is no stake", async ({
   page,
   friend,
   openCasino,
 }) => {
-  const wallet = new Wallet({ alice: 10_000n });
-  wallet.openSession("her-token", "alice");
   const failures = { bet: "INSUFFICIENT_FUNDS" };
-  const platform = createServer(async (request, response) => {
-    const body = await buffer(request);
-    const { action, data } = JSON.parse(body);
-    const code = Number(data.result) !== 0 && failures[action];
-    response.end(JSON.stringify(code ? { code } : wallet.answer(body, request.headers["x-request-sign"], "secret")));
-  });
-  await once(platform.listen(0, "127.0.0.1").unref(), "listening");
-  const operator = crypto.randomUUID();
-  const casino = await openCasino({
-    OPERATOR__ID: operator,
-    WALLET__CALLBACK_URL: `http://127.0.0.1:${platform.address().port}/`,
-    WALLET__CALLBACK_SECRET: "secret",
-  });
+  const fault = ({ action, data }) => Number(data.result) !== 0 && failures[action] && { code: failures[action] };
+  const { casino, link } = await withWallet(openCasino, { fault });
   const play = () => friend.getByRole("button", { name: /^Play/ }).click();
-  await friend.goto(casino.url(`/mines?operator=${operator}&authToken=her-token&currency=USD`));
+  await friend.goto(link("mines", "alice"));
   await play();
   await expect(friend.getByText(/Insufficient|not enough/i).first()).toBeVisible();
   Object.assign(failures, { bet: null, withdraw: "TEMPORARY_ERROR" });

@@ -1,5 +1,5 @@
-// Photographs each page in each main state, at 1280 and 360 px, for a person to look at.
-// Usage: node tests/browser/screenshots.js FOLDER [lobby|mines|color|monopoly|verify|console]...
+// Photographs each page in each main state, at 1280 and 360 px, and the games on their side, for a person to look at.
+// Usage: node tests/browser/screenshots.js FOLDER [lobby|mines|color|monopoly|verify|console|restore]...
 
 import { chromium } from "@playwright/test";
 import { Casino } from "./support/casino.js";
@@ -8,8 +8,10 @@ import { setUp, submit, tab } from "./support/console.js";
 import { fromMenu, PHONE, press } from "./support/fixtures.js";
 import { open, playUntil } from "./support/mines.js";
 import { autoplay, inviteLink } from "./support/monopoly.js";
+import { withWallet } from "./support/wallet.js";
 
 const DESKTOP = { width: 1280, height: 800 };
+const LANDSCAPE = { width: 667, height: 331 };
 const [folder, ...wanted] = process.argv.slice(2);
 
 const SCENES = {
@@ -173,16 +175,43 @@ const SCENES = {
     await press(page, "Add authenticator");
     await shoot(page, "console-authenticator");
   },
+
+  async restore(page) {
+    const users = ["luisa-4412", "9b1f6c1e-52a7-4c0e-8d55-0d7a3c1b2e90"];
+    const fault = ({ action }) => action === "rollback" && { code: "TEMPORARY_ERROR" };
+    const { casino, link } = await withWallet(Casino.open, { users, fault });
+    try {
+      for (const user of users) {
+        await page.goto(link("mines", user));
+        await press(page, "Play");
+        await page.getByText("Pick a cell").waitFor();
+      }
+      await casino.restore();
+      await setUp(page, casino.setupUrl, "ada");
+      for (const name of ["Controls", "Payments"]) {
+        await tab(page, name);
+        await shoot(page, `restore-${name.toLowerCase()}`);
+      }
+      await page.getByRole("button", { name: "Release", exact: true }).last().click();
+      await shoot(page, "restore-release");
+      await submit(page, {}, "Release");
+      await casino.call("POST", "/api/admin/resume");
+      await page.locator("summary", { hasText: "TEMPORARY_ERROR" }).click();
+      await shoot(page, "restore-failing");
+    } finally {
+      await casino.close();
+    }
+  },
 };
 
 async function shoot(page, name) {
-  for (const size of [PHONE, DESKTOP]) {
+  for (const size of [...(/^(mines|monopoly|color)(-won|-waiting)?$/.test(name) ? [LANDSCAPE] : []), PHONE, DESKTOP]) {
     await page.setViewportSize(size);
     await page.waitForTimeout(200);
     await page.evaluate(() => scrollTo(0, 0));
     await page.screenshot({
       path: `${folder}/${name}-${size.width}.png`,
-      fullPage: (await page.getByRole("dialog").count()) === 0,
+      fullPage: size !== LANDSCAPE && (await page.getByRole("dialog").count()) === 0,
     });
   }
 }

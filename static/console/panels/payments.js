@@ -1,13 +1,18 @@
 // The wins and refunds that the operator's wallet has not accepted yet.
 
 import { h } from "../../shared/dom.js";
-import { button } from "../../shared/widgets.js";
+import { messageOf } from "../../shared/toast.js";
+import { notice } from "../../shared/widgets.js";
 import { count } from "../format.js";
+import { patch, poll } from "../live.js";
 import { card, downloadButton, facts, hint } from "../parts.js";
 import { admin } from "../session.js";
 import { callTable, retryButton, verdictButtons } from "../wallet-calls.js";
 
 /** @import { WalletCall } from "../wallet-calls.js" */
+
+const REFRESH_MS = 3000;
+const MAX_LISTED = 100;
 
 /**
  * @param {number} total
@@ -26,31 +31,45 @@ const heldCard = (total, oldest, reload) =>
     callTable(oldest, reload),
   );
 
+/**
+ * @param {{queued: number, stuck: number, held: number, payments: WalletCall[], heldPayments: WalletCall[]}} queue
+ * @param {() => void} reload
+ */
+function cards({ queued, stuck, held, payments, heldPayments }, reload) {
+  const totals = facts([
+    ["Queued", count(queued)],
+    ["Stuck for 5 minutes", count(stuck)],
+  ]);
+  const rule = hint("A payment is sent again by itself until the operator's wallet accepts it. A retry cannot pay twice.");
+  const isCut = queued > payments.length && payments.length === MAX_LISTED;
+  return [
+    ...(held > 0 ? [heldCard(held, heldPayments, reload)] : []),
+    card("Payments", queued > 0 && retryButton("Retry all", "payments/retry", reload), totals, rule),
+    card("Failing payments", isCut && hint(`The oldest ${MAX_LISTED}`), callTable(payments, reload)),
+  ];
+}
+
 /** @type {import("../panels.js").Panel} */
 export const payments = {
   route: "payments",
   title: "Payments",
   icon: "wallet",
   permission: "view",
-  async render({ reload }) {
-    /** @type {{operatorWallet: boolean, queued: number, stuck: number, held: number, payments: WalletCall[], heldPayments: WalletCall[]}} */
-    const { operatorWallet, queued, stuck, held, payments, heldPayments } = await admin("payments");
-    if (!operatorWallet) {
+  async render({ signal, reload }) {
+    const queue = await admin("payments");
+    if (!queue.operatorWallet) {
       return [card("Payments", null, h("p", { class: "empty" }, "Croupier's own wallet pays at once, so nothing is ever queued."))];
     }
-    const actions = [
-      button({ class: "compact", onclick: reload }, "Refresh"),
-      queued > 0 && retryButton("Retry all", "payments/retry", reload),
-    ];
-    const totals = facts([
-      ["Queued", count(queued)],
-      ["Stuck for 5 minutes", count(stuck)],
-    ]);
-    const rule = hint("A payment is sent again by itself until the operator's wallet accepts it. A retry cannot pay twice.");
-    return [
-      held > 0 && heldCard(held, heldPayments, reload),
-      card("Payments", actions, totals, rule),
-      card("Failing payments", hint("The oldest 100"), callTable(payments, reload)),
-    ];
+    const [problem, shown] = [h("div", { role: "status", hidden: true }), h("div", { class: "stack" }, cards(queue, reload))];
+    poll(
+      signal,
+      REFRESH_MS,
+      async () => patch(shown, cards(await admin("payments", { background: true }), reload)),
+      (error) => {
+        problem.hidden = !error;
+        patch(problem, error ? [notice("warn", `This is out of date: ${messageOf(error)}`)] : []);
+      },
+    );
+    return [problem, shown];
   },
 };

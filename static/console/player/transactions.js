@@ -24,7 +24,7 @@ const COLUMNS = [
   {
     title: "Timeline",
     cell: (row) =>
-      row.round === null ? timelineLink("transaction", row.id, `entry ${row.id}`) : timelineLink("round", row.round),
+      row.round === null ? timelineLink("transaction", row.id) : timelineLink("round", row.round),
   },
   { title: "Amount", class: "number", cell: movedAmount },
   { title: "Balance", class: "number optional", cell: (row) => row.balanceAfter && amount(row.balanceAfter) },

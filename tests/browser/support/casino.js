@@ -1,6 +1,6 @@
 // The real binary on a free loopback port, with a data folder of its own.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -10,8 +10,10 @@ import path from "node:path";
 const BINARY = path.resolve(import.meta.dirname, "../../..", process.env.CROUPIER_BIN ?? "target/debug/croupier");
 const OPERATOR_KEY = "the-operator-key-of-the-browser-tests";
 
+const newFolder = () => mkdtempSync(path.join(tmpdir(), "croupier-browser-"));
+
 export class Casino {
-  #folder = mkdtempSync(path.join(tmpdir(), "croupier-browser-"));
+  folder = newFolder();
   #settings;
   #process;
   origin;
@@ -31,7 +33,7 @@ export class Casino {
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("CROUPIER_"));
     const own = Object.entries(this.#settings).map(([name, value]) => [`CROUPIER_${name}`, String(value)]);
     const listen = this.origin ? new URL(this.origin).host : "127.0.0.1:0";
-    const server = spawn(BINARY, ["serve", "--listen", listen, "--data-dir", this.#folder], {
+    const server = spawn(BINARY, ["serve", "--listen", listen, "--data-dir", this.folder], {
       env: Object.fromEntries([...inherited, ...own]),
     });
     this.#process = server;
@@ -53,9 +55,21 @@ export class Casino {
     if (this.#process.kill("SIGKILL")) await once(this.#process, "exit");
   }
 
+  /** Backs up, and starts again from that backup in another folder. */
+  async restore() {
+    const file = path.join(this.folder, "copy.db");
+    const run = (verb) => execFileSync(BINARY, [verb, file, "--data-dir", this.folder], { stdio: "pipe" });
+    run("backup");
+    await this.kill();
+    this.folder = newFolder();
+    run("restore");
+    rmSync(path.dirname(file), { recursive: true });
+    await this.start();
+  }
+
   async close() {
     await this.kill();
-    rmSync(this.#folder, { recursive: true });
+    rmSync(this.folder, { recursive: true });
   }
 
   url(route) {
