@@ -1,13 +1,13 @@
 const ENDLESS_FROM_YEAR = 2200;
-const DATE_TIME = new Intl.DateTimeFormat(undefined, {
-  month: "short",
-  day: "numeric",
-  hour: "2-digit",
-  minute: "2-digit",
-});
+const [THIS_YEAR, OTHER_YEAR] = /** @type {const} */ ([undefined, "numeric"]).map(
+  (year) => new Intl.DateTimeFormat(undefined, { year, month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" }),
+);
 
 /** @param {string} iso */
-export const formatDateTime = (iso) => DATE_TIME.format(new Date(iso));
+export function formatDateTime(iso) {
+  const time = new Date(iso);
+  return (time.getFullYear() === new Date().getFullYear() ? THIS_YEAR : OTHER_YEAR).format(time);
+}
 
 /**
  * The end of a wait, in the reader's time zone and never earlier than it is.
