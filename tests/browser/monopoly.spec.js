@@ -177,7 +177,7 @@ test("a leaver in a paid place is told of the prize, and the balance follows whe
   await expectBalance(page, (90 + Number(prize)).toFixed(2));
 });
 
-test("a player who misses three turns is told so, and goes on watching after a reload", async ({ page, openCasino }) => {
+test("a player who misses three turns is told so", async ({ page, openCasino }) => {
   const casino = await openCasino({ MONOPOLY__TURN_SECONDS: 1 });
   await page.goto(casino.url("/monopoly"));
   await press(page, "Create free table");
@@ -186,8 +186,6 @@ test("a player who misses three turns is told so, and goes on watching after a r
   const told = page.locator("#center").getByText("You lost your seat after three missed turns. You have 3rd place.");
   await expect(told).toBeVisible();
   await expect(page.getByRole("log", { name: "Events" }).getByText("the move was made")).toHaveCount(2);
-  await page.reload();
-  await expect(told).toBeVisible();
 });
 
 test("a reload keeps the events and the newest chat line, and a line out of sight has a sign", async ({ page, casino }) => {

@@ -1,38 +1,20 @@
 // A win that the operator's wallet has not accepted is shown as pending, in every game.
 
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { buffer } from "node:stream/consumers";
-import { Wallet } from "../../docs/example-casino/wallet.js";
 import { expect, expectAccessible, expectBalance, fromMenu, PHONE, press, test } from "./support/fixtures.js";
 import { playUntil } from "./support/mines.js";
 import { inviteLink } from "./support/monopoly.js";
+import { withWallet } from "./support/wallet.js";
 
 /** A casino whose wallet takes bets, and fails every payment until `mend`. */
 async function withFailingWallet(openCasino, settings) {
-  const wallet = new Wallet({ alice: 100_000n, bob: 100_000n });
-  for (const user of ["alice", "bob"]) wallet.openSession(`${user}-token`, user);
   let broken = true;
-  const platform = createServer(async (request, response) => {
-    const body = await buffer(request);
-    const fails = broken && JSON.parse(body).action === "withdraw";
-    const reply = fails ? { code: "TEMPORARY_ERROR" } : wallet.answer(body, request.headers["x-request-sign"], "secret");
-    response.end(JSON.stringify(reply));
-  });
-  await once(platform.listen(0, "127.0.0.1").unref(), "listening");
-  const operator = crypto.randomUUID();
-  const casino = await openCasino({
-    OPERATOR__ID: operator,
-    WALLET__CALLBACK_URL: `http://127.0.0.1:${platform.address().port}/`,
-    WALLET__CALLBACK_SECRET: "secret",
-    ...settings,
-  });
+  const fault = ({ action }) => broken && action === "withdraw" && { code: "TEMPORARY_ERROR" };
+  const opened = await withWallet(openCasino, { users: ["alice", "bob"], fault, settings });
   return {
-    casino,
-    link: (game, user) => casino.url(`/${game}?operator=${operator}&authToken=${user}-token&currency=USD`),
+    ...opened,
     mend() {
       broken = false;
-      return casino.call("POST", "/api/admin/payments/retry", {});
+      return opened.casino.call("POST", "/api/admin/payments/retry", {});
     },
   };
 }
@@ -67,15 +49,13 @@ test("a Mines win is pending on its card, in its history and on other pages, unt
 });
 
 test("a colour win is pending until it is accepted", async ({ page, openCasino }) => {
-  const { casino, link, mend } = await withFailingWallet(openCasino, {
+  const { casino, link, tokenOf, mend } = await withFailingWallet(openCasino, {
     COLOR__CURRENCY: "USD",
     COLOR__PERIOD_SECONDS: 4,
     COLOR__BETTING_SECONDS: 3,
   });
   await page.goto(link("color", "alice"));
-  const query = new URL(link("color", "alice")).searchParams;
-  const trade = { operator: query.get("operator"), auth_token: "alice-token", currency: "USD", game_mode: "color" };
-  const token = await casino.call("POST", "/api/auth", trade);
+  const token = await tokenOf("alice");
   await page.waitForFunction(() => document.querySelector("#countdown").textContent === "0:03");
   await Promise.all(["green", "purple", "red"].map((color) => casino.call("POST", "/api/game/bet", { color, amount: 10 }, token)));
 

@@ -2,6 +2,7 @@
 
 import { expect, expectBalance, press, test } from "./support/fixtures.js";
 import { cell, grantFreeBets, open } from "./support/mines.js";
+import { addRival } from "./support/monopoly.js";
 
 test.use({ viewport: { width: 390, height: 664 }, hasTouch: true });
 
@@ -94,4 +95,17 @@ test("a second tap neither closes the dialog that the first opened, nor reaches 
   await tapTwice(page, help.getByRole("button", { name: "Close" }), page.locator("body:not(:has(dialog[open]))"), cell(page, 1));
   await open(page, 13);
   expect(moves).toEqual(["play", "step"]);
+});
+
+test("a second tap at a Monopoly table does not make the move that has come under it", async ({ page, casino }) => {
+  const sent = [];
+  page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(JSON.parse(payload).type)));
+  await page.goto(casino.url("/monopoly"));
+  await press(page, "Create free table");
+  await addRival(casino, page, "Bea");
+  const [start, roll] = ["Start game", "Roll the die"].map((name) => page.getByRole("button", { name }));
+  await tapTwice(page, start, roll, roll);
+  await page.getByRole("textbox", { name: "Message" }).fill("Hello");
+  await press(page, "Send");
+  await expect.poll(() => sent).toEqual(["CREATE_GAME", "START_GAME", "MESSAGE"]);
 });

@@ -17,7 +17,7 @@ async fn a_guest_starts_with_play_money() {
     assert_eq!(
         casino.get("/api/user/transactions", token).await.data(),
         json!([{"id": 1, "type": "deposit", "game": null, "currency": "DEMO", "amount": "10000.00",
-                "balanceAfter": "10000.00", "createdAt": "2025-10-18T00:00:00.000Z"}])
+                "balanceAfter": "10000.00", "pending": false, "createdAt": "2025-10-18T00:00:00.000Z"}])
     );
 }
 
