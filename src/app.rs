@@ -87,7 +87,7 @@ impl App {
             socket_io: Bridge::new(&settings.socketio),
             callbacks,
             passwords: Passwords::default(),
-            login_throttle: LoginThrottle::default(),
+            login_throttle: LoginThrottle::new(&token_key),
             history: History::start(&services),
             http_stats: HttpStats::default(),
             running_totals: RunningTotals::default(),

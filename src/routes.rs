@@ -61,6 +61,7 @@ pub fn build(
                 request.head_mut().method = Method::GET;
             }
             web::unescape_dots(&mut request);
+            web::warn_of_unlisted_proxy(request.request());
             routes.call(request)
         })
         .app_data(app)

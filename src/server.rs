@@ -24,6 +24,8 @@ use crate::{MIGRATIONS, backups, routes};
 const ACTOR_DRAIN: Duration = Duration::from_secs(2);
 /// How long requests in flight get after that.
 const REQUEST_DRAIN_SECONDS: u64 = 1;
+/// Longer than the 60 s of common proxies, which must never send a bet into a connection that is closing.
+const KEEP_ALIVE: Duration = Duration::from_secs(75);
 const LISTEN_BACKLOG: i32 = 4096;
 
 pub struct Server {
@@ -62,6 +64,7 @@ impl Server {
             .workers(workers)
             .max_connections(app.capacity.connections.div_ceil(workers))
             .client_request_timeout(settings::seconds(app.settings.limits.request_seconds))
+            .keep_alive(KEEP_ALIVE)
             .on_connect(move |stream, kept| connection::admit(&doorman, stream, kept))
             .disable_signals()
             .shutdown_timeout(REQUEST_DRAIN_SECONDS)
@@ -74,6 +77,12 @@ impl Server {
 
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// Where browsers reach it, as far as it knows.
+    pub fn url(&self) -> String {
+        let public = self.app.settings.web.public_url.as_ref();
+        public.map_or_else(|| format!("http://{}", self.address), |base| base.0.clone())
     }
 
     pub fn operator_id(&self) -> &str {
@@ -96,7 +105,7 @@ impl Server {
         let link = SetupLink::random();
         let hash = link.hash();
         let wanted = self.app.services.wallet.submit(move |tx| tx.roster().invite_first_admin(&hash)).await?;
-        Ok(wanted.then(|| link.url(&format!("http://{}", self.address), None)))
+        Ok(wanted.then(|| link.url(&self.url(), None)))
     }
 
     /// Closes the sockets, lets the actors and requests in flight finish, and commits what is queued.

@@ -12,8 +12,9 @@ use utoipa::ToSchema;
 use super::profile::User;
 use crate::app::App;
 use crate::callbacks::Arrival;
-use crate::limits::Act;
+use crate::limits::{Act, GUEST_BYTES, Writing};
 use crate::openapi::Routes;
+use crate::operator::ExternalId;
 use crate::tokens::{self, InSession};
 use crate::web::{self, ApiError, ApiResult, Bare, Body, ok};
 
@@ -56,7 +57,9 @@ async fn guest(app: Data<App>, request: HttpRequest) -> ApiResult<Session> {
     if !app.settings.demo.enabled {
         return Err(ApiError::forbidden("Guest play is switched off; log in instead"));
     }
-    app.limits.allowance(&request).spend(Act::Guest)?;
+    let address = app.limits.allowance(&request);
+    address.spend(Act::Guest)?;
+    address.store(Writing::Beginning, GUEST_BYTES)?;
     open_session(&app, |tx| {
         Ok(AccountKey { player: players::sign_up(tx, None, true)?, currency: Currency::DEMO })
     })
@@ -146,7 +149,7 @@ async fn switch_currency(
 #[derive(Deserialize, ToSchema)]
 struct LaunchTrade {
     operator: String,
-    auth_token: String,
+    auth_token: ExternalId,
     currency: Currency,
     game_mode: Option<String>,
 }
@@ -180,7 +183,7 @@ async fn trade_launch(
         return Err(ApiError::unauthorized("Unauthorized: unknown operator"));
     }
     let (currency, token_hash) =
-        (body.currency, tokens::fingerprint(&body.auth_token.trim().to_ascii_lowercase()));
+        (body.currency, tokens::fingerprint(&body.auth_token.0.trim().to_ascii_lowercase()));
     let find_launch = move |tx: &mut Tx| match Launch::find(tx, &token_hash)? {
         Some(Launch { account, .. }) if account.currency != currency => {
             Err(ApiError::unauthorized(format!("Unauthorized: this launch is in {}", account.currency)))
@@ -192,7 +195,7 @@ async fn trade_launch(
             app.limits.allowance(&request).spend(Act::Login)?;
             // The wallet is not asked about a launch that would be refused anyway.
             app.services.wallet.request(find_launch.clone()).await?;
-            let arrival = Arrival { token: SessionToken(body.auth_token), currency, game };
+            let arrival = Arrival { token: SessionToken(body.auth_token.0), currency, game };
             Some(callbacks.identify(&app.services, &arrival).await?)
         }
         None => None,

@@ -1,8 +1,9 @@
 //! Pausing games, and what an operator should know about how they are set up.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use actix_web::web::Data;
+use actix_web::web::{Data, Query};
 use actix_web::{get, post};
 use croupier_actors::controls::GAMES;
 use croupier_actors::runtime::Lapse;
@@ -20,6 +21,8 @@ use crate::backups::Schedule;
 use crate::openapi::Routes;
 use crate::settings::{Settings, UtcOffset};
 use crate::web::{ApiError, ApiResult, OptionalBody, Staff, may, ok};
+
+const ALL: &str = "all";
 
 pub fn routes(config: &mut Routes) {
     config.service(read).service(pause).service(resume);
@@ -144,11 +147,19 @@ fn file_settings(settings: &Settings) -> Vec<Fact> {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct PauseRequest {
     /// `mines`, `color` or `monopoly`. All of them unless told.
     game: Option<String>,
+    /// The games to act on, as a reply lists them. `game` goes before it.
+    paused: Option<BTreeSet<String>>,
     reason: Option<String>,
 }
+
+/// `?game=mines` must not pass for a request about every game.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NoQuery {}
 
 #[derive(Serialize, ToSchema)]
 struct Pauses {
@@ -161,6 +172,7 @@ struct Pauses {
 async fn pause(
     app: Data<App>,
     caller: Staff<may::Configure>,
+    _: Query<NoQuery>,
     body: OptionalBody<PauseRequest>,
 ) -> ApiResult<Pauses> {
     set_paused(&app, &caller, body, true).await
@@ -172,6 +184,7 @@ async fn pause(
 async fn resume(
     app: Data<App>,
     caller: Staff<may::Configure>,
+    _: Query<NoQuery>,
     body: OptionalBody<PauseRequest>,
 ) -> ApiResult<Pauses> {
     set_paused(&app, &caller, body, false).await
@@ -183,15 +196,23 @@ async fn set_paused(
     body: OptionalBody<PauseRequest>,
     paused: bool,
 ) -> ApiResult<Pauses> {
-    let PauseRequest { game, reason } = body.0;
-    let game = game.filter(|game| game != "all");
-    if game.as_deref().is_some_and(|game| !GAMES.contains(&game)) {
-        return Err(ApiError::bad_request("Invalid game: use mines, color, monopoly or all").at("game"));
+    let PauseRequest { game, paused: listed, reason } = body.0;
+    let (field, games) = match (game, listed) {
+        (None, Some(listed)) => ("paused", listed),
+        (game, _) => ("game", [game.unwrap_or(ALL.to_owned())].into()),
+    };
+    if games.iter().any(|game| game != ALL && !GAMES.contains(&game.as_str())) {
+        return Err(ApiError::bad_request("Invalid game: use mines, color, monopoly or all").at(field));
     }
     let (author, color) = (caller.author(reason)?, app.color.clone());
     let changed = app.services.wallet.submit(move |tx| {
         color.reload_after_commit(tx);
-        author.set_paused(tx, game.as_deref(), paused)
+        let mut each = games.iter().map(|game| Some(game.as_str()).filter(|&game| game != ALL));
+        each.try_fold(None, |_, game| author.set_paused(tx, game, paused).map(Some))
     });
-    ok(Pauses { paused: changed.await?.into_iter().map(Into::into).collect() })
+    let now_paused = match changed.await? {
+        Some(games) => games,
+        None => app.services.paused_games().await?,
+    };
+    ok(Pauses { paused: now_paused.into_iter().map(Into::into).collect() })
 }

@@ -14,7 +14,7 @@ use crate::app::App;
 use crate::openapi::Routes;
 use crate::site::CurrencyView;
 use crate::web::wire::{self, Amount, AsNumber, AsText};
-use crate::web::{ApiError, ApiResult, Body, Expected, Operator, Staff, may, ok};
+use crate::web::{ApiError, ApiResult, Body, Expected, Operator, Staff, check_read_only, may, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(list).service(change).service(set_rates).service(set_rates_as_staff);
@@ -42,7 +42,7 @@ async fn list(app: Data<App>, _: Staff<may::View>) -> ApiResult<Vec<CurrencyView
 }
 
 #[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct CurrencyRequest {
     enabled: Option<bool>,
     decimals: Option<u8>,
@@ -54,6 +54,10 @@ struct CurrencyRequest {
     #[serde(default)]
     expected: Expected,
     reason: Option<String>,
+    #[schema(read_only)]
+    code: Option<Currency>,
+    #[schema(read_only)]
+    rate: Option<Amount>,
 }
 
 /// Set up a currency or change its terms, from the next round. `"expected": {"code": null}` only sets one up.
@@ -80,6 +84,9 @@ async fn change(
         let before = tx.catalog()?;
         let view = |terms: &CurrencyTerms| CurrencyView::new(terms, &before);
         body.expected.check(before.terms.get(&code).map(view))?;
+        check_read_only("code", body.code, code)?;
+        let rate = body.rate.map(|rate| parse_decimal(&rate.0).ok());
+        check_read_only("rate", rate, before.rates.get(&code).copied())?;
         let terms = currencies.change(tx, code, &terms_change)?;
         author.record(
             tx,
@@ -105,6 +112,7 @@ async fn set_rates(
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct RatesRequest {
     rates: BTreeMap<Currency, Amount>,
     #[serde(default)]

@@ -44,6 +44,7 @@ pub fn routes(config: &mut Routes) {
 
 /// The body of a change that its path describes in full.
 #[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Reason {
     /// For the change log.
     pub reason: Option<String>,

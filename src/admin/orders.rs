@@ -27,8 +27,8 @@ struct OrderView {
 /// What became of the staff's transfer with this `id`, or the grant with this `bonusId`.
 #[utoipa::path(params(("id" = String, Path)))]
 #[get("/api/admin/orders/{id}")]
-async fn read(app: Data<App>, _: Staff<may::Pay>, id: Path<ExternalId>) -> ApiResult<OrderView> {
-    ok(OrderView { outcome: app.services.order_outcome(id.into_inner().checked("id")?).await? })
+async fn read(app: Data<App>, _: Staff<may::Pay>, id: Path<String>) -> ApiResult<OrderView> {
+    ok(OrderView { outcome: app.services.order_outcome(ExternalId(id.into_inner()).checked("id")?).await? })
 }
 
 /// Make sure that a transfer or grant which has not been booked never will be.
@@ -37,10 +37,10 @@ async fn read(app: Data<App>, _: Staff<may::Pay>, id: Path<ExternalId>) -> ApiRe
 async fn cancel(
     app: Data<App>,
     caller: Staff<may::Pay>,
-    id: Path<ExternalId>,
+    id: Path<String>,
     body: OptionalBody<Reason>,
 ) -> ApiResult<OrderView> {
-    let (id, author) = (id.into_inner().checked("id")?, caller.author(body.0.reason)?);
+    let (id, author) = (ExternalId(id.into_inner()).checked("id")?, caller.author(body.0.reason)?);
     ok(OrderView { outcome: app.services.wallet.request(move |tx| author.cancel_order(tx, &id)).await? })
 }
 

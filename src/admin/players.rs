@@ -139,6 +139,7 @@ async fn transactions(
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct BlockRequest {
     blocked: bool,
     #[schema(required)]
@@ -173,7 +174,7 @@ enum CashierType {
 struct CashierRequest {
     /// Of the caller's choosing. The same `id` again moves nothing, and gives the first reply.
     id: ExternalId,
-    player_id: String,
+    player_id: ExternalId,
     currency: Currency,
     r#type: CashierType,
     #[schema(required)]
@@ -190,7 +191,7 @@ async fn transfer(
     caller: Staff<may::Pay>,
     Body(body): Body<CashierRequest>,
 ) -> ApiResult<AccountBalance> {
-    let CashierRequest { id, player_id, currency, r#type, amount, reason } = body;
+    let CashierRequest { id, player_id: ExternalId(player_id), currency, r#type, amount, reason } = body;
     let (key, author) = (id.checked("id")?, caller.because(reason));
     let kind = match r#type {
         CashierType::Deposit => OrderKind::Deposit,

@@ -6,13 +6,13 @@ use croupier_actors::players::{self, PlayerError, SessionKey, Sessions};
 use croupier_actors::wallet::callbacks::SessionToken;
 use croupier_actors::wallet::{AccountKey, Tx, WalletError};
 use croupier_rules::money::{Currency, Money};
-use serde_json::Value;
+use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
 
 use super::Callbacks;
 use super::reply::{self, Fields};
 use super::request::Payload;
-use crate::operator::{MAX_ID_CHARS, MAX_NICKNAME_CHARS};
+use crate::operator::{ExternalId, MAX_ID_CHARS, MAX_NICKNAME_CHARS};
 use crate::web::ApiError;
 use crate::web::wire::check_text;
 
@@ -141,12 +141,8 @@ fn identity(fields: Fields, balance: Option<Money>, arrival: &Arrival) -> Result
 }
 
 /// Many platforms number their players, and send the id as a number.
-fn text(value: Option<Value>) -> Option<String> {
-    match value? {
-        Value::String(text) => Some(text).filter(|text| !text.is_empty()),
-        Value::Number(number) if !number.is_f64() => Some(number.to_string()),
-        _ => None,
-    }
+fn text(value: Option<Box<RawValue>>) -> Option<String> {
+    ExternalId::read(&value?).map(|id| id.0).filter(|text| !text.is_empty())
 }
 
 fn bad_reply(flaw: &str) -> ApiError {

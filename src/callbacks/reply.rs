@@ -6,6 +6,7 @@ use rust_decimal::Decimal;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::transport::Response;
 use crate::web::wire::Amount;
@@ -21,10 +22,10 @@ pub(super) struct Fields {
     code: String,
     pub balance: Option<Amount>,
     message: Option<Value>,
-    pub user_id: Option<Value>,
-    pub nickname: Option<Value>,
-    pub currency: Option<Value>,
-    pub token: Option<Value>,
+    pub user_id: Option<Box<RawValue>>,
+    pub nickname: Option<Box<RawValue>>,
+    pub currency: Option<Box<RawValue>>,
+    pub token: Option<Box<RawValue>>,
 }
 
 pub(super) fn read(

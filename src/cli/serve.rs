@@ -33,14 +33,18 @@ pub fn run(options: Options) -> anyhow::Result<()> {
         Some(_) => "as set in operator.key".to_owned(),
         None => format!("in {}", folder.join(data_dir::OPERATOR_KEY_FILE).display()),
     };
+    let has_public_url = settings.web.public_url.is_some();
     actix::System::new().block_on(async {
         let server = Server::start(&options.listen, data_dir, settings, Sources::system()).await?;
         let setup_link = server.invite_first_admin().await?;
         println!("Croupier is ready.");
-        println!("  Play at       http://{}", server.address());
+        if has_public_url {
+            println!("  Listening on  http://{}", server.address());
+        }
+        println!("  Play at       {}", server.url());
         match setup_link {
             Some(link) => println!("  First admin   {link}"),
-            None => println!("  Console at    http://{}/console", server.address()),
+            None => println!("  Console at    {}/console", server.url()),
         }
         println!("  Data in       {}", folder.display());
         println!("  Operator id   {}", server.operator_id());

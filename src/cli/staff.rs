@@ -1,5 +1,7 @@
 //! `croupier staff`: for the first admin, and for a lost password. It is safe beside a running server.
 
+use std::path::PathBuf;
+
 use clap::{Args, Subcommand};
 use croupier_actors::runtime::Sources;
 use croupier_actors::staff::{Author, Role, with_roster};
@@ -9,6 +11,7 @@ use super::DataDirOption;
 use crate::MIGRATIONS;
 use crate::admin::SetupLink;
 use crate::data_dir::{self, DataDir};
+use crate::settings::Settings;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -29,19 +32,24 @@ pub struct Member {
     name: String,
     #[command(flatten)]
     data: DataDirOption,
-    /// Where browsers reach the server, for the link
-    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080")]
-    url: String,
+    /// Where browsers reach the server, for the link [default: web.public_url, or http://127.0.0.1:8080]
+    #[arg(long, value_name = "URL")]
+    url: Option<String>,
+    /// A TOML settings file, for web.public_url
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     /// Why, for the change log
     #[arg(long)]
     reason: Option<String>,
 }
 
 pub fn run(command: Command) -> anyhow::Result<()> {
-    let (Member { name, data, url, reason }, role) = match command {
+    let (Member { name, data, url, config, reason }, role) = match command {
         Command::Add { member, role } => (member, Some(role)),
         Command::Reset(member) => (member, None),
     };
+    let public_url = Settings::load(config.as_deref())?.web.public_url.map(|base| base.0);
+    let url = url.or(public_url).unwrap_or("http://127.0.0.1:8080".to_owned());
     let database = data_dir::database_path(data.path());
     let is_missing = data_dir::lacks_database(data.path());
     // Without the flag, this is most likely the wrong directory.

@@ -12,17 +12,19 @@ use croupier_actors::color::{BetError, BetRequest, ColorGame, Config, SettingsEr
 use croupier_actors::players::PlayerId;
 use croupier_actors::wallet::{StakeId, WalletError};
 use croupier_rules::color::{Schedule, SettingsChange};
+use croupier_rules::money::Currency;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
 pub use feed::Listeners;
 
 use crate::app::App;
+use crate::limits::{ROUND_BYTES, Writing};
 use crate::openapi::Routes;
 use crate::settings::ColorSettings;
 use crate::tokens::InSession;
 use crate::web::wire::{Amount, Page};
-use crate::web::{ApiError, ApiResult, Body, Expected, SignedIn, Staff, Success, may, ok};
+use crate::web::{ApiError, ApiResult, Body, Expected, SignedIn, Staff, Success, check_read_only, may, ok};
 use views::{BetView, PeriodView, SettingsView};
 
 const MAX_KEY_CHARS: usize = 255;
@@ -117,8 +119,14 @@ async fn place_bet(
         Err(_) if account.currency != game_currency => Err(BetError::WrongCurrency(game_currency)),
         parsed => parsed.map_err(BetError::Amount),
     }?;
-    let bet =
-        app.color.bet(BetRequest { account, session: Some(session), color, amount, idempotency_key }).await?;
+    let address = app.limits.allowance_in(account.currency, &request);
+    address.may_store(Writing::Beginning)?;
+    let bytes = ROUND_BYTES + 2 * idempotency_key.as_ref().map_or(0, String::len);
+    let request = BetRequest { account, session: Some(session), color, amount, idempotency_key };
+    // In a task of its own, so that a client cannot hang up before the bet is counted.
+    let placing =
+        async move { app.color.bet(request).await.inspect(|_| address.stored(Writing::Beginning, bytes)) };
+    let bet = actix::spawn(placing).await.map_err(|_| WalletError::Storage)??;
     Ok(Success::with_message("Bet placed successfully", BetView::placed(&bet)))
 }
 
@@ -179,7 +187,7 @@ async fn read_settings(app: Data<App>) -> ApiResult<SettingsView> {
 }
 
 #[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct SettingsBody {
     period_duration: Option<Amount>,
     betting_duration: Option<Amount>,
@@ -191,6 +199,14 @@ struct SettingsBody {
     expected: Expected,
     /// For the change log.
     reason: Option<String>,
+    #[schema(read_only)]
+    id: Option<u8>,
+    #[schema(read_only)]
+    currency: Option<Currency>,
+    #[schema(read_only)]
+    decimals: Option<u8>,
+    #[schema(read_only)]
+    paused: Option<bool>,
 }
 
 /// Change the settings, from the next period.
@@ -216,6 +232,10 @@ async fn change_settings(
         let [before, after] = [changed.before, changed.after].map(SettingsView::from);
         // A job that fails is rolled back.
         body.expected.check(&before)?;
+        check_read_only("id", body.id, before.id)?;
+        check_read_only("currency", body.currency, before.currency)?;
+        check_read_only("decimals", body.decimals, before.decimals)?;
+        check_read_only("paused", body.paused, before.paused)?;
         author.record(tx, "settings.change", "game:color", before, after)?;
         Ok::<_, ApiError>(changed)
     });

@@ -165,17 +165,17 @@ impl BetView {
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SettingsView {
-    id: u8,
+    pub id: u8,
     period_duration: u32,
     betting_duration: u32,
     win_multiplier: AsNumber,
     min_bet_amount: AsNumber,
     max_bet_amount: AsNumber,
-    currency: Currency,
-    decimals: u8,
+    pub currency: Currency,
+    pub decimals: u8,
     draw_mode: &'static str,
     /// The limits shown were saved in another currency, and must be saved again.
-    paused: bool,
+    pub paused: bool,
 }
 
 impl From<GameSettings> for SettingsView {

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::sync::Once;
 
 use actix_web::HttpRequest;
 use actix_web::http::header::X_FORWARDED_FOR;
@@ -41,9 +40,6 @@ pub fn client_address(request: &HttpRequest) -> ClientAddress {
 pub(super) fn sender(request: &HttpRequest, proxies: &[Network]) -> IpAddr {
     let mut sender = request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip());
     let lines = request.headers().get_all(X_FORWARDED_FOR);
-    if proxies.is_empty() && lines.len() > 0 {
-        warn_of_unlisted_proxy(sender);
-    }
     for hop in lines.rev().flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b',')) {
         match read_hop(hop).filter(|_| is_among(proxies, sender)) {
             Some(earlier) => sender = earlier,
@@ -61,16 +57,6 @@ pub(super) fn is_among(networks: &[Network], address: IpAddr) -> bool {
 fn read_hop(hop: &[u8]) -> Option<IpAddr> {
     let text = str::from_utf8(hop).ok()?.trim();
     text.parse().or_else(|_| text.parse::<SocketAddr>().map(|with_port| with_port.ip())).ok()
-}
-
-fn warn_of_unlisted_proxy(peer: IpAddr) {
-    static WARNED: Once = Once::new();
-    WARNED.call_once(|| {
-        tracing::warn!(
-            %peer,
-            "ignoring X-Forwarded-For; if this peer is your proxy, list it in proxy.trusted, or all players share one address's limits"
-        );
-    });
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ use governor::clock::Clock;
 use governor::{DefaultDirectRateLimiter as Bucket, Quota};
 use parking_lot::Mutex;
 
+use super::storage::Stored;
 use crate::settings::LimitSettings;
 use crate::web::ApiError;
 
@@ -48,6 +49,12 @@ pub struct TooMany {
     retry_after_seconds: u64,
 }
 
+impl TooMany {
+    pub(super) fn after(what: &'static str, wait: Duration) -> Self {
+        TooMany { what, retry_after_seconds: wait.as_secs() + 1 }
+    }
+}
+
 impl From<TooMany> for ApiError {
     fn from(error: TooMany) -> Self {
         ApiError::new(StatusCode::TOO_MANY_REQUESTS, &error).retry_after(error.retry_after_seconds)
@@ -61,6 +68,7 @@ pub(super) struct Usage {
     pub refused_messages: Bucket,
     /// When it last had no refusal left for a message.
     pub flooded_at: Mutex<Option<Instant>>,
+    pub stored: Stored,
     requests: Bucket,
     refusals: Bucket,
     logins: Bucket,
@@ -84,6 +92,7 @@ impl Usage {
             messages: per_second(settings.address_messages_per_second),
             refused_messages: Bucket::direct(Quota::per_minute(REFUSED_MESSAGES_PER_MINUTE)),
             flooded_at: Mutex::default(),
+            stored: Stored::new(&settings),
             requests: per_second(settings.requests_per_second),
             refusals: per_second(settings.requests_per_second),
             logins: Bucket::direct(Quota::per_minute(settings.logins_per_minute)),
@@ -127,10 +136,7 @@ impl Allowance {
             Act::Guest => (&usage.guests, "new guests"),
             Act::Room => (&usage.rooms, "new rooms"),
         };
-        bucket.check().map_err(|refusal| TooMany {
-            what,
-            retry_after_seconds: refusal.wait_time_from(bucket.clock().now()).as_secs() + 1,
-        })
+        bucket.check().map_err(|refusal| TooMany::after(what, refusal.wait_time_from(bucket.clock().now())))
     }
 
     pub fn hold(&self, resource: Resource) -> Result<Held, TooMany> {

@@ -7,19 +7,23 @@ mod allowance;
 mod capacity;
 mod meter;
 mod requests;
+mod storage;
 mod table;
 
 use std::net::IpAddr;
 use std::sync::Arc;
 
 use actix_web::HttpRequest;
+use croupier_rules::money::Currency;
 use parking_lot::Mutex;
 
 pub use address::{ClientAddress, client_address};
 pub use allowance::{Act, Allowance, Held, Resource, TooMany};
 pub use capacity::Capacity;
+pub use croupier_actors::monopoly::Writing;
 pub use meter::{Meter, TOO_MANY_MESSAGES, Verdict};
 pub use requests::throttle;
+pub use storage::{GUEST_BYTES, LOG_ENTRY_BYTES, ROUND_BYTES};
 
 use crate::settings::{Network, Settings};
 use allowance::Usage;
@@ -50,6 +54,11 @@ impl Limits {
         } else {
             Allowance::UNLIMITED
         }
+    }
+
+    /// The allowance against which a stake in this currency is stored.
+    pub fn allowance_in(&self, currency: Currency, request: &HttpRequest) -> Allowance {
+        if currency == Currency::DEMO { self.allowance(request) } else { Allowance::UNLIMITED }
     }
 
     /// Counts a new TCP connection. A proxy's connections are everybody's, so they are not counted.

@@ -20,7 +20,7 @@ use super::first_ping;
 use super::frames::Frames;
 use super::{packets, pipe, socket};
 use crate::app::App;
-use crate::limits::{Meter, TOO_MANY_MESSAGES, Verdict};
+use crate::limits::{Allowance, Meter, TOO_MANY_MESSAGES, Verdict};
 use crate::settings::{self, SocketIoSettings};
 use crate::web::{ApiError, SocketPlace, read_body, websocket};
 
@@ -48,6 +48,7 @@ pub(super) struct Transport {
     pub cut: CancellationToken,
     pub query_token: Option<String>,
     pub meter: Meter,
+    pub allowance: Allowance,
     polling_id: Mutex<Option<String>>,
     place: Mutex<Option<SocketPlace>>,
 }
@@ -137,6 +138,7 @@ fn transport(
     Ok(Some(Arc::new(Transport {
         place: Mutex::new(Some(app.sockets.admit(&allowance)?)),
         meter: Meter::new(&allowance),
+        allowance,
         app: app.clone(),
         cut: app.stopping.child_token(),
         query_token: handshake.token,

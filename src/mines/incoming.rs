@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::packets;
+use crate::operator::ExternalId;
 use crate::web::parse_json;
 use crate::web::wire::Amount;
 
@@ -92,7 +93,7 @@ struct PlayPayload {
     amount: Option<Amount>,
     currency: Option<Currency>,
     value: Option<PlayValue>,
-    bonus_id: Option<String>,
+    bonus_id: Option<ExternalId>,
     user_seed: Option<ClientSeed>,
 }
 
@@ -112,7 +113,7 @@ fn read_play(payload: PlayPayload, denomination: Denomination) -> Result<Play, R
     Ok(Play {
         amount: Amount::parse(payload.amount.as_ref(), denomination)?,
         mines: MinesCount::new(whole(payload.value.and_then(|value| value.mines_count)))?,
-        bonus_id: payload.bonus_id,
+        bonus_id: payload.bonus_id.map(|id| id.0),
         user_seed: payload.user_seed,
     })
 }

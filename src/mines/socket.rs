@@ -9,7 +9,7 @@ use anyhow::Context;
 use croupier_actors::mines::{Answer, Connection, Listener, MinesError, Push, Request, Responder};
 use croupier_actors::players::{PlayerSession, SessionWatch};
 use croupier_actors::wallet::AccountKey;
-use croupier_rules::money::Denomination;
+use croupier_rules::money::{Currency, Denomination};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -24,6 +24,7 @@ use super::incoming::{self, Command, Refusal};
 use super::outgoing::{
     self, BalanceChange, Bonus, ErrorAck, GameConfig, GameSeeds, GameState, HistoryRow, MyData, Trouble,
 };
+use crate::limits::{ROUND_BYTES, Writing};
 use crate::tokens::{InSession, TokenError};
 use crate::web::wire::{self, AsText};
 
@@ -118,6 +119,14 @@ impl DisconnectHandler<LocalAdapter, ()> for Caller {
 impl MessageHandler<LocalAdapter, ()> for Caller {
     fn call(&self, socket: Arc<Socket>, mut event: Value, ack_id: Option<i64>) {
         let command = incoming::read(event.as_str().map_or("", |text| text.as_str()), self.0.denomination);
+        let is_free_play = self.0.account.currency == Currency::DEMO
+            && matches!(command, Ok(Command::ForActor(Request::Play(_))));
+        let command = command.and_then(|command| {
+            if is_free_play {
+                self.0.transport.allowance.may_store(Writing::Beginning)?;
+            }
+            Ok(command)
+        });
         let (request, own_answer) = match command {
             Ok(Command::ForActor(request)) => (request, None),
             Ok(Command::Config) => (Request::Turn, Some(OwnAnswer::Config)),
@@ -127,7 +136,7 @@ impl MessageHandler<LocalAdapter, ()> for Caller {
         };
         let Ok(ack) = AckSender::from_message_parts(&socket, &mut event, &ack_id);
         let client = Client { socket: socket.clone(), caller: self.0.clone() };
-        let reply = Reply { client, ack: ack_id.map(|_| ack), own_answer, answered: false };
+        let reply = Reply { client, ack: ack_id.map(|_| ack), own_answer, is_free_play, answered: false };
         self.with_connection(&socket, |connection| connection.send(request, Box::new(reply)));
     }
 }
@@ -214,6 +223,8 @@ struct Reply {
     client: Client,
     ack: Option<AckSender>,
     own_answer: Option<OwnAnswer>,
+    /// The round that it begins counts against its address.
+    is_free_play: bool,
     answered: bool,
 }
 
@@ -235,6 +246,9 @@ impl Reply {
 impl Responder for Reply {
     fn respond(mut self: Box<Self>, answer: Result<Answer<'_>, MinesError>) {
         let denomination = self.client.caller.denomination;
+        if self.is_free_play && matches!(answer, Ok(Answer::Round(_))) {
+            self.client.caller.transport.allowance.stored(Writing::Beginning, ROUND_BYTES);
+        }
         match (answer, self.own_answer.take()) {
             (Err(error), _) => self.refuse(&error.to_string()),
             (Ok(Answer::Round(stored)), _) => self.acknowledge(&GameState::new(stored, denomination)),

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use actix_web::web::{Data, Payload};
 use actix_web::{HttpRequest, HttpResponse};
-use croupier_actors::monopoly::{Frame, Outlet, TableError, Visitor};
+use croupier_actors::monopoly::{Cost, Frame, Outlet, TableError, Visitor};
 use croupier_actors::players::{PlayerSession, SessionWatch};
 use croupier_actors::wallet::WalletError;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
@@ -28,10 +28,14 @@ pub async fn connect(
     payload: Payload,
 ) -> Result<HttpResponse, ApiError> {
     websocket::accept(&app, &request, payload, |outbox| {
-        let line = Arc::new(Line { outbox, is_open: AtomicBool::new(true) });
+        let line = Arc::new(Line {
+            outbox,
+            is_open: AtomicBool::new(true),
+            address: app.limits.allowance(&request),
+        });
         line.send(&outgoing::greeting());
         let (queue, waiting) = mpsc::unbounded_channel();
-        actix::spawn(serve(app.clone(), app.limits.allowance(&request), line.clone(), waiting));
+        actix::spawn(serve(app.clone(), line.clone(), waiting));
         Socket { line, queue, allowance: Arc::new(Semaphore::new(MAX_WAITING_BYTES)) }
     })
 }
@@ -65,16 +69,11 @@ impl Drop for Socket {
 }
 
 /// It outlives the socket until the queue is empty, so a `LEAVE_GAME` sent just before closing still counts.
-async fn serve(
-    app: Data<App>,
-    address: Allowance,
-    line: Arc<Line>,
-    mut waiting: mpsc::UnboundedReceiver<Waiting>,
-) {
+async fn serve(app: Data<App>, line: Arc<Line>, mut waiting: mpsc::UnboundedReceiver<Waiting>) {
     let mut visitor = Visitor::new(app.monopoly.clone(), line.clone());
     let mut _watch: Option<SessionWatch> = None;
     while let Some((text, _permit)) = waiting.recv().await {
-        match answer(&app, &address, &mut visitor, &text).await {
+        match answer(&app, &line.address, &mut visitor, &text).await {
             Ok(Some(session)) => {
                 let outbox = line.outbox.clone();
                 _watch = Some(session.watch(move || outbox.close(CloseCode::Policy)));
@@ -110,6 +109,7 @@ async fn answer(
 struct Line {
     outbox: Outbox,
     is_open: AtomicBool,
+    address: Allowance,
 }
 
 impl Outlet for Line {
@@ -125,5 +125,9 @@ impl Outlet for Line {
 
     fn is_open(&self) -> bool {
         self.is_open.load(Relaxed)
+    }
+
+    fn pay(&self, Cost { writing, bytes }: Cost) -> Result<(), TableError> {
+        self.address.store(writing, bytes).map_err(|refusal| TableError::OverShare(refusal.to_string()))
     }
 }

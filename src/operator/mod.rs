@@ -9,7 +9,8 @@ use actix_web::get;
 use actix_web::web::{Data, Path};
 use croupier_actors::players::PlayerError;
 use croupier_rules::money::Currency;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use crate::app::App;
@@ -24,12 +25,25 @@ pub fn routes(config: &mut Routes) {
     config.service(launch::launch).service(transfers::transfer).service(player);
 }
 
-/// An id of the operator's choosing: any text up to 128 characters.
-#[derive(Clone, Deserialize, ToSchema)]
-#[serde(transparent)]
-pub struct ExternalId(String);
+/// An id of the operator's choosing: any text up to 128 characters. A JSON integer stands for its digits.
+#[derive(Clone, ToSchema)]
+pub struct ExternalId(pub String);
+
+impl<'de> Deserialize<'de> for ExternalId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        ExternalId::read(&Box::<RawValue>::deserialize(deserializer)?)
+            .ok_or_else(|| de::Error::custom("an id is a string or an integer"))
+    }
+}
 
 impl ExternalId {
+    /// It reads the text, so that an integer of any size keeps its digits.
+    pub fn read(json: &RawValue) -> Option<Self> {
+        let text = json.get();
+        let is_integer = text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
+        if is_integer { Some(text.to_owned()) } else { serde_json::from_str(text).ok() }.map(ExternalId)
+    }
+
     pub fn checked(self, field: &'static str) -> Result<String, ApiError> {
         check_text(field, &self.0, MAX_ID_CHARS).map(|()| self.0)
     }

@@ -6,12 +6,13 @@ mod request;
 mod views;
 
 use actix_web::web::{Data, Path};
-use actix_web::{get, put};
+use actix_web::{HttpRequest, get, put};
 use croupier_actors::players::{self, PlayerError};
 use croupier_actors::staff::Author;
 use croupier_rules::protection::Party;
 
 use crate::app::App;
+use crate::limits::{LOG_ENTRY_BYTES, Writing};
 use crate::openapi::Routes;
 use crate::operator::ExternalId;
 use crate::tokens::InSession;
@@ -45,8 +46,13 @@ async fn own_limits(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<Li
 async fn set_own_limits(
     app: Data<App>,
     InSession { account, session }: InSession,
+    request: HttpRequest,
     Body(mut body): Body<LimitsRequest>,
 ) -> ApiResult<LimitsView> {
+    // Each change is logged for good. Nobody who can hold real money is ever refused one.
+    if app.services.profile(account).await?.player.is_guest() {
+        app.limits.allowance(&request).store(Writing::Move, LOG_ENTRY_BYTES)?;
+    }
     body.currency.get_or_insert(account.currency);
     let author = Author::player();
     body.apply(&app, Party::Player, author, move |tx| {
@@ -94,10 +100,10 @@ async fn limits_for_operator(app: Data<App>, _: Operator, player_id: Path<String
 async fn set_limits_as_operator(
     app: Data<App>,
     operator: Operator,
-    player_id: Path<ExternalId>,
+    player_id: Path<String>,
     Body(mut body): Body<LimitsRequest>,
 ) -> ApiResult<LimitsView> {
-    let player_id = player_id.into_inner().checked("playerId")?;
+    let player_id = ExternalId(player_id.into_inner()).checked("playerId")?;
     let author = operator.author_with(body.reason.take())?;
     body.apply(&app, Party::Operator, author, move |tx| players::find_or_create(tx, &player_id)).await
 }

@@ -8,16 +8,17 @@ use croupier_actors::wallet::{AccountKey, Tx};
 use croupier_rules::money::Currency;
 use croupier_rules::protection::{BreakError, BreakKind, Party, Period};
 use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::views::{self, LimitsView, break_field, limit_field};
 use crate::app::App;
 use crate::web::wire::{Amount, Time};
-use crate::web::{ApiError, ApiResult, ok};
+use crate::web::{ApiError, ApiResult, check_read_only, ok};
 
 /// A field that is left out stays as it is. `null` removes a limit, after 24 hours.
 #[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct LimitsRequest {
     /// Of the loss limits. A time-out or an exclusion covers every currency.
     pub currency: Option<Currency>,
@@ -38,6 +39,15 @@ pub struct LimitsRequest {
     excluded_until: Option<Option<Time>>,
     /// For the change log.
     pub reason: Option<String>,
+    #[schema(read_only, value_type = Option<Vec<Object>>)]
+    in_force: Option<Vec<Value>>,
+    #[schema(read_only, value_type = Option<Vec<Object>>)]
+    pending: Option<Vec<Value>>,
+    #[schema(read_only, value_type = Option<Vec<Object>>)]
+    by_party: Option<Vec<Value>>,
+    #[schema(read_only)]
+    #[serde(rename = "serverTime")]
+    _server_time: Option<Time>,
 }
 
 /// Tells `null` from a field that was left out.
@@ -45,19 +55,41 @@ fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> R
     T::deserialize(deserializer).map(Some)
 }
 
+fn amounts_of(rows: &[Value]) -> Vec<&Value> {
+    rows.iter().map(|row| &row["amount"]).collect()
+}
+
 impl LimitsRequest {
     pub async fn apply(
-        self,
+        mut self,
         app: &App,
         party: Party,
         author: Author,
         find: impl FnOnce(&mut Tx) -> Result<Player, PlayerError> + Send + 'static,
     ) -> ApiResult<LimitsView> {
+        let lists = [
+            ("inForce", self.in_force.take()),
+            ("pending", self.pending.take()),
+            ("byParty", self.by_party.take()),
+        ];
         let read = app.services.wallet.request(move |tx| {
             let player = find(tx)?;
             Ok::<_, ApiError>((self.into_change(tx, &player, party)?, player.external_id))
         });
-        let (change, player_id) = read.await?;
+        let (mut change, player_id) = read.await?;
+        if lists.iter().any(|(_, rows)| rows.is_some()) {
+            let current = json!(LimitsView::new(&app.services.protection_standing(change.player).await?));
+            // A break that is only sent back may be another party's, and must not become the sender's own.
+            change.breaks.retain(|&(kind, until)| json!(until.map(Time)) != current[break_field(kind)]);
+            // An edited list must not pass for a limit that was set. But one that has merely grown old must not
+            // hold up a limit or a break.
+            if change.limits.is_none() && change.breaks.is_empty() {
+                for (field, rows) in lists {
+                    let now = current[field].as_array().map(|rows| amounts_of(rows)).unwrap_or_default();
+                    check_read_only(field, rows.as_deref().map(amounts_of), now)?;
+                }
+            }
+        }
         let changed = app.protection.change(change, move |tx, update| {
             let [before, after] = [&update.before, &update.after].map(|side| views::for_log(side, party));
             author.record(tx, "player.limits", &players::subject(&player_id), before, after)
@@ -75,7 +107,6 @@ impl LimitsRequest {
             .collect();
         let mut change = Change { player: player.id, party, limits: None, breaks };
         if amounts.is_empty() {
-            // Unknown fields are ignored, so a misspelt one must not pass for a limit that was set.
             let fields = "dailyLoss, weeklyLoss, monthlyLoss, timeoutUntil or excludedUntil";
             let nothing = ApiError::bad_request(format!("Invalid request: one of {fields} is required"));
             return if change.breaks.is_empty() { Err(nothing) } else { Ok(change) };

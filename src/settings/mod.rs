@@ -11,7 +11,7 @@ use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-pub use values::{HeaderName, Network, Origin, Percent, Secret, UtcOffset, WebUrl};
+pub use values::{BaseUrl, HeaderName, Network, Origin, Percent, Secret, UtcOffset, WebUrl};
 
 /// Declares the sections. A key that is not listed here stops the start.
 macro_rules! sections {
@@ -95,6 +95,8 @@ sections! {
         signups_per_hour: NonZeroU32 = positive(120),
         guests_per_hour: NonZeroU32 = positive(600),
         rooms_per_hour: NonZeroU32 = positive(600),
+        free_play_kilobytes_per_day: NonZeroU32 = positive(20_000),
+        chat_kilobytes_per_day: NonZeroU32 = positive(1000),
         connections_per_address: NonZeroU32 = positive(2000),
         sockets_per_address: NonZeroU32 = positive(1000),
         rooms_per_address: NonZeroU32 = positive(500),
@@ -108,10 +110,11 @@ sections! {
         stall_seconds: NonZeroU32 = positive(30),
     }
     proxy: ProxySettings {
-        trusted: Vec<Network> = Vec::new(),
+        trusted: Vec<Network> = Network::loopback(),
         country_header: Option<HeaderName> = None,
     }
     web: WebSettings {
+        public_url: Option<BaseUrl> = None,
         allowed_origins: Vec<Origin> = Vec::new(),
     }
     staff: StaffSettings {

@@ -32,6 +32,7 @@ shown_as! {
     // A URL's user and query may be credentials.
     WebUrl => |url| format!("{}{}", url.0.origin().ascii_serialization(), url.0.path());
     Origin => |origin| origin.0;
+    BaseUrl => |url| url.0;
 }
 
 /// Text that `Debug` and error messages withhold.
@@ -120,6 +121,10 @@ impl TryFrom<toml::Value> for Percent {
 pub struct Network(ipnet::IpNet);
 
 impl Network {
+    pub fn loopback() -> Vec<Network> {
+        ["127.0.0.0/8", "::1/128"].map(|range| Network(range.parse().expect("it is a range"))).into()
+    }
+
     pub fn contains(self, address: IpAddr) -> bool {
         self.0.contains(&address.to_canonical())
     }
@@ -159,6 +164,24 @@ impl TryFrom<String> for WebUrl {
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let url = Url::parse(text.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
         url.map(WebUrl).ok_or("it must be a URL that begins with http:// or https://")
+    }
+}
+
+/// What links begin with. It has no slash at its end.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct BaseUrl(pub String);
+
+impl TryFrom<String> for BaseUrl {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let WebUrl(url) = text.try_into()?;
+        let base = format!("{}{}", url.origin().ascii_serialization(), url.path());
+        if base != url.as_str() {
+            return Err("it must have no user, query or fragment");
+        }
+        Ok(BaseUrl(base.trim_end_matches('/').to_owned()))
     }
 }
 

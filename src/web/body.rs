@@ -91,7 +91,7 @@ fn is_nested_too_deeply(json: &str) -> bool {
     depth > MAX_NESTING
 }
 
-/// Reads a JSON object. Unknown fields are ignored.
+/// Reads a JSON object. Unknown fields are ignored, unless `T` denies them.
 pub fn parse_json<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, ApiError> {
     if is_nested_too_deeply(text) {
         return Err(ApiError::bad_request(format!(

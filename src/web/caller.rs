@@ -1,4 +1,4 @@
-//! Who is calling, and from where.
+//! Who is calling.
 
 use std::future::{Ready, ready};
 
@@ -57,31 +57,4 @@ pub fn bearer(request: &HttpRequest) -> Result<&str, TokenError> {
     let (scheme, token) =
         value.to_str().ok().and_then(|text| text.split_once(' ')).ok_or(TokenError::Invalid)?;
     scheme.eq_ignore_ascii_case("bearer").then_some(token.trim()).ok_or(TokenError::Invalid)
-}
-
-/// A header that only a proxy sets counts only when a trusted proxy sent it.
-fn from_proxy(request: &HttpRequest, name: impl header::AsHeaderName) -> Option<&str> {
-    let peer = request.peer_addr()?.ip();
-    let trusted = app(request).settings.proxy.trusted.iter().any(|network| network.contains(peer));
-    request.headers().get(name).filter(|_| trusted)?.to_str().ok().map(str::trim)
-}
-
-/// The caller's two-letter country code, or `XX`.
-pub fn country(request: &HttpRequest) -> String {
-    let reported =
-        app(request).settings.proxy.country_header.as_ref().and_then(|name| from_proxy(request, &name.0));
-    reported
-        .filter(|code| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_alphabetic()))
-        .unwrap_or("XX")
-        .to_ascii_uppercase()
-}
-
-/// This server's scheme and host, as the caller reached it.
-pub fn origin(request: &HttpRequest) -> String {
-    let scheme =
-        if from_proxy(request, header::X_FORWARDED_PROTO) == Some("https") { "https" } else { "http" };
-    let direct = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
-    let host =
-        from_proxy(request, header::X_FORWARDED_HOST).or(direct).unwrap_or(request.app_config().host());
-    format!("{scheme}://{host}")
 }

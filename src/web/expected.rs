@@ -32,6 +32,15 @@ impl Expected {
     }
 }
 
+/// A field of a reply may be sent back with a change. One that the route cannot change must then be as it is.
+pub fn check_read_only<T: PartialEq>(field: &str, sent: Option<T>, current: T) -> Result<(), ApiError> {
+    if sent.is_none_or(|sent| sent == current) {
+        return Ok(());
+    }
+    let message = format!("{field} cannot be changed here: leave it out, or send it as it is now");
+    Err(ApiError::conflict(message).at(field))
+}
+
 /// `1.5` and `"1.50"` are the same, and so are lists that differ only in their spaces.
 fn same(one: &str, other: &str) -> bool {
     let list = |text| serde_json::from_str::<Vec<Value>>(text).ok();

@@ -22,15 +22,21 @@ pub struct Success<T> {
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<&'static str>,
     data: T,
+    #[serde(skip)]
+    cookie: Option<String>,
 }
 
 pub fn ok<T>(data: T) -> ApiResult<T> {
-    Ok(Success { success: true, message: None, data })
+    Ok(Success { success: true, message: None, data, cookie: None })
 }
 
 impl<T> Success<T> {
     pub fn with_message(message: &'static str, data: T) -> Self {
-        Success { success: true, message: Some(message), data }
+        Success { success: true, message: Some(message), data, cookie: None }
+    }
+
+    pub fn with_cookie(self, cookie: String) -> Self {
+        Success { cookie: Some(cookie), ..self }
     }
 }
 
@@ -38,7 +44,11 @@ impl<T: Serialize> Responder for Success<T> {
     type Body = BoxBody;
 
     fn respond_to(self, _: &HttpRequest) -> HttpResponse {
-        HttpResponse::Ok().json(self)
+        let mut response = HttpResponse::Ok();
+        if let Some(cookie) = &self.cookie {
+            response.insert_header((header::SET_COOKIE, cookie.as_str()));
+        }
+        response.json(self)
     }
 }
 

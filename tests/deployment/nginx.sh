@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs deploy/nginx.conf and deploy/croupier.toml on loopback, with a self-signed certificate, and plays through them.
-# Only ports and paths are changed. It needs nginx, openssl, curl and `npm ci`.
+# Only ports and paths are changed, and 127.0.0.3 stands for the CDN.
+# It needs nginx, openssl, curl and `npm ci`.
 source "$(dirname "$0")/common.sh"
 PATH="$PATH:/usr/sbin"
 
@@ -13,6 +14,7 @@ plain=$(free_port) secure=$(free_port)
 openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=croupier -addext subjectAltName=IP:127.0.0.1 \
   -keyout "$scratch/privkey.pem" -out "$scratch/fullchain.pem" 2>/dev/null
 sed -e "s|127.0.0.1:8080|$address|; s|listen 80;|listen 127.0.0.1:$plain;|; s|listen 443 |listen 127.0.0.1:$secure |" \
+  -e "s|#set_real_ip_from .*|set_real_ip_from 127.0.0.3;|; s|#real_ip|real_ip|" \
   -e "/listen \[::\]/d; s|/etc/ssl/croupier|$scratch|; s|/var/log/nginx|$scratch|" deploy/nginx.conf >"$scratch/site.conf"
 cat >"$scratch/nginx.conf" <<CONF
 daemon off;
@@ -44,6 +46,10 @@ launch=$(call -H "Authorization: Bearer $(cat "$scratch/data/operator.key")" -H 
 login() { call --output /dev/null --write-out '%{http_code}' --data '{"username":"x","password":"x"}' "$@" "$url/api/auth/login"; }
 statuses="$(login) $(login -H 'X-Forwarded-For: 192.0.2.1') $(login --interface 127.0.0.2)"
 [[ $statuses == "401 429 401" ]] || fail "logins are not counted by the client's address: $statuses"
+through_cdn() { login --interface 127.0.0.3 -H "X-Forwarded-For: $1"; }
+statuses="$(through_cdn 192.0.2.1) $(through_cdn '192.0.2.9, 192.0.2.1') $(through_cdn 192.0.2.2)"
+[[ $statuses == "401 429 401" ]] || fail "visitors behind a CDN are not told apart: $statuses"
+[[ $(call --http2 --output /dev/null --write-out '%{http_version}' "$url/") == 2 ]] || fail "HTTP/2 is not spoken"
 
 grep -q "GET /socket.io/ 101" "$scratch/croupier.log" || fail "the access log lacks the socket"
 if grep -i "token=" "$scratch"/*.log; then fail "nginx logged a token"; fi

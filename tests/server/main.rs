@@ -9,6 +9,7 @@ mod command_line;
 mod console;
 mod limits;
 mod mines;
+mod misreading;
 mod monopoly;
 mod operations;
 mod operator;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use croupier_rules::monopoly::{Event, PlayerId, Table};
 use croupier_rules::time::Timestamp;
 
-use super::{GameCode, SeatToken, TableError};
+use super::{Cost, GameCode, SeatToken, TableError};
 
 pub enum Notice<'a> {
     /// `table` is the table after the move that caused the event.
@@ -44,11 +44,25 @@ pub trait Outlet: Send + Sync {
     fn close(&self);
 
     fn is_open(&self) -> bool;
+
+    /// Counts what the connection is about to have stored.
+    ///
+    /// # Errors
+    /// It has had its share.
+    fn pay(&self, _: Cost) -> Result<(), TableError> {
+        Ok(())
+    }
 }
 
 /// One connection. Two are equal if they are the same connection.
 #[derive(Clone)]
 pub(super) struct Client(pub Arc<dyn Outlet>);
+
+impl Client {
+    pub fn pay(&self, cost: Option<Cost>) -> Result<(), TableError> {
+        cost.map_or(Ok(()), |cost| self.0.pay(cost))
+    }
+}
 
 impl PartialEq for Client {
     fn eq(&self, other: &Client) -> bool {

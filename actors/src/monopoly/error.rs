@@ -32,6 +32,9 @@ pub enum TableError {
     SeatTakenOver,
     #[error("The server has no room for another table; try again later")]
     TooManyTables,
+    /// The connection has used up its share of storage.
+    #[error("{0}")]
+    OverShare(String),
     #[error("The table failed and has been restored; try again")]
     Crashed,
 }

@@ -8,6 +8,7 @@
 pub(crate) mod audit;
 mod clearing;
 mod client;
+mod costs;
 mod error;
 mod keys;
 mod recovery;
@@ -25,6 +26,7 @@ use croupier_rules::money::Currency;
 use croupier_rules::monopoly::{Event, Rake, Stake, Table, Terms};
 
 pub use client::{Encoder, Frame, Notice, Outlet};
+pub use costs::{Cost, Writing};
 pub use error::TableError;
 pub use keys::{GameCode, SeatToken};
 pub use recovery::void_open_tables;

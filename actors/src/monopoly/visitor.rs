@@ -8,7 +8,7 @@ use croupier_rules::monopoly::{ChatText, Entrant, Stake};
 
 use super::client::Client;
 use super::room::{self, Message, Reply, Room};
-use super::{GameCode, Monopoly, Outlet, SeatToken, TableError, seats, store};
+use super::{Cost, GameCode, Monopoly, Outlet, SeatToken, TableError, seats, store};
 use crate::players::PlayerSession;
 use crate::runtime::{Mailbox, Quota};
 use crate::wallet::AccountKey;
@@ -102,6 +102,7 @@ impl Visitor {
             (Payer::Account(account, _), Some(amount)) => Some(self.game.stake(account.currency, amount)?),
         };
         self.leave_room().await?;
+        self.client.pay(Cost::of_table(stake))?;
         let (code, room) = self.game.create(stake, Box::new(place)).await?;
         self.enter(code, room, |client, reply| Message::Join { client, entrant, offer, reply }).await?;
         Ok(code)

@@ -17,6 +17,7 @@ pub use passwords::{offer_reset, owner_of_reset, set_password, still_has_passwor
 pub use sessions::{Ended, PlayerSession, SessionKey, SessionWatch, Sessions};
 
 use crate::Services;
+use crate::text::find_in_any_form;
 use crate::wallet::{AccountKey, CashierError, Order, OrderKind, Tx, WalletError, wraps_wallet_errors};
 
 /// Begins the ids of guests and registered players. The operator cannot create such an id.
@@ -123,11 +124,13 @@ pub(crate) fn find_by_external_id(
     db: &mut SqliteConnection,
     external_id: &str,
 ) -> QueryResult<Option<Player>> {
-    players::table
-        .filter(players::external_id.eq(external_id))
-        .select(Player::as_select())
-        .get_result(db)
-        .optional()
+    find_in_any_form(external_id, |form| {
+        players::table
+            .filter(players::external_id.eq(form))
+            .select(Player::as_select())
+            .get_result(db)
+            .optional()
+    })
 }
 
 fn find_login(db: &mut SqliteConnection, username: &str) -> QueryResult<Option<(i64, String)>> {

@@ -7,6 +7,7 @@ use super::callbacks::Holder;
 use super::ledger::{Entries, Transfer};
 use super::schema::{accounts, cashier_orders, transfers};
 use super::{AccountKey, Tx, WalletError, wraps_wallet_errors};
+use crate::text::find_in_any_form;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OrderKind {
@@ -63,12 +64,17 @@ impl Tx<'_> {
             return Err(WalletError::HeldByOperator(order.account.currency).into());
         }
         let account = self.account(order.account)?;
-        let earlier: Option<((String, i64, i64), Option<i64>)> = cashier_orders::table
-            .inner_join(transfers::table)
-            .filter(cashier_orders::source.eq(order.source).and(cashier_orders::key.eq(&order.key)))
-            .select(((transfers::kind, transfers::account_id, transfers::player), transfers::balance_after))
-            .get_result(self.db())
-            .optional()?;
+        let earlier: Option<((String, i64, i64), Option<i64>)> = find_in_any_form(&order.key, |key| {
+            cashier_orders::table
+                .inner_join(transfers::table)
+                .filter(cashier_orders::source.eq(order.source).and(cashier_orders::key.eq(key)))
+                .select((
+                    (transfers::kind, transfers::account_id, transfers::player),
+                    transfers::balance_after,
+                ))
+                .get_result(self.db())
+                .optional()
+        })?;
         if let Some((body, balance)) = earlier {
             let same = body == (kind.to_owned(), account.id, change);
             return balance.filter(|_| same).map(Money).ok_or(CashierError::ExistsWithDifferentBody);

@@ -11,7 +11,6 @@ use super::login::log_failure;
 use super::throttle::begin_attempt;
 use super::totp::{self, Enrolment};
 use crate::app::App;
-use crate::limits::client_address;
 use crate::openapi::Routes;
 use crate::web::{ApiError, ApiResult, Body, Staff, may, ok};
 
@@ -30,7 +29,7 @@ async fn confirm(
     password: String,
 ) -> Result<(), ApiError> {
     let member = &session.member;
-    let attempt = begin_attempt(app, &member.name, client_address(request)).await?;
+    let attempt = begin_attempt(app, &member.name, request).await?;
     if !app.passwords.matches(password, member.password_hash.clone()).await? {
         log_failure(app, request, Some(member), "wrong password when changing credentials").await?;
         return Err(ApiError::bad_request("Wrong password").at("currentPassword"));
@@ -73,7 +72,7 @@ async fn offer_totp(caller: Staff<may::View>) -> ApiResult<Enrolment> {
 }
 
 #[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct TotpChange {
     current_password: String,
     /// The offered secret, or null to switch the second factor off.

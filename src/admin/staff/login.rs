@@ -9,7 +9,6 @@ use utoipa::ToSchema;
 use super::throttle::begin_attempt;
 use super::totp;
 use crate::app::App;
-use crate::limits::client_address;
 use crate::openapi::Routes;
 use crate::tokens;
 use crate::web::{self, ApiError, ApiResult, Body, Staff, may, ok};
@@ -49,6 +48,11 @@ struct StaffSession {
     me: Identity,
 }
 
+fn logged_in(app: &App, request: &HttpRequest, token: String, member: &Member) -> ApiResult<StaffSession> {
+    let cookie = app.login_throttle.browsers.cookie(request, &member.name);
+    Ok(ok(StaffSession { token, me: Identity::new(app, Some(member)) })?.with_cookie(cookie))
+}
+
 #[derive(Deserialize, ToSchema)]
 struct SetupRequest {
     /// From the link's fragment.
@@ -79,7 +83,7 @@ async fn set_up(
         let member = tx.roster().redeem(address.clone(), &link_hash, &body.name, password_hash)?;
         tx.roster().log_in(&Author { who: member.name.clone(), address, reason: None }, &member, &token_hash)
     });
-    ok(StaffSession { token, me: Identity::new(&app, Some(&member.await?)) })
+    logged_in(&app, &request, token, &member.await?)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -99,7 +103,7 @@ async fn log_in(
     Body(body): Body<StaffLogin>,
 ) -> ApiResult<StaffSession> {
     let now = app.services.clock.now();
-    let attempt = begin_attempt(&app, &body.name, client_address(&request)).await?;
+    let attempt = begin_attempt(&app, &body.name, &request).await?;
     let found = app.services.staff_member(body.name).await?;
     let stored = found.as_ref().and_then(|member| member.password_hash.clone());
     let matches = app.passwords.matches(body.password, stored).await?;
@@ -143,7 +147,7 @@ async fn log_in(
     } else {
         app.login_throttle.forgive(attempt);
     }
-    ok(StaffSession { token, me: Identity::new(&app, Some(&opened?)) })
+    logged_in(&app, &request, token, &opened?)
 }
 
 /// An unknown name is not kept, since it may be a password typed into the wrong field.

@@ -10,7 +10,8 @@ use super::{MemberView, SetupLink};
 use crate::admin::Reason;
 use crate::app::App;
 use crate::openapi::Routes;
-use crate::web::{self, ApiError, ApiResult, Body, Expected, Staff, may, ok};
+use crate::web::wire::Time;
+use crate::web::{self, ApiError, ApiResult, Body, Expected, Staff, check_read_only, may, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(list).service(add).service(change).service(reset);
@@ -36,6 +37,7 @@ fn invitation(request: &HttpRequest, member: &Member, link: &SetupLink) -> ApiRe
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct NewMember {
     name: String,
     /// `admin`, `finance`, `support` or `read-only`.
@@ -60,12 +62,21 @@ async fn add(
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct MemberChange {
     role: Option<Role>,
     disabled: Option<bool>,
     #[serde(default)]
     expected: Expected,
     reason: Option<String>,
+    #[schema(read_only)]
+    name: Option<String>,
+    #[schema(read_only)]
+    has_password: Option<bool>,
+    #[schema(read_only)]
+    has_totp: Option<bool>,
+    #[schema(read_only)]
+    created_at: Option<Time>,
 }
 
 /// Change a member's role, or disable them. It holds from their next request.
@@ -79,7 +90,12 @@ async fn change(
 ) -> ApiResult<MemberView> {
     let author = caller.author(body.reason)?;
     let changed = app.services.wallet.request(move |tx| {
-        body.expected.check(MemberView::from(&tx.roster().named(&name)?))?;
+        let before = MemberView::from(&tx.roster().named(&name)?);
+        body.expected.check(&before)?;
+        check_read_only("name", body.name, before.name)?;
+        check_read_only("hasPassword", body.has_password, before.has_password)?;
+        check_read_only("hasTotp", body.has_totp, before.has_totp)?;
+        check_read_only("createdAt", body.created_at.map(|time| time.0), before.created_at.0)?;
         Ok::<_, ApiError>(tx.roster().change(&author, &name, body.role, body.disabled)?)
     });
     ok((&changed.await?).into())

@@ -1,5 +1,6 @@
 //! Staff accounts: logging in, one's own credentials, and an admin's list of everybody.
 
+mod browsers;
 mod credentials;
 mod login;
 mod members;

@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use actix_web::HttpRequest;
 use actix_web::http::StatusCode;
 use croupier_actors::staff::ChangeFilter;
 use croupier_rules::time::Timestamp;
 use parking_lot::Mutex;
 
+use super::browsers::Browsers;
 use crate::app::App;
-use crate::limits::ClientAddress;
+use crate::limits::{ClientAddress, client_address};
 use crate::web::ApiError;
 
 const WINDOW: Duration = Duration::from_secs(15 * 60);
@@ -21,15 +23,18 @@ enum Key {
     NameAtAddress(String, ClientAddress),
     Address(ClientAddress),
     Name(String),
+    Browser(String),
+    /// All the browsers of one member, who can make as many as they like while they know the password.
+    BrowsersOf(String),
 }
 
 impl Key {
     /// A name's own limit is out of one address's reach, so that one stranger cannot lock an admin out.
     fn limit(&self) -> u32 {
         match self {
-            Key::NameAtAddress(..) => 5,
+            Key::NameAtAddress(..) | Key::Browser(_) => 5,
             Key::Address(_) => 25,
-            Key::Name(_) => 50,
+            Key::Name(_) | Key::BrowsersOf(_) => 50,
         }
     }
 }
@@ -39,19 +44,27 @@ struct Count {
     ends_at: Timestamp,
 }
 
-#[derive(Default)]
-pub struct LoginThrottle(Mutex<HashMap<Key, Count>>);
+pub struct LoginThrottle {
+    counts: Mutex<HashMap<Key, Count>>,
+    pub(super) browsers: Browsers,
+}
 
 /// Counts as a failure from its start, so that guesses sent together do not slip past the limit.
-pub struct Attempt([Key; 3]);
+pub struct Attempt(Vec<Key>);
 
-/// Lets a member try their password. Strangers can use up a name's limit, or fill the table, but neither counts
-/// at an address from which that member has logged in before.
-pub async fn begin_attempt(app: &App, name: &str, address: ClientAddress) -> Result<Attempt, ApiError> {
-    let begin = |is_familiar| app.login_throttle.begin(name, address, is_familiar, app.services.clock.now());
-    match begin(false) {
+/// Lets a member try their password. A browser in which they have logged in before shares no count with strangers.
+/// Elsewhere strangers can use up a name's limit, or fill the table, but neither counts at an address from which
+/// that member has logged in before.
+pub async fn begin_attempt(app: &App, name: &str, request: &HttpRequest) -> Result<Attempt, ApiError> {
+    let (throttle, now, address) = (&app.login_throttle, app.services.clock.now(), client_address(request));
+    let short = name.trim().chars().take(64).collect::<String>().to_ascii_lowercase();
+    if let Some(browser) = throttle.browsers.recognize(request, name) {
+        return throttle.begin(vec![Key::Browser(browser), Key::BrowsersOf(short)], true, now);
+    }
+    let keys = vec![Key::NameAtAddress(short.clone(), address), Key::Address(address), Key::Name(short)];
+    match throttle.begin(keys.clone(), false, now) {
         Ok(attempt) => Ok(attempt),
-        Err(_) => begin(has_logged_in_from(app, name, address).await?),
+        Err(_) => throttle.begin(keys, has_logged_in_from(app, name, address).await?, now),
     }
 }
 
@@ -70,16 +83,12 @@ async fn has_logged_in_from(app: &App, name: &str, address: ClientAddress) -> Re
 }
 
 impl LoginThrottle {
-    fn begin(
-        &self,
-        name: &str,
-        address: ClientAddress,
-        is_familiar: bool,
-        now: Timestamp,
-    ) -> Result<Attempt, ApiError> {
-        let name: String = name.trim().chars().take(64).collect::<String>().to_ascii_lowercase();
-        let keys = [Key::NameAtAddress(name.clone(), address), Key::Address(address), Key::Name(name)];
-        let mut counts = self.0.lock();
+    pub fn new(secret: &str) -> Self {
+        LoginThrottle { counts: Mutex::default(), browsers: Browsers::new(secret) }
+    }
+
+    fn begin(&self, keys: Vec<Key>, is_familiar: bool, now: Timestamp) -> Result<Attempt, ApiError> {
+        let mut counts = self.counts.lock();
         counts.retain(|_, count| count.ends_at > now);
         let applies = |key: &&Key| !(is_familiar && matches!(key, Key::Name(_)));
         let used_up = keys
@@ -102,7 +111,7 @@ impl LoginThrottle {
 
     /// Takes back an attempt that was no wrong guess.
     pub fn forgive(&self, attempt: Attempt) {
-        let mut counts = self.0.lock();
+        let mut counts = self.counts.lock();
         for key in attempt.0 {
             if let Some(count) = counts.get_mut(&key) {
                 count.attempts = count.attempts.saturating_sub(1);

@@ -2,9 +2,11 @@
 
 mod framing;
 mod messages;
+mod proxy;
 mod requests;
 mod sizes;
 mod sockets;
+mod storage;
 
 use reqwest::Method;
 use tokio::net::TcpStream;
@@ -21,7 +23,7 @@ const MONOPOLY: &str = "/";
 const COLOR: &str = "/ws/color";
 
 async fn limited(limits: &str) -> Casino {
-    Casino::with(&format!("proxy.trusted = ['127.0.0.1']\n[limits]\nrate_limiting = true\n{limits}")).await
+    Casino::with(&format!("[limits]\nrate_limiting = true\n{limits}")).await
 }
 
 async fn get_from(api: &Api, address: &str, path: &str) -> Reply {

@@ -77,7 +77,8 @@ async fn a_client_cannot_choose_its_address() {
     ] {
         assert_eq!(guest(&behind_proxy, forwarded).await, status, "{forwarded}");
     }
-    let direct = Casino::with("[limits]\nrate_limiting = true\nguests_per_hour = 1").await;
+    let direct =
+        Casino::with("proxy.trusted = []\n[limits]\nrate_limiting = true\nguests_per_hour = 1").await;
     assert_eq!((guest(&direct, GREEDY).await, guest(&direct, MODEST).await), (200, 429));
 }
 

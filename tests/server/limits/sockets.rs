@@ -33,9 +33,7 @@ async fn sockets_of_every_kind_count_for_their_address_and_in_all() {
 
 #[tokio::test]
 async fn connections_past_an_addresses_share_are_closed_unread() {
-    let casino =
-        Casino::with("[limits]\nrate_limiting = true\nconnections_per_address = 2\nrequest_seconds = 600")
-            .await;
+    let casino = limited("connections_per_address = 2\nrequest_seconds = 600\n[proxy]\ntrusted = []").await;
     let held = [Socket::connect(&casino, COLOR).await, Socket::connect(&casino, COLOR).await];
     let mut third = TcpStream::connect(casino.address).await.unwrap();
     let read = tokio::time::timeout(PATIENCE, third.read(&mut [0])).await.expect("it is closed");

@@ -87,7 +87,8 @@ async fn bad_input_names_its_field_and_changes_nothing() {
     let cases = [
         (json!({"dailyLoss": 5}), "`currency` is required", Some("currency")),
         (json!({"dailyLoss": 5, "currency": "XYZ"}), "Invalid currency", Some("currency")),
-        (json!({"dailyloss": 5, "currency": "USD"}), "one of dailyLoss", None),
+        (json!({"dailyloss": 5, "currency": "USD"}), "unknown field", Some("dailyloss")),
+        (json!({}), "one of dailyLoss", None),
         (
             json!({"dailyLoss": 5, "weeklyLoss": "1.005", "currency": "USD"}),
             "2 decimal places",

@@ -14,7 +14,7 @@ use tokio::sync::oneshot;
 use super::client::Client;
 use super::seats::{self, Seat};
 use super::store::{self, TableId};
-use super::{Action, GameCode, Notice, Offer, Shared, TableError};
+use super::{Action, Cost, GameCode, Notice, Offer, Shared, TableError};
 use crate::runtime::{Behavior, Mailbox, Quota, WeakMailbox};
 use crate::staff::Author;
 use crate::wallet::{Tx, WalletError};
@@ -239,7 +239,16 @@ impl Room {
                 return Ok(());
             }
         };
+        self.charge(client, &command)?;
         self.play(command).await
+    }
+
+    /// A move that the rules refuse is not stored, and so costs nothing.
+    fn charge(&self, client: &Client, command: &Command) -> Result<(), TableError> {
+        let table = &self.open()?.table;
+        let Some(cost) = Cost::of(command, table.terms().stake) else { return Ok(()) };
+        table.apply(&Move { at: self.now(), command: command.clone() })?;
+        client.0.pay(cost)
     }
 
     async fn play(&mut self, command: Command) -> Result<(), TableError> {

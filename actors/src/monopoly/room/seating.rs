@@ -1,11 +1,11 @@
 //! Taking a seat, paying for it, and coming back to it.
 
-use croupier_rules::monopoly::{Command, Entrant, Event, PlayerId};
+use croupier_rules::monopoly::{Command, Entrant, Event};
 
 use super::{Attendee, Message, Reply, Room};
 use crate::monopoly::client::Client;
 use crate::monopoly::seats::{BuyIn, Seat};
-use crate::monopoly::{GAME, Notice, Offer, SeatToken, TableError};
+use crate::monopoly::{Cost, GAME, Notice, Offer, SeatToken, TableError};
 use crate::wallet::StakeRequest;
 
 const WHOLE_RETURN_BASIS_POINTS: u32 = 10_000;
@@ -28,7 +28,7 @@ impl Room {
         reply: Reply,
     ) {
         self.was_entered = true;
-        let stake = match self.admit(&client, &entrant.player, offer) {
+        let stake = match self.admit(&client, &entrant, offer) {
             Ok(stake) => stake,
             Err(error) => {
                 _ = reply.send(Err(error));
@@ -52,21 +52,24 @@ impl Room {
     fn admit(
         &self,
         client: &Client,
-        player: &PlayerId,
+        entrant: &Entrant,
         offer: &Offer,
     ) -> Result<Option<StakeRequest>, TableError> {
         let open = self.open()?;
         let held = || self.holds.iter().map(|applicant| &applicant.seat);
-        open.table.admits(player, &held().map(|seat| &seat.player).collect::<Vec<_>>())?;
+        open.table.admits(&entrant.player, &held().map(|seat| &seat.player).collect::<Vec<_>>())?;
         if self.player_of(client).is_some() {
             return Err(TableError::AlreadySeated);
         }
         let terms = open.table.terms();
-        let Some(stake) = terms.stake else { return Ok(None) };
+        // Before the stake is taken, since that is stored too.
+        let pay = || client.pay(Cost::of(&Command::Join(entrant.clone()), terms.stake));
+        let Some(stake) = terms.stake else { return pay().map(|()| None) };
         let account = offer.account_for(stake)?;
         if open.seats.iter().chain(held()).any(|seat| seat.account == Some(account.player)) {
             return Err(TableError::AccountSeated);
         }
+        pay()?;
         let return_basis_points = WHOLE_RETURN_BASIS_POINTS - u32::from(terms.rake.hundredths());
         Ok(Some(StakeRequest {
             account,
@@ -132,7 +135,9 @@ impl Room {
             return Err(TableError::AlreadySeated);
         }
         let events: Vec<Event> = if open.table.is_playing(&player) {
-            self.commit(Command::Reconnect { player: player.clone() }, None).await?
+            let command = Command::Reconnect { player: player.clone() };
+            self.charge(&client, &command)?;
+            self.commit(command, None).await?
         } else if open.table.is_bankrupt(&player) {
             Vec::new()
         } else {
