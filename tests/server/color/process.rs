@@ -128,3 +128,22 @@ fn an_unknown_currency_stops_the_start_in_words() {
     let report = String::from_utf8(output.stderr).unwrap();
     assert!(!output.status.success() && report.contains("color.currency: GOLD is not"), "{report}");
 }
+
+#[tokio::test]
+async fn the_log_says_that_a_clock_which_was_ahead_for_a_whole_period_has_been_set_back() {
+    let mut casino = Casino::stopped("");
+    casino.clock.set(at("2999-01-01T00:00:00Z"));
+    casino.resume().await;
+    three_bets(&casino).await;
+    let ahead = next_period(&casino).await["periodId"].take();
+    casino.stop().await;
+    let server = Process::start(casino.folder(), &[]);
+    let words = "the clock was set back from this colour period";
+    let line = eventually("it is logged", async || {
+        server.log().lines().find(|line| line.contains(words)).map(str::to_owned)
+    })
+    .await;
+    assert!(line.contains(ahead.as_str().unwrap()), "{line}");
+    assert!(!current(&server).await["periodId"].as_str().unwrap().starts_with("2999"));
+    assert_eq!(count(casino.folder(), "color_periods WHERE status <> 'completed' AND starts_at > 3e13"), 0);
+}

@@ -148,16 +148,17 @@ async fn a_lobby_outlasts_a_jump_of_the_clock() {
 /// The real clock has to notice, so the time is real too.
 #[cfg(unix)]
 #[tokio::test]
-async fn a_player_who_dropped_just_before_the_machine_froze_keeps_the_seat() {
+async fn a_player_who_dropped_just_before_the_machine_froze_keeps_the_seat_and_nobody_loses_a_turn() {
     let casino = Casino::stopped("");
-    let server =
-        crate::support::Process::start(casino.folder(), &[("CROUPIER_MONOPOLY__GRACE_SECONDS", "6")]);
+    let timers = [("CROUPIER_MONOPOLY__GRACE_SECONDS", "6"), ("CROUPIER_MONOPOLY__TURN_SECONDS", "6")];
+    let server = crate::support::Process::start(casino.folder(), &timers);
     let (_, fields) = stakers::<2>(&server).await;
     let [mut a, mut b] = started(&server, fields).await;
     b.hang_up().await;
     a.expect("PLAYER_DISCONNECTED").await;
     let freeze = format!("kill -STOP {0}; sleep 7; kill -CONT {0}", server.child.id());
     assert!(std::process::Command::new("sh").args(["-c", &freeze]).status().unwrap().success());
+    // Not `TURN_TIMED_OUT`.
     a.expect("GAME_STATE").await;
     assert_eq!(column(&b.rejoin(&server).await["players"], "connected"), json!([true, true]));
     server.logged("The server stood still for").await;
