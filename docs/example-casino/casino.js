@@ -8,10 +8,10 @@ import { toCents, toText, Wallet } from "./wallet.js";
 const {
   PORT = "3000",
   CROUPIER_URL = "http://127.0.0.1:8080",
-  CROUPIER_OPERATOR__KEY: OPERATOR_KEY,
+  CASINO_KEY,
   CROUPIER_WALLET__CALLBACK_SECRET: CALLBACK_SECRET,
 } = process.env;
-if (!OPERATOR_KEY) throw new Error("Set CROUPIER_OPERATOR__KEY to the key that Croupier runs with.");
+if (!CASINO_KEY) throw new Error("Set CASINO_KEY to a key of Croupier's with the scopes launch and cashier.");
 
 const MAX_BODY_BYTES = 16_384;
 const PAGE = readFileSync(new URL("page.html", import.meta.url), "utf8");
@@ -27,7 +27,7 @@ const wallet = new Wallet({ [player.playerId]: toCents("100.00") });
 async function croupier(route, body) {
   const response = await fetch(`${CROUPIER_URL}/api/operator/${route}`, {
     method: body ? "POST" : "GET",
-    headers: { Authorization: `Bearer ${OPERATOR_KEY}`, "Content-Type": "application/json" },
+    headers: { Authorization: `Bearer ${CASINO_KEY}`, "Content-Type": "application/json" },
     body: JSON.stringify(body),
   });
   const { success, data, message } = await response.json();

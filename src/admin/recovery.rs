@@ -49,6 +49,7 @@ pub struct RestoreView {
     through: Option<Time>,
     operator_wallet: bool,
     held_payments: i64,
+    suspended_keys: usize,
 }
 
 impl RestoreView {
@@ -62,6 +63,7 @@ impl RestoreView {
             through: restore.through.map(Time),
             operator_wallet: app.callbacks.is_some(),
             held_payments: app.services.payment_backlog().await?.held,
+            suspended_keys: app.keys.scoped.list().iter().filter(|key| key.suspended).count(),
         }))
     }
 }

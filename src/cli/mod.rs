@@ -2,6 +2,7 @@
 
 mod audit;
 mod backup;
+mod key;
 mod logging;
 mod restore;
 mod serve;
@@ -35,6 +36,9 @@ enum Command {
     /// Add a member of staff, or reset their password; safe beside a running server
     #[command(subcommand)]
     Staff(staff::Command),
+    /// Replace the generated operator key; safe beside a running server
+    #[command(subcommand)]
+    Key(key::Command),
     /// Copy the database to one file, and check it; safe beside a running server
     Backup(backup::Options),
     /// Fill a folder from a backup or a replica, refunding its open games and pausing betting
@@ -79,6 +83,7 @@ fn execute(command: Command) -> anyhow::Result<ExitCode> {
         Command::Serve(options) => serve::run(options)?,
         Command::Audit(option) => return audit::run(option.path()),
         Command::Staff(command) => staff::run(command)?,
+        Command::Key(command) => key::run(command)?,
         Command::Backup(options) => backup::run(options)?,
         Command::Restore(options) => restore::run(options)?,
         Command::CheckSettings { config } => {

@@ -47,6 +47,7 @@ pub fn run(Options { data, file, accept_differences }: Options) -> anyhow::Resul
         "The generated operator key is new, in {}. A key in the settings stays as it is.",
         data.path().join(data_dir::OPERATOR_KEY_FILE).display()
     );
+    println!("Keys with scopes are suspended until an admin confirms them, under Keys in the console.");
     println!(
         "Betting is paused, and withdrawals are held, until POST /api/admin/resume. The console lists what to do first."
     );

@@ -69,7 +69,8 @@ fill(
 byId("picks").after(refusal.element);
 shell.onChange(renderPicks);
 
-const feed = new LiveSocket(`/ws/color?token=${session.token}`, {
+const feed = new LiveSocket("/ws/color", {
+  protocols: ["bearer", session.token],
   onOpen: catchUp,
   onText: (text) => receive(parseJson(text)),
   onDown() {

@@ -4,6 +4,7 @@ import { account } from "./panels/account.js";
 import { actor } from "./panels/actor.js";
 import { actors } from "./panels/actors.js";
 import { controls } from "./panels/controls.js";
+import { keys } from "./panels/keys.js";
 import { log } from "./panels/log.js";
 import { payments } from "./panels/payments.js";
 import { player } from "./panels/player.js";
@@ -32,4 +33,4 @@ import { timeline } from "./panels/timeline.js";
  */
 
 /** @type {Panel[]} */
-export const PANELS = [actors, actor, search, player, timeline, payments, reports, controls, staff, log, account];
+export const PANELS = [actors, actor, search, player, timeline, payments, reports, controls, staff, keys, log, account];

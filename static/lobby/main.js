@@ -2,7 +2,8 @@ import { byId, fill, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { toastError } from "../shared/toast.js";
 import { button } from "../shared/widgets.js";
-import { signIn } from "../shell/session.js";
+import { followResetLink } from "../shell/account.js";
+import { askedCurrency, signIn } from "../shell/session.js";
 import { Shell } from "../shell/shell.js";
 import { followBalance } from "../shell/balance.js";
 import { showTransactions } from "../shell/transactions.js";
@@ -10,6 +11,13 @@ import { showTransactions } from "../shell/transactions.js";
 const shell = new Shell();
 await shell.load();
 const { site, session } = shell;
+followResetLink();
+addEventListener("hashchange", followResetLink);
+
+const currency = askedCurrency();
+for (const link of document.querySelectorAll(".games a")) {
+  if (currency && link instanceof HTMLAnchorElement) link.search = String(new URLSearchParams({ currency }));
+}
 
 const logIn = button({ class: site.demoEnabled ? "" : "primary", onclick: () => shell.signIn("login") }, "Log in");
 const register = site.registration && button({ onclick: () => shell.signIn("register") }, "Create account");
@@ -23,7 +31,7 @@ if (session) {
       : `Welcome, ${session.user.nickname}.`,
   );
   const transactions = button({ onclick: () => showTransactions(shell) }, icon("receipt"), "My transactions");
-  fill(byId("welcome-actions"), transactions, isGuest && [logIn, register]);
+  fill(byId("welcome-actions"), transactions, isGuest && !session.launched && [logIn, register]);
   const limit = h("div");
   byId("welcome-actions").after(limit);
   shell.onChange(() => fill(limit, !shell.stops.forbid() && shell.stops.limitNotice()));

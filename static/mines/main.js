@@ -3,7 +3,7 @@
 import { AmountField } from "../shared/amount-field.js";
 import { animationPause, byId, fill, h, setAttributes } from "../shared/dom.js";
 import { formatMoney, toDecimal, toMinor } from "../shared/money.js";
-import { browserStore } from "../shared/storage.js";
+import { playerStore } from "../shared/storage.js";
 import { toast } from "../shared/toast.js";
 import { fromMenu, menuItem, menuSwitch } from "../shell/menu.js";
 import { inPlayersWords, RefusalNote } from "../shell/refusals.js";
@@ -28,9 +28,10 @@ const GAME_MODE = "platform-mines";
 const EXPLOSION_MS = 750;
 
 const shell = new Shell(showHowToPlay);
-const { token } = await shell.enter("mines");
+const { token, user } = await shell.enter("mines");
 const { currency } = shell;
 const minor = (/** @type {string} */ amount) => toMinor(amount, currency.decimals);
+const store = playerStore(user.userId);
 const lastBetKey = `mines.bet.${currency.code}`;
 
 const state = {
@@ -44,7 +45,7 @@ const state = {
   exploding: false,
 };
 
-const seeds = new Seeds();
+const seeds = new Seeds(store);
 const grid = new Grid(step);
 const amount = new AmountField("Bet amount", { onChange: onBetChanged });
 const bombs = new BombPicker(onBetChanged);
@@ -172,7 +173,7 @@ function configure(config) {
     presets: config.betPresets.map(minor),
   });
   if (!isFirst) return render();
-  const last = browserStore.get(lastBetKey);
+  const last = store.get(lastBetKey);
   amount.set(minor(last?.amount ?? config.defaultBetAmount));
   if (last) bombs.set(last.minesCount);
 }
@@ -202,7 +203,7 @@ async function play() {
   const minesCount = stake === null ? null : bombs.read();
   if (stake === null || minesCount === null) return;
   const bet = { amount: toDecimal(stake, currency.decimals), minesCount };
-  if (!grant) browserStore.set(lastBetKey, bet);
+  if (!grant) store.set(lastBetKey, bet);
   const byKeyboard = document.activeElement?.matches(":focus-visible");
   await move("play", {
     gameType: GAME_MODE,

@@ -4,7 +4,6 @@ import { copyButton } from "../shared/clipboard.js";
 import { openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { randomHex } from "../shared/random.js";
-import { browserStore } from "../shared/storage.js";
 import { toast } from "../shared/toast.js";
 import { field, notice } from "../shared/widgets.js";
 
@@ -14,10 +13,16 @@ const SEED_RULE = "Use 1 to 64 unaccented letters, digits or punctuation marks."
 export class Seeds {
   #commitment = "";
   #random = randomHex(8);
+  #store;
+
+  /** @param {import("../shared/storage.js").Store} store the player's own */
+  constructor(store) {
+    this.#store = store;
+  }
 
   /** @returns {string | null} */
   get #own() {
-    return browserStore.get("mines.seed");
+    return this.#store.get("mines.seed");
   }
 
   get userSeed() {
@@ -83,7 +88,7 @@ export class Seeds {
     // Not on each key, or the valid start of an invalid seed would be kept.
     await dialog.closed;
     const seed = random.checked ? null : input.value;
-    if (seed === null || VALID_SEED.test(seed)) browserStore.set("mines.seed", seed);
+    if (seed === null || VALID_SEED.test(seed)) this.#store.set("mines.seed", seed);
     else toast(`That seed was not saved. ${SEED_RULE}`, "warn");
   }
 }

@@ -54,7 +54,7 @@ export function breakForms(limits, save) {
       const until = new Date(serverNow() + Number(select.value)).toISOString();
       if (until <= (limits[name] ?? "")) return length.setError("You already have a longer one, which cannot be shortened.");
       const title = `${label} for ${select.selectedOptions[0].text}?`;
-      const text = `You will not be able to bet in any game or currency until ${formatDeadline(until)}. Nobody can undo or shorten this, not even the casino.`;
+      const text = `You will not be able to bet in any game or currency until ${formatDeadline(until)}. You cannot undo or shorten this.`;
       if (await confirmAction({ title, text, action })) await save({ [name]: until }).catch(toastError);
     };
     const length = field(label, select, { wrapper: h("div", { class: "break-row" }, select, button({ onclick: take }, action)) });

@@ -5,6 +5,7 @@ import { byId, fill, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { formatChange } from "../shared/money.js";
 import { formatCountdown } from "../shared/time.js";
+import { messageOf } from "../shared/toast.js";
 import { button } from "../shared/widgets.js";
 import { isUnauthorized } from "../shell/session.js";
 import { showLimits } from "./limits.js";
@@ -13,38 +14,36 @@ import { Sitting } from "./sitting.js";
 
 /** @import { Shell } from "../shell/shell.js" */
 
+const PATH = "/api/user/activity";
 const TICK_MS = 1000;
-/** A win may come with no news of the balance, as when the casino's own wallet is slow. */
-const STALE_MS = 30_000;
+/** The server counts a gap of up to 30 s between two reports as play. */
+const REPORT_MS = 20_000;
 
 export class PlayMeter {
   #shell;
-  #sitting;
+  #sitting = new Sitting();
   #check;
   #time = h("strong", { id: "time-played" });
   #net = h("strong", { id: "net-result" });
-  /** @type {bigint | null} null while unknown */
-  #netResult = null;
   #checkEveryMs = 0;
-  #refreshedAt = 0;
+  #reportedAt = -Infinity;
+  #wasDue = false;
   #outdated = false;
   #refreshing = false;
-  #tokenExpired = false;
+  #refused = false;
 
-  /**
-   * @param {Shell} shell
-   * @param {string} userId
-   */
-  constructor(shell, userId) {
+  /** @param {Shell} shell */
+  constructor(shell) {
     this.#shell = shell;
-    this.#sitting = new Sitting(userId);
-    this.#check = new RealityCheck(shell, () => this.#sitting.acknowledge());
+    this.#check = new RealityCheck(shell, () => {
+      this.#sitting.acknowledge();
+      this.#report();
+    });
   }
 
-  /** Resolves once the opening result is known, so that the first bet is counted. */
+  /** Resolves once the sitting has begun, so that the first bet is counted. */
   async start() {
-    this.#sitting.tick();
-    await this.#refresh();
+    await this.#report();
     const figure = (/** @type {string} */ label, /** @type {Node} */ value) =>
       h("p", {}, h("span", { class: "label" }, label), value);
     const limits = button({ class: "quiet compact", onclick: () => showLimits(this.#shell) }, icon("sliders"), "Limits");
@@ -57,9 +56,11 @@ export class PlayMeter {
         limits,
       ),
     );
-    this.#render();
     setInterval(() => this.#tick(), TICK_MS);
-    document.addEventListener("visibilitychange", () => this.#tick());
+    document.addEventListener("visibilitychange", () => {
+      this.outdate();
+      this.#tick();
+    });
   }
 
   /** Money has moved. However fast the play, the server is asked once a tick. */
@@ -69,36 +70,55 @@ export class PlayMeter {
 
   #tick() {
     if (document.hidden) return;
-    const isNew = this.#sitting.tick();
-    if (isNew || this.#outdated || Math.abs(Date.now() - this.#refreshedAt) > STALE_MS) this.#refresh();
+    this.#sitting.tick();
     this.#render();
+    if (this.#refreshing) return;
+    if (Math.abs(Date.now() - this.#reportedAt) >= REPORT_MS) this.#report();
+    else if (this.#outdated) this.#refresh({});
   }
 
-  async #refresh() {
-    if (this.#refreshing || this.#tokenExpired) return;
+  #report() {
+    this.#reportedAt = Date.now();
+    // An answer to the reality check may be the page's last act.
+    return this.#refresh({ body: this.#sitting.count, keepalive: true });
+  }
+
+  /** @param {import("../shared/api.js").RequestOptions} options */
+  async #refresh(options) {
+    if (this.#refused) return;
     this.#refreshing = true;
     this.#outdated = false;
-    this.#refreshedAt = Date.now();
     try {
-      const activity = await api("/api/user/activity", { token: this.#shell.session?.token });
-      this.#checkEveryMs = Number(activity.realityCheckMinutes) * 60_000;
-      this.#netResult = this.#sitting.netResult(activity.netResult, this.#shell.currency);
+      const { realityCheckMinutes, sitting } = await api(PATH, { ...options, token: this.#shell.session?.token });
+      this.#checkEveryMs = realityCheckMinutes * 60_000;
+      if (sitting) this.#sitting.adopt(sitting);
+      else this.#reportedAt = -Infinity;
     } catch (error) {
-      // An open game outlives its token, and a figure that has stopped moving would mislead.
-      this.#tokenExpired = isUnauthorized(error);
-      this.#netResult = null;
+      // A figure that has stopped moving would mislead.
+      this.#sitting.results = null;
+      this.#refused = isUnauthorized(error);
+      // An open game outlives its token, but not its session.
+      if (this.#refused && !messageOf(error).includes("expired")) this.#shell.sessionEnded();
     }
     this.#refreshing = false;
     this.#render();
   }
 
   #render() {
-    const { playedMs, uncheckedMs } = this.#sitting;
-    const netResult = this.#netResult;
-    fill(this.#time, formatCountdown(playedMs - (playedMs % 1000)));
-    fill(this.#net, netResult === null ? "…" : formatChange(netResult, this.#shell.currency));
-    this.#net.className = !netResult ? "" : netResult < 0n ? "loss" : "gain";
-    if (this.#checkEveryMs > 0 && uncheckedMs >= this.#checkEveryMs) this.#check.show(playedMs, netResult);
+    const { count, uncheckedMs, results: uneven } = this.#sitting;
+    const results = uneven?.length === 0 ? [{ amount: 0n, currency: this.#shell.currency }] : uneven;
+    fill(this.#time, formatCountdown(count.playedMs - (count.playedMs % 1000)));
+    const figures = results?.map(({ amount, currency }, index) => [
+      index > 0 && " ",
+      h("span", { class: amount === 0n ? "" : amount < 0n ? "loss" : "gain" }, formatChange(amount, currency)),
+    ]);
+    fill(this.#net, figures?.flat() ?? "…");
+    const isDue = this.#checkEveryMs > 0 && uncheckedMs >= this.#checkEveryMs && !this.#shell.hasEnded;
+    const hasFallenDue = isDue && !this.#wasDue;
+    this.#wasDue = isDue;
+    // Reported at once, so that a reload does not put it off.
+    if (hasFallenDue) this.#report();
+    if (isDue) this.#check.show(count.playedMs, results);
     else this.#check.hide();
   }
 }

@@ -34,18 +34,15 @@ export class RealityCheck {
   /**
    * Opens the check, or brings it up to date.
    * @param {number} playedMs
-   * @param {bigint | null} netResult
+   * @param {import("./sitting.js").Result[] | null} results
    */
-  show(playedMs, netResult) {
-    const amount = netResult === null ? "…" : formatMoney(netResult < 0n ? -netResult : netResult, this.#shell.currency);
-    const outcome = !netResult ? "Net result" : netResult < 0n ? "You have lost" : "You are ahead by";
-    fill(
-      this.#figures,
-      stats([
-        ["You have played for", inWords(playedMs)],
-        [outcome, amount],
-      ]),
-    );
+  show(playedMs, results) {
+    /** @type {[string, string][]} */
+    const outcomes = results?.map(({ amount, currency }) => [
+      amount === 0n ? "Net result" : amount < 0n ? "You have lost" : "You are ahead by",
+      formatMoney(amount < 0n ? -amount : amount, currency),
+    ]) ?? [["Net result", "…"]];
+    fill(this.#figures, stats([["You have played for", inWords(playedMs)], ...outcomes]));
     this.#showTurn(this.#shell.runningTurn());
     this.#dialog ??= this.#open();
   }
@@ -89,7 +86,7 @@ export class RealityCheck {
       button({ onclick: () => showLimits(this.#shell) }, "Set limits or take a break"),
     );
     setTimeout(() => (answers.inert = false), UNANSWERABLE_MS);
-    const note = h("p", { class: "muted small" }, "Across all games. Bets that are still in play count as lost.");
+    const note = h("p", { class: "muted small" }, "Across all games and devices. Bets that are still in play count as lost.");
     return openDialog({ title: "Reality check", dismissible: false, content: [this.#figures, note, this.#table, answers] });
   }
 }

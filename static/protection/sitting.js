@@ -1,71 +1,50 @@
-// One sitting at the games: how long it has lasted and what it has come to. The browser keeps it, so it
-// carries on through reloads, other games and other tabs.
+// One sitting at the games: how long it has lasted and what it has come to. The server keeps it, for all the
+// player's devices together, and the page counts on between two of its answers.
 
 import { toMinor } from "../shared/money.js";
-import { browserStore } from "../shared/storage.js";
 
-/** This long away from every game begins a new sitting. */
-const AWAY_MS = 30 * 60_000;
 /** A longer gap between two ticks was time away, not play. */
 const LONGEST_TICK_MS = 5000;
 
 /**
- * @typedef {object} Stored
+ * @typedef {{amount: bigint, currency: import("../shared/money.js").Currency}} Result
+ *
+ * @typedef {object} Kept as the server has it
+ * @property {string} startedAt
  * @property {number} playedMs
- * @property {number} seenAt by this device's clock
- * @property {number} checkedAtMs `playedMs` at the last reality check
- * @property {Record<string, string>} openingResults each currency's lifetime net result when the sitting began
+ * @property {number} checkedMs `playedMs` when the last reality check was answered
+ * @property {{currency: string, decimals: number, netResult: string}[]} results
  */
 
 export class Sitting {
-  #key;
+  /** @type {{startedAt?: string, playedMs: number, checkedMs: number}} */
+  count = { playedMs: 0, checkedMs: 0 };
+  /** @type {Result[] | null} each currency that is not even; null while unknown */
+  results = null;
+  #tickedAt = Date.now();
 
-  /** @param {string} userId */
-  constructor(userId) {
-    this.#key = `sitting.${userId}`;
-  }
-
-  /** Counts the time since the last tick of any tab. Returns whether that began a new sitting. */
   tick() {
-    const stored = this.#read();
     const now = Date.now();
-    const isNew = now - stored.seenAt > AWAY_MS;
-    const playedMs = stored.playedMs + Math.max(0, Math.min(now - stored.seenAt, LONGEST_TICK_MS));
-    browserStore.set(this.#key, { ...(isNew ? fresh() : { ...stored, playedMs }), seenAt: now });
-    return isNew;
-  }
-
-  get playedMs() {
-    return this.#read().playedMs;
+    this.count.playedMs += Math.max(0, Math.min(now - this.#tickedAt, LONGEST_TICK_MS));
+    this.#tickedAt = now;
   }
 
   get uncheckedMs() {
-    const { playedMs, checkedAtMs } = this.#read();
-    return playedMs - checkedAtMs;
+    return this.count.playedMs - this.count.checkedMs;
   }
 
   acknowledge() {
-    const stored = this.#read();
-    browserStore.set(this.#key, { ...stored, checkedAtMs: stored.playedMs });
+    this.count.checkedMs = this.count.playedMs;
   }
 
-  /**
-   * The sitting's part of a lifetime net result.
-   * @param {string} lifetime
-   * @param {import("../shared/money.js").Currency} currency
-   */
-  netResult(lifetime, { code, decimals }) {
-    const stored = this.#read();
-    const opening = (stored.openingResults[code] ??= lifetime);
-    browserStore.set(this.#key, stored);
-    return toMinor(lifetime, decimals) - toMinor(opening, decimals);
-  }
-
-  /** @returns {Stored} */
-  #read() {
-    return browserStore.get(this.#key) ?? fresh();
+  /** @param {Kept} kept */
+  adopt({ startedAt, playedMs, checkedMs, results }) {
+    this.tick();
+    const own = startedAt === this.count.startedAt ? this.count : { playedMs: 0, checkedMs: 0 };
+    this.count = { startedAt, playedMs: Math.max(playedMs, own.playedMs), checkedMs: Math.max(checkedMs, own.checkedMs) };
+    this.results = results.map(({ currency: code, decimals, netResult }) => ({
+      amount: toMinor(netResult, decimals),
+      currency: { code, decimals },
+    }));
   }
 }
-
-/** @returns {Stored} */
-const fresh = () => ({ playedMs: 0, seenAt: 0, checkedAtMs: 0, openingResults: {} });

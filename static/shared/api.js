@@ -17,7 +17,7 @@ export class ApiError extends Error {
   }
 }
 
-/** @typedef {{method?: string, body?: unknown, token?: string, headers?: Record<string, string>}} RequestOptions */
+/** @typedef {{method?: string, body?: unknown, token?: string, headers?: Record<string, string>, keepalive?: boolean}} RequestOptions */
 
 /**
  * Resolves to the whole reply. The method is POST when there is a body, else GET.
@@ -25,7 +25,7 @@ export class ApiError extends Error {
  * @param {RequestOptions} [options]
  * @returns {Promise<any>}
  */
-export async function request(path, { method, body, token, headers } = {}) {
+export async function request(path, { method, body, token, headers, keepalive } = {}) {
   let response, text;
   try {
     response = await fetch(path, {
@@ -36,6 +36,7 @@ export async function request(path, { method, body, token, headers } = {}) {
         ...headers,
       },
       body: JSON.stringify(body),
+      keepalive,
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     text = await response.text();

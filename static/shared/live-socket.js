@@ -12,7 +12,6 @@ export class LiveSocket {
   /** @type {WebSocket | null} */
   #socket = null;
   #url;
-  #protocols;
   #handlers;
   #retryMs = FIRST_RETRY_MS;
   #openedAt = Infinity;
@@ -21,11 +20,9 @@ export class LiveSocket {
 
   /**
    * @param {string} path
-   * @param {SocketHandlers} handlers
-   * @param {string[]} [protocols]
+   * @param {SocketHandlers & {protocols?: string[]}} handlers
    */
-  constructor(path, handlers, protocols) {
-    this.#protocols = protocols;
+  constructor(path, handlers) {
     this.#url = `${location.origin.replace(/^http/, "ws")}${path}`;
     this.#handlers = handlers;
     const { signal } = this.#listeners;
@@ -72,7 +69,7 @@ export class LiveSocket {
   }
 
   #connect() {
-    const socket = (this.#socket = new WebSocket(this.#url, this.#protocols));
+    const socket = (this.#socket = new WebSocket(this.#url, this.#handlers.protocols));
     this.expectWithin(OPEN_TIMEOUT_MS);
     socket.onopen = () => {
       this.#openedAt = performance.now();

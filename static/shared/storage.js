@@ -1,12 +1,14 @@
 // Browser storage that never throws: in a third-party frame or a private window it may be refused.
 
-class Store {
+export class Store {
   #open;
+  #prefix;
   /** @type {Map<string, unknown>} what could not be stored, kept while the page lives */
   #fallback = new Map();
 
   /** @param {() => Storage} open */
-  constructor(open) {
+  constructor(open, owner = "") {
+    this.#prefix = `croupier.${owner}`;
     this.#open = open;
   }
 
@@ -17,7 +19,7 @@ class Store {
   get(key) {
     if (this.#fallback.has(key)) return this.#fallback.get(key);
     try {
-      return JSON.parse(this.#open().getItem(`croupier.${key}`) ?? "null");
+      return JSON.parse(this.#open().getItem(this.#prefix + key) ?? "null");
     } catch {
       return null;
     }
@@ -30,8 +32,8 @@ class Store {
    */
   set(key, value) {
     try {
-      if (value === null) this.#open().removeItem(`croupier.${key}`);
-      else this.#open().setItem(`croupier.${key}`, JSON.stringify(value));
+      if (value === null) this.#open().removeItem(this.#prefix + key);
+      else this.#open().setItem(this.#prefix + key, JSON.stringify(value));
       this.#fallback.delete(key);
       return true;
     } catch {
@@ -45,3 +47,9 @@ class Store {
 export const browserStore = new Store(() => localStorage);
 /** This tab's alone. */
 export const tabStore = new Store(() => sessionStorage);
+
+/**
+ * One player's part of `browserStore`, so that nothing of theirs passes to the next account.
+ * @param {string} userId
+ */
+export const playerStore = (userId) => new Store(() => localStorage, `${userId}.`);

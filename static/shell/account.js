@@ -1,18 +1,67 @@
-// The forms for logging in, registering and changing currency.
+// The forms for logging in, registering and choosing a password, and changing currency.
 
+import { api, ApiError } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
 import { fill, h } from "../shared/dom.js";
-import { messageOf, toastError } from "../shared/toast.js";
+import { tabStore } from "../shared/storage.js";
+import { messageOf, toast, toastError } from "../shared/toast.js";
 import { button, field, notice } from "../shared/widgets.js";
-import { signIn } from "./session.js";
+import { askedCurrency, inCurrency, remember, signIn, storedSession } from "./session.js";
 
 /** @import { Session, Site } from "./session.js" */
 /** @typedef {"login" | "register"} Mode */
+/** @typedef {{label: string, autocomplete: string, hint?: string}} Entry */
 
 const WORDS = {
-  login: { title: "Log in", other: "New here?" },
-  register: { title: "Create account", other: "Have an account?" },
+  login: {
+    title: "Log in",
+    other: "New here?",
+    toGuest: "Your guest balance and open rounds stay behind.",
+  },
+  register: {
+    title: "Create account",
+    other: "Have an account?",
+    toGuest: "You keep your balance and your open rounds.",
+  },
 };
+const USERNAME = { label: "Username", autocomplete: "username" };
+const PASSWORD = { label: "Password", autocomplete: "current-password" };
+const NEW_PASSWORD = { label: "New password", autocomplete: "new-password", hint: "At least 8 characters." };
+
+/**
+ * @param {Record<string, Entry>} entries named as in the API
+ * @param {string} action
+ * @param {(values: Record<string, string>) => Promise<unknown>} send
+ */
+function credentialsForm(entries, action, send) {
+  const fields = new Map(
+    Object.entries(entries).map(([name, { label, autocomplete, hint }], index) => {
+      const kind = autocomplete === "username" ? { autocapitalize: "none", spellcheck: "false" } : { type: "password" };
+      const input = h("input", { class: "input", autocomplete, required: true, autofocus: index === 0, ...kind });
+      return [name, field(label, input, { hint })];
+    }),
+  );
+  const problem = h("div", { role: "alert", hidden: true });
+  const submit = button({ type: "submit", class: "primary large" }, action);
+  /** @param {SubmitEvent} event */
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    submit.disabled = true;
+    problem.hidden = true;
+    try {
+      await send(Object.fromEntries([...fields].map(([name, { control }]) => [name, control.value])));
+    } catch (error) {
+      const culprit = error instanceof ApiError ? fields.get(error.reply?.field) : undefined;
+      culprit?.setError(messageOf(error));
+      problem.hidden = Boolean(culprit);
+      fill(problem, !culprit && notice("bad", messageOf(error)));
+      (culprit ?? [...fields.values()].pop())?.control.focus();
+    }
+    submit.disabled = false;
+  };
+  const elements = [...fields.values()].map(({ element }) => element);
+  return h("form", { class: "stack", onsubmit }, elements, problem, submit);
+}
 
 /**
  * Resolves to the new session, or to null when dismissed.
@@ -33,59 +82,42 @@ export function askToSignIn(site, mode) {
       { type: "button", class: "link", onclick: () => finish(askToSignIn(site, other)) },
       WORDS[other].title,
     );
+    const { title, toGuest } = WORDS[mode];
+    const password = mode === "login" ? PASSWORD : { ...NEW_PASSWORD, label: PASSWORD.label };
     const dialog = openDialog({
-      title: WORDS[mode].title,
+      title,
       content: [
-        credentialsForm(mode, finish),
+        storedSession()?.user.kind === "guest" && h("p", { class: "muted" }, toGuest),
+        credentialsForm({ username: USERNAME, password }, title, (values) => signIn(mode, values).then(finish)),
         site.registration && h("p", { class: "muted" }, `${WORDS[mode].other} `, swap),
+        mode === "login" && h("p", { class: "muted small" }, "Forgotten your password? Support can send you a link."),
       ],
     });
     dialog.closed.then(() => resolve(null));
   });
 }
 
-/**
- * @param {Mode} mode
- * @param {(session: Session) => void} onSignedIn
- */
-function credentialsForm(mode, onSignedIn) {
-  const username = h("input", {
-    class: "input",
-    autocomplete: "username",
-    autocapitalize: "none",
-    spellcheck: "false",
-    required: true,
-    autofocus: true,
+/** @param {Session} session */
+export function changePassword(session) {
+  const entries = { currentPassword: { ...PASSWORD, label: "Current password" }, newPassword: NEW_PASSWORD };
+  const form = credentialsForm(entries, "Change password", async (body) => {
+    remember({ ...session, ...(await api("/api/user/password", { method: "PUT", token: session.token, body })) });
+    reloadSaying("Your password is changed.");
   });
-  const password = h("input", {
-    class: "input",
-    type: "password",
-    autocomplete: mode === "login" ? "current-password" : "new-password",
-    required: true,
+  const note = h("p", { class: "muted" }, "This logs you out on every other device.");
+  openDialog({ title: "Change password", content: [note, form] });
+}
+
+/** If the address is a reset link from support, asks for the new password. */
+export function followResetLink() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("reset");
+  if (!token) return;
+  history.replaceState(history.state, "", location.pathname + location.search);
+  const form = credentialsForm({ newPassword: NEW_PASSWORD }, "Set password", async (values) => {
+    await signIn("password-reset", { ...values, token });
+    reloadSaying("Your password is set.");
   });
-  const problem = h("div", { role: "alert", hidden: true });
-  const submit = button({ type: "submit", class: "primary large" }, WORDS[mode].title);
-  /** @param {SubmitEvent} event */
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    submit.disabled = true;
-    try {
-      onSignedIn(await signIn(mode, { body: { username: username.value.trim(), password: password.value } }));
-    } catch (error) {
-      problem.hidden = false;
-      fill(problem, notice("bad", messageOf(error)));
-      password.focus();
-    }
-    submit.disabled = false;
-  };
-  return h(
-    "form",
-    { class: "stack", onsubmit },
-    field("Username", username).element,
-    field("Password", password, { hint: mode === "register" ? "At least 8 characters." : undefined }).element,
-    problem,
-    submit,
-  );
+  openDialog({ title: "Choose a new password", content: form });
 }
 
 /**
@@ -93,23 +125,25 @@ function credentialsForm(mode, onSignedIn) {
  * @param {Session} session
  * @param {string} currency
  */
-export function switchCurrency({ token }, currency) {
-  signIn("currency", { token, body: { currency } }).then(() => location.reload(), toastError);
+export function switchCurrency(session, currency) {
+  inCurrency(session, currency).then((switched) => {
+    remember(switched);
+    const url = new URL(location.href);
+    if (askedCurrency()) url.searchParams.set("currency", currency);
+    history.replaceState(history.state, "", url);
+    location.reload();
+  }, toastError);
 }
 
-/**
- * @param {Site} site
- * @param {Session} session
- */
-export function chooseCurrency(site, session) {
-  const options = site.currencies.map(({ code }) =>
-    button({ "aria-pressed": code === session.user.currency, onclick: () => switchCurrency(session, code) }, code),
-  );
-  openDialog({
-    title: "Currency",
-    content: [
-      h("p", { class: "muted" }, "You have a separate balance in each currency. Nothing is converted."),
-      h("div", { class: "tiles" }, options),
-    ],
-  });
+/** @param {string} message */
+function reloadSaying(message) {
+  tabStore.set("reloadedFor", message);
+  location.reload();
+}
+
+/** Says what the page was reloaded for. */
+export function sayWhyReloaded() {
+  const message = tabStore.get("reloadedFor");
+  tabStore.set("reloadedFor", null);
+  if (message) toast(message, "good");
 }

@@ -17,16 +17,13 @@ export function followBalance(shell) {
     // A seat outlives the token that paid for it, and must not be covered.
     setTimeout(() => shell.runningTurn() ?? shell.sessionEnded(), END_NOTICE_MS);
   };
-  const feed = new LiveSocket(
-    "/ws/balance",
-    {
-      onText: (text) => shell.setBalance(JSON.parse(text)),
-      onDown(code) {
-        if (code === SESSION_ENDED) return end();
-        // A browser does not say why a WebSocket was refused; this finds out whether it was the token.
-        if (navigator.onLine) api("/api/user/profile", { token }).catch((error) => isUnauthorized(error) && end());
-      },
+  const feed = new LiveSocket("/ws/balance", {
+    protocols: ["bearer", token],
+    onText: (text) => shell.setBalance(JSON.parse(text)),
+    onDown(code) {
+      if (code === SESSION_ENDED) return end();
+      // A browser does not say why a WebSocket was refused; this finds out whether it was the token.
+      if (navigator.onLine) api("/api/user/profile", { token }).catch((error) => isUnauthorized(error) && end());
     },
-    ["bearer", token],
-  );
+  });
 }

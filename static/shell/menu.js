@@ -4,8 +4,10 @@ import { showLimits } from "../protection/limits.js";
 import { confirmAction, openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
-import { chooseCurrency } from "./account.js";
-import { forgetSession } from "./session.js";
+import { toastError } from "../shared/toast.js";
+import { changePassword } from "./account.js";
+import { chooseCurrency } from "./currencies.js";
+import { signOut } from "./session.js";
 import { showTransactions } from "./transactions.js";
 
 /** @import { IconName } from "../shared/icons.js" */
@@ -56,7 +58,8 @@ export function menuSwitch(name, label, checked, onChange) {
  * @param {GameMenu} gameMenu
  */
 export function openMenu(shell, session, { avatar, underName, items = [] }) {
-  const { nickname, kind } = session.user;
+  const { nickname } = session.user;
+  const kind = session.launched ? "operator" : session.user.kind;
   const { site } = shell;
   const returnUrl = shell.returnUrl;
   const profile = h(
@@ -79,6 +82,7 @@ export function openMenu(shell, session, { avatar, underName, items = [] }) {
       !site.operatorWallet &&
       site.currencies.length > 1 &&
       menuItem("wallet", "Change currency", () => chooseCurrency(site, session)),
+    kind === "registered" && menuItem("lock", "Change password", () => changePassword(session)),
     kind === "guest" && menuItem("login", "Log in", () => shell.signIn("login")),
     kind === "guest" && site.registration && menuItem("user", "Create account", () => shell.signIn("register")),
     kind !== "operator" && menuItem("logout", "Log out", () => logOut(session)),
@@ -99,13 +103,12 @@ export function openMenu(shell, session, { avatar, underName, items = [] }) {
 }
 
 /** @param {Session} session */
-async function logOut({ user }) {
+async function logOut(session) {
   const question = {
     title: "Log out?",
     text: "A guest has no password, so you cannot come back to this balance.",
     action: "Log out",
   };
-  if (user.kind === "guest" && !(await confirmAction(question))) return;
-  forgetSession();
-  location.assign("/");
+  if (session.user.kind === "guest" && !(await confirmAction(question))) return;
+  signOut(session).then(() => location.assign("/"), toastError);
 }

@@ -1,6 +1,11 @@
-// Who is playing: the stored token, launch links, and the calls that sign a player in.
+// Who is playing: where the session is kept, and the calls that open and end one.
+//
+// An account's session is the browser's, shared by its tabs. A launch belongs to one tab or frame, so that it neither
+// replaces nor outlives an account. It is also pinned to the page's entry in the history, which no other frame shares
+// and which a browser that refuses storage still keeps.
 
 import { api, ApiError, request } from "../shared/api.js";
+import { randomHex } from "../shared/random.js";
 import { browserStore, tabStore } from "../shared/storage.js";
 
 /**
@@ -12,7 +17,14 @@ import { browserStore, tabStore } from "../shared/storage.js";
  * @property {string} balance
  * @property {"guest" | "registered" | "operator"} kind
  *
- * @typedef {{token: string, user: User, returnUrl?: string}} Session
+ * @typedef {{token: string, user: User, launched?: boolean, returnUrl?: string}} Session
+ *
+ * @typedef {object} Holding what the player has in one currency
+ * @property {string} currency
+ * @property {number} decimals
+ * @property {string} balance
+ * @property {string | null} lastPlayedAt
+ * @property {{game: Game, count: number, staked: string}[]} openRounds
  *
  * @typedef {object} SiteCurrency
  * @property {string} code
@@ -31,26 +43,52 @@ import { browserStore, tabStore } from "../shared/storage.js";
  * @property {{rakePercent: string, turnSeconds: number, graceSeconds: number, maxTurns: number}} monopoly
  */
 
+export const DEMO = "DEMO";
 const GAME_MODES = { mines: "platform-mines", color: "color", monopoly: "monopoly" };
 
 /** @typedef {keyof typeof GAME_MODES} Game */
 
-/**
- * A launch belongs to its tab, so that it neither replaces nor outlives an account signed in here.
- * @returns {Session | null}
- */
-export const storedSession = () => tabStore.get("launch") ?? browserStore.get("session");
+const isFramed = window.top !== window;
+/** The frames of one page share its tab's storage, so each goes by its name. */
+const launchKey = () => (isFramed ? `launch.${window.name}` : "launch");
+
+/** @returns {Session | null} */
+export const storedSession = () => history.state?.session ?? tabStore.get(launchKey()) ?? browserStore.get("session");
+
+/** @param {Session | null} session */
+const pin = (session) => history.replaceState({ ...history.state, session }, "");
 
 /** @param {Session} session */
-function remember(session) {
-  if (session.user.kind === "operator") return tabStore.set("launch", session);
-  tabStore.set("launch", null);
-  return browserStore.set("session", session);
+export function remember(session) {
+  if (session.launched && isFramed) window.name ||= `croupier-${randomHex(8)}`;
+  if (!session.launched) leaveLaunch();
+  const isStored = session.launched ? tabStore.set(launchKey(), session) : browserStore.set("session", session);
+  if (session.launched || !isStored) pin(session);
+  if (!isStored) addEventListener("click", carryAlong);
+  return session;
 }
 
-export function forgetSession() {
-  if (tabStore.get("launch")) tabStore.set("launch", null);
-  else browserStore.set("session", null);
+/**
+ * Without storage, a link to another of our pages takes this page's entry in the history with it.
+ * @param {MouseEvent} event
+ */
+function carryAlong(event) {
+  const link = /** @type {Element} */ (event.target).closest("a");
+  if (!link || link.target || link.origin !== location.origin || event.defaultPrevented) return;
+  event.preventDefault();
+  history.replaceState(history.state, "", link.href);
+  location.reload();
+}
+
+export function leaveLaunch() {
+  tabStore.set(launchKey(), null);
+  pin(null);
+}
+
+/** @param {Session} session */
+export function forgetSession({ token }) {
+  leaveLaunch();
+  if (browserStore.get("session")?.token === token) browserStore.set("session", null);
 }
 
 /** @param {unknown} error */
@@ -58,12 +96,17 @@ export const isUnauthorized = (error) => error instanceof ApiError && error.stat
 
 export const isLaunchLink = () => new URLSearchParams(location.search).has("authToken");
 
+/** The currency that the page's address asks for. */
+export const askedCurrency = () =>
+  new URLSearchParams(location.search).get("currency")?.trim().toUpperCase() || undefined;
+
 /**
  * Trades the launch link in the address bar for a session.
  * @param {Game} game
- * @returns {Promise<Session>}
  */
 export async function redeemLaunchLink(game) {
+  // The link may be another player's, so the earlier launch goes even if this one fails.
+  leaveLaunch();
   const url = new URL(location.href);
   const [operator, authToken, currency] = ["operator", "authToken", "currency"].map((name) => {
     const value = url.searchParams.get(name);
@@ -72,10 +115,10 @@ export async function redeemLaunchLink(game) {
   });
   const body = { operator, auth_token: authToken, currency, game_mode: GAME_MODES[game] };
   const { data: token, returnUrl } = await request("/api/auth", { body });
-  const session = { token, returnUrl, user: await api("/api/user/profile", { token }) };
-  // The link is a credential: out of the address bar, unless a reload would then have nothing to go on.
-  if (remember(session)) history.replaceState(null, "", url);
-  return session;
+  const user = await api("/api/user/profile", { token });
+  // The link is a credential.
+  history.replaceState(history.state, "", url);
+  return remember({ token, user, launched: true, returnUrl });
 }
 
 /**
@@ -87,12 +130,49 @@ export async function withFreshProfile(session) {
 }
 
 /**
- * @param {"guest" | "login" | "register" | "currency"} route
- * @param {{body?: object, token?: string}} [options]
+ * @param {Session} session
+ * @param {string} currency
  * @returns {Promise<Session>}
  */
-export async function signIn(route, options) {
-  const session = await api(`/api/auth/${route}`, { method: "POST", ...options });
-  remember(session);
-  return session;
+export async function inCurrency(session, currency) {
+  return { ...session, ...(await api("/api/auth/currency", { token: session.token, body: { currency } })) };
+}
+
+/**
+ * @param {Session} session
+ * @returns {Promise<Holding[]>} the one last played first
+ */
+export const holdingsOf = ({ token }) => api("/api/user/balances", { token });
+
+/**
+ * The currency last played, or for a player who has never staked, one in which they have real money.
+ * @param {Session} session
+ */
+async function inLastCurrency(session) {
+  const holdings = await holdingsOf(session);
+  const last = holdings.find((held) => held.lastPlayedAt || (held.currency !== DEMO && /[1-9]/.test(held.balance)));
+  return last && last.currency !== session.user.currency ? inCurrency(session, last.currency) : session;
+}
+
+/**
+ * @param {"guest" | "login" | "register" | "password-reset"} route
+ * @param {object} [fields]
+ */
+export async function signIn(route, fields) {
+  const currency = askedCurrency();
+  // A guest who registers becomes the account.
+  const token = route === "register" ? storedSession()?.token : undefined;
+  /** @type {Session} */
+  const session = await api(`/api/auth/${route}`, { token, body: { ...fields, currency } });
+  const isReturning = !currency && (route === "login" || route === "password-reset");
+  // The last currency may have been turned off since, which must not keep the player out.
+  return remember(isReturning ? await inLastCurrency(session).catch(() => session) : session);
+}
+
+/** @param {Session} session */
+export async function signOut(session) {
+  await api("/api/auth/logout", { method: "POST", token: session.token }).catch((error) => {
+    if (!isUnauthorized(error)) throw error;
+  });
+  forgetSession(session);
 }

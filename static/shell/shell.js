@@ -7,19 +7,12 @@ import { drawIcons, icon } from "../shared/icons.js";
 import { formatAmount, toMinor } from "../shared/money.js";
 import { toastError } from "../shared/toast.js";
 import { button, iconButton } from "../shared/widgets.js";
-import { askToSignIn } from "./account.js";
+import { askToSignIn, sayWhyReloaded } from "./account.js";
+import { findSession, WrongCurrency } from "./admission.js";
 import { openMenu } from "./menu.js";
 import { Payments } from "./payments.js";
 import { inPlayersWords } from "./refusals.js";
-import {
-  forgetSession,
-  isLaunchLink,
-  isUnauthorized,
-  redeemLaunchLink,
-  signIn,
-  storedSession,
-  withFreshProfile,
-} from "./session.js";
+import { askedCurrency, DEMO, isLaunchLink, isUnauthorized, signIn, storedSession } from "./session.js";
 import { Stops } from "./stops.js";
 import { guardTaps } from "./taps.js";
 
@@ -40,6 +33,7 @@ export class Shell {
   };
   /** @type {Session | null} */
   session = null;
+  hasEnded = false;
   balance = 0n;
   stops = new Stops(this, () => this.#changed());
   payments = new Payments(this, () => this.#changed());
@@ -51,7 +45,6 @@ export class Shell {
   #meter;
   /** @type {(() => void) | undefined} */
   #onHelp;
-  #hasEnded = false;
   /** @type {(() => void)[]} */
   #listeners = [];
   #notices = h("div", { class: "page notices stack tight", role: "status" });
@@ -64,6 +57,7 @@ export class Shell {
     this.#onHelp = onHelp;
     drawIcons();
     guardTaps();
+    addEventListener("storage", () => this.#checkAfterOtherTab());
     byId("topbar").after(this.#notices);
     byId("topbar").append(this.#banner);
     if (byId("main").hidden) byId("main").after(this.#gate);
@@ -76,10 +70,11 @@ export class Shell {
   async load(game) {
     try {
       this.site = await this.persist(() => api("/api/site"));
-      this.session = await this.persist(() => this.#findSession(game));
+      this.session = await this.persist(() => findSession(this.site, game));
     } catch (error) {
       await this.#stop(error);
     }
+    sayWhyReloaded();
     this.#drawHeader();
   }
 
@@ -88,14 +83,14 @@ export class Shell {
    * @param {Game} game
    */
   async enter(game) {
-    const hadAccount = storedSession()?.user.kind === "registered";
+    const hadAccount = storedSession()?.user.kind === "registered" && !storedSession()?.launched;
     await this.load(game);
-    if (!this.session && this.site.demoEnabled && !hadAccount) {
+    if (!this.session && this.site.demoEnabled && !hadAccount && (askedCurrency() ?? DEMO) === DEMO) {
       this.session = await this.persist(() => signIn("guest")).catch((error) => this.#stop(error));
     }
     this.session ??= await this.#demandLogin(hadAccount);
     this.#drawHeader();
-    this.#meter = new PlayMeter(this, this.session.user.userId);
+    this.#meter = new PlayMeter(this);
     await Promise.all([this.#meter.start(), this.followAccount()]);
     return this.session;
   }
@@ -114,7 +109,7 @@ export class Shell {
 
   /** Swaps the loading screen for the game. */
   reveal() {
-    if (this.#hasEnded) return;
+    if (this.hasEnded) return;
     this.#gate.remove();
     byId("main").hidden = false;
   }
@@ -141,8 +136,11 @@ export class Shell {
 
   /** Tells the player that their token no longer works. */
   sessionEnded() {
-    this.#hasEnded = true;
-    if (storedSession()?.user.kind === "operator") {
+    this.hasEnded = true;
+    const [own, stored] = [this.session, storedSession()];
+    // A new password, or a guest's new account, gives the same player a new token.
+    if (own && stored?.user.userId === own.user.userId && stored.token !== own.token) location.reload();
+    else if (stored?.launched) {
       this.showGate(
         "Your session has ended",
         "Open the game again from your casino. Any open round is waiting for you.",
@@ -191,7 +189,7 @@ export class Shell {
 
   /** @param {boolean} connected */
   setConnected(connected) {
-    if (connected) fill(this.#banner);
+    if (connected || this.hasEnded) fill(this.#banner);
     else if (!this.#banner.hasChildNodes())
       fill(this.#banner, h("p", {}, h("span", { class: "spinner" }), "Reconnecting…"));
   }
@@ -232,19 +230,9 @@ export class Shell {
     if (await askToSignIn(this.site, mode)) location.reload();
   }
 
-  /** @param {Game} [game] */
-  async #findSession(game) {
-    if (game && isLaunchLink()) return redeemLaunchLink(game);
-    const stored = storedSession();
-    if (!stored || (stored.user.kind === "guest" && !this.site.demoEnabled)) return null;
-    try {
-      return await withFreshProfile(stored);
-    } catch (error) {
-      // A casino's player must not carry on as a guest without noticing.
-      if (!isUnauthorized(error) || (game && stored.user.kind === "operator")) throw error;
-      forgetSession();
-      return null;
-    }
+  /** Another tab may have ended this page's session. */
+  #checkAfterOtherTab() {
+    if (this.session && this.session.token !== storedSession()?.token) this.api("/api/user/profile").catch(() => {});
   }
 
   /**
@@ -256,7 +244,7 @@ export class Shell {
       /** @param {import("./account.js").Mode} mode */
       const ask = (mode) => askToSignIn(this.site, mode).then((session) => session && resolve(session));
       this.showGate(
-        "Log in to play",
+        askedCurrency() ? `Log in to play in ${askedCurrency()}` : "Log in to play",
         expired ? "Your session has ended. Any open round is waiting for you." : "You need an account to play here.",
         button({ class: "primary", onclick: () => ask("login") }, "Log in"),
         this.site.registration && button({ onclick: () => ask("register") }, "Create account"),
@@ -269,7 +257,8 @@ export class Shell {
    * @returns {Promise<never>} never settles, since the page cannot go on
    */
   #stop(error) {
-    if (!isUnauthorized(error))
+    if (error instanceof WrongCurrency) this.showGate(error.title, error.message);
+    else if (!isUnauthorized(error))
       this.showGate(
         "The game cannot start",
         inPlayersWords(error),

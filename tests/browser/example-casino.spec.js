@@ -28,8 +28,10 @@ const test = base.extend({
       const port = await freePort();
       const home = `http://127.0.0.1:${port}/`;
       const wallet = ownWallet ? { WALLET__CALLBACK_URL: `${home}wallet`, WALLET__CALLBACK_SECRET: SECRET } : {};
-      const croupier = await openCasino({ OPERATOR__KEY: "key", ...wallet });
-      const env = { PORT: port, CROUPIER_URL: croupier.origin, CROUPIER_OPERATOR__KEY: "key" };
+      const croupier = await openCasino(wallet);
+      const scopes = ownWallet ? ["launch"] : ["launch", "cashier"];
+      const { key } = await croupier.call("POST", "/api/admin/keys", { name: "example", scopes });
+      const env = { PORT: port, CROUPIER_URL: croupier.origin, CASINO_KEY: key };
       if (ownWallet) env.CROUPIER_WALLET__CALLBACK_SECRET = SECRET;
       example = spawn(process.execPath, [SCRIPT], { env, stdio: ["ignore", "pipe", "inherit"] });
       await once(example.stdout, "data");
@@ -68,7 +70,7 @@ test("the example casino plays a round on its own wallet", async ({ page, openEx
   const { home, croupier } = await openExample({ ownWallet: true });
   await expectBalance(page, await playOneRound(page, home));
   await expect(page.getByRole("button", { name: "Bring it back" })).toBeHidden();
-  await expect.poll(async () => (await croupier.call("GET", "/api/admin/payments", undefined, "key")).queued).toBe(0);
+  await expect.poll(async () => (await croupier.call("GET", "/api/admin/payments")).queued).toBe(0);
 });
 
 test("the example wallet keeps the rules that the guide asks of a wallet", () => {

@@ -21,7 +21,7 @@ async function loseOnce(page) {
 
 const asChange = (cents) => `${cents < 0 ? "\u2212" : "+"}${(Math.abs(cents) / 100).toFixed(2)} USD`;
 
-test("time and net result carry through a deposit, a reload and other games, until a long absence", async ({
+test("time and net result carry through a deposit, a reload and other games", async ({
   page,
   casino,
 }) => {
@@ -40,10 +40,6 @@ test("time and net result carry through a deposit, a reload and other games, unt
     await expect(page.locator("#net-result")).toHaveText(asChange(net));
     await expect(page.locator("#time-played")).toHaveText(/^[2-4]:\d\d$/);
   }
-
-  await page.clock.fastForward("31:00");
-  await expect(page.locator("#net-result")).toHaveText("0.00 USD");
-  await expect(page.locator("#time-played")).toHaveText(/^0:\d\d$/);
 });
 
 test("a player sets a limit, is refused by it, and must wait to raise it", async ({ page, casino }) => {

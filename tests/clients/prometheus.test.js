@@ -18,7 +18,10 @@ test("promtool accepts /metrics, with a round played", async (t) => {
   await call("step", { cellPosition: 1 });
   socket.close();
 
-  const input = await (await fetch(`${server.url}/metrics`, { headers: { Authorization: `Bearer ${KEY}` } })).text();
+  const send = (path, key, options) => fetch(server.url + path, { headers: { Authorization: `Bearer ${key}` }, ...options });
+  const body = JSON.stringify({ name: "prometheus", scopes: ["metrics"] });
+  const { data } = await (await send("/api/admin/keys", KEY, { method: "POST", body })).json();
+  const input = await (await send("/metrics", data.key)).text();
   assert.match(input, /^croupier_rounds_total\{game="mines",currency="DEMO"\} 1$/m);
   execFileSync("promtool", ["check", "metrics"], { input });
 });

@@ -129,6 +129,12 @@ impl Tx<'_> {
 }
 
 impl Roster<'_> {
+    /// # Errors
+    /// Storage fails.
+    pub fn log_key_rotation(&mut self, author: &Author) -> Result<(), StaffError> {
+        Ok(author.append(self.db, self.now, "key.rotate", "key:operator key", (), "a new key")?)
+    }
+
     /// Adds an account that the link `link_hash` will give its password.
     ///
     /// # Errors

@@ -5,6 +5,7 @@ import { messageOf, toast } from "../../shared/toast.js";
 import { button, notice } from "../../shared/widgets.js";
 import { formDialog, REASON } from "../forms.js";
 import { badge, card, facts, playerPath } from "../parts.js";
+import { accessButtons } from "../player/access.js";
 import { requireSameRestrictions, restrictions } from "../player/restrictions.js";
 import { PLAYER_SECTIONS } from "../sections.js";
 import { admin, may } from "../session.js";
@@ -67,9 +68,10 @@ export const player = {
       ["Account", KINDS[player.kind]],
       ["Standing", standing(player)],
     ]);
+    const actions = may("assist") && [blockButton(player, reload), ...accessButtons(player, reload)];
     return [
       restrictions(player),
-      h("div", { class: "columns" }, card(player.nickname, may("assist") && blockButton(player, reload), about), first),
+      h("div", { class: "columns" }, card(player.nickname, actions, about), first),
       ...rest,
     ];
   },

@@ -1,14 +1,13 @@
 // Staff accounts.
 
-import { copyButton } from "../../shared/clipboard.js";
-import { openDialog } from "../../shared/dialog.js";
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
-import { button, dataTable, field } from "../../shared/widgets.js";
+import { button, dataTable } from "../../shared/widgets.js";
 import { editing } from "../edits.js";
 import { moment } from "../format.js";
 import { formDialog, OPTIONAL_REASON } from "../forms.js";
 import { badge, card, facts } from "../parts.js";
+import { showSecret } from "../secret.js";
 import { admin, session } from "../session.js";
 
 /** @typedef {{name: string, role: string, disabled: boolean, hasPassword: boolean, hasTotp: boolean, createdAt: string}} Member */
@@ -28,18 +27,7 @@ const ROLE = { name: "role", label: "Role", options: ROLES.map(([role]) => [role
 function showLink({ member, setupUrl }) {
   // The address in this browser is right even behind a proxy that the server was not told of.
   const link = `${location.origin}/console${new URL(setupUrl).hash}`;
-  const input = h("input", { class: "input code", readonly: true, value: link });
-  const wrapper = h(
-    "div",
-    { class: "row" },
-    input,
-    copyButton("Copy the link", () => link),
-  );
-  const hint = "Send it privately. It works once, for 24 hours, and is not shown again.";
-  openDialog({
-    title: `${member.name} chooses a password`,
-    content: field("Set-up link", input, { wrapper, hint }).element,
-  });
+  showSecret({ title: `${member.name} chooses a password`, label: "Set-up link", kind: "link", value: link });
 }
 
 /**

@@ -14,6 +14,7 @@ import { requireSameRestrictions } from "./restrictions.js";
 /** @type {Record<string, string>} */
 const PERIODS = { dailyLoss: "Daily", weeklyLoss: "Weekly", monthlyLoss: "Monthly" };
 const BREAKS = { timeoutUntil: "Time-out", excludedUntil: "Exclusion" };
+const ANNULMENT_MS = 7 * 86_400_000;
 
 /** @param {Omit<Limit, "amount">} one */
 const sameAs = (one) => (/** @type {Omit<Limit, "amount">} */ other) =>
@@ -83,7 +84,7 @@ export async function limits({ player, reload }) {
   const startBreak = () =>
     formDialog({
       title: `Time-out or exclusion: ${player.nickname}`,
-      text: "Stakes stop at once, in every currency. Nobody can undo or shorten this.",
+      text: "Stakes stop at once, in every currency. Only an admin can annul this, and it then runs for 7 more days.",
       fields: [
         { name: "kind", label: "Kind", options: Object.entries(BREAKS) },
         { name: "until", label: "Until", hint: "In your time zone.", attributes: { type: "datetime-local" } },
@@ -93,6 +94,33 @@ export async function limits({ player, reload }) {
       danger: true,
       submit: ({ kind, until, reason }) =>
         save({ reason, [kind]: new Date(until).toISOString() }).catch(blame(kind, "until")),
+    });
+
+  const longBreaks = player.restrictions.filter(
+    ({ until }) => until && Date.parse(until) > Date.parse(standing.serverTime) + ANNULMENT_MS,
+  );
+  const parties = [...new Set(longBreaks.map(({ setBy }) => setBy))];
+  const annul = () =>
+    formDialog({
+      title: `Annul a break: ${player.nickname}`,
+      text: "For a break that was never meant, such as one set with a stolen token. It runs for 7 more days. If the account was stolen, end its sessions too.",
+      fields: [
+        {
+          name: "setBy",
+          label: "Set by",
+          value: parties.length > 1 ? "" : parties[0],
+          options: parties.map((party) => [party, `The ${party}`]),
+        },
+        REASON,
+      ],
+      action: "End it in 7 days",
+      danger: true,
+      submit: async (body) => {
+        await requireSameRestrictions(player, ({ until }) => until !== null, reload);
+        await admin(`${playerPath(player.playerId)}/breaks/annul`, { body });
+        toast("It ends in 7 days", "good");
+        reload();
+      },
     });
 
   /** @param {Limit} row */
@@ -113,6 +141,7 @@ export async function limits({ player, reload }) {
     currency && [
       button({ class: "compact", onclick: () => setLimit(currency) }, "Set a limit"),
       button({ class: "compact", onclick: startBreak }, "Time-out or exclusion"),
+      may("configure") && parties.length > 0 && button({ class: "compact", onclick: annul }, "Annul a break"),
     ],
     dataTable({
       label: "Loss limits",

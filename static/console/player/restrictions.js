@@ -1,7 +1,7 @@
 // What stops or limits a player's stakes, and why. It heads their page.
 
 import { h } from "../../shared/dom.js";
-import { formatDeadline } from "../../shared/time.js";
+import { formatUntil } from "../../shared/time.js";
 import { notice } from "../../shared/widgets.js";
 import { requireUnchanged } from "../edits.js";
 import { LIMIT_NAMES, moment, money } from "../format.js";
@@ -13,7 +13,7 @@ import { admin } from "../session.js";
 /** @param {Restriction} restriction */
 function headline({ kind, until, amount, currency }) {
   if (amount && currency) return `${LIMIT_NAMES[kind]} of ${money(amount, currency)}.`;
-  return until ? `${LIMIT_NAMES[kind]} until ${formatDeadline(until)}.` : "Blocked.";
+  return until ? `${LIMIT_NAMES[kind]} ${formatUntil(until)}.` : "Blocked.";
 }
 
 /** @param {PlayerFile} player */

@@ -1,11 +1,11 @@
-//! Nothing that was taken away after a backup comes back with it.
+//! Nothing that was taken away comes back: not with a backup, and not a key that was replaced.
 
 use std::path::Path;
 
 use tempfile::TempDir;
 
 use super::*;
-use crate::support::croupier;
+use crate::support::{Process, croupier};
 
 /// What the command printed, as `Ok` if it succeeded.
 fn run(words: &[&str], folder: &Path) -> Result<String, String> {
@@ -33,6 +33,8 @@ async fn a_restore_ends_sessions_and_links_and_suspends_keys() {
     use_reset_link(&casino, &reset, PASSWORD).await.refused(400, "expired");
     casino.get("/api/operator/players/p", &key).await.refused(401, "suspended");
     assert_eq!(casino.get("/api/admin/keys", OPERATOR_KEY).await.data()[0]["suspended"], true);
+    let controls = casino.get("/api/admin/controls", OPERATOR_KEY).await.data();
+    assert_eq!(controls["restore"]["suspendedKeys"], 2);
 
     let confirm = format!("/api/admin/keys/{id}/confirm");
     casino.post(&confirm, &key, "").await.refused(401, "suspended");
@@ -42,4 +44,28 @@ async fn a_restore_ends_sessions_and_links_and_suspends_keys() {
         casino.get("/api/operator/players/p", &unconfirmed).await.refused(401, "suspended");
         casino.restart().await;
     }
+}
+
+#[tokio::test]
+async fn the_generated_key_is_rotated_beside_a_running_server() {
+    let folder = TempDir::new().unwrap();
+    let folder = folder.path();
+    assert!(run(&["key", "rotate"], folder).unwrap_err().contains("--data-dir"));
+    assert_eq!(folder.read_dir().unwrap().count(), 0);
+
+    let key = || std::fs::read_to_string(folder.join("operator.key")).unwrap().trim().to_owned();
+    let server = Process::run(&mut croupier(), folder);
+    // Either of the two keys may be the first to arrive.
+    for new_comes_first in [true, false] {
+        let old = key();
+        server.get("/api/admin/keys", &old).await.data();
+        let printed = run(&["key", "rotate", "--reason", "It leaked"], folder).unwrap();
+        assert!(!printed.contains(&key()));
+        if new_comes_first {
+            server.get("/api/admin/keys", &key()).await.data();
+        }
+        server.get("/api/admin/keys", &old).await.refused(401, "Unauthorized");
+    }
+    let logged = &server.get("/api/admin/changes?action=key.rotate", &key()).await.data()[1];
+    assert_eq!([&logged["who"], &logged["reason"]], ["command line", "It leaked"]);
 }
