@@ -21,6 +21,7 @@ pub use feed::Listeners;
 use crate::app::App;
 use crate::limits::{ROUND_BYTES, Writing};
 use crate::openapi::Routes;
+use crate::operator::ExternalId;
 use crate::settings::ColorSettings;
 use crate::tokens::InSession;
 use crate::web::wire::{Amount, Page};
@@ -57,7 +58,7 @@ pub fn routes(config: &mut Routes) {
 impl From<BetError> for ApiError {
     fn from(error: BetError) -> Self {
         match error {
-            BetError::Closed | BetError::Paused(_) | BetError::TooMany | BetError::WrongCurrency(_) => {
+            BetError::Closed | BetError::OtherPeriod(_) | BetError::Paused(_) | BetError::TooMany | BetError::WrongCurrency(_) => {
                 ApiError::bad_request(error)
             }
             BetError::KeyReused => ApiError::conflict(error),
@@ -93,12 +94,15 @@ async fn period_history(app: Data<App>, page: Query<Page>) -> ApiResult<Vec<Peri
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 struct BetBody {
     /// Any JSON, so that whatever is wrong with it is an invalid colour.
     #[serde(default)]
     #[schema(value_type = String)]
     color: serde_json::Value,
     amount: Option<Amount>,
+    /// If given, the bet is refused in any other period.
+    period_id: Option<ExternalId>,
 }
 
 /// Place a bet on the current period.
@@ -122,7 +126,8 @@ async fn place_bet(
     let address = app.limits.allowance_in(account.currency, &request);
     address.may_store(Writing::Beginning)?;
     let bytes = ROUND_BYTES + 2 * idempotency_key.as_ref().map_or(0, String::len);
-    let request = BetRequest { account, session: Some(session), color, amount, idempotency_key };
+    let period_id = body.period_id.map(|id| id.0);
+    let request = BetRequest { account, session: Some(session), color, amount, period_id, idempotency_key };
     // In a task of its own, so that a client cannot hang up before the bet is counted.
     let placing =
         async move { app.color.bet(request).await.inspect(|_| address.stored(Writing::Beginning, bytes)) };

@@ -75,6 +75,7 @@ impl World {
             session: None,
             color: Color::ALL[wager.color],
             amount: Money(wager.amount),
+            period_id: None,
             idempotency_key: wager.key.clone(),
         };
         let Bet { id, period, .. } = server.color.bet(request).await?;

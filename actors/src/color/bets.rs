@@ -23,6 +23,8 @@ pub struct BetRequest {
     pub session: Option<PlayerSession>,
     pub color: Color,
     pub amount: Money,
+    /// The only period in which the bet may be placed.
+    pub period_id: Option<String>,
     /// With a key that the player has used, the answer is the bet as it was first placed.
     pub idempotency_key: Option<String>,
 }
@@ -31,6 +33,8 @@ pub struct BetRequest {
 pub enum BetError {
     #[error("Betting is closed for this period")]
     Closed,
+    #[error("Betting is closed: period {0} is the current one, and the bet names another")]
+    OtherPeriod(String),
     #[error("Betting is closed: the game is paused until a period has limits in {0}")]
     Paused(Currency),
     #[error("Betting is closed: a player may place at most {MAX_BETS_PER_PERIOD} bets in one period")]
@@ -157,6 +161,10 @@ pub(super) fn of_period(
 }
 
 impl BetRequest {
+    pub(super) fn is_for(&self, period: &Period) -> bool {
+        self.period_id.as_ref().is_none_or(|named| *named == period.period_id)
+    }
+
     /// The answer that this request's key got before, if it got one.
     pub(super) fn first_answer(&self, tx: &mut Tx) -> Result<Option<Bet>, BetError> {
         let Some(key) = &self.idempotency_key else { return Ok(None) };
@@ -172,6 +180,7 @@ impl BetRequest {
         let bet = find(tx.db(), StakeId(id))?.ok_or(diesel::NotFound)?;
         if (bet.color, bet.amount, bet.period.denomination.currency)
             != (self.color, self.amount, self.account.currency)
+            || !self.is_for(&bet.period)
         {
             return Err(BetError::KeyReused);
         }

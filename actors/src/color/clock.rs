@@ -136,7 +136,13 @@ impl ClockActor {
         if request.account.currency != currency {
             return Err(BetError::WrongCurrency(currency));
         }
-        let current = current.filter(|current| current.status() == Status::Active).ok_or(BetError::Closed)?;
+        let current = current.ok_or(BetError::Closed)?;
+        if !request.is_for(&current.period) {
+            return Err(BetError::OtherPeriod(current.period.period_id.clone()));
+        }
+        if current.status() != Status::Active {
+            return Err(BetError::Closed);
+        }
         let Some(limits) = current.period.limits.filter(|_| !current.paused) else {
             self.services.currencies.current().enabled(currency)?;
             return Err(BetError::Paused(currency));
