@@ -14,6 +14,7 @@ pub const TOKEN_KEY_FILE: &str = "token.key";
 /// It exists from the first step of a restore to the last.
 pub(crate) const RESTORE_FOLDER: &str = "restoring";
 const LOCK_FILE: &str = "croupier.lock";
+const BEST_COPY: &str = "the newest of the backups, a replica, or a rescued-<time>.db among the backups,";
 
 pub fn database_path(data_dir: &Path) -> PathBuf {
     data_dir.join("croupier.db")
@@ -47,8 +48,14 @@ impl DataDir {
         match mismatch(data_dir.path()) {
             Ok(None) => {}
             Ok(Some(lost @ Mismatch::Lost)) => bail!(
-                "{folder} {lost}. A new one would book old transfer ids again, so find the newest backup or replica and {}",
+                "{folder} {lost}. A new one would book old transfer ids again, so find {BEST_COPY} and {}",
                 advice("FILE")
+            ),
+            Ok(Some(older @ Mismatch::Older)) => bail!(
+                "{folder} {older}, which lacks play that was acknowledged. Find {BEST_COPY} and {}. Only if none is newer, \
+                 name {} as FILE",
+                advice("FILE"),
+                database_path(path).display()
             ),
             Ok(Some(copy)) => bail!(
                 "{folder} {copy}. Players may have seen its seeds and ids since, so {}",

@@ -40,3 +40,6 @@ CREATE TABLE sitting_openings (
     account_id INTEGER PRIMARY KEY REFERENCES accounts,
     net_result INTEGER NOT NULL
 ) STRICT;
+
+-- The session that paid for a seat. Once it is gone, the seat's token alone no longer resumes the seat.
+ALTER TABLE monopoly_seats ADD COLUMN session_id INTEGER;

@@ -9,7 +9,7 @@ use croupier_actors::audit::{self, Findings};
 use croupier_actors::restore::{self, Restored};
 use croupier_actors::runtime::Sources;
 use croupier_actors::storage::files::{companion, create_private_folder, private_file, sync_folder};
-use croupier_actors::storage::{STAMP_FILE, backup};
+use croupier_actors::storage::{STAMP_FILE, backup, has_foreign_log};
 
 use crate::data_dir::{self, DataDir, OPERATOR_ID_FILE, OPERATOR_KEY_FILE, TOKEN_KEY_FILE};
 use crate::{MIGRATIONS, tokens};
@@ -32,7 +32,7 @@ pub fn restore(
     let prepare = || {
         copy_privately(file, &draft)?;
         // The latest commits of a killed server are in the log beside its database.
-        if companion(file, "-wal").exists() {
+        if companion(file, "-wal").exists() && !has_foreign_log(file) {
             copy_privately(&companion(file, "-wal"), &companion(&draft, "-wal"))?;
         }
         let secrets = backup::unpack(&draft, &MIGRATIONS)?;

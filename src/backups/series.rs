@@ -54,26 +54,29 @@ impl Series {
         self.times.iter().filter(|time| !staying.contains(time)).try_for_each(|&time| self.delete(time))
     }
 
-    /// Deletes the oldest, though never the latest, until the disk can take `bytes` and keep its reserve.
+    /// Deletes the oldest, though never the latest, until the disk can take `bytes` and keep its reserve. If that
+    /// would not be enough, it deletes none.
     pub fn make_room(&self, bytes: u64, now: Timestamp) -> anyhow::Result<()> {
+        let Some((free, size)) = disk_space(&self.folder) else { return Ok(()) };
+        let reserve = (size / 10).min(LARGEST_RESERVE_BYTES);
         let latest = self.latest(now).or(self.times.first().copied());
-        let mut oldest_first = self.times.iter().rev().filter(|&&time| Some(time) != latest);
-        while let Some((free, size)) = disk_space(&self.folder) {
-            let reserve = (size / 10).min(LARGEST_RESERVE_BYTES);
-            if free >= reserve + bytes {
-                break;
+        let (mut lacking, mut going) = ((reserve + bytes).saturating_sub(free), Vec::new());
+        for &time in self.times.iter().rev().filter(|&&time| Some(time) != latest) {
+            if lacking > 0 {
+                lacking = lacking.saturating_sub(self.path(time)?.metadata()?.len());
+                going.push(time);
             }
-            let oldest = oldest_first.next();
-            let [bytes, free, reserve] = [bytes, free, reserve].map(|bytes| bytes.div_ceil(1 << 20));
-            ensure!(
-                oldest.is_some(),
-                "it needs {bytes} MiB, and of the {free} MiB that are free in {}, {reserve} MiB must stay free",
-                self.folder.display()
-            );
-            tracing::warn!("deleting the oldest backup, since the disk is short of room");
-            oldest.into_iter().try_for_each(|&time| self.delete(time))?;
         }
-        Ok(())
+        let [bytes, free, reserve] = [bytes, free, reserve].map(|bytes| bytes.div_ceil(1 << 20));
+        ensure!(
+            lacking == 0,
+            "it needs {bytes} MiB, and of the {free} MiB that are free in {}, {reserve} MiB must stay free",
+            self.folder.display()
+        );
+        going.into_iter().try_for_each(|time| {
+            tracing::warn!("deleting the oldest backup, since the disk is short of room");
+            self.delete(time)
+        })
     }
 
     fn delete(&self, time: Timestamp) -> anyhow::Result<()> {

@@ -58,9 +58,11 @@ pub fn routes(config: &mut Routes) {
 impl From<BetError> for ApiError {
     fn from(error: BetError) -> Self {
         match error {
-            BetError::Closed | BetError::OtherPeriod(_) | BetError::Paused(_) | BetError::TooMany | BetError::WrongCurrency(_) => {
-                ApiError::bad_request(error)
-            }
+            BetError::Closed
+            | BetError::OtherPeriod(_)
+            | BetError::Paused(_)
+            | BetError::TooMany
+            | BetError::WrongCurrency(_) => ApiError::bad_request(error),
             BetError::KeyReused => ApiError::conflict(error),
             BetError::Amount(error) => error.into(),
             BetError::Wallet(error) => error.into(),

@@ -1,7 +1,6 @@
 //! What clients send.
 
 use croupier_actors::monopoly::{Action, GameCode, Offer, Payer, SeatToken, TableError};
-use croupier_actors::players::PlayerSession;
 use croupier_rules::fairness::{ClientSeed, InvalidClientSeed};
 use croupier_rules::monopoly::{Entrant, InvalidText};
 use serde::Deserialize;
@@ -15,18 +14,8 @@ use crate::web::wire::Amount;
 pub enum Request {
     Create { entrant: Entrant, offer: Offer },
     Join { code: GameCode, entrant: Entrant, offer: Offer },
-    Rejoin { code: GameCode, token: SeatToken, session: Option<PlayerSession> },
+    Rejoin { code: GameCode, token: SeatToken, caller: Option<InSession>, watch: bool },
     Act { code: Option<GameCode>, player: Option<String>, action: Action },
-}
-
-impl Request {
-    pub fn session(&self) -> Option<PlayerSession> {
-        match self {
-            Request::Create { offer, .. } | Request::Join { offer, .. } => offer.session(),
-            Request::Rejoin { session, .. } => session.clone(),
-            Request::Act { .. } => None,
-        }
-    }
 }
 
 /// The text of each error is the `message` of an `ERROR`.
@@ -66,6 +55,7 @@ struct ClientMessage {
     message: Option<String>,
     client_seed: Option<String>,
     resumable: Option<bool>,
+    watch: Option<bool>,
     seat_token: Option<String>,
     token: Option<String>,
     stake_amount: Option<Amount>,
@@ -91,7 +81,8 @@ pub fn read(text: &str, tokens: &Tokens) -> Result<Request, RequestError> {
         Some("REJOIN_GAME") => {
             return Ok(Request::Rejoin {
                 code: sent.required_code()?,
-                session: sent.session(tokens)?,
+                caller: sent.caller(tokens)?,
+                watch: sent.watch.unwrap_or(false),
                 token: required(sent.seat_token, "seatToken")?.into(),
             });
         }
@@ -133,8 +124,8 @@ impl ClientMessage {
     }
 
     /// The seat's own token is what resumes it, so a player's token that has merely expired costs nobody a seat.
-    fn session(&self, tokens: &Tokens) -> Result<Option<PlayerSession>, TableError> {
-        match self.token.as_deref().map(|token| tokens.session_of(token)) {
+    fn caller(&self, tokens: &Tokens) -> Result<Option<InSession>, TableError> {
+        match self.token.as_deref().map(|token| tokens.verify(token)) {
             Some(Err(ended @ TokenError::Ended)) => Err(TableError::InvalidToken(ended.to_string())),
             found => Ok(found.and_then(Result::ok)),
         }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use actix_web::web::{Data, Payload};
 use actix_web::{HttpRequest, HttpResponse};
-use croupier_actors::monopoly::{Cost, Frame, Outlet, TableError, Visitor};
+use croupier_actors::monopoly::{Cost, Frame, Outlet, SeatOwner, TableError, Visitor};
 use croupier_actors::players::{PlayerSession, SessionWatch};
 use croupier_actors::wallet::WalletError;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
@@ -15,6 +15,7 @@ use super::incoming::{self, Request, RequestError};
 use super::outgoing;
 use crate::app::App;
 use crate::limits::{Act, Allowance, Resource};
+use crate::tokens::{InSession, TokenError};
 use crate::web::ApiError;
 use crate::web::websocket::{self, CloseCode, Outbox, Peer};
 
@@ -91,19 +92,34 @@ async fn answer(
     visitor: &mut Visitor,
     text: &str,
 ) -> Result<Option<PlayerSession>, RequestError> {
-    let request = incoming::read(text, &app.tokens)?;
-    let session = request.session();
-    match request {
+    Ok(match incoming::read(text, &app.tokens)? {
         Request::Create { entrant, offer } => {
-            let place = address.hold(Resource::Room)?;
+            let (place, session) = (address.hold(Resource::Room)?, offer.session());
             address.spend(Act::Room)?;
-            visitor.create(entrant, offer, place).await?;
+            visitor.create(entrant, offer, place).await.map(|_| session)?
         }
-        Request::Join { code, entrant, offer } => visitor.join(code, entrant, offer).await?,
-        Request::Rejoin { code, token, .. } => visitor.rejoin(code, &token).await?,
-        Request::Act { code, player, action } => visitor.act(code, player, action).await?,
-    }
-    Ok(session)
+        Request::Join { code, entrant, offer } => {
+            let session = offer.session();
+            visitor.join(code, entrant, offer).await.map(|()| session)?
+        }
+        Request::Rejoin { code, token, caller, watch } => {
+            let session = session_of_seat(app, app.monopoly.seat_owner(code, &token).await?, caller)?;
+            visitor.rejoin(code, &token, watch).await.map(|()| session)?
+        }
+        Request::Act { code, player, action } => visitor.act(code, player, action).await.map(|()| None)?,
+    })
+}
+
+/// Money is at stake, so once the session that paid for a seat has been ended, only its player can resume it.
+fn session_of_seat(
+    app: &App,
+    owner: Option<SeatOwner>,
+    caller: Option<InSession>,
+) -> Result<Option<PlayerSession>, TableError> {
+    let Some(owner) = owner else { return Ok(caller.map(|caller| caller.session)) };
+    let own = caller.filter(|caller| caller.account.player == owner.player).map(|caller| caller.session);
+    let session = own.or_else(|| app.sessions.find(owner.session?));
+    session.map(Some).ok_or_else(|| TableError::InvalidToken(TokenError::Ended.to_string()))
 }
 
 struct Line {

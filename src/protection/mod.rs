@@ -7,8 +7,9 @@ mod views;
 
 use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, get, put};
-use croupier_actors::players::{self, PlayerError};
+use croupier_actors::players::{self, Holding, PlayerError};
 use croupier_actors::staff::Author;
+use croupier_rules::money::{Currency, Money};
 use croupier_rules::protection::Party;
 
 use crate::app::App;
@@ -49,8 +50,11 @@ async fn set_own_limits(
     request: HttpRequest,
     Body(mut body): Body<LimitsRequest>,
 ) -> ApiResult<LimitsView> {
-    // Each change is logged for good. Nobody who can hold real money is ever refused one.
-    if app.services.profile(account).await?.player.is_guest() {
+    // Each change is logged for good. Nobody with real money at stake is ever refused one.
+    let is_real = |held: &Holding| {
+        held.currency != Currency::DEMO && (held.balance > Money::ZERO || held.last_played_at.is_some())
+    };
+    if !app.services.holdings_of(account.player).await?.iter().any(is_real) {
         app.limits.allowance(&request).store(Writing::Move, LOG_ENTRY_BYTES)?;
     }
     body.currency.get_or_insert(account.currency);

@@ -10,6 +10,7 @@ import { badge, card, facts, hint } from "./parts.js";
  * @property {string | null} through the last moment that the backup knew of
  * @property {boolean} operatorWallet
  * @property {number} heldPayments
+ * @property {number} suspendedKeys
  */
 
 /**
@@ -19,7 +20,7 @@ import { badge, card, facts, hint } from "./parts.js";
 const step = (title, ...text) => h("li", {}, h("strong", {}, title), " ", ...text);
 
 /** @param {Restore} restore */
-export function restoreSteps({ restoredAt, through, operatorWallet, heldPayments }) {
+export function restoreSteps({ restoredAt, through, operatorWallet, heldPayments, suspendedKeys }) {
   const money = operatorWallet
     ? [
         step(
@@ -45,7 +46,11 @@ export function restoreSteps({ restoredAt, through, operatorWallet, heldPayments
       "ol",
       { class: "steps-to-do" },
       step("Enter exclusions again,", "then time-outs, loss limits and blocks. Those players can bet until you do."),
-      step("Check staff and keys.", "Anyone removed since is back, and passwords are as they were."),
+      step(
+        "Check staff and keys.",
+        "Anyone removed since is back, and passwords are as they were. A generated operator key is new: give it to your servers.",
+        suspendedKeys > 0 && [" Confirm or delete the suspended ", h("a", { href: "#/keys" }, "keys"), ` (${count(suspendedKeys)}).`],
+      ),
       money,
       step("Resume the games below.", "That also lets withdrawals through."),
     ),

@@ -29,7 +29,8 @@ const MAX_BACKLOG = 6;
 const LANDING_MS = 350;
 
 const shell = new Shell(showHowToPlay);
-const { userId } = (await shell.enter("monopoly")).user;
+const session = await shell.enter("monopoly");
+const { userId } = session.user;
 const clock = new ServerClock();
 const refusal = new RefusalNote(shell);
 shell.onChange(() => showPaymentState(shell.payments.isPending("monopoly")));
@@ -122,13 +123,14 @@ function sit(playerId, how) {
   clearBoard();
   clearChat();
   refusal.clear();
-  const seat = new Seat(userId, how, {
+  const seat = new Seat(session, how, {
     onMessage: (message) => receive(current, message),
     onDown() {
       current.online = false;
       shell.setConnected(false);
       render();
     },
+    onSignedOut: () => shell.sessionEnded(),
     onLost(reason) {
       // A refused request leaves the form as it was filled in.
       if (byId("entrance").hidden || "ticket" in how) return leaveTable(inPlayersWords(reason));

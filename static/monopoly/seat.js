@@ -40,6 +40,7 @@ function discardTicket(ticket) {
  * @typedef {object} SeatHandlers
  * @property {(message: Message) => void} onMessage
  * @property {() => void} onDown
+ * @property {() => void} onSignedOut the seat waits, for its grace, for the player to sign in again
  * @property {(reason: string) => void} onLost no seat was had, or it cannot be had back
  */
 
@@ -51,18 +52,18 @@ export class Seat {
   #seated = false;
 
   /**
-   * @param {string} userId
+   * @param {import("../shell/session.js").Session} session
    * @param {{request: object} | {ticket: Ticket}} how a CREATE_GAME or JOIN_GAME, or a seat held before
    * @param {SeatHandlers} handlers
    */
-  constructor(userId, how, handlers) {
-    this.#userId = userId;
+  constructor({ token, user }, how, handlers) {
+    this.#userId = user.userId;
     this.#handlers = handlers;
     this.#ticket = "ticket" in how ? how.ticket : null;
     if (this.#ticket) tabStore.set(TICKET_KEY, this.#ticket);
     const greeting = () =>
       this.#ticket
-        ? { type: "REJOIN_GAME", gameId: this.#ticket.gameId, seatToken: this.#ticket.seatToken, watch: true }
+        ? { type: "REJOIN_GAME", gameId: this.#ticket.gameId, seatToken: this.#ticket.seatToken, token, watch: true }
         : "request" in how && how.request;
     this.#socket = new LiveSocket("/", {
       onOpen: () => this.#socket.send(JSON.stringify(greeting())),
@@ -140,6 +141,10 @@ export class Seat {
         if (message.message === TAKEN_OVER) return this.#yield();
         if (this.#seated) break;
         if (!this.#ticket) return this.#lose(message.message);
+        if (message.message.startsWith("Unauthorized")) {
+          this.#socket.close();
+          return this.#handlers.onSignedOut();
+        }
         return GONE.has(message.message) ? this.#lose(GONE.get(message.message) ?? "") : this.#socket.reconnect();
     }
     this.#handlers.onMessage(message);

@@ -26,6 +26,9 @@ export class ApiError extends Error {
  * @returns {Promise<any>}
  */
 export async function request(path, { method, body, token, headers, keepalive } = {}) {
+  // `AbortSignal.timeout` is missing from phones that are a few years old.
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), TIMEOUT_MS);
   let response, text;
   try {
     response = await fetch(path, {
@@ -37,11 +40,13 @@ export async function request(path, { method, body, token, headers, keepalive } 
       },
       body: JSON.stringify(body),
       keepalive,
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: timeout.signal,
     });
     text = await response.text();
   } catch {
     throw new ApiError("The server cannot be reached. Check your connection and try again.", 0);
+  } finally {
+    clearTimeout(timer);
   }
   let reply;
   try {

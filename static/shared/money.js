@@ -76,8 +76,21 @@ export const multiply = (minor, multiplier) => (minor * toMinor(String(multiplie
 /** @param {bigint[]} amounts */
 export const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0n);
 
+const [ARABIC_DECIMAL, ARABIC_THOUSANDS] = ["\u066b", "\u066c"];
+
 /**
- * Reads what a person typed, whichever of comma and point they use for decimals.
+ * Unicode keeps each script's digits in a run from 0 to 9.
+ * @param {string} digit
+ */
+function digitValue(digit) {
+  const point = digit.codePointAt(0) ?? 0;
+  let before = 0;
+  while (/\p{Nd}/u.test(String.fromCodePoint(point - before - 1))) before++;
+  return String(before % 10);
+}
+
+/**
+ * Reads what a person typed, in the digits of any script, whichever of comma and point they use for decimals.
  * "1,500" could be either of two amounts, so it comes back as a question.
  * @param {string} typed
  * @param {Currency} currency
@@ -86,6 +99,9 @@ export const sum = (amounts) => amounts.reduce((total, amount) => total + amount
 export function readTypedAmount(typed, { code, decimals }) {
   const text = typed
     .normalize("NFKC")
+    .replace(/\p{Nd}/gu, digitValue)
+    .replaceAll(ARABIC_THOUSANDS, "'")
+    .replace(ARABIC_DECIMAL, ".")
     .toUpperCase()
     .replace(code, "")
     .trim()
@@ -94,7 +110,7 @@ export function readTypedAmount(typed, { code, decimals }) {
   if (text === "") return { error: "Enter an amount." };
   if (/^[-\u2212]/.test(text)) return { error: "The amount cannot be negative." };
 
-  const asWhole = wholeNumber(text);
+  const asWhole = typed.includes(ARABIC_DECIMAL) ? null : wholeNumber(text);
   const [, before, mark, after] = /^(.*)([.,])(\d*)$/.exec(text) ?? [];
   const whole = mark && /\d/.test(text) && !before.includes(mark) ? wholeNumber(before || "0") : null;
   const fraction = after?.replace(/0+$/, "") ?? "";

@@ -264,3 +264,10 @@ test("an admin makes a key, sees it once, and deletes it", async ({ page, casino
   await expect(page.getByRole("row", { name })).toHaveCount(0);
   await expect(report()).rejects.toThrow("401");
 });
+
+test("a launch link plays in an older browser, with a stake typed in Arabic digits", async ({ page, casino }) => {
+  await page.addInitScript(() => delete AbortSignal.timeout);
+  await page.goto((await casino.launch({ game: "mines", currency: "USD", funds: "50" })).url);
+  await stake(page, "٢٫٥");
+  await expectBalance(page, "47.50");
+});

@@ -9,6 +9,8 @@ const BTC = { code: "BTC", decimals: 8 };
 test("typed amounts are read, questioned or refused", () => {
   const cases = [
     [USD, { amount: 150n }, ["1,5", " 1.50 ", "1.5", "$1.50", "1,50 usd", "１．５", "1.5000"]],
+    [USD, { amount: 250n }, ["٢٫٥", "٢٫٥٠٠", "۲٫۵", "२.५", "২,৫"]],
+    [USD, { amount: 123_400n }, ["١٬٢٣٤", "١٬٢٣٤٫٠"]],
     [USD, { amount: 50n }, [".5", ",5", "0,500"]],
     [USD, { amount: 100n }, ["1", "1.", "01"]],
     [USD, { amount: 123_450n }, ["1,234.50", "1.234,50", "1 234,5", "1\u00a0234.50", "1'234.50"]],

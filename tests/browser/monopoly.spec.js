@@ -186,6 +186,8 @@ test("a player who misses three turns is told so", async ({ page, openCasino }) 
   const told = page.locator("#center").getByText("You lost your seat after three missed turns. You have 3rd place.");
   await expect(told).toBeVisible();
   await expect(page.getByRole("log", { name: "Events" }).getByText("the move was made")).toHaveCount(2);
+  await page.reload();
+  await expect(told).toBeVisible();
 });
 
 test("a reload keeps the events and the newest chat line, and a line out of sight has a sign", async ({ page, casino }) => {

@@ -178,7 +178,7 @@ impl World {
         let (table, mut phone) = (&self.tables[index], Phone::new(server));
         let Some(token) = table.tokens.get(name) else { return };
         let allowed = table.model.can_rejoin(name);
-        let answer = phone.visitor.rejoin(table.code, &token.clone().into()).await;
+        let answer = phone.visitor.rejoin(table.code, &token.clone().into(), false).await;
         self.note_failure(index, &answer);
         if self.judge(format!("{name} rejoins"), allowed, answer).is_some() {
             self.tables[index].phones.insert(name.to_owned(), phone);
@@ -302,7 +302,7 @@ impl World {
     async fn ask_for_the_end(&self, server: &Server, index: usize) -> Option<Phone> {
         let (table, mut phone) = (&self.tables[index], Phone::new(server));
         let token = table.tokens.values().next()?.clone();
-        phone.visitor.rejoin(table.code, &token.into()).await.unwrap();
+        phone.visitor.rejoin(table.code, &token.into(), false).await.unwrap();
         Some(phone)
     }
 

@@ -30,6 +30,7 @@ pub use costs::{Cost, Writing};
 pub use error::TableError;
 pub use keys::{GameCode, SeatToken};
 pub use recovery::void_open_tables;
+pub use seats::SeatOwner;
 pub use timeline::{TableKey, Timeline, TimelineEntry, TimelineSeat, TimelineStake};
 pub use visitor::{Action, Offer, Payer, Visitor};
 
@@ -106,6 +107,19 @@ impl Monopoly {
     /// There is no such open table, or its room is busy.
     pub async fn look_up(&self, code: GameCode) -> Result<Table, TableError> {
         room::ask(&self.room(code)?, None, Message::LookUp).await
+    }
+
+    /// `None` for a free seat, and for a token that is no seat's at an open table.
+    ///
+    /// # Errors
+    /// The read fails.
+    pub async fn seat_owner(
+        &self,
+        code: GameCode,
+        token: &SeatToken,
+    ) -> Result<Option<SeatOwner>, TableError> {
+        let token_hash = token.hash();
+        Ok(self.0.services.readers().read(move |db| seats::owner(db, code, &token_hash)).await?)
     }
 
     async fn create(

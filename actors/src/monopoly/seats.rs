@@ -4,9 +4,9 @@ use croupier_rules::monopoly::{PlayerId, Refusal};
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
-use super::TableError;
 use super::store::TableId;
-use crate::players;
+use super::{GameCode, TableError};
+use crate::players::{self, SessionKey};
 use crate::storage::{cached, corrupt};
 use crate::wallet::{Admission, Stake, StakeId, StakeJob, Tx, WalletError};
 
@@ -23,6 +23,7 @@ pub(super) struct Seat {
 pub(super) struct BuyIn {
     pub table: TableId,
     pub seat: Seat,
+    pub session: Option<SessionKey>,
 }
 
 impl StakeJob for BuyIn {
@@ -38,11 +39,13 @@ impl StakeJob for BuyIn {
 
     fn record(self, tx: &mut Tx, stake: &Stake) -> Result<(), TableError> {
         cached!(
-            "INSERT INTO monopoly_seats (table_id, player, token_hash, stake_id, status) VALUES (?, ?, ?, ?, 'paid')",
+            "INSERT INTO monopoly_seats (table_id, player, token_hash, stake_id, status, session_id)
+             VALUES (?, ?, ?, ?, 'paid', ?)",
             self.table.0,
             self.seat.player.as_str(),
             self.seat.token_hash.as_ref(),
-            stake.id
+            stake.id,
+            self.session.map(|session| session.id)
         )
         .execute(tx.db())?;
         Ok(())
@@ -110,6 +113,35 @@ pub(super) fn seated(db: &mut SqliteConnection, table: TableId) -> QueryResult<V
         })
     };
     rows.into_iter().map(read).collect()
+}
+
+/// Who paid for a seat.
+pub struct SeatOwner {
+    pub player: players::PlayerId,
+    /// The session that paid, unless it has been ended.
+    pub session: Option<SessionKey>,
+}
+
+pub(super) fn owner(
+    db: &mut SqliteConnection,
+    code: GameCode,
+    token_hash: &str,
+) -> QueryResult<Option<SeatOwner>> {
+    let code = code.to_string();
+    let row: Option<(i64, i64, Option<i64>)> = cached!(
+        "SELECT stakes.player_id, s.session_id, (SELECT expires_at FROM player_sessions WHERE id = s.session_id)
+         FROM monopoly_tables t JOIN monopoly_seats s ON s.table_id = t.id JOIN stakes ON stakes.id = s.stake_id
+         WHERE t.code = ? AND t.ended_at IS NULL AND s.token_hash = ? AND s.session_id IS NOT NULL",
+        &code,
+        token_hash
+    )
+    .returning::<(BigInt, BigInt, Nullable<BigInt>)>()
+    .get_result(db)
+    .optional()?;
+    Ok(row.map(|(player, id, expires_at)| SeatOwner {
+        player: players::PlayerId(player),
+        session: expires_at.map(|expires_at| (expires_at, id).into()),
+    }))
 }
 
 /// Whether the token was ever given out at this table.

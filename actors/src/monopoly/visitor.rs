@@ -115,14 +115,16 @@ impl Visitor {
         self.enter(code, room, |client, reply| Message::Join { client, entrant, offer, reply }).await
     }
 
-    /// Resumes a seat. If its table has ended, the connection is sent the ending and closed.
+    /// Resumes a seat or, with `watch`, looks on if the seat is lost. If its table has ended, the connection is sent the ending and closed.
     ///
     /// # Errors
     /// The token is not one of this table's, or its seat is lost.
-    pub async fn rejoin(&mut self, code: GameCode, token: &SeatToken) -> Result<(), TableError> {
+    pub async fn rejoin(&mut self, code: GameCode, token: &SeatToken, watch: bool) -> Result<(), TableError> {
         if let Ok(room) = self.game.room(code) {
             let token_hash = token.hash();
-            match self.enter(code, room, |client, reply| Message::Rejoin { client, token_hash, reply }).await
+            match self
+                .enter(code, room, |client, reply| Message::Rejoin { client, token_hash, watch, reply })
+                .await
             {
                 Err(error) if error == TableError::GAME_NOT_FOUND => {}
                 outcome => return outcome,

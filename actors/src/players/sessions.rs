@@ -19,6 +19,8 @@ use crate::wallet::{Tx, WalletError};
 const LIFETIME: Duration = Duration::from_secs(24 * 3600);
 /// One more ends the player's oldest, so that nobody can fill the disk by signing in.
 const MAX_PER_PLAYER: i64 = 1000;
+/// An expired session stays for longer than a game lasts, since a seat whose session is gone counts as signed out.
+const KEPT_AFTER_EXPIRY: Duration = Duration::from_secs(24 * 3600);
 /// Each new session clears away this many that have expired, so those cannot pile up.
 const CLEARED_PER_OPENING: usize = 16;
 
@@ -179,7 +181,7 @@ impl Sessions {
     /// They leave memory at once, so that the next job of the batch takes others. If this job fails, their rows
     /// are found again after the next start.
     fn clear_expired(&self, tx: &mut Tx) -> QueryResult<()> {
-        let expired = ..=SessionKey { expires_at: tx.now(), id: i64::MAX };
+        let expired = ..=SessionKey { expires_at: tx.now() - KEPT_AFTER_EXPIRY, id: i64::MAX };
         let unheld = |_: &SessionKey, session: &mut PlayerSession| Arc::strong_count(&session.0) == 1;
         let cleared: Vec<_> = self.0.write().extract_if(expired, unheld).take(CLEARED_PER_OPENING).collect();
         cleared.into_iter().try_for_each(|(key, _)| delete(tx, key))

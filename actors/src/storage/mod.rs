@@ -18,7 +18,7 @@ pub use readers::Readers;
 pub use schema::Schema;
 pub(crate) use schema::has_table;
 pub(crate) use stamp::Stamp;
-pub use stamp::{Mismatch, STAMP_FILE, find_mismatch};
+pub use stamp::{Mismatch, STAMP_FILE, find_mismatch, has_foreign_log};
 
 /// How long a statement waits for another process, such as an operator's `sqlite3` shell.
 pub(crate) const WAIT_FOR_LOCKS: &str = "PRAGMA busy_timeout = 5000;";

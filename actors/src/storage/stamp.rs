@@ -117,6 +117,20 @@ pub fn find_mismatch(database: &Path, folder_has_served: bool) -> Result<Option<
     })
 }
 
+/// Whether the log beside `database` belongs to another file, in whose place this one was put.
+pub fn has_foreign_log(database: &Path) -> bool {
+    let Ok(mut alone) = without_its_log(database) else { return false };
+    let known = fs::read_to_string(Stamp::path(database)).ok().and_then(|text| Stamp::parse(&text));
+    let is_older_than_its_log = |known: Stamp| {
+        let with_log = super::open_for_reading(database).ok().and_then(|mut db| Stamp::of(&mut db).ok());
+        with_log.is_none_or(|found| found.commits >= known.checkpointed)
+    };
+    backup::is_backup(&mut alone) == Ok(true)
+        || known
+            .filter(|known| known.compare(&mut alone, known.checkpointed) == Ok(Some(Mismatch::Older)))
+            .is_some_and(is_older_than_its_log)
+}
+
 fn without_its_log(database: &Path) -> ConnectionResult<SqliteConnection> {
     let escaped = database.to_string_lossy().replace('%', "%25").replace('?', "%3F").replace('#', "%23");
     SqliteConnection::establish(&format!("file:{escaped}?immutable=1"))

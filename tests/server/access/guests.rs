@@ -24,7 +24,9 @@ async fn a_guest_who_registers_keeps_the_balance_the_round_and_the_seat() {
     profile(&casino, &guest).await.refused(401, "has ended");
     let mut mines = MinesClient::connect(&casino, &text(&session["token"])).await;
     assert_eq!(mines.call(step(board.safe[1])).await["status"], "in-game");
-    table.rejoin(&casino).await;
+    let mut back = Client::connect(&casino, "a", &table.code).await;
+    back.send_with("REJOIN_GAME", json!({"seatToken": table.seat_token, "token": session["token"]})).await;
+    back.expect("GAME_STATE").await;
 
     for (other, name) in [(bob, "cat"), (casino.launch("p", "USD").await, "dan")] {
         assert_ne!(register(&other.token, name).await.data()["user"]["playerId"], other.player_id);

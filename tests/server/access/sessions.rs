@@ -66,11 +66,29 @@ async fn an_ended_sessions_sockets_close_and_its_rounds_wait() {
     let mut back = Client::connect(&casino, "a", &table.code).await;
     let with = |player: &Player| json!({"seatToken": table.seat_token, "token": player.token});
     assert_eq!(back.refusal("REJOIN_GAME", with(&player)).await, "Unauthorized: this session has ended");
+    for without_the_owner in [json!({"seatToken": table.seat_token}), with(&casino.guest().await)] {
+        assert_eq!(
+            back.refusal("REJOIN_GAME", without_the_owner).await,
+            "Unauthorized: this session has ended"
+        );
+    }
     back.send_with("REJOIN_GAME", with(&other_device)).await;
     back.expect("GAME_STATE").await;
     assert_eq!(casino.balance(&player).await, "9993.00");
     log_out(&casino, &other_device).await.data();
     assert_eq!(back.socket.closed().await, POLICY);
+}
+
+#[tokio::test]
+async fn a_seat_resumed_with_its_own_token_alone_still_closes_with_the_session_that_paid() {
+    let mut casino = Casino::start().await;
+    let player = casino.guest().await;
+    let mut table = Client::connect(&casino, "a", "").await;
+    table.sit(paying(&player, "5")).await;
+    casino.restart().await;
+    table.rejoin(&casino).await;
+    log_out(&casino, &player).await.data();
+    assert_eq!(table.socket.closed().await, POLICY);
 }
 
 #[tokio::test]
@@ -129,7 +147,7 @@ async fn expired_sessions_are_cleared_out_but_not_from_under_an_open_socket() {
     let connected = casino.guest().await;
     let mut mines = MinesClient::connect(&casino, &connected.token).await;
     futures_util::future::join_all((0..20).map(|_| casino.guest())).await;
-    casino.clock.advance(DAY);
+    casino.clock.advance(2 * DAY);
     tokio::join!(casino.guest(), casino.guest());
     assert_eq!(stored(&casino), 3);
 
@@ -137,7 +155,7 @@ async fn expired_sessions_are_cleared_out_but_not_from_under_an_open_socket() {
     mines.begin(&casino, "1", 0).await;
     log_out(&casino, &connected).await.data();
     mines.socket.closed().await;
-    casino.clock.advance(DAY);
+    casino.clock.advance(2 * DAY);
     casino.restart().await;
     casino.guest().await;
     assert_eq!(stored(&casino), 1);

@@ -132,16 +132,17 @@ async fn a_bet_that_names_its_period_is_placed_in_no_other() {
     let casino = Casino::start().await;
     let player = casino.guest().await;
     let send = async |key: &str, period: Value| {
-        let request = casino.request(Method::POST, "/api/game/bet", &player.token).header("Idempotency-Key", key);
+        let request =
+            casino.request(Method::POST, "/api/game/bet", &player.token).header("Idempotency-Key", key);
         Reply::to(request.json(&json!({"color": "red", "amount": 10, "periodId": period}))).await
     };
     send("early", json!("20251018002")).await.refused(400, "Betting is closed: period 20251018001");
-    let first = send("first", json!("20251018001")).await;
-    assert_eq!(first.data()["periodId"], "20251018001");
+    let first = send("first", json!("20251018001")).await.data();
+    assert_eq!(first["periodId"], "20251018001");
 
     next_period(&casino).await;
     send("late", json!("20251018001")).await.refused(400, "Betting is closed: period 20251018002");
-    assert_eq!(send("first", json!("20251018001")).await.text, first.text);
+    assert_eq!(send("first", json!("20251018001")).await.data(), first);
     send("first", json!("20251018002")).await.refused(409, "Idempotency-Key");
     assert_eq!(send("number", json!(20251018002_u64)).await.data()["periodId"], "20251018002");
     assert_eq!(casino.balance(&player).await, "9980.00");

@@ -20,7 +20,14 @@ async fn a_crowded_period(casino: &Casino) -> Player {
     let account = AccountKey { player: PlayerId(id), currency: Currency::DEMO };
     let bets = (0..2100).map(|number| {
         let (color, amount) = (Color::ALL[number % 3], Money(1000 + 100 * (number % 3) as i64));
-        casino.color().bet(BetRequest { account, session: None, color, amount, period_id: None, idempotency_key: None })
+        casino.color().bet(BetRequest {
+            account,
+            session: None,
+            color,
+            amount,
+            period_id: None,
+            idempotency_key: None,
+        })
     });
     assert!(join_all(bets).await.iter().all(Result::is_ok));
     player

@@ -100,6 +100,8 @@ async fn whatever_a_guest_repeats_ends_at_the_share() {
     for kind in ["bets", "rounds", "limits", "returns", "tables"] {
         let casino = limited("free_play_kilobytes_per_day = 100").await;
         let (guest, before) = (casino.guest().await, database_bytes(&casino));
+        let account = json!({"username": "ann", "password": "a long password"});
+        let registered = casino.post("/api/auth/register", "", account).await.data();
         let mut mines = MinesClient::connect(&casino, &guest.token).await;
         let [mut seat] = lobby(&casino, [json!({"resumable": true, "playerId": "🎲".repeat(128)})]).await;
         let mut answer = String::new();
@@ -118,7 +120,11 @@ async fn whatever_a_guest_repeats_ends_at_the_share() {
                 }
                 "limits" => {
                     casino
-                        .put("/api/user/limits", &guest.token, json!({"dailyLoss": 5000 - count}))
+                        .put(
+                            "/api/user/limits",
+                            registered["token"].as_str().unwrap(),
+                            json!({"dailyLoss": 5000 - count}),
+                        )
                         .await
                         .text
                 }

@@ -134,11 +134,33 @@ async fn an_older_copy_of_a_folders_own_database_is_not_served() {
 }
 
 #[tokio::test]
+async fn a_copy_that_was_put_under_a_killed_servers_log_is_restored_without_that_log() {
+    for is_backup in [true, false] {
+        let (folder, shelf) = (used_folder().await, TempDir::new().unwrap());
+        let (folder, shelf) = (folder.path(), shelf.path());
+        if is_backup {
+            back_up(folder, &shelf.join(FILES[0])).unwrap();
+        } else {
+            // A start moves the log into the database.
+            drop(Process::start(folder, &[]));
+            copy_files(folder, shelf, &FILES[..1]);
+        }
+        for id in ["d2", "d3"] {
+            assert!(deposit(&Process::start(folder, &[]), id, "50").await);
+        }
+        copy_files(shelf, folder, &FILES[..1]);
+        restore(folder, &folder.join(FILES[0])).unwrap();
+        assert_eq!(balance_in(folder).await, "100.00");
+    }
+}
+
+#[tokio::test]
 async fn a_database_that_lacks_only_its_last_commit_is_not_served() {
     let folder = used_folder().await;
     assert!(deposit(&Process::start(folder.path(), &[]), "d2", "50").await);
     remove(folder.path(), &FILES[1..]);
     fails_with(serve(folder.path()), "an older copy");
+    fails_with(serve(folder.path()), "rescued-");
 }
 
 fn add_staff() -> Command {

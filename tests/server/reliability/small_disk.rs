@@ -62,7 +62,7 @@ async fn the_last_pages_of_a_disk_do_not_tell_a_safe_cell_from_a_mine() {
 
 #[tokio::test]
 async fn a_backup_makes_room_by_deleting_older_ones_and_otherwise_leaves_the_reserve_alone() {
-    for (latest_kib, outcome, left) in [(500, "backed up", 2), (6600, "must stay free", 1)] {
+    for (latest_kib, outcome, oldest_stays) in [(500, "backed up", false), (6600, "must stay free", true)] {
         let folder = tempfile::TempDir::new().unwrap();
         let old_backups = format!(
             "mkdir backups && head -c {}k /dev/zero >backups/croupier-20200101T000000Z.db \
@@ -73,7 +73,8 @@ async fn a_backup_makes_room_by_deleting_older_ones_and_otherwise_leaves_the_res
         server.logged(outcome).await;
         let shelf = format!("/proc/{}/root{}/backups", server.child.id(), folder.path().display());
         assert!(Path::new(&shelf).join("croupier-20200102T000000Z.db").exists());
-        assert_eq!(fs::read_dir(shelf).unwrap().count(), left);
+        assert_eq!(Path::new(&shelf).join("croupier-20200101T000000Z.db").exists(), oldest_stays);
+        assert_eq!(fs::read_dir(shelf).unwrap().count(), 2);
         server.guest().await;
     }
 }

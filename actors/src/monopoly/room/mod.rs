@@ -38,6 +38,7 @@ pub(super) enum Message {
         outcome: Result<(), TableError>,
     },
     Rejoin {
+        watch: bool,
         client: Client,
         token_hash: String,
         reply: Reply,
@@ -132,8 +133,8 @@ impl Behavior for Room {
                 self.apply_for_seat(client, entrant, &offer, reply).await
             }
             Message::BoughtIn { token_hash, outcome } => self.bought_in(token_hash, outcome).await,
-            Message::Rejoin { client, token_hash, reply } => {
-                _ = reply.send(self.rejoin(client, token_hash).await)
+            Message::Rejoin { client, token_hash, watch, reply } => {
+                _ = reply.send(self.rejoin(client, token_hash, watch).await)
             }
             Message::Act { client, player, action, reply } => {
                 _ = reply.send(self.act(&client, player, action).await)

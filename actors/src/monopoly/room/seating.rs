@@ -85,8 +85,9 @@ impl Room {
     fn hold(&mut self, applicant: Applicant, stake: StakeRequest) {
         let Some(room) = self.own_mailbox.upgrade() else { return };
         let token_hash = applicant.seat.token_hash.clone();
-        let taken =
-            self.shared.services.wallet.stake(stake, BuyIn { table: self.id, seat: applicant.seat.clone() });
+        let session = stake.session.as_ref().map(|session| session.key());
+        let buy_in = BuyIn { table: self.id, seat: applicant.seat.clone(), session };
+        let taken = self.shared.services.wallet.stake(stake, buy_in);
         self.holds.push(applicant);
         actix::spawn(async move { room.notify(Message::BoughtIn { token_hash, outcome: taken.await }) });
     }
@@ -127,7 +128,12 @@ impl Room {
         _ = reply.send(joined.map(drop));
     }
 
-    pub(super) async fn rejoin(&mut self, client: Client, token_hash: String) -> Result<(), TableError> {
+    pub(super) async fn rejoin(
+        &mut self,
+        client: Client,
+        token_hash: String,
+        watch: bool,
+    ) -> Result<(), TableError> {
         let open = self.open()?;
         let seat = open.seats.iter().find(|seat| seat.token_hash.as_ref() == Some(&token_hash));
         let player = seat.ok_or(TableError::InvalidSeatToken)?.player.clone();
@@ -138,7 +144,7 @@ impl Room {
             let command = Command::Reconnect { player: player.clone() };
             self.charge(&client, &command)?;
             self.commit(command, None).await?
-        } else if open.table.is_bankrupt(&player) {
+        } else if watch || open.table.is_bankrupt(&player) {
             Vec::new()
         } else {
             return Err(TableError::SeatGivenUp);

@@ -12,7 +12,7 @@ use crate::Services;
 use crate::storage::cached;
 use crate::wallet::{StakeId, Tx, WalletError, wraps_wallet_errors};
 
-/// A payment that has been queued for this long is stuck.
+/// A payment that has been queued for this long is stuck, as is one that a wrong clock has dated this far ahead.
 const STUCK_AFTER: Duration = Duration::from_secs(5 * 60);
 
 /// A call without its token.
@@ -80,7 +80,7 @@ impl LoggedCall {
     }
 
     pub fn is_stuck(&self, now: Timestamp) -> bool {
-        self.due_at.is_some() && self.late_from <= now - STUCK_AFTER
+        self.due_at.is_some() && (self.late_from <= now - STUCK_AFTER || self.created_at >= now + STUCK_AFTER)
     }
 
     /// A stake's `bet` and its closing call; nothing for a stake of our own wallet.
@@ -100,13 +100,15 @@ impl TransactionId {
 
 impl Services {
     pub async fn payment_backlog(&self) -> Result<Backlog, WalletError> {
-        let stuck_since = self.clock.now() - STUCK_AFTER;
+        let now = self.clock.now();
         let count = move |db: &mut SqliteConnection| {
             cached!(
-                "SELECT count(*) - count(hold), count(*) FILTER (WHERE hold IS NULL AND coalesce(waits_until, created_at) <= ?),
+                "SELECT count(*) - count(hold),
+                        count(*) FILTER (WHERE hold IS NULL AND (coalesce(waits_until, created_at) <= ? OR created_at >= ?)),
                         count(hold)
                  FROM wallet_calls INDEXED BY wallet_calls_queued WHERE due_at IS NOT NULL",
-                stuck_since
+                now - STUCK_AFTER,
+                now + STUCK_AFTER
             )
             .returning::<(BigInt, BigInt, BigInt)>()
             .get_result::<(i64, i64, i64)>(db)
@@ -117,7 +119,7 @@ impl Services {
 
     /// The oldest queued payments that have failed, or are stuck.
     pub async fn failing_payments(&self, limit: u32) -> Result<Vec<LoggedCall>, WalletError> {
-        let stuck_since = self.clock.now() - STUCK_AFTER;
+        let now = self.clock.now();
         let read = self.readers().read(move |db| {
             let calls = load_calls!(
                 db,
@@ -125,7 +127,7 @@ impl Services {
                                 WHERE due_at IS NOT NULL AND hold IS NULL
                                   AND (attempts > 0 OR coalesce(waits_until, created_at) <= ?) ORDER BY id LIMIT ?)
                  ORDER BY c.id",
-                stuck_since,
+                now - STUCK_AFTER,
                 limit
             )?;
             with_attempts(db, calls)

@@ -91,7 +91,8 @@ impl Courier {
         loop {
             let place = self.places.clone().acquire_owned().await;
             self.news.mark_unchanged();
-            let account_id = self.account_id;
+            let (account_id, lapses) = (self.account_id, self.link.clock.lapses());
+            let mut lapses_seen = lapses.count();
             // As a job it finds its pages cached, whereas every commit empties a reader's cache. It also
             // fails while commits do, when the reply could not be recorded anyway.
             let next =
@@ -106,6 +107,7 @@ impl Courier {
                             drop(place);
                             tokio::select! {
                                 () = self.link.clock.sleep_until(due) => {}
+                                _ = lapses.next(&mut lapses_seen) => {}
                                 Ok(()) = self.news.changed() => {}
                             }
                         }
