@@ -32,12 +32,14 @@ async fn serve(app: Data<App>, request: HttpRequest) -> Result<HttpResponse, Api
     let tag = format!("W/\"{}\"", hex::encode(&file.metadata.sha256_hash()[..8]));
     let unchanged = request.headers().get(header::IF_NONE_MATCH).is_some_and(|known| known == tag.as_str());
     let mut response = if unchanged { HttpResponse::NotModified() } else { HttpResponse::Ok() };
-    response
-        .insert_header((header::ETAG, tag))
-        .insert_header((header::CACHE_CONTROL, "no-cache"))
-        // A launch link's address holds its token.
-        .insert_header((header::REFERRER_POLICY, "no-referrer"))
-        .insert_header((header::CONTENT_SECURITY_POLICY, content_security_policy(&app, &name)));
+    response.insert_header((header::ETAG, tag)).insert_header((header::CACHE_CONTROL, "no-cache"));
+    // Only these open as documents, and nothing else heeds a policy.
+    if name.ends_with(".html") || name.ends_with(".svg") {
+        response
+            // A launch link's address holds its token.
+            .insert_header((header::REFERRER_POLICY, "no-referrer"))
+            .insert_header((header::CONTENT_SECURITY_POLICY, content_security_policy(&app, &name)));
+    }
     Ok(if unchanged {
         response.finish()
     } else {

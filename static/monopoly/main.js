@@ -109,7 +109,7 @@ function showView(view, gameId) {
   const url = new URL(location.href);
   if (gameId) url.searchParams.set("table", gameId);
   else url.searchParams.delete("table");
-  history.replaceState(null, "", url);
+  history.replaceState(history.state, "", url);
   shell.reveal();
   scrollTo(0, 0);
 }

@@ -1,8 +1,8 @@
 // Who is playing: where the session is kept, and the calls that open and end one.
 //
 // An account's session is the browser's, shared by its tabs. A launch belongs to one tab or frame, so that it neither
-// replaces nor outlives an account. It is also pinned to the page's entry in the history, which no other frame shares
-// and which a browser that refuses storage still keeps.
+// replaces nor outlives an account. It is also pinned to the page's entry in the history, so that Back keeps its player.
+// Where storage is refused, the window's name holds the session: that alone follows a frame from page to page.
 
 import { api, ApiError, request } from "../shared/api.js";
 import { randomHex } from "../shared/random.js";
@@ -52,11 +52,20 @@ const isFramed = window.top !== window;
 /** The frames of one page share its tab's storage, so each goes by its name. */
 const launchKey = () => (isFramed ? `launch.${window.name}` : "launch");
 
+const hasStorage = tabStore.set("probe", null);
+const IN_NAME = "croupier:";
+
 /** @returns {Session | null} */
-export const storedSession = () => history.state?.session ?? tabStore.get(launchKey()) ?? browserStore.get("session");
+export function storedSession() {
+  if (hasStorage) return history.state?.session ?? tabStore.get(launchKey()) ?? browserStore.get("session");
+  return window.name.startsWith(IN_NAME) ? JSON.parse(window.name.slice(IN_NAME.length)) : null;
+}
 
 /** @param {Session | null} session */
-const pin = (session) => history.replaceState({ ...history.state, session }, "");
+function pin(session) {
+  if (hasStorage) history.replaceState({ ...history.state, session }, "");
+  else window.name = IN_NAME + JSON.stringify(session);
+}
 
 /** @param {Session} session */
 export function remember(session) {
@@ -64,20 +73,7 @@ export function remember(session) {
   if (!session.launched) leaveLaunch();
   const isStored = session.launched ? tabStore.set(launchKey(), session) : browserStore.set("session", session);
   if (session.launched || !isStored) pin(session);
-  if (!isStored) addEventListener("click", carryAlong);
   return session;
-}
-
-/**
- * Without storage, a link to another of our pages takes this page's entry in the history with it.
- * @param {MouseEvent} event
- */
-function carryAlong(event) {
-  const link = /** @type {Element} */ (event.target).closest("a");
-  if (!link || link.target || link.origin !== location.origin || event.defaultPrevented) return;
-  event.preventDefault();
-  history.replaceState(history.state, "", link.href);
-  location.reload();
 }
 
 export function leaveLaunch() {

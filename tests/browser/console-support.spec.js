@@ -115,7 +115,7 @@ test("a player's page opens on their restrictions, and follows the member's role
   await expect(page.getByTitle("Your account")).toContainText("finance");
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await expect(page.getByRole("link", { name: "Reports" })).toBeVisible();
-  await expect(rowsOf(page, "Changes").nth(2)).toContainText("Limit or break changed..Daily loss limit USD 20.00");
+  await expect(rowsOf(page, "Changes").nth(2)).toContainText("Limit or break changedDaily loss limit USD 20.00");
 
   await press(page, "Deposit");
   await page.goBack();

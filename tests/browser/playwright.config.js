@@ -3,7 +3,7 @@ import { systemChromium } from "./support/chromium.js";
 
 export default defineConfig({
   outputDir: "../../test-results",
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   timeout: 120_000,
   expect: { timeout: 20_000 },

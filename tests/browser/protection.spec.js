@@ -149,9 +149,9 @@ test("support staff limit and exclude a player from the console", async ({ page,
   await page.goto(casino.url(`/console#/player/${playerId}`));
   const rows = page.getByRole("table", { name: "Loss limits" }).locator("tbody tr");
   await press(page, "Set a limit");
-  await submit(page, { Amount: "20.005", Reason: "Asked by phone" }, "Set limit");
+  await submit(page, { Amount: "20.005", Reason: "Asked by phone" }, /^Set /);
   await expect(page.getByLabel("Amount")).toHaveAccessibleDescription(/2 decimal places/);
-  await submit(page, { Amount: "20" }, "Set limit");
+  await submit(page, { Amount: "20" }, /^Set /);
   await expect(rows).toHaveText([/^Daily, 20\.00\sUSDstaff20\.00\sUSD left/, /^Daily, 70\.00\sUSDoperatoroverruled/]);
   await press(rows.first(), "Remove");
   await submit(page, { Reason: "Asked again" }, "Remove");

@@ -140,7 +140,7 @@ impl Monopoly {
             rake: *rake,
             turn_time: *turn_time,
             grace: *grace,
-            lobby_grace: Some(Terms::LOBBY_GRACE.max(*grace)),
+            lobby_grace: Some(*grace * Terms::LOBBY_GRACES),
             max_turns: *max_turns,
         };
         let seed = services.seeds.server_seed();

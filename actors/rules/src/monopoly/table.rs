@@ -35,8 +35,9 @@ pub struct Terms {
 impl Terms {
     /// How long a lobby stays open after the last arrival, departure or chat line.
     pub const LOBBY_IDLE_TIME: Duration = Duration::from_secs(30 * 60);
-    /// Time enough to send the invitation from another app, which on a phone drops the connection.
-    pub const LOBBY_GRACE: Duration = Duration::from_secs(10 * 60);
+    /// A lobby's grace in a game's graces: time to send the invitation from another app, which on a phone drops
+    /// the connection.
+    pub const LOBBY_GRACES: u32 = 10;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -16,7 +16,7 @@ const FREE: Terms = Terms {
     rake: Rake::NONE,
     turn_time: Duration::from_secs(60),
     grace: Duration::from_secs(45),
-    lobby_grace: Some(Terms::LOBBY_GRACE),
+    lobby_grace: Some(Duration::from_secs(600)),
     max_turns: 1000,
 };
 
