@@ -1,21 +1,15 @@
-//! Croupier's wallet, its game actors and their storage. Nothing here knows HTTP.
+//! Croupier's game actors, and the host that runs them: players, staff, reports, the audit and restores. Nothing here
+//! knows HTTP, and only `games` knows a game.
 
 pub mod audit;
-pub mod color;
 pub mod controls;
-pub mod currencies;
 pub mod disputes;
-pub mod mines;
-pub mod monopoly;
+pub mod games;
+pub mod kit;
 pub mod players;
-pub mod protection;
 pub mod reports;
 pub mod restore;
-pub mod runtime;
 mod services;
 pub mod staff;
-pub mod storage;
-pub mod text;
-pub mod wallet;
 
 pub use services::Services;

@@ -4,6 +4,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use croupier_ledger::storage::{Db, corrupt};
+use croupier_ledger::{WalletError, revenue_rows as revenue, sql};
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::time::Timestamp;
 use diesel::connection::DefaultLoadingMode;
@@ -12,9 +14,6 @@ use diesel::sql_types::{BigInt, Text};
 use parking_lot::Mutex;
 
 use crate::Services;
-use crate::storage::{cached, corrupt};
-use crate::wallet::WalletError;
-use crate::wallet::schema::revenue;
 
 const QUARTER_HOUR_SECONDS: i64 = 900;
 const QUARTERS_A_DAY: i64 = 96;
@@ -82,7 +81,7 @@ struct RevenueRow {
 pub type Line = (String, Currency);
 
 fn add_up<Key: Ord>(
-    db: &mut SqliteConnection,
+    db: &mut Db,
     quarters: Range<i64>,
     sums: &mut BTreeMap<Key, Takings>,
     key: impl Fn(i64, Line) -> Key,
@@ -121,7 +120,7 @@ impl RunningTotals {
             Some(self.0.lock().clone()).filter(|(before, _)| *before <= now / 1000 / QUARTER_HOUR_SECONDS);
         let (kept_before, mut kept) = cached.unwrap_or_default();
         let final_before = kept_before.max(now / 1000 / QUARTER_HOUR_SECONDS - QUARTERS_A_DAY);
-        let read = services.readers().read(move |db| {
+        let read = services.readers.read(move |db| {
             add_up(db, kept_before..final_before, &mut kept, |_, line| line)?;
             let mut totals = kept.clone();
             add_up(db, final_before..i64::MAX, &mut totals, |_, line| line)?;
@@ -142,23 +141,23 @@ impl Services {
     ) -> Result<BTreeMap<(i64, Line), Takings>, WalletError> {
         let shift = i64::from(utc_offset_seconds) / QUARTER_HOUR_SECONDS;
         let quarters = days.start * QUARTERS_A_DAY - shift..days.end * QUARTERS_A_DAY - shift;
-        let read = move |db: &mut SqliteConnection| {
+        let read = move |db: &mut Db| {
             let mut sums = BTreeMap::new();
             add_up(db, quarters, &mut sums, |quarter, line| {
                 ((quarter + shift).div_euclid(QUARTERS_A_DAY), line)
             })?;
             Ok(sums)
         };
-        self.readers().read(read).await
+        self.readers.read(read).await
     }
 
     pub async fn holdings(&self) -> Result<BTreeMap<Currency, Holdings>, WalletError> {
-        self.readers().read(holdings).await
+        self.readers.read(holdings).await
     }
 }
 
-fn holdings(db: &mut SqliteConnection) -> QueryResult<BTreeMap<Currency, Holdings>> {
-    let rows: Vec<(String, String, i64, i64)> = cached!(
+fn holdings(db: &mut Db) -> QueryResult<BTreeMap<Currency, Holdings>> {
+    let rows: Vec<(String, String, i64, i64)> = sql!(
         "SELECT currency, kind, count(*), sum(balance) FROM accounts GROUP BY currency, kind
          UNION ALL
          SELECT currency, 'rounds', count(*), 0 FROM stakes INDEXED BY stakes_in_play

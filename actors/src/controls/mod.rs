@@ -3,7 +3,8 @@
 mod blocks;
 mod cashier;
 mod orders;
-pub(crate) mod pauses;
+mod pauses;
 
-pub use orders::OrderOutcome;
-pub use pauses::GAMES;
+pub use blocks::set_blocked;
+pub use cashier::logged_transfer;
+pub use orders::{OrderOutcome, cancel_order, order_outcome};

@@ -2,14 +2,11 @@
 //!
 //! Not finding one proves nothing, since the request may still be on its way. Calling it off settles that.
 
+use croupier_ledger::storage::Db;
+use croupier_ledger::{Author, Tx, WalletError, sql};
 use diesel::prelude::*;
 use diesel::sql_types::Bool;
 use serde::Serialize;
-
-use crate::Services;
-use crate::staff::Author;
-use crate::storage::cached;
-use crate::wallet::{Tx, WalletError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -19,8 +16,10 @@ pub enum OrderOutcome {
     Unknown,
 }
 
-fn outcome(db: &mut SqliteConnection, id: &str) -> QueryResult<OrderOutcome> {
-    let found = cached!(
+/// # Errors
+/// Storage fails.
+pub fn order_outcome(db: &mut Db, id: &str) -> QueryResult<OrderOutcome> {
+    let found = sql!(
         "SELECT EXISTS (SELECT 1 FROM cancelled_orders WHERE id = ?1),
                 EXISTS (SELECT 1 FROM cashier_orders WHERE source = 'console' AND key = ?1)
                     OR EXISTS (SELECT 1 FROM bonuses WHERE bonus_id = ?1)",
@@ -35,32 +34,16 @@ fn outcome(db: &mut SqliteConnection, id: &str) -> QueryResult<OrderOutcome> {
     })
 }
 
-impl Tx<'_> {
-    /// # Errors
-    /// Storage fails.
-    pub fn order_outcome(&mut self, id: &str) -> Result<OrderOutcome, WalletError> {
-        Ok(outcome(self.db(), id)?)
+/// Calls an order off, unless it has been booked. Returns which of the two holds from now on.
+///
+/// # Errors
+/// Storage fails.
+pub fn cancel_order(tx: &mut Tx, author: &Author, id: &str) -> Result<OrderOutcome, WalletError> {
+    let before = order_outcome(tx.db(), id)?;
+    if before != OrderOutcome::Unknown {
+        return Ok(before);
     }
-}
-
-impl Author {
-    /// Calls an order off, unless it has been booked. Returns which of the two holds from now on.
-    ///
-    /// # Errors
-    /// Storage fails.
-    pub fn cancel_order(&self, tx: &mut Tx, id: &str) -> Result<OrderOutcome, WalletError> {
-        let before = tx.order_outcome(id)?;
-        if before != OrderOutcome::Unknown {
-            return Ok(before);
-        }
-        cached!("INSERT INTO cancelled_orders VALUES (?)", id).execute(tx.db())?;
-        self.record(tx, "cashier.cancel", &format!("order:{id}"), (), "never booked")?;
-        Ok(OrderOutcome::Cancelled)
-    }
-}
-
-impl Services {
-    pub async fn order_outcome(&self, id: String) -> Result<OrderOutcome, WalletError> {
-        self.readers().read(move |db| outcome(db, &id)).await
-    }
+    sql!("INSERT INTO cancelled_orders VALUES (?)", id).execute(tx.db())?;
+    author.record(tx, "cashier.cancel", &format!("order:{id}"), (), "never booked")?;
+    Ok(OrderOutcome::Cancelled)
 }

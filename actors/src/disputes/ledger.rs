@@ -1,15 +1,13 @@
 //! Stakes and transfers, with their players' names. None of these reads scans a table.
 
+use croupier_ledger::storage::{Db, corrupt};
+use croupier_ledger::{AccountKey, LoggedCall, PlayerId, StakeId, WalletError, sql};
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use crate::Services;
-use crate::players::PlayerId;
-use crate::storage::{cached, corrupt};
-use crate::wallet::callbacks::LoggedCall;
-use crate::wallet::{AccountKey, StakeId, WalletError};
 
 /// How much of an account's history one read follows, so that a long search holds no reader for long.
 const STEPS_A_READ: u32 = 10_000;
@@ -74,31 +72,30 @@ type MovementRow =
 type StakeFacts = (Option<i64>, bool, Option<String>);
 type StakeFactColumns = (Nullable<BigInt>, Bool, Nullable<Text>);
 
-pub(super) fn movement(db: &mut SqliteConnection, id: i64) -> QueryResult<Movement> {
-    let (id, kind, player_id, currency, stake, game, change, balance_after, at, facts): MovementRow =
-        cached!(
-            "SELECT t.id, t.kind, p.external_id, a.currency, t.stake_id, s.game,
+pub(super) fn movement(db: &mut Db, id: i64) -> QueryResult<Movement> {
+    let (id, kind, player_id, currency, stake, game, change, balance_after, at, facts): MovementRow = sql!(
+        "SELECT t.id, t.kind, p.external_id, a.currency, t.stake_id, s.game,
                 iif(s.holder IS 'operator', t.cashier, t.player),
                 iif(s.holder IS 'operator', iif(c.state = 'ok', c.balance, NULL), t.balance_after),
                 t.created_at,
                 iif(s.bonus_id IS NULL, NULL, s.amount), s.status IS 'reserved' OR s.status IS 'void', c.state
          FROM transfers t JOIN accounts a ON a.id = t.account_id JOIN players p ON p.id = a.player_id
          LEFT JOIN stakes s ON s.id = t.stake_id LEFT JOIN wallet_calls c ON c.id = t.id WHERE t.id = ?",
-            id
-        )
-        .returning::<(
-            BigInt,
-            Text,
-            Text,
-            Text,
-            Nullable<BigInt>,
-            Nullable<Text>,
-            BigInt,
-            Nullable<BigInt>,
-            BigInt,
-            StakeFactColumns,
-        )>()
-        .get_result(db)?;
+        id
+    )
+    .returning::<(
+        BigInt,
+        Text,
+        Text,
+        Text,
+        Nullable<BigInt>,
+        Nullable<Text>,
+        BigInt,
+        Nullable<BigInt>,
+        BigInt,
+        StakeFactColumns,
+    )>()
+    .get_result(db)?;
     let (free_bet, unconfirmed, wallet_state) = facts;
     Ok(Movement {
         id,
@@ -116,23 +113,22 @@ pub(super) fn movement(db: &mut SqliteConnection, id: i64) -> QueryResult<Moveme
     })
 }
 
-fn movements(db: &mut SqliteConnection, ids: Vec<i64>) -> QueryResult<Vec<Movement>> {
+fn movements(db: &mut Db, ids: Vec<i64>) -> QueryResult<Vec<Movement>> {
     ids.into_iter().map(|id| movement(db, id)).collect()
 }
 
 type StakeRow = (String, String, String, String, i64, Option<String>, String, Option<i64>, i64);
 
-pub(super) fn stake(db: &mut SqliteConnection, id: StakeId) -> QueryResult<StakeRecord> {
-    let (player_id, nickname, game, currency, amount, bonus_id, status, payout, opened_at): StakeRow = cached!(
+pub(super) fn stake(db: &mut Db, id: StakeId) -> QueryResult<StakeRecord> {
+    let (player_id, nickname, game, currency, amount, bonus_id, status, payout, opened_at): StakeRow = sql!(
         "SELECT p.external_id, p.nickname, s.game, s.currency, s.amount, s.bonus_id, s.status, s.payout, s.opened_at
          FROM stakes s JOIN players p ON p.id = s.player_id WHERE s.id = ?",
         id
     )
     .returning::<(Text, Text, Text, Text, BigInt, Nullable<Text>, Text, Nullable<BigInt>, BigInt)>()
     .get_result(db)?;
-    let transfers = cached!("SELECT id FROM transfers WHERE stake_id = ? ORDER BY id", id)
-        .returning::<BigInt>()
-        .load(db)?;
+    let transfers =
+        sql!("SELECT id FROM transfers WHERE stake_id = ? ORDER BY id", id).returning::<BigInt>().load(db)?;
     Ok(StakeRecord {
         id,
         player_id,
@@ -151,12 +147,12 @@ pub(super) fn stake(db: &mut SqliteConnection, id: StakeId) -> QueryResult<Stake
 
 impl Services {
     pub async fn movement(&self, id: i64) -> Result<Option<Movement>, WalletError> {
-        self.readers().read(move |db| movement(db, id).optional()).await
+        self.readers.read(move |db| movement(db, id).optional()).await
     }
 
     /// Those of `ids` that exist.
     pub async fn stake_records(&self, ids: Vec<StakeId>) -> Result<Vec<StakeRecord>, WalletError> {
-        self.readers()
+        self.readers
             .read(move |db| ids.into_iter().filter_map(|id| stake(db, id).optional().transpose()).collect())
             .await
     }
@@ -166,8 +162,8 @@ impl Services {
         player: PlayerId,
         limit: u32,
     ) -> Result<Vec<StakeRecord>, WalletError> {
-        let read = move |db: &mut SqliteConnection| {
-            let ids: Vec<i64> = cached!(
+        let read = move |db: &mut Db| {
+            let ids: Vec<i64> = sql!(
                 "SELECT id FROM stakes INDEXED BY stakes_in_play WHERE closed_at IS NULL AND player_id = ? LIMIT ?",
                 player,
                 limit
@@ -176,7 +172,7 @@ impl Services {
             .load(db)?;
             ids.into_iter().map(|id| stake(db, StakeId(id))).collect()
         };
-        self.readers().read(read).await
+        self.readers.read(read).await
     }
 
     /// An account's transfers, newest first. The stakes of free bets are among them.
@@ -189,7 +185,7 @@ impl Services {
         let mut found = Vec::new();
         loop {
             let (piece, wanted) = (filter.clone(), limit - found.len() as u32);
-            let (more, last) = self.readers().read(move |db| follow(db, account, &piece, wanted)).await?;
+            let (more, last) = self.readers.read(move |db| follow(db, account, &piece, wanted)).await?;
             found.extend(more);
             if last.is_none() || found.len() >= limit as usize {
                 return Ok(found);
@@ -202,12 +198,12 @@ impl Services {
 /// Follows one piece of an account's chain. Returns what matched, and the last transfer looked at. A wrong clock can
 /// put times out of order, so passing `from` does not end the search.
 fn follow(
-    db: &mut SqliteConnection,
+    db: &mut Db,
     account: AccountKey,
     filter: &MovementFilter,
     wanted: u32,
 ) -> QueryResult<(Vec<Movement>, Option<i64>)> {
-    let steps: Vec<(i64, bool)> = cached!(
+    let steps: Vec<(i64, bool)> = sql!(
         "WITH RECURSIVE chain (id, previous_id, matches, found) AS (
              SELECT NULL, iif(?3 IS NULL, a.last_transfer_id,
                               (SELECT previous_id FROM transfers WHERE id = ?3 AND account_id = a.id)), 0, 0

@@ -1,7 +1,8 @@
-//! The reads with which staff answer a dispute. Each game tells its own rounds' moves; the money is here.
+//! What staff answer a dispute with. Each game tells its own rounds' moves; the money is here.
 
 mod ledger;
+mod rounds;
 mod search;
 
 pub use ledger::{Movement, MovementFilter, StakeRecord};
-pub use search::{Found, SeatMatch};
+pub use search::Found;

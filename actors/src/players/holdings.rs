@@ -1,14 +1,13 @@
 //! What a player has in each currency, so that they can find their money again.
 
+use croupier_ledger::storage::{Db, corrupt};
+use croupier_ledger::{PlayerId, WalletError, sql};
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Nullable, Text};
 
-use super::PlayerId;
 use crate::Services;
-use crate::storage::{cached, corrupt};
-use crate::wallet::WalletError;
 
 /// How far back along an account's transfers its last stake is looked for.
 const MAX_STEPS: i64 = 20_000;
@@ -33,12 +32,12 @@ impl Services {
     /// # Errors
     /// The read fails.
     pub async fn holdings_of(&self, player: PlayerId) -> Result<Vec<Holding>, WalletError> {
-        self.readers().read(move |db| read(db, player)).await
+        self.readers.read(move |db| read(db, player)).await
     }
 }
 
-fn read(db: &mut SqliteConnection, player: PlayerId) -> QueryResult<Vec<Holding>> {
-    let accounts: Vec<(String, i64, Option<i64>)> = cached!(
+fn read(db: &mut Db, player: PlayerId) -> QueryResult<Vec<Holding>> {
+    let accounts: Vec<(String, i64, Option<i64>)> = sql!(
         "WITH RECURSIVE chain (account_id, id, kind, previous_id, created_at, steps) AS (
              SELECT a.id, t.id, t.kind, t.previous_id, t.created_at, 1
              FROM accounts a CROSS JOIN transfers t ON t.id = a.last_transfer_id WHERE a.player_id = ?1
@@ -54,7 +53,7 @@ fn read(db: &mut SqliteConnection, player: PlayerId) -> QueryResult<Vec<Holding>
     )
     .returning::<(Text, BigInt, Nullable<BigInt>)>()
     .load(db)?;
-    let open: Vec<(String, String, i64, i64)> = cached!(
+    let open: Vec<(String, String, i64, i64)> = sql!(
         "SELECT currency, game, count(*), sum(amount) FROM stakes INDEXED BY stakes_in_play
          WHERE closed_at IS NULL AND player_id = ? GROUP BY currency, game",
         player

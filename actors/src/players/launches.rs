@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
+use croupier_ledger::storage::corrupt;
+use croupier_ledger::{AccountKey, PlayerId, Sessions, Tx, WalletError};
 use diesel::prelude::*;
-
-use super::PlayerId;
-use crate::storage::corrupt;
-use crate::wallet::{AccountKey, Tx, WalletError};
 
 /// Long enough that reloading the page works.
 const LIFETIME: Duration = Duration::from_secs(60 * 60);
@@ -65,10 +63,20 @@ impl Launch {
     }
 }
 
-/// Returns how many of them had not expired.
-pub(super) fn end_all(tx: &mut Tx, player: PlayerId) -> QueryResult<usize> {
+/// How many had not expired.
+#[derive(Clone, Copy, Debug)]
+pub struct Ended {
+    pub sessions: usize,
+    pub launch_links: usize,
+}
+
+/// Ends the player's sessions, and the launch links that would open new ones.
+///
+/// # Errors
+/// Storage fails.
+pub fn end_sessions(tx: &mut Tx, sessions: &Sessions, player: PlayerId) -> Result<Ended, WalletError> {
     let open = launches::table.filter(launches::player_id.eq(player.0).and(launches::ended.eq(false)));
     let live: i64 = open.filter(launches::expires_at.gt(tx.now().0)).count().get_result(tx.db())?;
     diesel::update(open).set(launches::ended.eq(true)).execute(tx.db())?;
-    Ok(live as usize)
+    Ok(Ended { sessions: sessions.end_all(tx, player)?, launch_links: live as usize })
 }

@@ -4,82 +4,25 @@ mod holdings;
 mod launches;
 mod nicknames;
 mod passwords;
-mod sessions;
+mod sitting;
 
+use croupier_ledger::storage::Db;
+use croupier_ledger::{
+    AccountKey, CashierError, CurrencyTerms, OWN_ID_PREFIX, Order, OrderKind, Player, PlayerId, Tx,
+    WalletError, player_rows as players, wraps_wallet_errors,
+};
 use croupier_rules::money::{Currency, Denomination, Money};
 use diesel::prelude::*;
-use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 pub use holdings::{Holding, OpenStakes};
-pub use launches::Launch;
+pub use launches::{Ended, Launch, end_sessions};
 pub use passwords::{offer_reset, owner_of_reset, set_password, still_has_password};
-pub use sessions::{Ended, PlayerSession, SessionKey, SessionWatch, Sessions};
+pub use sitting::{Count, Sitting};
 
 use crate::Services;
-use crate::text::find_in_any_form;
-use crate::wallet::{AccountKey, CashierError, Order, OrderKind, Tx, WalletError, wraps_wallet_errors};
 
-/// Begins the ids of guests and registered players. The operator cannot create such an id.
-const OWN_ID_PREFIX: &str = "croupier:";
 const WELCOME_DEMO: Money = Money(1_000_000);
-
-diesel::table! {
-    players (id) {
-        id -> BigInt,
-        external_id -> Text,
-        uuid -> Text,
-        nickname -> Text,
-        avatar -> Nullable<Text>,
-        username -> Nullable<Text>,
-        password_hash -> Nullable<Text>,
-        blocked -> Bool,
-        created_at -> BigInt,
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct PlayerId(pub i64);
-
-impl From<i64> for PlayerId {
-    fn from(id: i64) -> Self {
-        PlayerId(id)
-    }
-}
-
-#[derive(Clone, Debug, Queryable, Selectable)]
-#[diesel(table_name = players)]
-pub struct Player {
-    #[diesel(deserialize_as = i64)]
-    pub id: PlayerId,
-    /// The API's `playerId`.
-    pub external_id: String,
-    pub uuid: String,
-    pub nickname: String,
-    pub avatar: Option<String>,
-    pub username: Option<String>,
-    pub blocked: bool,
-}
-
-impl Player {
-    /// Whether the player signed up here, as a guest or with a password.
-    pub fn is_own(&self) -> bool {
-        self.external_id.starts_with(OWN_ID_PREFIX)
-    }
-
-    pub fn is_guest(&self) -> bool {
-        self.is_own() && self.username.is_none()
-    }
-
-    /// `guest`, `registered`, or `operator` for a player of the operator's.
-    pub fn kind(&self) -> &'static str {
-        match (self.is_own(), &self.username) {
-            (false, _) => "operator",
-            (true, Some(_)) => "registered",
-            (true, None) => "guest",
-        }
-    }
-}
 
 /// A player in one currency, which is what a token names.
 #[derive(Clone, Debug)]
@@ -116,12 +59,8 @@ pub fn subject(external_id: &str) -> String {
     format!("player:{external_id}")
 }
 
-pub(crate) fn find(db: &mut SqliteConnection, id: PlayerId) -> QueryResult<Player> {
-    players::table.find(id.0).select(Player::as_select()).get_result(db)
-}
-
 pub(crate) fn find_by_external_id(
-    db: &mut SqliteConnection,
+    db: &mut Db,
     external_id: &str,
 ) -> QueryResult<Option<Player>> {
     find_in_any_form(external_id, |form| {
@@ -133,7 +72,7 @@ pub(crate) fn find_by_external_id(
     })
 }
 
-fn find_login(db: &mut SqliteConnection, username: &str) -> QueryResult<Option<(i64, String)>> {
+fn find_login(db: &mut Db, username: &str) -> QueryResult<Option<(i64, String)>> {
     let row = players::table.filter(players::username.eq(username));
     row.select((players::id, players::password_hash.assume_not_null())).get_result(db).optional()
 }
@@ -150,8 +89,8 @@ fn insert(tx: &mut Tx, external_id: Option<&str>, credentials: Option<&Credentia
         players::created_at.eq(tx.now().0),
     );
     diesel::insert_into(players::table).values(row).execute(tx.db())?;
-    let id = PlayerId(tx.last_inserted_id()?);
-    find(tx.db(), id)
+    let id = PlayerId(tx.db().last_inserted_id()?);
+    Player::find(tx.db(), id)
 }
 
 /// Creates a guest, or with `credentials` a registered player. `welcome` gives them their play money.
@@ -213,51 +152,51 @@ pub fn set_nickname(tx: &mut Tx, player: PlayerId, nickname: &str) -> Result<(),
     Ok(())
 }
 
-pub(crate) fn set_avatar(tx: &mut Tx, player: PlayerId, avatar: &str) -> Result<(), WalletError> {
-    diesel::update(players::table.find(player.0)).set(players::avatar.eq(avatar)).execute(tx.db())?;
-    Ok(())
-}
-
 /// Readies an account for a token.
 ///
 /// # Errors
 /// The currency is not enabled.
 pub fn enter(tx: &mut Tx, account: AccountKey) -> Result<Profile, WalletError> {
-    let terms = crate::currencies::find(tx.db(), account.currency)?.filter(|terms| terms.enabled);
+    let terms = CurrencyTerms::find(tx.db(), account.currency)?.filter(|terms| terms.enabled);
     let denomination = terms.ok_or(WalletError::CurrencyDisabled(account.currency))?.denomination;
     Ok(Profile {
-        player: find(tx.db(), account.player)?,
+        player: Player::find(tx.db(), account.player)?,
         denomination,
         balance: tx.open_account(account)?.amount,
     })
 }
 
-impl Tx<'_> {
-    pub fn player(&mut self, id: PlayerId) -> Result<Player, WalletError> {
-        Ok(find(self.db(), id)?)
-    }
+/// As [`enter`], but the currency may be disabled.
+///
+/// # Errors
+/// The currency was never set up.
+pub fn profile(tx: &mut Tx, account: AccountKey) -> Result<Profile, WalletError> {
+    let (player, denomination) = (tx.player(account.player)?, tx.denomination(account.currency)?);
+    Ok(Profile { player, denomination, balance: tx.open_account(account)?.amount })
+}
 
-    /// As [`enter`], but the currency may be disabled.
-    pub fn profile(&mut self, account: AccountKey) -> Result<Profile, WalletError> {
-        let (player, denomination) = (self.player(account.player)?, self.denomination(account.currency)?);
-        Ok(Profile { player, denomination, balance: self.open_account(account)?.amount })
-    }
+/// Unlike the operator's API, the console creates no player: a mistyped id must not receive money.
+///
+/// # Errors
+/// There is no such player.
+pub fn known(tx: &mut Tx, external_id: &str) -> Result<Player, PlayerError> {
+    find_by_external_id(tx.db(), external_id)?.ok_or(PlayerError::NotFound)
 }
 
 impl Services {
     pub async fn profile(&self, account: AccountKey) -> Result<Profile, WalletError> {
         let denomination = self.currencies.current().denomination(account.currency)?;
-        let player = self.readers().read(move |db| find(db, account.player)).await?;
-        Ok(Profile { player, denomination, balance: self.wallet.balance(account).await?.amount })
+        let player = self.readers.read(move |db| Player::find(db, account.player)).await?;
+        Ok(Profile { player, denomination, balance: self.readers.balance(account).await?.amount })
     }
 
     pub async fn player_by_external_id(&self, external_id: String) -> Result<Option<Player>, WalletError> {
-        self.readers().read(move |db| find_by_external_id(db, &external_id)).await
+        self.readers.read(move |db| find_by_external_id(db, &external_id)).await
     }
 
     /// The player with this username, in any letter case, and their password's hash.
     pub async fn login(&self, username: String) -> Result<Option<(PlayerId, String)>, WalletError> {
-        let login = self.readers().read(move |db| find_login(db, &username)).await?;
+        let login = self.readers.read(move |db| find_login(db, &username)).await?;
         Ok(login.map(|(id, password_hash)| (PlayerId(id), password_hash)))
     }
 }

@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
+use croupier_ledger::storage::Db;
+use croupier_ledger::{Player, PlayerId, Tx, WalletError, player_rows as players, sql};
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 
-use super::{Player, PlayerError, PlayerId, players};
+use super::PlayerError;
 use crate::Services;
-use crate::storage::cached;
-use crate::wallet::{Tx, WalletError};
 
 const RESET_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 
-fn stored_hash(db: &mut SqliteConnection, player: PlayerId) -> QueryResult<Option<String>> {
+fn stored_hash(db: &mut Db, player: PlayerId) -> QueryResult<Option<String>> {
     players::table.find(player.0).select(players::password_hash).get_result(db)
 }
 
@@ -30,7 +30,7 @@ pub fn still_has_password(tx: &mut Tx, player: PlayerId, hash: &str) -> Result<b
 /// Storage fails.
 pub fn set_password(tx: &mut Tx, player: PlayerId, hash: &str) -> Result<(), WalletError> {
     diesel::update(players::table.find(player.0)).set(players::password_hash.eq(hash)).execute(tx.db())?;
-    cached!("DELETE FROM password_resets WHERE player_id = ?", player).execute(tx.db())?;
+    sql!("DELETE FROM password_resets WHERE player_id = ?", player).execute(tx.db())?;
     Ok(())
 }
 
@@ -42,13 +42,8 @@ pub fn offer_reset(tx: &mut Tx, player: &Player, token_hash: &str) -> Result<(),
     if player.username.is_none() {
         return Err(PlayerError::NoPassword);
     }
-    cached!(
-        "REPLACE INTO password_resets VALUES (?, ?, ?)",
-        player.id,
-        token_hash,
-        tx.now() + RESET_LIFETIME
-    )
-    .execute(tx.db())?;
+    sql!("REPLACE INTO password_resets VALUES (?, ?, ?)", player.id, token_hash, tx.now() + RESET_LIFETIME)
+        .execute(tx.db())?;
     Ok(())
 }
 
@@ -57,7 +52,7 @@ pub fn offer_reset(tx: &mut Tx, player: &Player, token_hash: &str) -> Result<(),
 /// # Errors
 /// The link is unknown, used or expired.
 pub fn owner_of_reset(tx: &mut Tx, token_hash: &str) -> Result<PlayerId, PlayerError> {
-    cached!(
+    sql!(
         "SELECT player_id FROM password_resets WHERE token_hash = ? AND expires_at > ?",
         token_hash,
         tx.now()
@@ -73,6 +68,6 @@ impl Services {
     /// # Errors
     /// The player has no password.
     pub async fn password_hash(&self, player: PlayerId) -> Result<String, PlayerError> {
-        self.readers().read(move |db| stored_hash(db, player)).await?.ok_or(PlayerError::NoPassword)
+        self.readers.read(move |db| stored_hash(db, player)).await?.ok_or(PlayerError::NoPassword)
     }
 }

@@ -4,15 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
+use croupier_ledger::storage::{Db, corrupt};
+use croupier_ledger::{Author, Tx, WalletError, wraps_wallet_errors};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::Author;
 use crate::Services;
-use crate::storage::corrupt;
-use crate::wallet::{Tx, WalletError, wraps_wallet_errors};
 
 const MAX_KEYS: i64 = 200;
 /// A key's last use is written this coarsely, so that a request costs no commit.
@@ -107,11 +106,11 @@ impl Keys {
     /// # Errors
     /// The read fails.
     pub async fn load(services: &Services) -> Result<Keys, WalletError> {
-        let read = |db: &mut SqliteConnection| {
+        let read = |db: &mut Db| {
             let keys = api_keys::table.load(db)?.into_iter().map(Key::stored);
             keys.map(|key| key.map(|key| (key.hash.clone(), key))).collect()
         };
-        let by_hash = Arc::new(Mutex::new(services.readers().read(read).await?));
+        let by_hash = Arc::new(Mutex::new(services.readers.read(read).await?));
         Ok(Keys { services: services.clone(), by_hash })
     }
 
@@ -159,7 +158,7 @@ impl Keys {
                 api_keys::created_at.eq(tx.now().0),
             );
             diesel::insert_into(api_keys::table).values(row).execute(tx.db())?;
-            let id = tx.last_inserted_id()?;
+            let id = tx.db().last_inserted_id()?;
             let key = Key::find(tx, id)?;
             author.record(tx, "key.create", &key.subject(), (), key.for_log())?;
             let listed = key.clone();

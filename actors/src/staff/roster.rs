@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
+use croupier_ledger::storage::{Db, corrupt};
+use croupier_ledger::{Author, Tx, WalletError, wraps_wallet_errors};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use serde::Serialize;
 
-use super::{Author, Role};
+use super::Role;
 use crate::Services;
-use crate::storage::corrupt;
-use crate::wallet::{Tx, WalletError, wraps_wallet_errors};
 
 const LINK_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 
@@ -93,7 +93,7 @@ impl Row {
 
 /// What the change log keeps of an account.
 #[derive(Serialize)]
-struct Standing {
+struct LoggedAccount {
     role: Role,
     disabled: bool,
     password: bool,
@@ -106,9 +106,9 @@ impl Member {
         format!("staff:{}", self.name)
     }
 
-    fn standing(&self) -> Standing {
+    fn logged(&self) -> LoggedAccount {
         let (password, totp) = (self.password_hash.is_some(), self.totp_secret.is_some());
-        Standing { role: self.role, disabled: self.disabled, password, totp }
+        LoggedAccount { role: self.role, disabled: self.disabled, password, totp }
     }
 
     fn is_working_admin(&self) -> bool {
@@ -118,13 +118,17 @@ impl Member {
 
 /// The staff's tables and the change log, inside one transaction. It reaches nothing else.
 pub struct Roster<'a> {
-    pub(super) db: &'a mut SqliteConnection,
+    pub(super) db: &'a mut Db,
     pub(super) now: Timestamp,
 }
 
-impl Tx<'_> {
-    pub fn roster(&mut self) -> Roster<'_> {
-        Roster { now: self.now(), db: self.db() }
+impl<'a> Roster<'a> {
+    pub fn new(db: &'a mut Db, now: Timestamp) -> Self {
+        Roster { db, now }
+    }
+
+    pub fn of(tx: &'a mut Tx) -> Self {
+        Roster { now: tx.now(), db: tx.db() }
     }
 }
 
@@ -169,7 +173,7 @@ impl Roster<'_> {
             self.now,
             "staff.reset",
             &after.subject(),
-            before.standing(),
+            before.logged(),
             "a new set-up link",
         )?;
         Ok(after)
@@ -203,8 +207,8 @@ impl Roster<'_> {
             self.now,
             "staff.change",
             &after.subject(),
-            before.standing(),
-            after.standing(),
+            before.logged(),
+            after.logged(),
         )?;
         Ok(after)
     }
@@ -247,8 +251,8 @@ impl Roster<'_> {
             self.now,
             "staff.set_up",
             &after.subject(),
-            before.standing(),
-            after.standing(),
+            before.logged(),
+            after.logged(),
         )?;
         Ok(after)
     }
@@ -288,8 +292,8 @@ impl Roster<'_> {
             self.now,
             "staff.totp",
             &after.subject(),
-            before.standing(),
-            after.standing(),
+            before.logged(),
+            after.logged(),
         )?)
     }
 
@@ -325,7 +329,7 @@ impl Roster<'_> {
         diesel::insert_into(staff::table).values(row).execute(self.db)?;
         let member = self.named(name)?;
         self.forget_first_link_for(role)?;
-        author.append(self.db, self.now, "staff.add", &member.subject(), (), member.standing())?;
+        author.append(self.db, self.now, "staff.add", &member.subject(), (), member.logged())?;
         Ok(member)
     }
 
@@ -371,41 +375,37 @@ impl Roster<'_> {
     }
 }
 
-fn link_owner(
-    db: &mut SqliteConnection,
-    link_hash: &str,
-    now: Timestamp,
-) -> QueryResult<Option<Option<StaffId>>> {
+fn link_owner(db: &mut Db, link_hash: &str, now: Timestamp) -> QueryResult<Option<Option<StaffId>>> {
     let live = staff_links::table.find(link_hash).filter(staff_links::expires_at.gt(now.0));
     let owner: Option<Option<i64>> = live.select(staff_links::staff_id).get_result(db).optional()?;
     Ok(owner.map(|owner| owner.map(StaffId)))
 }
 
-pub(super) fn find(db: &mut SqliteConnection, id: StaffId) -> QueryResult<Member> {
+pub(super) fn find(db: &mut Db, id: StaffId) -> QueryResult<Member> {
     staff::table.find(id.0).get_result::<Row>(db)?.into_member()
 }
 
-fn find_by_name(db: &mut SqliteConnection, name: &str) -> QueryResult<Option<Member>> {
+fn find_by_name(db: &mut Db, name: &str) -> QueryResult<Option<Member>> {
     let row = staff::table.filter(staff::name.eq(name.trim())).get_result::<Row>(db).optional()?;
     row.map(Row::into_member).transpose()
 }
 
-fn all(db: &mut SqliteConnection) -> QueryResult<Vec<Member>> {
+fn all(db: &mut Db) -> QueryResult<Vec<Member>> {
     staff::table.order(staff::name).load::<Row>(db)?.into_iter().map(Row::into_member).collect()
 }
 
 impl Services {
     pub async fn staff(&self) -> Result<Vec<Member>, WalletError> {
-        self.readers().read(all).await
+        self.readers.read(all).await
     }
 
     /// The member with this name, in any letter case.
     pub async fn staff_member(&self, name: String) -> Result<Option<Member>, WalletError> {
-        self.readers().read(move |db| find_by_name(db, &name)).await
+        self.readers.read(move |db| find_by_name(db, &name)).await
     }
 
     pub async fn staff_link_is_live(&self, link_hash: String) -> Result<bool, WalletError> {
         let now = self.clock.now();
-        self.readers().read(move |db| Ok(link_owner(db, &link_hash, now)?.is_some())).await
+        self.readers.read(move |db| Ok(link_owner(db, &link_hash, now)?.is_some())).await
     }
 }

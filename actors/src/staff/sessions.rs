@@ -3,13 +3,13 @@
 
 use std::time::Duration;
 
+use croupier_ledger::storage::Db;
+use croupier_ledger::{Author, WalletError};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 
-use super::Author;
 use super::roster::{self, Member, Roster, StaffError, StaffId};
 use crate::Services;
-use crate::wallet::WalletError;
 
 /// How long a session lasts however busy it is.
 const LIFETIME: Duration = Duration::from_secs(12 * 3600);
@@ -79,7 +79,7 @@ impl Services {
         idle: Duration,
     ) -> Result<Option<Session>, WalletError> {
         let now = self.clock.now();
-        let read = move |db: &mut SqliteConnection| {
+        let read = move |db: &mut Db| {
             let live = staff_sessions::opened_at
                 .gt((now - LIFETIME).0)
                 .and(staff_sessions::used_at.gt((now - idle).0));
@@ -93,7 +93,7 @@ impl Services {
                 used_at: Timestamp(used_at),
             }))
         };
-        self.readers().read(read).await
+        self.readers.read(read).await
     }
 
     /// Notes a use. It does not wait for the commit: the console must answer while the wallet is stuck.

@@ -124,9 +124,18 @@ impl Round {
         }
     }
 
+    /// What it would pay if it were played to its end.
+    pub fn most_win(&self) -> Money {
+        self.win_at(multiplier(self.deal.mines, self.deal.mines.safe_cells()))
+    }
+
     /// What was won, or what cashing out now would pay: rounded down, and capped.
     pub fn win(&self) -> Money {
-        let uncapped = self.deal.stake.scaled(self.multiplier().hundredths, 100);
+        self.win_at(self.multiplier())
+    }
+
+    fn win_at(&self, multiplier: Multiplier) -> Money {
+        let uncapped = self.deal.stake.scaled(multiplier.hundredths, 100);
         uncapped.map_or(self.deal.max_win, |win| win.min(self.deal.max_win))
     }
 }

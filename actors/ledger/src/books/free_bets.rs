@@ -1,0 +1,334 @@
+//! Grants of free bets: a number of rounds at a fixed stake, until an expiry.
+
+use croupier_rules::money::{AmountError, Currency, Money};
+use croupier_rules::time::Timestamp;
+use diesel::prelude::*;
+
+use super::players::PlayerId;
+use super::{AccountKey, CurrencyTerms, Ending, StakeRequest, Tx};
+use crate::error::WalletError;
+use crate::storage::{Readers, corrupt};
+use crate::text::find_in_any_form;
+use crate::wraps_wallet_errors;
+
+const MAX_LIVE_GRANTS: usize = 100;
+const MAX_FREE_BETS: u32 = 1000;
+
+diesel::table! {
+    bonuses (bonus_id) {
+        bonus_id -> Text,
+        player_id -> BigInt,
+        currency -> Text,
+        count -> BigInt,
+        bet_amount -> BigInt,
+        expires_at -> BigInt,
+        available -> BigInt,
+        open_rounds -> BigInt,
+        win_sum -> BigInt,
+        activated -> Bool,
+        cancelled -> Bool,
+        created_at -> BigInt,
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BonusError {
+    /// Also the answer for another player's grant, whose existence is not this player's business.
+    #[error("Bonus not found")]
+    NotFound,
+    #[error("A different bonus with this id exists")]
+    ExistsWithDifferentTerms,
+    #[error("This bonus has no free bets left")]
+    Spent,
+    #[error("This bonus has expired")]
+    Expired,
+    #[error("This bonus was cancelled")]
+    Cancelled,
+    #[error("Invalid amount: this bonus is played at {0}")]
+    WrongStake(String),
+    #[error("Invalid count: it must be from 1 to {MAX_FREE_BETS}")]
+    InvalidCount,
+    #[error("Invalid expiresAt: it has passed")]
+    ExpiresInThePast,
+    #[error("This player already has {MAX_LIVE_GRANTS} live bonuses")]
+    TooMany,
+    #[error(transparent)]
+    Amount(#[from] AmountError),
+    #[error(transparent)]
+    Wallet(#[from] WalletError),
+}
+wraps_wallet_errors!(BonusError);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BonusStatus {
+    Created,
+    Active,
+    Completed,
+    Expired,
+    Cancelled,
+}
+
+impl BonusStatus {
+    pub fn is_live(self) -> bool {
+        matches!(self, BonusStatus::Created | BonusStatus::Active)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NewGrant {
+    pub bonus_id: String,
+    pub account: AccountKey,
+    pub count: u32,
+    pub bet_amount: Money,
+    pub expires_at: Timestamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grant {
+    pub terms: NewGrant,
+    pub available: u32,
+    pub win_sum: Money,
+    open_rounds: i64,
+    activated: bool,
+    cancelled: bool,
+}
+
+impl Grant {
+    pub fn status(&self, now: Timestamp) -> BonusStatus {
+        if self.cancelled {
+            BonusStatus::Cancelled
+        } else if self.available == 0 && self.open_rounds == 0 {
+            BonusStatus::Completed
+        } else if self.available > 0 && self.terms.expires_at <= now {
+            BonusStatus::Expired
+        } else if self.activated {
+            BonusStatus::Active
+        } else {
+            BonusStatus::Created
+        }
+    }
+
+    /// Its `win_sum` may yet grow, even if it has expired or was cancelled.
+    pub fn is_in_play(&self) -> bool {
+        self.open_rounds > 0
+    }
+
+    fn check_live(&self, now: Timestamp) -> Result<(), BonusError> {
+        match self.status(now) {
+            BonusStatus::Created | BonusStatus::Active => Ok(()),
+            BonusStatus::Completed => Err(BonusError::Spent),
+            BonusStatus::Expired => Err(BonusError::Expired),
+            BonusStatus::Cancelled => Err(BonusError::Cancelled),
+        }
+    }
+}
+
+#[derive(Queryable, Insertable)]
+#[diesel(table_name = bonuses)]
+struct Row {
+    bonus_id: String,
+    player_id: i64,
+    currency: String,
+    count: i64,
+    bet_amount: i64,
+    expires_at: i64,
+    available: i64,
+    open_rounds: i64,
+    win_sum: i64,
+    activated: bool,
+    cancelled: bool,
+    created_at: i64,
+}
+
+impl Row {
+    fn into_grant(self) -> QueryResult<Grant> {
+        let terms = NewGrant {
+            bonus_id: self.bonus_id,
+            account: AccountKey {
+                player: PlayerId(self.player_id),
+                currency: self.currency.parse().map_err(corrupt)?,
+            },
+            count: self.count.try_into().map_err(corrupt)?,
+            bet_amount: Money(self.bet_amount),
+            expires_at: Timestamp(self.expires_at),
+        };
+        let Row { open_rounds, activated, cancelled, .. } = self;
+        Ok(Grant {
+            terms,
+            available: self.available.try_into().map_err(corrupt)?,
+            win_sum: Money(self.win_sum),
+            open_rounds,
+            activated,
+            cancelled,
+        })
+    }
+}
+
+/// As the operator or the staff name it. Players only repeat the id that we gave them.
+fn find_named(tx: &mut Tx, bonus_id: &str) -> QueryResult<Option<Grant>> {
+    find_in_any_form(bonus_id, |form| find(tx, form))
+}
+
+fn find(tx: &mut Tx, bonus_id: &str) -> QueryResult<Option<Grant>> {
+    bonuses::table
+        .find(bonus_id)
+        .get_result::<Row>(tx.ledger_db())
+        .optional()?
+        .map(Row::into_grant)
+        .transpose()
+}
+
+impl Readers {
+    /// A player's latest grants, ended ones included.
+    ///
+    /// # Errors
+    /// The read fails.
+    pub async fn grants_of(&self, player: PlayerId, limit: i64) -> Result<Vec<Grant>, WalletError> {
+        let newest = bonuses::table.filter(bonuses::player_id.eq(player.0)).order(bonuses::created_at.desc());
+        self.read(move |db| newest.limit(limit).load::<Row>(db)?.into_iter().map(Row::into_grant).collect())
+            .await
+    }
+}
+
+impl Grant {
+    /// # Errors
+    /// Storage fails.
+    pub fn named(tx: &mut Tx, bonus_id: &str) -> Result<Option<Grant>, WalletError> {
+        Ok(find_named(tx, bonus_id)?)
+    }
+
+    /// Grants free bets, once for each `bonus_id`.
+    ///
+    /// # Errors
+    /// The id names a different grant, or the terms are not playable.
+    pub fn give(tx: &mut Tx, new: &NewGrant) -> Result<Grant, BonusError> {
+        if let Some(earlier) = find_named(tx, &new.bonus_id)? {
+            let repeated = NewGrant { bonus_id: earlier.terms.bonus_id.clone(), ..*new };
+            return if earlier.terms == repeated {
+                Ok(earlier)
+            } else {
+                Err(BonusError::ExistsWithDifferentTerms)
+            };
+        }
+        let AccountKey { player, currency } = new.account;
+        let terms = CurrencyTerms::find(tx.ledger_db(), currency)?
+            .filter(|terms| terms.enabled)
+            .ok_or(WalletError::CurrencyDisabled(currency))?;
+        terms.denomination.check_limits(new.bet_amount, terms.min_bet, terms.max_bet)?;
+        if !(1..=MAX_FREE_BETS).contains(&new.count) {
+            return Err(BonusError::InvalidCount);
+        }
+        if new.expires_at <= tx.now() {
+            return Err(BonusError::ExpiresInThePast);
+        }
+        if load(tx, player, &[], &[])?.len() >= MAX_LIVE_GRANTS {
+            return Err(BonusError::TooMany);
+        }
+        tx.open_account(new.account)?;
+        let row = Row {
+            bonus_id: new.bonus_id.clone(),
+            player_id: player.0,
+            currency: currency.to_string(),
+            count: new.count.into(),
+            bet_amount: new.bet_amount.0,
+            expires_at: new.expires_at.0,
+            available: new.count.into(),
+            open_rounds: 0,
+            win_sum: 0,
+            activated: false,
+            cancelled: false,
+            created_at: tx.now().0,
+        };
+        diesel::insert_into(bonuses::table).values(&row).execute(tx.ledger_db())?;
+        Ok(row.into_grant()?)
+    }
+
+    /// Takes back the free bets that are left. A round that is open plays on.
+    ///
+    /// # Errors
+    /// There is no such grant, or it has ended in another way.
+    pub fn cancel(tx: &mut Tx, bonus_id: &str) -> Result<Grant, BonusError> {
+        let grant = find_named(tx, bonus_id)?.ok_or(BonusError::NotFound)?;
+        let bonus_id = &grant.terms.bonus_id;
+        if !grant.cancelled {
+            grant.check_live(tx.now())?;
+            diesel::update(bonuses::table.find(bonus_id))
+                .set(bonuses::cancelled.eq(true))
+                .execute(tx.ledger_db())?;
+        }
+        Ok(Grant { cancelled: true, ..grant })
+    }
+}
+
+pub(crate) fn load(
+    tx: &mut Tx,
+    player: PlayerId,
+    connected: &[Currency],
+    also: &[String],
+) -> QueryResult<Vec<Grant>> {
+    let playable = bonuses::available.gt(0).and(bonuses::expires_at.gt(tx.now().0));
+    let live = bonuses::cancelled.eq(false).and(playable).or(bonuses::open_rounds.gt(0));
+    let rows: Vec<Row> = bonuses::table
+        .filter(bonuses::player_id.eq(player.0).and(live.or(bonuses::bonus_id.eq_any(also))))
+        .order((bonuses::expires_at, bonuses::created_at, bonuses::bonus_id))
+        .load(tx.ledger_db())?;
+    let mut grants: Vec<Grant> = rows.into_iter().map(Row::into_grant).collect::<QueryResult<_>>()?;
+    for grant in grants
+        .iter_mut()
+        .filter(|grant| !grant.activated && connected.contains(&grant.terms.account.currency))
+    {
+        diesel::update(bonuses::table.find(&grant.terms.bonus_id))
+            .set(bonuses::activated.eq(true))
+            .execute(tx.ledger_db())?;
+        grant.activated = true;
+    }
+    Ok(grants)
+}
+
+pub(crate) fn check_playable(
+    tx: &mut Tx,
+    bonus_id: &str,
+    account: AccountKey,
+    stake: Money,
+) -> Result<(), BonusError> {
+    let grant =
+        find(tx, bonus_id)?.filter(|grant| grant.terms.account == account).ok_or(BonusError::NotFound)?;
+    grant.check_live(tx.now())?;
+    if grant.available == 0 {
+        return Err(BonusError::Spent);
+    }
+    if stake != grant.terms.bet_amount {
+        return Err(BonusError::WrongStake(
+            tx.denomination(account.currency)?.describe(grant.terms.bet_amount),
+        ));
+    }
+    Ok(())
+}
+
+/// Uses up the free bet behind a stake, if it is one.
+pub(super) fn take_one(tx: &mut Tx, request: &StakeRequest) -> Result<(), WalletError> {
+    let Some(bonus_id) = &request.bonus_id else { return Ok(()) };
+    check_playable(tx, bonus_id, request.account, request.amount).map_err(|refusal| match refusal {
+        BonusError::Wallet(error) => error,
+        _ => WalletError::Stale,
+    })?;
+    let change =
+        (bonuses::available.eq(bonuses::available - 1), bonuses::open_rounds.eq(bonuses::open_rounds + 1));
+    diesel::update(bonuses::table.find(bonus_id)).set(change).execute(tx.ledger_db())?;
+    Ok(())
+}
+
+/// Adds a finished round's win to its grant. A refunded round comes back as a free bet.
+pub(super) fn end_round(tx: &mut Tx, bonus_id: &str, ending: Ending) -> QueryResult<()> {
+    let (returned, win) = match ending {
+        Ending::Settled(win) => (0, win.0),
+        Ending::Refunded => (1, 0),
+        Ending::Void => return Ok(()),
+    };
+    let change = (
+        bonuses::available.eq(bonuses::available + returned),
+        bonuses::open_rounds.eq(bonuses::open_rounds - 1),
+        bonuses::win_sum.eq(bonuses::win_sum + win),
+    );
+    diesel::update(bonuses::table.find(bonus_id)).set(change).execute(tx.ledger_db()).map(drop)
+}

@@ -1,0 +1,59 @@
+//! What a player is owed: the wins and refunds that the operator's wallet has yet to accept.
+
+use croupier_rules::money::Money;
+use croupier_rules::time::Timestamp;
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Text};
+
+use super::{AccountKey, StakeId};
+use crate::error::WalletError;
+use crate::sql;
+use crate::storage::{Db, Readers};
+
+#[derive(Clone, Debug)]
+pub struct PendingPayment {
+    pub stake: StakeId,
+    pub game: String,
+    pub amount: Money,
+    pub created_at: Timestamp,
+}
+
+#[derive(Clone, Debug)]
+pub struct PendingPayments {
+    /// Of all of them, listed or not.
+    pub total: Money,
+    pub newest: Vec<PendingPayment>,
+}
+
+impl Readers {
+    /// A lost round owes nothing, and neither does a bet that was never confirmed, so their calls are left out.
+    pub async fn pending_payments(
+        &self,
+        key: AccountKey,
+        limit: u32,
+    ) -> Result<PendingPayments, WalletError> {
+        let read = move |db: &mut Db| {
+            sql!(
+                "SELECT s.id, s.game, s.payout, c.created_at, sum(s.payout) OVER ()
+                 FROM accounts a CROSS JOIN wallet_calls c ON c.account_id = a.id AND c.due_at IS NOT NULL
+                 CROSS JOIN stakes s ON s.id = c.stake_id
+                 WHERE a.player_id = ? AND a.currency = ? AND s.payout > 0 AND s.status <> 'void'
+                 ORDER BY c.id DESC LIMIT ?",
+                key.player,
+                &key.currency,
+                limit
+            )
+            .returning::<(BigInt, Text, BigInt, BigInt, BigInt)>()
+            .load::<(i64, String, i64, i64, i64)>(db)
+        };
+        let rows = self.read(read).await?;
+        let total = Money(rows.first().map_or(0, |&(.., total)| total));
+        let payment = |(stake, game, amount, created_at, _)| PendingPayment {
+            stake: StakeId(stake),
+            game,
+            amount: Money(amount),
+            created_at: Timestamp(created_at),
+        };
+        Ok(PendingPayments { total, newest: rows.into_iter().map(payment).collect() })
+    }
+}

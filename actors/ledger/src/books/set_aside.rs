@@ -1,0 +1,123 @@
+//! Stakes that could not be closed. Each stays in escrow and holds up no other, until a later try pays it or staff
+//! refund it.
+
+use croupier_rules::money::Money;
+use croupier_rules::time::Timestamp;
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Nullable, Text};
+
+use super::{Ending, StakeId, Tx};
+use crate::error::WalletError;
+use crate::sql;
+use crate::storage::{Db, Readers};
+
+pub struct SetAside {
+    pub stake: StakeId,
+    pub game: String,
+    /// `None` if its game could not say how it ends.
+    pub ending: Option<Ending>,
+    pub cause: String,
+    pub since: Timestamp,
+}
+
+impl SetAside {
+    fn oldest(db: &mut Db, only: Option<StakeId>, limit: u32) -> QueryResult<Vec<SetAside>> {
+        let rows: Vec<(i64, String, Option<String>, i64, String, i64)> = sql!(
+            "SELECT s.id, s.game, a.ending, a.payout, a.cause, a.since
+             FROM stakes_set_aside a CROSS JOIN stakes s ON s.id = a.stake_id
+             WHERE s.closed_at IS NULL AND s.id = coalesce(?, s.id) ORDER BY a.tried_at LIMIT ?",
+            only,
+            limit
+        )
+        .returning::<(BigInt, Text, Nullable<Text>, BigInt, Text, BigInt)>()
+        .load(db)?;
+        let read = |(id, game, ending, payout, cause, since): (_, _, Option<String>, _, _, _)| SetAside {
+            stake: StakeId(id),
+            game,
+            ending: ending.and_then(|status| Ending::stored(&status, Money(payout))),
+            cause,
+            since: Timestamp(since),
+        };
+        Ok(rows.into_iter().map(read).collect())
+    }
+}
+
+impl Readers {
+    /// # Errors
+    /// The read fails.
+    pub async fn stakes_set_aside(&self, limit: u32) -> Result<Vec<SetAside>, WalletError> {
+        self.read(move |db| SetAside::oldest(db, None, limit)).await
+    }
+}
+
+impl Tx<'_> {
+    /// Returns those that did not close.
+    pub(super) fn close_or_set_aside(
+        &mut self,
+        game: &str,
+        endings: &[(StakeId, Ending)],
+    ) -> Result<Vec<StakeId>, WalletError> {
+        // One savepoint for all is the quick way, and nearly always enough.
+        let mut failure = None;
+        let close_all = |tx: &mut Tx| {
+            failure = endings.iter().find_map(|&(stake, ending)| tx.close(game, stake, ending).err());
+            failure.is_none()
+        };
+        if endings.is_empty() || self.all_or_nothing(close_all)? {
+            return Ok(Vec::new());
+        }
+        if let (&[(stake, ending)], Some(cause)) = (endings, failure) {
+            self.set_aside(game, stake, Some(ending), &cause.to_string())?;
+            return Ok(vec![stake]);
+        }
+        let left: Result<Vec<_>, _> =
+            endings.chunks(1).map(|one| self.close_or_set_aside(game, one)).collect();
+        Ok(left?.concat())
+    }
+
+    /// It does nothing but log for a stake that has closed, or is another game's.
+    pub(super) fn set_aside(
+        &mut self,
+        game: &str,
+        stake: StakeId,
+        ending: Option<Ending>,
+        cause: &str,
+    ) -> Result<(), WalletError> {
+        sql!(
+            "INSERT INTO stakes_set_aside SELECT id, ?3, ?4, ?5, ?6, ?6 FROM stakes
+             WHERE id = ?1 AND game = ?2 AND closed_at IS NULL
+             ON CONFLICT DO UPDATE SET cause = excluded.cause, tried_at = excluded.tried_at",
+            stake,
+            game,
+            ending.map(Ending::status),
+            if let Some(Ending::Settled(payout)) = ending { payout } else { Money::ZERO },
+            cause,
+            self.now()
+        )
+        .execute(self.ledger_db())?;
+        let (game, cause) = (game.to_owned(), cause.to_owned());
+        self.after_commit(move || tracing::error!(stake = stake.0, game, ?cause, "a stake cannot be closed"));
+        Ok(())
+    }
+
+    /// Tries again those that have waited longest.
+    pub(crate) fn retry_set_aside(&mut self, limit: u32) -> Result<(), WalletError> {
+        for SetAside { stake, game, ending, cause, .. } in SetAside::oldest(self.ledger_db(), None, limit)? {
+            match ending {
+                Some(ending) => _ = self.close_or_set_aside(&game, &[(stake, ending)])?,
+                None => self.set_aside(&game, stake, None, &cause)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives back a stake that is set aside, whatever its game had asked for.
+    ///
+    /// # Errors
+    /// [`WalletError::Stale`] unless it is set aside.
+    pub fn refund_set_aside(&mut self, stake: StakeId) -> Result<(), WalletError> {
+        let found = SetAside::oldest(self.ledger_db(), Some(stake), 1)?.pop().ok_or(WalletError::Stale)?;
+        let ending = found.ending.filter(|&ending| ending == Ending::Void).unwrap_or(Ending::Refunded);
+        Ok(self.close(&found.game, stake, ending)?)
+    }
+}

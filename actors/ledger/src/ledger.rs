@@ -1,0 +1,135 @@
+//! Opening and closing the whole.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use croupier_rules::time::Timestamp;
+use diesel::prelude::*;
+
+use crate::books::{Currencies, Holder, HolderError, OperatorWallet, holder, restores};
+use crate::error::WalletError;
+use crate::game::{GameWallet, Kit};
+use crate::outbox::OperatorLink;
+use crate::runtime::{Clock, Registry, Seeds, Sources};
+use crate::storage::{self, GameScope, Migrations, OpenError, Readers, installation};
+use crate::writer::Wallet;
+
+const RETRY_SET_ASIDE_EVERY: Duration = Duration::from_secs(60);
+const SET_ASIDE_PER_RETRY: u32 = 200;
+
+/// What the host works with. Cloning it is cheap.
+#[derive(Clone)]
+pub struct Ledger {
+    pub wallet: Wallet,
+    pub readers: Readers,
+    pub currencies: Currencies,
+    pub registry: Registry,
+    pub clock: Arc<dyn Clock>,
+    pub seeds: Arc<dyn Seeds>,
+    /// Random text that tells this database from every other, and from a restored copy of itself.
+    pub epoch: Arc<str>,
+    /// Set when the operator's wallet holds the real currencies.
+    operator: Arc<OnceLock<Arc<OperatorLink>>>,
+}
+
+/// What a backup says of itself.
+pub struct Restored {
+    /// The last moment that it knew of.
+    pub through: Option<Timestamp>,
+    pub operator_id: Option<String>,
+}
+
+impl Ledger {
+    /// Opens the database, creating and migrating it as needed, and starts the wallet. Call it inside an
+    /// actix system.
+    ///
+    /// # Errors
+    /// The database cannot be opened, migrated or read.
+    pub async fn open(database: &Path, migrations: &Migrations, sources: Sources) -> Result<Self, OpenError> {
+        let Sources { clock, seeds } = sources;
+        let registry = Registry::new(clock.clone());
+        let wallet = Wallet::open(database, migrations, clock.clone(), &registry)?;
+        let (readers, currencies) = (Readers::open(database)?, Currencies::default());
+        let to_load = currencies.clone();
+        let recover = wallet.submit(move |tx| {
+            tx.retry_set_aside(SET_ASIDE_PER_RETRY)?;
+            tx.void_all_reserved()?;
+            to_load.reload(tx)?;
+            Ok::<_, WalletError>(storage::epoch(tx.db())?)
+        });
+        let epoch = recover.await?.into();
+        actix::spawn(keep_retrying_set_aside(wallet.clone(), clock.clone()));
+        Ok(Ledger { wallet, readers, currencies, registry, clock, seeds, epoch, operator: Arc::default() })
+    }
+
+    /// Makes a backup a database of its own, whose ids and epoch no server has used. It comes before [`Self::open`],
+    /// which already gives back the reserved stakes.
+    ///
+    /// # Errors
+    /// Storage fails.
+    pub fn start_afresh(
+        database: &Path,
+        migrations: &Migrations,
+        now: Timestamp,
+    ) -> Result<Restored, OpenError> {
+        let mut db = storage::open_for_writing(database, migrations)?;
+        migrations.run(&mut db)?;
+        let through = restores::start_afresh(&mut db, now)?;
+        Ok(Restored {
+            through,
+            operator_id: installation::table.select(installation::operator_id).first(&mut db)?,
+        })
+    }
+
+    /// Says whose wallet holds the real currencies: the operator's, or with `None` our own. Call it once, before
+    /// the games start. Until then closing calls are queued and none is sent.
+    ///
+    /// # Errors
+    /// The other kind of wallet still holds money.
+    pub async fn choose_wallet(&self, operator: Option<Arc<dyn OperatorWallet>>) -> Result<(), HolderError> {
+        let holder = if operator.is_some() { Holder::Operator } else { Holder::Own };
+        self.wallet.submit(move |tx| holder::switch_to(tx, holder)).await?;
+        if let Some(operator) = operator {
+            let link =
+                OperatorLink::start(self.wallet.clone(), operator, self.clock.clone(), self.epoch.clone());
+            _ = self.operator.set(link.await?);
+        }
+        Ok(())
+    }
+
+    /// All that one game gets.
+    pub fn kit(&self, game: GameScope) -> Kit {
+        let Ledger { wallet, readers, currencies, registry, clock, seeds, operator, .. } = self.clone();
+        Kit { wallet: GameWallet { wallet, operator, game }, readers, currencies, registry, clock, seeds }
+    }
+
+    /// Keeps the operator's id in the database too, for a restore from a replica.
+    ///
+    /// # Errors
+    /// Storage fails.
+    pub async fn record_operator_id(&self, id: String) -> Result<(), WalletError> {
+        let record = self.wallet.submit(move |tx| {
+            let outdated = installation::table.filter(installation::operator_id.is_not(&id));
+            diesel::update(outdated).set(installation::operator_id.eq(&id)).execute(tx.ledger_db())?;
+            Ok(())
+        });
+        record.await
+    }
+
+    /// Commits the queued work and closes the database.
+    pub async fn close(&self) {
+        self.operator.get().inspect(|link| link.stop());
+        self.wallet.close().await;
+        self.registry.clear();
+    }
+}
+
+async fn keep_retrying_set_aside(wallet: Wallet, clock: Arc<dyn Clock>) {
+    loop {
+        // A clock that is set back must not lengthen the wait.
+        let due = clock.sleep_until(clock.now() + RETRY_SET_ASIDE_EVERY);
+        _ = tokio::time::timeout(RETRY_SET_ASIDE_EVERY, due).await;
+        _ = wallet.submit(|tx| tx.retry_set_aside(SET_ASIDE_PER_RETRY)).await;
+    }
+}

@@ -1,0 +1,196 @@
+//! A period as it is stored, and the part of it that may be shown.
+
+use std::sync::Arc;
+
+use croupier_ledger::storage::{Db, corrupt};
+use croupier_rules::color::{Color, DrawMode, Limits, Multiplier, Schedule, Slot, Totals, winning_color};
+use croupier_rules::fairness::ServerSeed;
+use croupier_rules::money::{Denomination, Money};
+use croupier_rules::time::Timestamp;
+use diesel::prelude::*;
+
+diesel::table! {
+    color_periods (id) {
+        id -> BigInt,
+        period_id -> Text,
+        status -> Text,
+        day -> BigInt,
+        starts_at -> BigInt,
+        period_seconds -> Integer,
+        betting_seconds -> Integer,
+        utc_offset_seconds -> Integer,
+        currency -> Text,
+        decimals -> Integer,
+        multiplier_millionths -> BigInt,
+        draw_mode -> Text,
+        min_bet -> Nullable<BigInt>,
+        max_bet -> Nullable<BigInt>,
+        server_seed -> Text,
+        hashed_server_seed -> Text,
+        winning_color -> Nullable<Text>,
+        total_green -> BigInt,
+        total_purple -> BigInt,
+        total_red -> BigInt,
+        paid_through -> BigInt,
+        completed_at -> Nullable<BigInt>,
+    }
+}
+
+pub(super) const ACTIVE: &str = "active";
+pub(super) const BETTING_CLOSED: &str = "betting_closed";
+/// The result is stored and its bets are being settled. Players still see `betting_closed`.
+pub(super) const PAYING: &str = "paying";
+pub(super) const COMPLETED: &str = "completed";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Active,
+    BettingClosed,
+    Completed,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Active => ACTIVE,
+            Status::BettingClosed => BETTING_CLOSED,
+            Status::Completed => COMPLETED,
+        }
+    }
+}
+
+/// A period with the settings that it opened with. Anybody may see all of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Period {
+    pub id: i64,
+    pub period_id: String,
+    pub status: Status,
+    pub slot: Slot,
+    pub denomination: Denomination,
+    pub multiplier: Multiplier,
+    pub draw_mode: DrawMode,
+    /// `None` while the game waits for limits in a new currency.
+    pub limits: Option<Limits>,
+    pub commitment: String,
+    /// `None` until the period is completed.
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// `None` if the period was voided.
+    pub winner: Option<Color>,
+    pub totals: Totals,
+    pub server_seed: ServerSeed,
+    pub completed_at: Timestamp,
+}
+
+impl Period {
+    /// Whether the revealed seed matches its commitment and gives the winner. `None` until it is revealed.
+    pub fn seed_check(&self) -> Option<bool> {
+        let Outcome { winner, totals, server_seed, .. } = self.outcome.as_ref()?;
+        let drawn = winning_color(server_seed, &self.period_id, self.draw_mode, *totals);
+        Some(server_seed.commitment() == self.commitment && winner.is_none_or(|winner| winner == drawn))
+    }
+}
+
+/// The stored period, secrets included.
+#[derive(Queryable)]
+pub(super) struct Row {
+    pub id: i64,
+    pub period_id: String,
+    pub status: String,
+    day: i64,
+    starts_at: i64,
+    period_seconds: i32,
+    betting_seconds: i32,
+    utc_offset_seconds: i32,
+    currency: String,
+    decimals: i32,
+    multiplier_millionths: i64,
+    draw_mode: String,
+    min_bet: Option<i64>,
+    max_bet: Option<i64>,
+    server_seed: String,
+    hashed_server_seed: String,
+    winning_color: Option<String>,
+    total_green: i64,
+    total_purple: i64,
+    total_red: i64,
+    pub paid_through: i64,
+    completed_at: Option<i64>,
+}
+
+impl Row {
+    pub fn has_result(&self) -> bool {
+        [PAYING, COMPLETED].contains(&&*self.status)
+    }
+
+    pub fn seed(&self) -> ServerSeed {
+        ServerSeed::from_text(&self.server_seed)
+    }
+
+    pub fn winner(&self) -> QueryResult<Option<Color>> {
+        self.winning_color.as_deref().map(str::parse).transpose().map_err(corrupt)
+    }
+
+    pub fn totals(&self) -> Totals {
+        Totals([self.total_green, self.total_purple, self.total_red].map(Money))
+    }
+
+    /// The one place that decides what is shown of a period.
+    pub fn public(&self) -> QueryResult<Arc<Period>> {
+        let status = match &*self.status {
+            ACTIVE => Status::Active,
+            BETTING_CLOSED | PAYING => Status::BettingClosed,
+            COMPLETED => Status::Completed,
+            _ => return Err(corrupt("a period's status is unknown")),
+        };
+        let outcome = match status {
+            Status::Completed => Some(Outcome {
+                winner: self.winner()?,
+                totals: self.totals(),
+                server_seed: self.seed(),
+                completed_at: Timestamp(
+                    self.completed_at.ok_or_else(|| corrupt("it has no time of completion"))?,
+                ),
+            }),
+            Status::Active | Status::BettingClosed => None,
+        };
+        let schedule = Schedule {
+            period_seconds: self.period_seconds.try_into().map_err(corrupt)?,
+            betting_seconds: self.betting_seconds.try_into().map_err(corrupt)?,
+            utc_offset_seconds: self.utc_offset_seconds,
+        };
+        Ok(Arc::new(Period {
+            id: self.id,
+            period_id: self.period_id.clone(),
+            status,
+            slot: Slot { schedule, day: self.day, start: Timestamp(self.starts_at) },
+            denomination: Denomination {
+                currency: self.currency.parse().map_err(corrupt)?,
+                decimals: self.decimals.try_into().map_err(corrupt)?,
+            },
+            multiplier: Multiplier::from_millionths(self.multiplier_millionths).map_err(corrupt)?,
+            draw_mode: self.draw_mode.parse().map_err(corrupt)?,
+            limits: self
+                .min_bet
+                .zip(self.max_bet)
+                .map(|(min, max)| Limits { min: Money(min), max: Money(max) }),
+            commitment: self.hashed_server_seed.clone(),
+            outcome,
+        }))
+    }
+}
+
+pub(super) fn latest(db: &mut Db) -> QueryResult<Option<Row>> {
+    color_periods::table.order(color_periods::id.desc()).first(db).optional()
+}
+
+pub(super) fn load(db: &mut Db, id: i64) -> QueryResult<Arc<Period>> {
+    color_periods::table.find(id).get_result::<Row>(db)?.public()
+}
+
+pub(super) fn named(db: &mut Db, period_id: &str) -> QueryResult<Option<Row>> {
+    color_periods::table.filter(color_periods::period_id.eq(period_id)).get_result(db).optional()
+}

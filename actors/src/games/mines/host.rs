@@ -1,0 +1,107 @@
+//! Mines as the host sees it.
+
+use croupier_ledger::audit::Audit;
+use croupier_ledger::runtime::Behavior;
+use croupier_ledger::runtime::Seeds;
+use croupier_ledger::storage::{Db, GameScope};
+use croupier_ledger::{GameTx, Kit, WalletError, sql};
+use croupier_rules::time::Timestamp;
+use diesel::prelude::*;
+use diesel::sql_types::BigInt;
+use diesel_migrations::EmbeddedMigrations;
+use futures_util::future::BoxFuture;
+use serde_json::Value;
+use tokio::sync::oneshot;
+
+use super::messages::Message;
+use super::session::MinesSession;
+use super::{MinesGame, RULES_VERSION, audit, rounds, story};
+use crate::kit::{About, ActorKind, Game, HostChange, Matches, RoundKey, Story, VoidOrder};
+
+impl Game for MinesGame {
+    fn about(&self) -> About {
+        About {
+            scope: GameScope { id: "mines", also_writes: &["players.avatar"] },
+            rules_version: RULES_VERSION,
+            stakes_table: "mines_rounds",
+            shared_round: None,
+            actor_kinds: &[ActorKind { name: MinesSession::KIND, is_per_player: true }],
+        }
+    }
+
+    fn migrations(&self) -> Option<EmbeddedMigrations> {
+        None
+    }
+
+    /// An open round needs none: its actor loads it when the player is back, or the sweeper ends it.
+    fn recover<'a>(&'a self, _: &'a Kit) -> BoxFuture<'a, Result<(), WalletError>> {
+        Box::pin(async { Ok(()) })
+    }
+
+    fn after_restore(
+        &self,
+        tx: &mut GameTx,
+        seeds: &dyn Seeds,
+    ) -> Result<Vec<(&'static str, usize)>, WalletError> {
+        let rounds = sql!(
+            "UPDATE mines_rounds SET status = 'refunded', move_times = move_times || (?1 - moved_at) || ' ', moved_at = ?1
+             WHERE stake_id IN (SELECT id FROM stakes WHERE closed_at IS NULL) AND status = 'in-game'",
+            tx.now()
+        )
+        .execute(tx.db())?;
+        let players: Vec<i64> =
+            sql!("SELECT player_id FROM mines_players").returning::<BigInt>().load(tx.db())?;
+        for &player in &players {
+            let seed = seeds.server_seed();
+            sql!(
+                "UPDATE mines_players SET version = version + 1, server_seed = ? WHERE player_id = ?",
+                seed.reveal(),
+                player
+            )
+            .execute(tx.db())?;
+        }
+        Ok(vec![("Mines rounds refunded", rounds), ("Mines seeds replaced", players.len())])
+    }
+
+    /// It takes its turn among the player's own moves, and their sockets are told.
+    fn void<'a>(
+        &'a self,
+        kit: &'a Kit,
+        round: RoundKey,
+        order: VoidOrder,
+    ) -> BoxFuture<'a, Result<(), WalletError>> {
+        Box::pin(async move {
+            let RoundKey::Stake(id) = round else { return Err(WalletError::Stale) };
+            let stored = kit.readers.read(move |db| rounds::find(db, id)).await?.ok_or(WalletError::Stale)?;
+            let (done, outcome) = oneshot::channel();
+            let message = Message::Void { id, order: Box::new(order), done };
+            self.session(kit, stored.account.player).request(message).map_err(|_| WalletError::Busy)?;
+            outcome.await.map_err(|_| WalletError::Busy)?
+        })
+    }
+
+    fn notice(&self, kit: &Kit, change: HostChange) {
+        if let HostChange::FreeBets(player) = change
+            && let Some(session) = kit.registry.get::<MinesSession>(&player.0.to_string())
+        {
+            session.notify(Message::GrantsChanged);
+        }
+    }
+
+    fn audit(&self, saved: Value) -> Box<dyn Audit> {
+        Box::new(serde_json::from_value::<audit::MinesAudit>(saved).unwrap_or_default())
+    }
+
+    fn find(&self, _: &mut Db, _: &str, _: &str) -> QueryResult<Matches> {
+        Ok(Matches::default())
+    }
+
+    fn story(&self, db: &mut Db, round: RoundKey, _: Timestamp) -> QueryResult<Option<Story>> {
+        let RoundKey::Stake(id) = round else { return Ok(None) };
+        story::tell(db, id, self.abandon_after).optional()
+    }
+
+    fn warnings(&self, _: &mut Db, _: Timestamp) -> QueryResult<Vec<String>> {
+        Ok(Vec::new())
+    }
+}

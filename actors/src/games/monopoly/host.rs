@@ -1,0 +1,109 @@
+//! Monopoly as the host sees it.
+
+use croupier_ledger::audit::{Audit, RowAudit};
+use croupier_ledger::runtime::Behavior;
+use croupier_ledger::runtime::Seeds;
+use croupier_ledger::storage::{Db, GameScope};
+use croupier_ledger::{GameTx, Kit, WalletError, sql};
+use croupier_rules::monopoly::Command;
+use croupier_rules::time::Timestamp;
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Nullable, Text};
+use diesel_migrations::EmbeddedMigrations;
+use futures_util::future::BoxFuture;
+use serde_json::Value;
+
+use super::room::{self, Message, Room};
+use super::{GameCode, MonopolyGame, RULES_VERSION, TableError, audit, recovery, seats, store, story};
+use crate::kit::{About, ActorKind, Game, HostChange, Matches, RoundKey, SeatMatch, Story, VoidOrder};
+
+const MAX_FOUND: u32 = 25;
+/// A seat's name has no index, so only this many of the newest are searched.
+const SEATS_SEARCHED: u32 = 200_000;
+
+impl Game for MonopolyGame {
+    fn about(&self) -> About {
+        About {
+            scope: GameScope { id: "monopoly", also_writes: &[] },
+            rules_version: RULES_VERSION,
+            stakes_table: "monopoly_seats",
+            shared_round: Some("room"),
+            actor_kinds: &[ActorKind { name: Room::KIND, is_per_player: false }],
+        }
+    }
+
+    fn migrations(&self) -> Option<EmbeddedMigrations> {
+        None
+    }
+
+    fn recover<'a>(&'a self, kit: &'a Kit) -> BoxFuture<'a, Result<(), WalletError>> {
+        Box::pin(kit.wallet.submit(|tx| recovery::apply_to_open_tables(tx, &Command::Restart).map(drop)))
+    }
+
+    fn after_restore(
+        &self,
+        tx: &mut GameTx,
+        _: &dyn Seeds,
+    ) -> Result<Vec<(&'static str, usize)>, WalletError> {
+        Ok(vec![("Monopoly tables refunded", recovery::apply_to_open_tables(tx, &Command::Void)?)])
+    }
+
+    fn void<'a>(
+        &'a self,
+        kit: &'a Kit,
+        round: RoundKey,
+        order: VoidOrder,
+    ) -> BoxFuture<'a, Result<(), WalletError>> {
+        Box::pin(async move {
+            let RoundKey::Shared { id, .. } = round else { return Err(WalletError::Stale) };
+            let found = id.parse::<GameCode>().ok().and_then(|code| kit.registry.get(&code.to_string()));
+            let void = |reply| Message::Void(Box::new(order), reply);
+            room::ask(&found.ok_or(WalletError::Stale)?, None, void).await.map_err(|error| match error {
+                TableError::Wallet(error) => error,
+                TableError::Crashed => WalletError::Busy,
+                _ => WalletError::Stale,
+            })
+        })
+    }
+
+    fn notice(&self, _: &Kit, _: HostChange) {}
+
+    fn audit(&self, saved: Value) -> Box<dyn Audit> {
+        Box::new(RowAudit::resume(saved, audit::TABLES, audit::check_tables))
+    }
+
+    fn find(&self, db: &mut Db, text: &str, id: &str) -> QueryResult<Matches> {
+        let room = sql!("SELECT code FROM monopoly_tables WHERE code = upper(?)", id).returning::<Text>();
+        Ok(Matches { round: room.get_result(db).optional()?, seats: seats_named(db, text)? })
+    }
+
+    fn story(&self, db: &mut Db, round: RoundKey, _: Timestamp) -> QueryResult<Option<Story>> {
+        let table = match round {
+            RoundKey::Stake(stake) => seats::table_of(db, stake)?,
+            RoundKey::Shared { id, .. } => id.parse().map_or(Ok(None), |code| store::find(db, code))?,
+        };
+        table.map(|table| story::tell(db, table)).transpose()
+    }
+
+    fn warnings(&self, _: &mut Db, _: Timestamp) -> QueryResult<Vec<String>> {
+        Ok(Vec::new())
+    }
+}
+
+fn seats_named(db: &mut Db, text: &str) -> QueryResult<Vec<SeatMatch>> {
+    let rows: Vec<(String, String, Option<String>, i64)> = sql!(
+        "SELECT m.command ->> 'name', (SELECT code FROM monopoly_tables WHERE id = s.table_id),
+                (SELECT external_id FROM stakes JOIN players p ON p.id = player_id WHERE stakes.id = s.stake_id), m.at
+         FROM monopoly_seats s CROSS JOIN monopoly_moves m ON m.table_id = s.table_id AND m.number = s.joined_at_move
+         WHERE s.id >= coalesce((SELECT id FROM monopoly_seats ORDER BY id DESC LIMIT 1 OFFSET ?2), 0)
+           AND instr(fold(coalesce(m.command ->> 'name', '')), fold(?1))
+         ORDER BY s.id DESC LIMIT ?3",
+        text,
+        SEATS_SEARCHED,
+        MAX_FOUND
+    )
+    .returning::<(Text, Text, Nullable<Text>, BigInt)>()
+    .load(db)?;
+    let seat = |(name, round, player_id, at)| SeatMatch { name, round, player_id, at: Timestamp(at) };
+    Ok(rows.into_iter().map(seat).collect())
+}

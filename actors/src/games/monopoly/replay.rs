@@ -1,0 +1,110 @@
+//! A table played again from its stored moves.
+
+use croupier_ledger::storage::Db;
+use croupier_ledger::{StakeId, sql};
+use croupier_rules::money::Money;
+use croupier_rules::monopoly::{Event, Move, Payment, Table};
+use croupier_rules::time::Timestamp;
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Nullable, Text};
+
+use super::audit;
+use super::store::{self, TableId, TableRow};
+
+pub(super) struct Replay {
+    pub code: String,
+    pub created_at: Timestamp,
+    /// The table after the last entry, with the terms in force. It gives up its seed only once it has ended.
+    pub table: Table,
+    /// Everyone who sat down or paid, in that order, those who left the lobby included.
+    pub seats: Vec<StoredSeat>,
+    /// Every move and chat line, as far as they replay.
+    pub entries: Vec<ReplayedMove>,
+    /// Where the stored dice, result or payments differ from the replay. Empty for a sound table.
+    pub differences: Vec<String>,
+}
+
+pub(super) struct ReplayedMove {
+    pub played: Move,
+    pub events: Vec<Event>,
+    pub payments: Vec<Payment>,
+}
+
+pub(super) struct StoredSeat {
+    pub player: String,
+    /// Counted from 1. `None` if the player paid and never sat down.
+    pub joined_at_move: Option<i64>,
+    /// `paid`, `seated` or `freed`.
+    pub status: String,
+    pub stake: Option<SeatStake>,
+}
+
+pub(super) struct SeatStake {
+    pub id: StakeId,
+    pub currency: String,
+    pub amount: Money,
+    /// `open`, `settled` or `refunded`.
+    pub status: String,
+    pub payout: Option<Money>,
+}
+
+pub(super) fn read(db: &mut Db, id: TableId, row: &TableRow) -> QueryResult<Replay> {
+    let mut replay = Replay {
+        code: row.code.clone(),
+        created_at: Timestamp(row.created_at),
+        table: row.empty_table()?,
+        seats: read_seats(db, id)?,
+        entries: Vec::new(),
+        differences: Vec::new(),
+    };
+    for (number, stored) in (1..).zip(store::moves(db, id)?) {
+        let step = match replay.table.apply(&stored.played) {
+            Ok(step) => step,
+            Err(refusal) => {
+                replay.differences.push(format!("move {number} is not legal: {refusal}"));
+                return Ok(replay);
+            }
+        };
+        if step.die().map(i64::from) != stored.die {
+            let [stored, replayed] = [stored.die, step.die().map(i64::from)].map(audit::or_nothing);
+            replay.differences.push(format!("move {number} rolled {stored}, but the seeds give {replayed}"));
+        }
+        replay.table = step.table;
+        replay.entries.push(ReplayedMove {
+            played: stored.played,
+            events: step.events,
+            payments: step.payments,
+        });
+    }
+    let differences = audit::compare(row, &replay);
+    replay.differences.extend(differences);
+    Ok(replay)
+}
+
+fn read_seats(db: &mut Db, id: TableId) -> QueryResult<Vec<StoredSeat>> {
+    type StakeColumns = (BigInt, Text, BigInt, Text, Nullable<BigInt>);
+    type StakeRow = (i64, String, i64, String, Option<i64>);
+    let rows: Vec<(String, Option<i64>, String, Option<StakeRow>)> = sql!(
+        "SELECT seat.player, seat.joined_at_move, seat.status,
+                stake.id, stake.currency, stake.amount, stake.status, stake.payout
+         FROM monopoly_seats AS seat LEFT JOIN stakes AS stake ON stake.id = seat.stake_id
+         WHERE seat.table_id = ? ORDER BY seat.id",
+        id.0
+    )
+    .returning::<(Text, Nullable<BigInt>, Text, Nullable<StakeColumns>)>()
+    .load(db)?;
+    let stake = |(id, currency, amount, status, payout): StakeRow| SeatStake {
+        id: StakeId(id),
+        currency,
+        amount: Money(amount),
+        status,
+        payout: payout.map(Money),
+    };
+    let seats = rows.into_iter().map(|(player, joined_at_move, status, row)| StoredSeat {
+        player,
+        joined_at_move,
+        status,
+        stake: row.map(stake),
+    });
+    Ok(seats.collect())
+}

@@ -1,0 +1,185 @@
+//! What a room does unasked: loading, timers, and the chores that follow from its state.
+
+use croupier_ledger::WalletError;
+use croupier_rules::monopoly::{Command, Player};
+use croupier_rules::time::Timestamp;
+use serde::Serialize;
+
+use super::{OpenTable, Room, State};
+use crate::games::monopoly::store::Stored;
+use crate::games::monopoly::{TableError, recovery, seats};
+
+pub(super) enum Chore {
+    Load,
+    RefundUnseated,
+    RenewTimers,
+    /// With the number of lapses so far.
+    Resume(usize),
+    Play(Command),
+}
+
+impl Room {
+    /// The next thing owed. It stays owed until it is committed.
+    pub(super) fn chore(&self) -> Option<Chore> {
+        let lapses = self.shared.kit.clock.lapses().count();
+        let table = match &self.state {
+            State::Unloaded => return Some(Chore::Load),
+            _ if self.owes_refunds => return Some(Chore::RefundUnseated),
+            State::Ended => return None,
+            State::Open(_) if lapses > self.lapses_seen => return Some(Chore::Resume(lapses)),
+            State::Open(_) if self.owes_time => return Some(Chore::RenewTimers),
+            State::Open(open) => &open.table,
+        };
+        if table.seat_count() == 0 {
+            return (self.was_entered && self.holds.is_empty()).then_some(Chore::Play(Command::Void));
+        }
+        let is_attended = |player: &Player| {
+            self.attendees.iter().any(|attendee| attendee.player == player.id && attendee.client.0.is_open())
+        };
+        let lost =
+            table.still_playing().find(|player| player.away_until.is_none() && !is_attended(player))?;
+        Some(Chore::Play(Command::Disconnect { player: lost.id.clone() }))
+    }
+
+    /// Does every chore, unless a commit fails: then the room's deadline brings it back here.
+    pub(super) async fn catch_up(&mut self) {
+        while let Some(chore) = self.chore() {
+            let outcome = match chore {
+                Chore::Load => self.load().await,
+                Chore::RefundUnseated => self.refund_unseated().await,
+                Chore::RenewTimers => self.play(Command::RenewTimers).await.map(|()| self.owes_time = false),
+                Chore::Resume(lapses) => self.resume(lapses).await,
+                Chore::Play(command) => self.play(command).await,
+            };
+            if outcome.is_err() {
+                return;
+            }
+        }
+    }
+
+    async fn resume(&mut self, lapses: usize) -> Result<(), TableError> {
+        self.play(Command::ResumeAfterLapse).await?;
+        self.lapses_seen = lapses;
+        // The new deadlines go to the clients that know this message, which are those that can rejoin.
+        let resumable = self.open()?.seats.iter().filter(|seat| seat.token_hash.is_some());
+        for seat in resumable {
+            let present = self.attendees.iter().filter(|attendee| attendee.player == seat.player);
+            present.for_each(|attendee| self.send_state(attendee));
+        }
+        Ok(())
+    }
+
+    pub(super) fn timer(&self) -> Option<(Timestamp, Command)> {
+        self.open().ok()?.table.deadline()
+    }
+
+    /// A timer waits for the chores, since they happened before it ran out.
+    pub(super) async fn run_timer(&mut self) {
+        if let Some((at, command)) = self.timer()
+            && at <= self.now()
+            && self.chore().is_none()
+        {
+            // If this fails the timer is still due, and so is tried again.
+            _ = self.play(command).await;
+        }
+    }
+
+    /// Reads through the writer's queue, behind any move that this room left there before it was rebuilt.
+    async fn load(&mut self) -> Result<(), TableError> {
+        let (id, code) = (self.id, self.code);
+        let read = self.shared.kit.wallet.submit(move |tx| {
+            Ok::<_, WalletError>((recovery::load_or_refund(tx, id, code)?, seats::seated(tx.db(), id)?))
+        });
+        // While the table cannot be loaded, every move and every return is refused.
+        let (stored, seats) = read.await.inspect_err(|_| self.owes_time = true)?;
+        let Some(Stored { table, version }) = stored else {
+            self.end();
+            return Ok(());
+        };
+        if let Some(ending) = self.shared.ending_frame(code, &table) {
+            self.attendees.iter().for_each(|attendee| attendee.client.0.send(&ending));
+            self.end();
+            return Ok(());
+        }
+        self.attendees.retain(|attendee| table.has_seat(&attendee.player));
+        self.state = State::Open(Box::new(OpenTable { table, version, seats }));
+        if self.announced != version {
+            self.attendees.iter().for_each(|attendee| self.send_state(attendee));
+            self.announced = version;
+        }
+        Ok(())
+    }
+
+    async fn refund_unseated(&mut self) -> Result<(), TableError> {
+        let id = self.id;
+        let held: Vec<String> = self.holds.iter().filter_map(|held| held.seat.token_hash.clone()).collect();
+        self.shared.kit.wallet.submit(move |tx| seats::refund_unseated(tx, id, &held)).await?;
+        self.owes_refunds = false;
+        Ok(())
+    }
+
+    pub(super) fn description(&self) -> serde_json::Value {
+        let open = self.open().ok();
+        let table = open.map(|open| &open.table);
+        let description = Description {
+            game_id: self.code.to_string(),
+            phase: match &self.state {
+                State::Unloaded => "loading",
+                State::Open(open) if open.table.has_started() => "playing",
+                State::Open(_) => "lobby",
+                State::Ended => "ended",
+            },
+            version: self.announced,
+            stake: table
+                .and_then(|table| table.terms().stake)
+                .map(|stake| stake.denomination.describe(stake.amount)),
+            hashed_server_seed: table.map(|table| table.commitment()),
+            current_player: table
+                .and_then(|table| table.current_turn())
+                .map(|(player, _)| player.id.as_str()),
+            players: table.into_iter().flat_map(|table| table.still_playing()).map(PlayerLine::of).collect(),
+            connections: self.attendees.len(),
+            held_seats: self.holds.len(),
+        };
+        serde_json::to_value(description).unwrap_or_default()
+    }
+}
+
+/// The room for the console. Seeds, future dice and seat tokens have no field here.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Description<'a> {
+    game_id: String,
+    phase: &'static str,
+    version: i64,
+    stake: Option<String>,
+    hashed_server_seed: Option<String>,
+    current_player: Option<&'a str>,
+    players: Vec<PlayerLine<'a>>,
+    connections: usize,
+    held_seats: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PlayerLine<'a> {
+    id: &'a str,
+    name: &'a str,
+    cash_cents: i64,
+    position: u8,
+    properties: Vec<&'static str>,
+    connected: bool,
+}
+
+impl PlayerLine<'_> {
+    fn of(player: &Player) -> PlayerLine<'_> {
+        PlayerLine {
+            id: player.id.as_str(),
+            name: player.name.as_str(),
+            cash_cents: player.cash.0,
+            position: player.position.position(),
+            properties: player.properties.iter().map(|square| square.name()).collect(),
+            connected: player.away_until.is_none(),
+        }
+    }
+}

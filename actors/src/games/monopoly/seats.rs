@@ -1,0 +1,205 @@
+//! Seats in storage: what ties a player at a table to a stake, an account and a seat token.
+
+use croupier_ledger::Stake;
+use croupier_ledger::storage::{Db, corrupt};
+use croupier_ledger::{Admission, Ending, GameTx, StakeId, StakeJob, WalletError, cached};
+use croupier_rules::monopoly::{PlayerId, Refusal};
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Bool, Nullable, Text};
+
+use super::store::TableId;
+use super::{GameCode, TableError};
+
+#[derive(Clone)]
+pub(super) struct Seat {
+    pub player: PlayerId,
+    /// Set if the seat is resumable.
+    pub token_hash: Option<String>,
+    /// Set if the seat is staked.
+    pub account: Option<croupier_ledger::PlayerId>,
+}
+
+/// Records a stake for a seat that its room is holding. The player sits down in a later commit.
+pub(super) struct BuyIn {
+    pub table: TableId,
+    pub seat: Seat,
+    pub session: Option<SessionKey>,
+}
+
+impl StakeJob for BuyIn {
+    type Output = ();
+    type Error = TableError;
+
+    fn admit(&self, tx: &mut GameTx) -> Result<Admission<()>, TableError> {
+        let is_open = cached!("SELECT ended_at IS NULL FROM monopoly_tables WHERE id = ?", self.table.0)
+            .returning::<Bool>()
+            .get_result(tx.db())?;
+        if is_open { Ok(Admission::Proceed) } else { Err(Refusal::GameNotFound.into()) }
+    }
+
+    fn record(self, tx: &mut GameTx, stake: &Stake) -> Result<(), TableError> {
+        cached!(
+            "INSERT INTO monopoly_seats (table_id, player, token_hash, stake_id, status, session_id)
+             VALUES (?, ?, ?, ?, 'paid', ?)",
+            self.table.0,
+            self.seat.player.as_str(),
+            self.seat.token_hash.as_ref(),
+            stake.id,
+            self.session.map(|session| session.id)
+        )
+        .execute(tx.db())?;
+        Ok(())
+    }
+}
+
+pub(super) fn sit_down(
+    tx: &mut GameTx,
+    table: TableId,
+    seat: &Seat,
+    at_move: i64,
+) -> Result<(), WalletError> {
+    let written = if seat.account.is_some() {
+        cached!(
+            "UPDATE monopoly_seats SET status = 'seated', joined_at_move = ?
+             WHERE table_id = ? AND token_hash = ? AND status = 'paid'",
+            at_move,
+            table.0,
+            seat.token_hash.as_ref()
+        )
+        .execute(tx.db())?
+    } else {
+        cached!(
+            "INSERT INTO monopoly_seats (table_id, player, token_hash, status, joined_at_move)
+             VALUES (?, ?, ?, 'seated', ?)",
+            table.0,
+            seat.player.as_str(),
+            seat.token_hash.as_ref(),
+            at_move
+        )
+        .execute(tx.db())?
+    };
+    if written == 1 { Ok(()) } else { Err(WalletError::Stale) }
+}
+
+pub(super) fn free(tx: &mut GameTx, table: TableId, player: &PlayerId) -> QueryResult<()> {
+    cached!(
+        "UPDATE monopoly_seats SET status = 'freed' WHERE table_id = ? AND player = ? AND status = 'seated'",
+        table.0,
+        player.as_str()
+    )
+    .execute(tx.db())
+    .map(drop)
+}
+
+pub(super) fn stake_of(db: &mut Db, table: TableId, player: &PlayerId) -> QueryResult<StakeId> {
+    cached!(
+        "SELECT stake_id FROM monopoly_seats WHERE table_id = ? AND player = ? AND status = 'seated'",
+        table.0,
+        player.as_str()
+    )
+    .returning::<BigInt>()
+    .get_result(db)
+    .map(StakeId)
+}
+
+pub(super) fn seated(db: &mut Db, table: TableId) -> QueryResult<Vec<Seat>> {
+    let rows: Vec<(String, Option<String>, Option<i64>)> = cached!(
+        "SELECT player, token_hash, stakes.player_id FROM monopoly_seats LEFT JOIN stakes ON stakes.id = stake_id
+         WHERE table_id = ? AND monopoly_seats.status = 'seated'",
+        table.0
+    )
+    .returning::<(Text, Nullable<Text>, Nullable<BigInt>)>()
+    .load(db)?;
+    let read = |(player, token_hash, account): (String, _, Option<i64>)| {
+        Ok(Seat {
+            player: player.try_into().map_err(corrupt)?,
+            token_hash,
+            account: account.map(croupier_ledger::PlayerId),
+        })
+    };
+    rows.into_iter().map(read).collect()
+}
+
+/// Who paid for a seat.
+pub struct SeatOwner {
+    pub player: players::PlayerId,
+    /// The session that paid, unless it has been ended.
+    pub session: Option<SessionKey>,
+}
+
+pub(super) fn owner(
+    db: &mut Db,
+    code: GameCode,
+    token_hash: &str,
+) -> QueryResult<Option<SeatOwner>> {
+    let code = code.to_string();
+    let row: Option<(i64, i64, Option<i64>)> = cached!(
+        "SELECT stakes.player_id, s.session_id, (SELECT expires_at FROM player_sessions WHERE id = s.session_id)
+         FROM monopoly_tables t JOIN monopoly_seats s ON s.table_id = t.id JOIN stakes ON stakes.id = s.stake_id
+         WHERE t.code = ? AND t.ended_at IS NULL AND s.token_hash = ? AND s.session_id IS NOT NULL",
+        &code,
+        token_hash
+    )
+    .returning::<(BigInt, BigInt, Nullable<BigInt>)>()
+    .get_result(db)
+    .optional()?;
+    Ok(row.map(|(player, id, expires_at)| SeatOwner {
+        player: players::PlayerId(player),
+        session: expires_at.map(|expires_at| (expires_at, id).into()),
+    }))
+}
+
+/// Whether the token was ever given out at this table.
+pub(super) fn was_issued(db: &mut Db, table: TableId, token_hash: &str) -> QueryResult<bool> {
+    cached!(
+        "SELECT EXISTS (SELECT 1 FROM monopoly_seats WHERE table_id = ? AND token_hash = ?)",
+        table.0,
+        token_hash
+    )
+    .returning::<Bool>()
+    .get_result(db)
+}
+
+/// Refunds the table's buy-ins that never became seats, but for those whose token hashes are `still_held`.
+pub(super) fn refund_unseated(
+    tx: &mut GameTx,
+    table: TableId,
+    still_held: &[String],
+) -> Result<(), WalletError> {
+    let paid: Vec<(i64, String)> = cached!(
+        "SELECT stake_id, token_hash FROM monopoly_seats WHERE table_id = ? AND status = 'paid'",
+        table.0
+    )
+    .returning::<(BigInt, Text)>()
+    .load(tx.db())?;
+    for (stake, _) in paid.into_iter().filter(|(_, token_hash)| !still_held.contains(token_hash)) {
+        tx.close_all(&[(StakeId(stake), Ending::Refunded)])?;
+        cached!("UPDATE monopoly_seats SET status = 'freed' WHERE stake_id = ?", stake).execute(tx.db())?;
+    }
+    Ok(())
+}
+
+pub(super) fn tables_with_unseated(db: &mut Db) -> QueryResult<Vec<TableId>> {
+    let ids = cached!("SELECT DISTINCT table_id FROM monopoly_seats WHERE status = 'paid'")
+        .returning::<BigInt>()
+        .load(db)?;
+    Ok(ids.into_iter().map(TableId).collect())
+}
+
+/// The stakes of seated players that are still in escrow.
+pub(super) fn open_stakes(db: &mut Db, table: TableId) -> QueryResult<Vec<StakeId>> {
+    let ids = cached!(
+        "SELECT stake_id FROM monopoly_seats JOIN stakes ON stakes.id = stake_id
+         WHERE table_id = ? AND monopoly_seats.status = 'seated' AND stakes.status = 'open'",
+        table.0
+    )
+    .returning::<BigInt>()
+    .load(db)?;
+    Ok(ids.into_iter().map(StakeId).collect())
+}
+
+pub(super) fn table_of(db: &mut Db, stake: StakeId) -> QueryResult<Option<TableId>> {
+    let found =
+        cached!("SELECT table_id FROM monopoly_seats WHERE stake_id = ?", stake).returning::<BigInt>();
+    Ok(found.get_result(db).optional()?.map(TableId))
+}

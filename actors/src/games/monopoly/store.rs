@@ -1,0 +1,214 @@
+//! Tables and their moves in storage.
+
+use std::time::Duration;
+
+use croupier_ledger::storage::{Db, corrupt};
+use croupier_ledger::{Ending, GameTx, WalletError, cached, next_id};
+use croupier_rules::fairness::ServerSeed;
+use croupier_rules::money::{Denomination, Money};
+use croupier_rules::monopoly::{Event, Move, Payment, Rake, Stake, Step, Table, Terms};
+use croupier_rules::time::Timestamp;
+use diesel::prelude::*;
+use diesel::sql_types::BigInt;
+
+use super::schema::{moves, tables};
+use super::{GameCode, seats};
+
+/// Codes are random, and a draw hits a used one once in 400 even with ten million tables stored.
+const CODE_DRAWS: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct TableId(pub i64);
+
+/// It holds the server seed, so it has no `Debug`.
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = tables)]
+pub(super) struct TableRow {
+    pub code: String,
+    currency: Option<String>,
+    decimals: Option<i64>,
+    stake: Option<i64>,
+    rake_hundredths: i64,
+    turn_ms: i64,
+    grace_ms: i64,
+    lobby_grace_ms: Option<i64>,
+    max_turns: i64,
+    server_seed: String,
+    pub commitment: String,
+    pub version: i64,
+    pub ending: Option<String>,
+    pub created_at: i64,
+    pub ended_at: Option<i64>,
+}
+
+impl TableRow {
+    pub fn read(db: &mut Db, id: TableId) -> QueryResult<TableRow> {
+        tables::table.find(id.0).select(TableRow::as_select()).first(db)
+    }
+
+    /// The table before its first move.
+    pub fn empty_table(&self) -> QueryResult<Table> {
+        let stake = match (&self.currency, self.decimals, self.stake) {
+            (None, None, None) => None,
+            (Some(currency), Some(decimals @ 0..=8), Some(amount)) if amount <= Money::MAX_LIMIT.0 => {
+                let denomination =
+                    Denomination { currency: currency.parse().map_err(corrupt)?, decimals: decimals as u8 };
+                Some(Stake { denomination, amount: Money(amount) })
+            }
+            _ => return Err(corrupt("the stake is out of range")),
+        };
+        let span = |millis: i64| u64::try_from(millis).map(Duration::from_millis).map_err(corrupt);
+        let terms = Terms {
+            stake,
+            rake: Rake::from_hundredths(self.rake_hundredths).map_err(corrupt)?,
+            turn_time: span(self.turn_ms)?,
+            grace: span(self.grace_ms)?,
+            lobby_grace: self.lobby_grace_ms.map(span).transpose()?,
+            max_turns: self.max_turns.try_into().map_err(corrupt)?,
+        };
+        Ok(Table::new(terms, ServerSeed::from_text(&self.server_seed), Timestamp(self.created_at)))
+    }
+}
+
+pub(super) struct StoredMove {
+    pub played: Move,
+    pub die: Option<i64>,
+}
+
+pub(super) fn moves(db: &mut Db, id: TableId) -> QueryResult<Vec<StoredMove>> {
+    let of_table = moves::table.filter(moves::table_id.eq(id.0)).order(moves::number);
+    let rows: Vec<(i64, String, Option<i64>)> =
+        of_table.select((moves::at, moves::command, moves::die)).load(db)?;
+    let read = |(at, command, die): (i64, String, Option<i64>)| {
+        let command = serde_json::from_str(&command).map_err(corrupt)?;
+        Ok(StoredMove { played: Move { at: Timestamp(at), command }, die })
+    };
+    rows.into_iter().map(read).collect()
+}
+
+/// A table as its stored moves leave it.
+pub(super) struct Stored {
+    pub table: Table,
+    pub version: i64,
+}
+
+/// Fails with a `DeserializationError` if the rows do not make a legal game.
+pub(super) fn load(db: &mut Db, id: TableId) -> QueryResult<Stored> {
+    let (row, moves) = (TableRow::read(db, id)?, moves(db, id)?);
+    let table =
+        row.empty_table()?.replay(moves.iter().map(|stored| &stored.played), |_| {}).map_err(corrupt)?;
+    if moves.len() as i64 != row.version || table.ending().is_some() != row.ended_at.is_some() {
+        return Err(corrupt("the moves do not lead to the stored version"));
+    }
+    Ok(Stored { table, version: row.version })
+}
+
+pub(super) fn find(db: &mut Db, code: GameCode) -> QueryResult<Option<TableId>> {
+    let id =
+        tables::table.filter(tables::code.eq(code.to_string())).select(tables::id).first(db).optional()?;
+    Ok(id.map(TableId))
+}
+
+pub(super) fn open_tables(db: &mut Db) -> QueryResult<Vec<(TableId, GameCode)>> {
+    let open = tables::table.filter(tables::ended_at.is_null()).order(tables::id);
+    let rows: Vec<(i64, String)> = open.select((tables::id, tables::code)).load(db)?;
+    rows.into_iter().map(|(id, code)| Ok((TableId(id), code.parse().map_err(corrupt)?))).collect()
+}
+
+pub(super) fn create(
+    tx: &mut GameTx,
+    terms: Terms,
+    seed: &ServerSeed,
+) -> Result<(TableId, GameCode), WalletError> {
+    let denomination = terms.stake.map(|stake| stake.denomination);
+    let millis = |span: Duration| (Timestamp(0) + span).0;
+    let commitment = seed.commitment();
+    for code in std::iter::repeat_with(GameCode::random).take(CODE_DRAWS) {
+        let code_text = code.to_string();
+        let inserted = cached!(
+            concat!(
+                "INSERT INTO monopoly_tables (id, code, currency, decimals, stake, rake_hundredths, turn_ms, grace_ms,
+                                              max_turns, server_seed, commitment, version, created_at, temporary,
+                                              lobby_grace_ms)
+                 VALUES (",
+                next_id!("monopoly_tables"),
+                ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?4 IS NULL, ?) ON CONFLICT (code) DO NOTHING RETURNING id"
+            ),
+            &code_text,
+            denomination.as_ref().map(|denomination| &denomination.currency),
+            denomination.map(|denomination| denomination.decimals),
+            terms.stake.map(|stake| stake.amount),
+            u32::from(terms.rake.hundredths()),
+            millis(terms.turn_time),
+            millis(terms.grace),
+            terms.max_turns,
+            seed.reveal(),
+            &commitment,
+            tx.now(),
+            terms.lobby_grace.map(millis)
+        )
+        .returning::<BigInt>()
+        .load::<i64>(tx.db())?;
+        if let [id] = inserted[..] {
+            return Ok((TableId(id), code));
+        }
+    }
+    Err(WalletError::Busy)
+}
+
+/// Writes the move that follows `version`, with its payments.
+pub(super) fn append(
+    tx: &mut GameTx,
+    id: TableId,
+    version: i64,
+    played: &Move,
+    step: &Step,
+) -> Result<(), WalletError> {
+    let ending = step.table.ending().map(serde_json::to_string).transpose().map_err(corrupt)?;
+    let command = serde_json::to_string(&played.command).map_err(corrupt)?;
+    let advanced = cached!(
+        "UPDATE monopoly_tables SET version = version + 1 WHERE id = ? AND version = ? AND ended_at IS NULL",
+        id.0,
+        version
+    )
+    .execute(tx.db())?;
+    if advanced != 1 {
+        return Err(WalletError::Stale);
+    }
+    cached!(
+        "INSERT INTO monopoly_moves (table_id, number, at, command, die) VALUES (?, ?, ?, ?, ?)",
+        id.0,
+        version + 1,
+        played.at,
+        &command,
+        step.die()
+    )
+    .execute(tx.db())?;
+    let mut endings = Vec::new();
+    for payment in &step.payments {
+        let (player, ending) = match payment {
+            Payment::Refund { player } => (player, Ending::Refunded),
+            Payment::Prize { player, amount } => (player, Ending::Settled(*amount)),
+        };
+        // A stake whose seat is missing holds up no other. The audit names it.
+        endings.extend(seats::stake_of(tx.db(), id, player).optional()?.map(|stake| (stake, ending)));
+    }
+    tx.close_all(&endings)?;
+    for event in &step.events {
+        if let Event::Disconnected { player, .. } = event
+            && !step.table.has_seat(player)
+        {
+            seats::free(tx, id, player)?;
+        }
+    }
+    if ending.is_some() {
+        close(tx, id, ending, played.at)?;
+    }
+    Ok(())
+}
+
+pub(super) fn close(tx: &mut GameTx, id: TableId, ending: Option<String>, at: Timestamp) -> QueryResult<()> {
+    cached!("UPDATE monopoly_tables SET ending = ?, ended_at = ? WHERE id = ?", ending.as_ref(), at, id.0)
+        .execute(tx.db())
+        .map(drop)
+}
