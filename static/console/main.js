@@ -4,13 +4,13 @@ import { byId, fill, h, setAttributes } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { messageOf, toast, toastError } from "../shared/toast.js";
 import { button, iconButton, notice } from "../shared/widgets.js";
-import { GAME_NAMES } from "./format.js";
-import { logInGate, setUpGate } from "./gate.js";
-import { patch, poll } from "./live.js";
-import { watchOrders } from "./orders.js";
+import { gameName, games, loadGames } from "./kit/games.js";
+import { loginScreen, setupScreen } from "./kit/login.js";
+import { watchOrders } from "./kit/orders.js";
+import { patch, poll } from "./kit/polling.js";
+import { admin, may, session, setSession, token } from "./kit/session.js";
+import { forgetViewStates, ViewState } from "./kit/view-state.js";
 import { PANELS } from "./panels.js";
-import { forgetPlaces, Place } from "./place.js";
-import { admin, may, session, setSession, token } from "./session.js";
 
 const BANNER_INTERVAL_MS = 10_000;
 
@@ -18,7 +18,7 @@ const [tools, tabs, banners, stage] = ["tools", "tabs", "banners", "panel"].map(
 const orders = h("div", { class: "stack tight", role: "status" });
 banners.after(orders);
 let visit = new AbortController();
-/** @type {Place | null} the one whose panel is on the stage */
+/** @type {ViewState | null} the one whose panel is on the stage */
 let drawn = null;
 
 function closeDialogs() {
@@ -31,22 +31,22 @@ function beginVisit() {
   return visit.signal;
 }
 
-/** @param {HTMLElement} gate */
-function showGate(gate) {
+/** @param {HTMLElement} screen */
+function showScreen(screen) {
   beginVisit();
   closeDialogs();
-  forgetPlaces();
+  forgetViewStates();
   drawn = null;
   tabs.hidden = true;
   [tools, banners, orders].forEach((part) => fill(part));
-  fill(stage, gate);
-  gate.querySelector("input")?.focus();
+  fill(stage, screen);
+  screen.querySelector("input")?.focus();
 }
 
 /** @param {string} [message] */
 function askToLogIn(message) {
   setSession(null);
-  showGate(logInGate(enter, message));
+  showScreen(loginScreen(enter, message));
 }
 
 async function logOut() {
@@ -98,8 +98,10 @@ async function refreshRole() {
 
 /** @param {{paused: string[], warnings: string[]}} controls */
 function showBanners({ paused, warnings }) {
-  const names = paused.map((game) => GAME_NAMES[game]).join(", ");
+  const names = paused.map(gameName).join(", ");
   const notices = warnings.map((warning) => notice("bad", warning));
+  for (const { name } of games.filter((game) => !game.console))
+    notices.push(notice("warn", `The console's part for ${name} could not be loaded, so some of its details are missing.`));
   if (paused.length > 0)
     notices.push(notice("warn", h("strong", {}, `Paused: ${names}.`), " No new stakes are taken. Open rounds finish."));
   patch(banners, notices);
@@ -110,7 +112,7 @@ async function route(isReload = false) {
   const setup = new URLSearchParams(location.hash.slice(1));
   if (setup.has("setup")) {
     history.replaceState(null, "", location.pathname);
-    return showGate(setUpGate(setup, enter));
+    return showScreen(setupScreen(setup, enter));
   }
   if (!session.me) return askToLogIn();
 
@@ -128,31 +130,32 @@ async function route(isReload = false) {
     closeDialogs();
     fill(stage, h("p", { class: "empty" }, "Loading…"));
   }
-  const place = Place.here();
+  const viewState = ViewState.here();
   const refreshBanners = () =>
     Promise.all([
       admin("controls", { background: true }).then((controls) => signal.aborted || showBanners(controls)),
       refreshRole(),
     ]);
-  refreshBanners().catch(() => {});
   poll(signal, BANNER_INTERVAL_MS, refreshBanners);
 
   const reload = () => route(true);
   if (may("pay")) watchOrders(orders, signal, reload);
   else fill(orders);
   try {
+    await loadGames();
+    refreshBanners().catch(() => {});
     const content = await panel.render({
       parts: parts.map(decodeURIComponent),
       query: new URLSearchParams(search),
-      place,
+      viewState,
       signal,
       reload,
     });
     if (signal.aborted) return;
     drawn?.noteScroll(stage);
     fill(stage, content);
-    drawn = place;
-    place.restoreScroll(stage);
+    drawn = viewState;
+    viewState.restoreScroll(stage);
     if (!isReload) (stage.querySelector("input[autofocus]")?.closest("input") ?? stage).focus({ preventScroll: true });
   } catch (error) {
     if (!signal.aborted)

@@ -13,24 +13,5 @@ import { search } from "./panels/search.js";
 import { staff } from "./panels/staff.js";
 import { timeline } from "./panels/timeline.js";
 
-/**
- * @typedef {object} Visit what `#/route/part/part?query` asks for
- * @property {string[]} parts
- * @property {URLSearchParams} query
- * @property {import("./place.js").Place} place
- * @property {AbortSignal} signal aborted when the panel is left
- * @property {() => void} reload
- */
-
-/**
- * @typedef {object} Panel
- * @property {string} route
- * @property {string} title
- * @property {import("./session.js").Permission} permission
- * @property {import("../shared/icons.js").IconName} [icon]
- * @property {string} [tab] for a panel without a tab, the route of the tab that it belongs to
- * @property {(visit: Visit) => Promise<import("../shared/dom.js").Child[]>} render
- */
-
-/** @type {Panel[]} */
+/** @type {import("./kit/types.js").Panel[]} */
 export const PANELS = [actors, actor, search, player, timeline, payments, reports, controls, staff, keys, log, account];

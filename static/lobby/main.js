@@ -3,9 +3,9 @@ import { icon } from "../shared/icons.js";
 import { toastError } from "../shared/toast.js";
 import { button } from "../shared/widgets.js";
 import { followResetLink } from "../shell/account.js";
+import { followBalance } from "../shell/balance.js";
 import { askedCurrency, signIn } from "../shell/session.js";
 import { Shell } from "../shell/shell.js";
-import { followBalance } from "../shell/balance.js";
 import { showTransactions } from "../shell/transactions.js";
 
 const shell = new Shell();
@@ -15,8 +15,20 @@ followResetLink();
 addEventListener("hashchange", followResetLink);
 
 const currency = askedCurrency();
-for (const link of document.querySelectorAll(".games a")) {
-  if (currency && link instanceof HTMLAnchorElement) link.search = String(new URLSearchParams({ currency }));
+const search = currency ? `?${new URLSearchParams({ currency })}` : "";
+fill(byId("games"), site.games.map(gameCard));
+// Shown any sooner, it would be pushed down by the cards.
+byId("fairness").hidden = false;
+
+/** @param {import("../shared/games.js").Game} game */
+function gameCard({ id, name, blurb }) {
+  const play = h("a", { class: "button primary", href: `/${id}${search}` }, icon("play"), `Play ${name}`);
+  return h(
+    "li",
+    { class: "game" },
+    h("img", { src: `/games/${id}/cover.svg`, alt: "", width: 360, height: 220 }),
+    h("div", { class: "game-text" }, h("h2", {}, name), h("p", { class: "muted" }, blurb), play),
+  );
 }
 
 const logIn = button({ class: site.demoEnabled ? "" : "primary", onclick: () => shell.signIn("login") }, "Log in");
@@ -34,7 +46,7 @@ if (session) {
   fill(byId("welcome-actions"), transactions, isGuest && !session.launched && [logIn, register]);
   const limit = h("div");
   byId("welcome-actions").after(limit);
-  shell.onChange(() => fill(limit, !shell.stops.forbid() && shell.stops.limitNotice()));
+  shell.onChange(() => fill(limit, !shell.restrictions.forbid() && shell.restrictions.limitNotice()));
   shell.followAccount();
   followBalance(shell);
 } else {

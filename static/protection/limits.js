@@ -6,9 +6,17 @@ import { toastError } from "../shared/toast.js";
 import { breakForms, runningBreak } from "./breaks.js";
 import { lossLimitsForm } from "./loss-limits.js";
 
-/** @import { Shell } from "../shell/shell.js" */
-
 /**
+ * @typedef {object} Shell as much of it as this folder uses
+ * @property {typeof import("../shared/api.js").api} api
+ * @property {import("../shared/money.js").Currency} currency
+ * @property {{token: string} | null} session
+ * @property {{adopt: (limits: Limits) => void}} restrictions
+ * @property {string | undefined} returnUrl
+ * @property {boolean} hasEnded
+ * @property {() => void} sessionEnded
+ * @property {() => import("./reality-check.js").Turn | null} runningTurn
+ *
  * @typedef {{currency: string, limit: string, setBy: string, amount: string}} Limit
  *
  * @typedef {object} Limits
@@ -42,7 +50,7 @@ export async function showLimits(shell) {
     };
     /** @param {Limits} limits */
     const draw = (limits) => {
-      shell.stops.adopt(limits);
+      shell.restrictions.adopt(limits);
       fill(dialog.body, runningBreak(limits), lossLimitsForm(limits, shell.currency, save), breakForms(limits, save));
     };
     dialog.body.classList.add("limits");

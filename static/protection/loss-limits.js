@@ -79,7 +79,7 @@ export function lossLimitsForm(limits, currency, save) {
 function limitRow({ limit, label, span }, { inForce, pending, byParty }, currency, save) {
   /** @param {{currency: string, limit: string}} row */
   const matches = (row) => row.currency === currency.code && row.limit === limit;
-  const [standing, own, waiting] = [
+  const [binding, own, waiting] = [
     inForce.find(matches),
     byParty.filter(matches).find((row) => row.setBy === "player"),
     pending.filter(matches).find((row) => row.setBy === "player"),
@@ -91,12 +91,12 @@ function limitRow({ limit, label, span }, { inForce, pending, byParty }, currenc
   );
   const input = new AmountField(label, { shortcuts: false });
   input.configure({ currency, min: 1n, max: LARGEST_MINOR });
-  input.element.querySelector("input")?.setAttribute("placeholder", standing ? "None of your own" : "No limit");
+  input.element.querySelector("input")?.setAttribute("placeholder", binding ? "None of your own" : "No limit");
   if (asked !== undefined) input.show(asked);
 
-  const source = standing?.setBy === "player" ? "" : ", set by your casino";
+  const source = binding?.setBy === "player" ? "" : ", set by your casino";
   const left =
-    standing && h("p", { class: "small" }, `${money(standing.remaining)} left of ${money(standing.amount)}${source}.`);
+    binding && h("p", { class: "small" }, `${money(binding.remaining)} left of ${money(binding.amount)}${source}.`);
   const change =
     own &&
     waiting &&

@@ -1,18 +1,17 @@
 // Time played and net result in a game's header, and the reality check that they feed.
 
-import { api } from "../shared/api.js";
+import { api, isUnauthorized } from "../shared/api.js";
 import { byId, fill, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { formatChange } from "../shared/money.js";
 import { formatCountdown } from "../shared/time.js";
 import { messageOf } from "../shared/toast.js";
 import { button } from "../shared/widgets.js";
-import { isUnauthorized } from "../shell/session.js";
 import { showLimits } from "./limits.js";
 import { RealityCheck } from "./reality-check.js";
 import { Sitting } from "./sitting.js";
 
-/** @import { Shell } from "../shell/shell.js" */
+/** @import { Shell } from "./limits.js" */
 
 const PATH = "/api/user/activity";
 const TICK_MS = 1000;
@@ -28,7 +27,7 @@ export class PlayMeter {
   #checkEveryMs = 0;
   #reportedAt = -Infinity;
   #wasDue = false;
-  #outdated = false;
+  #isStale = false;
   #refreshing = false;
   #refused = false;
 
@@ -58,14 +57,14 @@ export class PlayMeter {
     );
     setInterval(() => this.#tick(), TICK_MS);
     document.addEventListener("visibilitychange", () => {
-      this.outdate();
+      this.markStale();
       this.#tick();
     });
   }
 
   /** Money has moved. However fast the play, the server is asked once a tick. */
-  outdate() {
-    this.#outdated = true;
+  markStale() {
+    this.#isStale = true;
   }
 
   #tick() {
@@ -74,7 +73,7 @@ export class PlayMeter {
     this.#render();
     if (this.#refreshing) return;
     if (Math.abs(Date.now() - this.#reportedAt) >= REPORT_MS) this.#report();
-    else if (this.#outdated) this.#refresh({});
+    else if (this.#isStale) this.#refresh({});
   }
 
   #report() {
@@ -87,7 +86,7 @@ export class PlayMeter {
   async #refresh(options) {
     if (this.#refused) return;
     this.#refreshing = true;
-    this.#outdated = false;
+    this.#isStale = false;
     try {
       const { realityCheckMinutes, sitting } = await api(PATH, { ...options, token: this.#shell.session?.token });
       this.#checkEveryMs = realityCheckMinutes * 60_000;

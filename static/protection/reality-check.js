@@ -23,7 +23,7 @@ export class RealityCheck {
   #countdown = h("strong", { role: "timer" });
 
   /**
-   * @param {import("../shell/shell.js").Shell} shell
+   * @param {import("./limits.js").Shell} shell
    * @param {() => void} onAnswer
    */
   constructor(shell, onAnswer) {

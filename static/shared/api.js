@@ -75,3 +75,6 @@ export const api = async (path, options) => (await request(path, options)).data;
  * @param {unknown} error
  */
 export const isTransient = (error) => error instanceof ApiError && (error.status === 0 || error.status >= 500);
+
+/** @param {unknown} error */
+export const isUnauthorized = (error) => error instanceof ApiError && error.status === 401;

@@ -78,14 +78,12 @@ let lastId = 0;
 /** An id for tying a label or a message to its control. */
 export const uniqueId = () => `id-${++lastId}`;
 
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
-
 /**
  * Waits for an animation to play. There is nothing to wait for under reduced motion or in a hidden tab.
  * @param {number} milliseconds
  * @returns {Promise<void>}
  */
 export function animationPause(milliseconds) {
-  if (prefersStillness() || document.hidden) return Promise.resolve();
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches || document.hidden) return Promise.resolve();
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

@@ -1,18 +1,20 @@
 // Money is BigInt minor units here and decimal text on the wire. It is never a float.
 
 /** @typedef {{code: string, decimals: number}} Currency */
+/** @typedef {string | number} Decimal as json.js reads it: text, or a whole number */
 
 /** Groups thousands without suggesting a decimal mark to anyone. */
 const THOUSANDS = "\u00a0";
 
 /**
  * Reads an amount that the server sent, such as "1.50", "-100" or "1e-8".
- * @param {string} text
+ * @param {Decimal} amount
  * @param {number} decimals
  */
-export function toMinor(text, decimals) {
-  const parts = /^(-?\d+)(?:\.(\d+))?(?:e([+-]?\d+))?$/i.exec(text);
-  if (!parts) throw new Error(`"${text}" is not an amount`);
+export function toMinor(amount, decimals) {
+  const isExact = typeof amount === "string" || Number.isSafeInteger(amount);
+  const parts = isExact && /^(-?\d+)(?:\.(\d+))?(?:e([+-]?\d+))?$/i.exec(String(amount));
+  if (!parts) throw new Error(`${amount} is not an exact amount`);
   const [, whole, fraction = "", exponent = "0"] = parts;
   const shift = decimals + Number(exponent) - fraction.length;
   const digits = BigInt(whole + fraction);
@@ -32,11 +34,11 @@ export function toDecimal(minor, decimals) {
 
 /**
  * For reading, such as "1 234.50".
- * @param {bigint | string} amount minor units, or the server's text
+ * @param {bigint | Decimal} amount minor units, or as the server sent it
  * @param {number} decimals
  */
 export function formatAmount(amount, decimals) {
-  const minor = typeof amount === "string" ? toMinor(amount, decimals) : amount;
+  const minor = typeof amount === "bigint" ? amount : toMinor(amount, decimals);
   return toDecimal(minor, decimals)
     .replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, THOUSANDS))
     .replace("-", "\u2212");
@@ -44,7 +46,7 @@ export function formatAmount(amount, decimals) {
 
 /**
  * As `formatAmount`, without zeros that say nothing: "0.5", "200".
- * @param {bigint | string} amount
+ * @param {bigint | Decimal} amount
  * @param {number} decimals
  */
 export function formatShort(amount, decimals) {
@@ -54,7 +56,7 @@ export function formatShort(amount, decimals) {
 
 /**
  * With its currency: "1 234.50 USD".
- * @param {bigint | string} amount
+ * @param {bigint | Decimal} amount
  * @param {Currency} currency
  */
 export const formatMoney = (amount, { code, decimals }) => `${formatAmount(amount, decimals)}\u00a0${code}`;
@@ -69,9 +71,9 @@ export const formatChange = (minor, currency) => (minor > 0n ? "+" : "") + forma
 /**
  * What a stake returns at a multiplier, rounded down as the server does.
  * @param {bigint} minor
- * @param {string | number} multiplier
+ * @param {Decimal} multiplier
  */
-export const multiply = (minor, multiplier) => (minor * toMinor(String(multiplier), 8)) / 10n ** 8n;
+export const multiply = (minor, multiplier) => (minor * toMinor(multiplier, 8)) / 10n ** 8n;
 
 /** @param {bigint[]} amounts */
 export const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0n);

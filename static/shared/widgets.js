@@ -1,4 +1,4 @@
-// Small pieces of interface that every page shares. Their looks are in components.css.
+// Small pieces of interface that every page shares. Their looks are in controls.css and content.css.
 
 import { h, setAttributes, uniqueId } from "./dom.js";
 import { icon } from "./icons.js";

@@ -1,8 +1,8 @@
 // The balance, for a page whose game has no feed of it.
 
-import { api } from "../shared/api.js";
+import { api, isUnauthorized } from "../shared/api.js";
+import { parseJson } from "../shared/json.js";
 import { LiveSocket } from "../shared/live-socket.js";
-import { isUnauthorized } from "./session.js";
 
 const SESSION_ENDED = 1008;
 /** A page that ended its own session, as by logging out, is gone by then. */
@@ -19,7 +19,7 @@ export function followBalance(shell) {
   };
   const feed = new LiveSocket("/ws/balance", {
     protocols: ["bearer", token],
-    onText: (text) => shell.setBalance(JSON.parse(text)),
+    onText: (text) => shell.setBalance(parseJson(text)),
     onDown(code) {
       if (code === SESSION_ENDED) return end();
       // A browser does not say why a WebSocket was refused; this finds out whether it was the token.

@@ -8,20 +8,17 @@ import { button } from "../shared/widgets.js";
 import { switchCurrency } from "./account.js";
 import { holdingsOf } from "./session.js";
 
-/** @import { Holding, Session, Site } from "./session.js" */
-
-/** @type {Record<import("./session.js").Game, (count: number) => string>} */
-const OPEN_ROUNDS = {
-  mines: () => "an open Mines round",
-  color: (count) => (count === 1 ? "a color bet" : `${count} color bets`),
-  monopoly: (count) => (count === 1 ? "a Monopoly seat" : `${count} Monopoly seats`),
-};
+/** @import { Holding, Session } from "./session.js" */
 
 /**
- * @param {Site} site
+ * @param {import("./shell.js").Shell} shell
  * @param {Session} session
  */
-export async function chooseCurrency(site, session) {
+export async function chooseCurrency(shell, session) {
+  const { site } = shell;
+  /** @param {Holding["openRounds"][number]} open */
+  const describe = ({ game, count }) =>
+    count === 1 ? `an open ${shell.gameName(game)} round` : `${count} open ${shell.gameName(game)} rounds`;
   const holdings = await holdingsOf(session).catch(toastError);
   if (!holdings) return;
   const unused = site.currencies
@@ -30,7 +27,7 @@ export async function chooseCurrency(site, session) {
   /** @param {Holding} holding */
   const option = ({ currency, decimals, balance, openRounds }) => {
     const isOffered = site.currencies.some(({ code }) => code === currency);
-    const open = openRounds.map(({ game, count }) => OPEN_ROUNDS[game](count)).join(", ");
+    const open = openRounds.map(describe).join(", ");
     const notes = [open && `You have ${open}.`, !isOffered && "No longer offered."].filter(Boolean).join(" ");
     const figure = formatAmount(balance, decimals);
     return button(

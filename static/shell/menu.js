@@ -81,7 +81,7 @@ export function openMenu(shell, session, { avatar, underName, items = [] }) {
     kind === "registered" &&
       !site.operatorWallet &&
       site.currencies.length > 1 &&
-      menuItem("wallet", "Change currency", () => chooseCurrency(site, session)),
+      menuItem("wallet", "Change currency", () => chooseCurrency(shell, session)),
     kind === "registered" && menuItem("lock", "Change password", () => changePassword(session)),
     kind === "guest" && menuItem("login", "Log in", () => shell.signIn("login")),
     kind === "guest" && site.registration && menuItem("user", "Create account", () => shell.signIn("register")),

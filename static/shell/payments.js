@@ -6,7 +6,7 @@ import { h } from "../shared/dom.js";
 import { formatMoney } from "../shared/money.js";
 import { notice } from "../shared/widgets.js";
 
-/** @typedef {number | string} Subject a round's id, or a game's name for any of its rounds */
+/** @typedef {number | string} Subject a round's id, or a game's id for any of its rounds */
 
 const GAP_MS = 250;
 const POLL_MS = { first: 500, longest: 10_000 };
@@ -52,7 +52,7 @@ export class Payments {
   }
 
   /** The balance has moved, as it does when a payment is accepted. */
-  outdate() {
+  markStale() {
     if (this.#listed.size > 0) this.refresh();
   }
 

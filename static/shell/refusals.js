@@ -12,20 +12,15 @@ export const currencyIsOff = (code) => `Bets in ${code} are not being taken at t
 const WORDS = [
   [/^Invalid currency: (\w+) is not enabled$/, currencyIsOff("$1")],
   [/^Betting is closed: the game is paused.*/, "The game is paused, so no bets are being taken."],
-  [/^Betting is closed: period .*/, "That period closed before your bet arrived, so the bet was not placed."],
   [/^This account is blocked$/, "Your account is blocked from betting. The casino's support can tell you more."],
   [/^(?:Self-e|E)xclusion: this account cannot bet (.*)$/, "You are excluded from betting $1."],
   [/^Minimum time between rounds: .*/, "That was too soon after your last round. Wait a moment and try again."],
-  [/^Cannot \w+: game not in progress$/, "This round has already ended, perhaps in another tab."],
-  [/^Cannot play: a game is already in progress$/, "You already have a round open, perhaps in another tab."],
   [/^(Bonus not found|This bonus .*)$/, "Those free bets are no longer available."],
-  [/^(Not your turn or|No pending action or|Cannot buy|Property not owned).*/, "That move is no longer open to you."],
-  [/^Player not found$/, "You are no longer in this game."],
-  [/^Game not found$/, "That table has closed."],
-  [/^Game is full$/, "That table is full."],
-  [/^Game already started$/, "That game has already started."],
   [/^(?:Invalid \w+|Cannot \w+|Unauthorized): (.*)$/, "$1."],
 ];
+
+/** @param {typeof WORDS} words a game's own, which go before the rest */
+export const addRefusalWords = (words) => WORDS.unshift(...words);
 
 /** @param {unknown} error an error, or its message */
 export function inPlayersWords(error) {
@@ -45,7 +40,7 @@ export class RefusalNote {
   constructor(shell) {
     this.#shell = shell;
     shell.onChange(() => {
-      if (shell.balance > this.#balance || shell.stops.forbid()) this.clear();
+      if (shell.balance > this.#balance || shell.restrictions.forbid()) this.clear();
       this.#balance = shell.balance;
     });
   }
@@ -55,7 +50,7 @@ export class RefusalNote {
     this.#balance = this.#shell.balance;
     fill(this.element, notice("bad", inPlayersWords(error)));
     this.element.scrollIntoView({ block: "nearest" });
-    this.#shell.stops.refresh();
+    this.#shell.restrictions.refresh();
   }
 
   clear() {

@@ -4,7 +4,7 @@
 // replaces nor outlives an account. It is also pinned to the page's entry in the history, so that Back keeps its player.
 // Where storage is refused, the window's name holds the session: that alone follows a frame from page to page.
 
-import { api, ApiError, request } from "../shared/api.js";
+import { api, isUnauthorized, request } from "../shared/api.js";
 import { randomHex } from "../shared/random.js";
 import { browserStore, tabStore } from "../shared/storage.js";
 
@@ -24,13 +24,14 @@ import { browserStore, tabStore } from "../shared/storage.js";
  * @property {number} decimals
  * @property {string} balance
  * @property {string | null} lastPlayedAt
- * @property {{game: Game, count: number, staked: string}[]} openRounds
+ * @property {{game: string, count: number, staked: string}[]} openRounds
  *
  * @typedef {object} SiteCurrency
  * @property {string} code
  * @property {number} decimals
  * @property {string} minBetAmount
  * @property {string} maxBetAmount
+ * @property {string} maxWinAmount
  * @property {string} defaultBetAmount
  * @property {string[]} betPresets
  *
@@ -38,15 +39,11 @@ import { browserStore, tabStore } from "../shared/storage.js";
  * @property {boolean} demoEnabled
  * @property {boolean} registration
  * @property {boolean} [operatorWallet]
- * @property {string} colorCurrency
  * @property {SiteCurrency[]} currencies
- * @property {{rakePercent: string, turnSeconds: number, graceSeconds: number, maxTurns: number}} monopoly
+ * @property {import("../shared/games.js").Game[]} games
  */
 
 export const DEMO = "DEMO";
-const GAME_MODES = { mines: "platform-mines", color: "color", monopoly: "monopoly" };
-
-/** @typedef {keyof typeof GAME_MODES} Game */
 
 const isFramed = window.top !== window;
 /** The frames of one page share its tab's storage, so each goes by its name. */
@@ -87,9 +84,6 @@ export function forgetSession({ token }) {
   if (browserStore.get("session")?.token === token) browserStore.set("session", null);
 }
 
-/** @param {unknown} error */
-export const isUnauthorized = (error) => error instanceof ApiError && error.status === 401;
-
 export const isLaunchLink = () => new URLSearchParams(location.search).has("authToken");
 
 /** The currency that the page's address asks for. */
@@ -98,9 +92,9 @@ export const askedCurrency = () =>
 
 /**
  * Trades the launch link in the address bar for a session.
- * @param {Game} game
+ * @param {string} gameMode
  */
-export async function redeemLaunchLink(game) {
+export async function redeemLaunchLink(gameMode) {
   // The link may be another player's, so the earlier launch goes even if this one fails.
   leaveLaunch();
   const url = new URL(location.href);
@@ -109,7 +103,7 @@ export async function redeemLaunchLink(game) {
     url.searchParams.delete(name);
     return value;
   });
-  const body = { operator, auth_token: authToken, currency, game_mode: GAME_MODES[game] };
+  const body = { operator, auth_token: authToken, currency, game_mode: gameMode };
   const { data: token, returnUrl } = await request("/api/auth", { body });
   const user = await api("/api/user/profile", { token });
   // The link is a credential.

@@ -1,41 +1,35 @@
 // What surrounds every game: signing in, the header with its balance and menu, and the connection banner.
 
 import { PlayMeter } from "../protection/meter.js";
-import { api, isTransient } from "../shared/api.js";
+import { api, isTransient, isUnauthorized } from "../shared/api.js";
 import { byId, fill, h } from "../shared/dom.js";
 import { drawIcons, icon } from "../shared/icons.js";
 import { formatAmount, toMinor } from "../shared/money.js";
 import { toastError } from "../shared/toast.js";
 import { button, iconButton } from "../shared/widgets.js";
 import { askToSignIn, sayWhyReloaded } from "./account.js";
-import { findSession, WrongCurrency } from "./admission.js";
+import { findSession, WrongCurrency } from "./find-session.js";
 import { openMenu } from "./menu.js";
 import { Payments } from "./payments.js";
 import { inPlayersWords } from "./refusals.js";
-import { askedCurrency, DEMO, isLaunchLink, isUnauthorized, signIn, storedSession } from "./session.js";
-import { Stops } from "./stops.js";
-import { guardTaps } from "./taps.js";
+import { Restrictions } from "./restrictions.js";
+import { askedCurrency, DEMO, isLaunchLink, signIn, storedSession } from "./session.js";
+import { guardTaps } from "./tap-guard.js";
 
 /** @import { Child } from "../shared/dom.js" */
-/** @import { Currency } from "../shared/money.js" */
-/** @import { Game, Session, Site } from "./session.js" */
+/** @import { Currency, Decimal } from "../shared/money.js" */
+/** @import { Session, Site } from "./session.js" */
 
 const RETRY_MS = 2000;
 
 export class Shell {
   /** @type {Site} */
-  site = {
-    demoEnabled: false,
-    registration: false,
-    colorCurrency: "",
-    currencies: [],
-    monopoly: { rakePercent: "0", turnSeconds: 0, graceSeconds: 0, maxTurns: 0 },
-  };
+  site = { demoEnabled: false, registration: false, currencies: [], games: [] };
   /** @type {Session | null} */
   session = null;
   hasEnded = false;
   balance = 0n;
-  stops = new Stops(this, () => this.#changed());
+  restrictions = new Restrictions(this, () => this.#changed());
   payments = new Payments(this, () => this.#changed());
   /** @type {() => import("./menu.js").GameMenu} */
   gameMenu = () => ({});
@@ -50,7 +44,7 @@ export class Shell {
   #notices = h("div", { class: "page notices stack tight", role: "status" });
   #balanceText = h("strong", { id: "balance" });
   #banner = h("div", { class: "connection", role: "status" });
-  #gate = h("main", { class: "gate" }, h("span", { class: "spinner" }), h("p", { class: "muted" }, "Loading…"));
+  #cover = h("main", { class: "cover" }, h("span", { class: "spinner" }), h("p", { class: "muted" }, "Loading…"));
 
   /** @param {() => void} [onHelp] */
   constructor(onHelp) {
@@ -60,17 +54,17 @@ export class Shell {
     addEventListener("storage", () => this.#checkAfterOtherTab());
     byId("topbar").after(this.#notices);
     byId("topbar").append(this.#banner);
-    if (byId("main").hidden) byId("main").after(this.#gate);
+    if (byId("main").hidden) byId("main").after(this.#cover);
   }
 
   /**
    * For the lobby, where being signed out is fine.
-   * @param {Game} [game]
+   * @param {string} [gameId]
    */
-  async load(game) {
+  async load(gameId) {
     try {
-      this.site = await this.persist(() => api("/api/site"));
-      this.session = await this.persist(() => findSession(this.site, game));
+      this.site = await this.retry(() => api("/api/site"));
+      this.session = await this.retry(() => findSession(this.site, gameId));
     } catch (error) {
       await this.#stop(error);
     }
@@ -80,13 +74,13 @@ export class Shell {
 
   /**
    * For a game. Resolves once there is a player: from a launch link, from before, a new guest, or by logging in.
-   * @param {Game} game
+   * @param {string} gameId
    */
-  async enter(game) {
+  async enter(gameId) {
     const hadAccount = storedSession()?.user.kind === "registered" && !storedSession()?.launched;
-    await this.load(game);
+    await this.load(gameId);
     if (!this.session && this.site.demoEnabled && !hadAccount && (askedCurrency() ?? DEMO) === DEMO) {
-      this.session = await this.persist(() => signIn("guest")).catch((error) => this.#stop(error));
+      this.session = await this.retry(() => signIn("guest")).catch((error) => this.#stop(error));
     }
     this.session ??= await this.#demandLogin(hadAccount);
     this.#drawHeader();
@@ -95,14 +89,14 @@ export class Shell {
     return this.session;
   }
 
-  /** Keeps the player's stops and pending payments up to date. Resolves once they are first known. */
+  /** Keeps the player's restrictions and pending payments up to date. Resolves once they are first known. */
   followAccount() {
-    const refresh = () => Promise.all([this.stops.refresh(), this.payments.refresh()]);
+    const refresh = () => Promise.all([this.restrictions.refresh(), this.payments.refresh()]);
     document.addEventListener("visibilitychange", () => document.hidden || refresh());
     return refresh();
   }
 
-  /** @param {() => void} listener hears of a change in the balance, the stops or the pending payments */
+  /** @param {() => void} listener hears of a change in the balance, the restrictions or the pending payments */
   onChange(listener) {
     this.#listeners.push(listener);
   }
@@ -110,7 +104,7 @@ export class Shell {
   /** Swaps the loading screen for the game. */
   reveal() {
     if (this.hasEnded) return;
-    this.#gate.remove();
+    this.#cover.remove();
     byId("main").hidden = false;
   }
 
@@ -120,17 +114,17 @@ export class Shell {
    * @param {string} text
    * @param {Child[]} actions
    */
-  showGate(title, text, ...actions) {
+  showMessage(title, text, ...actions) {
     for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
     const back =
       this.returnUrl && h("a", { class: "button", href: this.returnUrl, target: "_top" }, "Back to the casino");
     const mark = h("img", { src: "/favicon.svg", alt: "", width: 56, height: 56 });
     fill(
-      this.#gate,
+      this.#cover,
       h("div", { class: "panel stack" }, mark, h("h2", {}, title), h("p", { class: "muted" }, text), actions, back),
     );
     byId("main").hidden = true;
-    byId("main").after(this.#gate);
+    byId("main").after(this.#cover);
     this.setConnected(true);
   }
 
@@ -141,12 +135,12 @@ export class Shell {
     // A new password, or a guest's new account, gives the same player a new token.
     if (own && stored?.user.userId === own.user.userId && stored.token !== own.token) location.reload();
     else if (stored?.launched) {
-      this.showGate(
+      this.showMessage(
         "Your session has ended",
         "Open the game again from your casino. Any open round is waiting for you.",
       );
     } else {
-      this.showGate(
+      this.showMessage(
         "Your session has ended",
         "Continue to sign in again.",
         button({ class: "primary", onclick: () => location.reload() }, "Continue"),
@@ -173,7 +167,7 @@ export class Shell {
    * @template Result
    * @param {() => Promise<Result>} attempt
    */
-  async persist(attempt) {
+  async retry(attempt) {
     for (let failed = false; ; failed = true) {
       try {
         const result = await attempt();
@@ -208,20 +202,25 @@ export class Shell {
     return [this.currency, ...this.site.currencies].find((currency) => currency.code === code) ?? { code, decimals: 8 };
   }
 
+  /** @param {string} gameId */
+  gameName(gameId) {
+    return this.site.games.find(({ id }) => id === gameId)?.name ?? gameId;
+  }
+
   get returnUrl() {
     const url = storedSession()?.returnUrl;
     return url && /^https?:\/\//i.test(url) ? url : undefined;
   }
 
-  /** @param {{currency: string, balance: string}} update */
+  /** @param {{currency: string, balance: Decimal}} update */
   setBalance({ currency, balance }) {
     if (!this.session || currency !== this.currency.code) return;
-    this.#meter?.outdate();
-    this.session.user.balance = balance;
+    this.#meter?.markStale();
+    this.session.user.balance = String(balance);
     this.balance = toMinor(balance, this.currency.decimals);
     this.#balanceText.textContent = formatAmount(this.balance, this.currency.decimals);
-    this.stops.outdate();
-    this.payments.outdate();
+    this.restrictions.markStale();
+    this.payments.markStale();
     this.#changed();
   }
 
@@ -243,7 +242,7 @@ export class Shell {
     return new Promise((resolve) => {
       /** @param {import("./account.js").Mode} mode */
       const ask = (mode) => askToSignIn(this.site, mode).then((session) => session && resolve(session));
-      this.showGate(
+      this.showMessage(
         askedCurrency() ? `Log in to play in ${askedCurrency()}` : "Log in to play",
         expired ? "Your session has ended. Any open round is waiting for you." : "You need an account to play here.",
         button({ class: "primary", onclick: () => ask("login") }, "Log in"),
@@ -257,21 +256,21 @@ export class Shell {
    * @returns {Promise<never>} never settles, since the page cannot go on
    */
   #stop(error) {
-    if (error instanceof WrongCurrency) this.showGate(error.title, error.message);
+    if (error instanceof WrongCurrency) this.showMessage(error.title, error.message);
     else if (!isUnauthorized(error))
-      this.showGate(
+      this.showMessage(
         "The game cannot start",
         inPlayersWords(error),
         button({ onclick: () => location.reload() }, "Try again"),
       );
     else if (isLaunchLink())
-      this.showGate("This link no longer works", "Open the game again from your casino to get a new one.");
+      this.showMessage("This link no longer works", "Open the game again from your casino to get a new one.");
     else this.sessionEnded();
     return new Promise(() => {});
   }
 
   #changed() {
-    const notices = [this.stops.notice(), this.payments.notice()].filter((notice) => notice !== null);
+    const notices = [this.restrictions.notice(), this.payments.notice()].filter((notice) => notice !== null);
     // A screen reader speaks them each time that they are drawn.
     if (notices.map((notice) => notice.textContent).join("") !== this.#notices.textContent) fill(this.#notices, notices);
     for (const listener of this.#listeners) listener();

@@ -1,9 +1,9 @@
 import { openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { formatAmount, formatChange, toMinor } from "../shared/money.js";
+import { pagedList } from "../shared/paged-list.js";
 import { formatDateTime } from "../shared/time.js";
 import { dataTable } from "../shared/widgets.js";
-import { pagedList } from "./paged-list.js";
 import { pendingBadge } from "./payments.js";
 
 /** @typedef {{id: number, type: string, game: string | null, currency: string, amount: string, balanceAfter: string, pending: boolean, createdAt: string}} Transaction */
@@ -18,9 +18,6 @@ const NAMES = {
   withdrawal: "Withdrawal",
   adjustment_credit: "Adjustment",
   adjustment_debit: "Adjustment",
-  mines: "Mines",
-  color: "Color",
-  monopoly: "Monopoly",
 };
 const OUTGOING = new Set(["bet_debit", "withdrawal", "adjustment_debit"]);
 
@@ -34,7 +31,7 @@ export function showTransactions(shell) {
   };
   /** @param {Transaction} row */
   const describe = ({ type, game, pending, createdAt }) => [
-    h("div", {}, NAMES[type] ?? type, game && ` · ${NAMES[game] ?? game}`),
+    h("div", {}, NAMES[type] ?? type, game && ` · ${shell.gameName(game)}`),
     h("div", { class: "muted small" }, formatDateTime(createdAt)),
     pending && pendingBadge(),
   ];

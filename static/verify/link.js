@@ -3,8 +3,8 @@ import { icon } from "../shared/icons.js";
 
 /**
  * A link to the verifier, filled in. The values ride in the fragment, which no server sees.
- * @param {"mines" | "color" | "monopoly"} game
- * @param {Record<string, string | number>} values by the field names in games.js, and `reported` for the result to compare with
+ * @param {string} game its id
+ * @param {Record<string, string | number>} values by the names of its verifier's inputs, and `reported` for the result to compare with
  * @param {string} label
  * @param {string} [text] shown beside the icon
  */

@@ -1,30 +1,45 @@
-// The verifier. It makes no request of its own.
+// The verifier. It loads every game's part at the start, and makes no request after that.
 
+import { api } from "../shared/api.js";
 import { byId, fill, h, setAttributes } from "../shared/dom.js";
+import { loadGameModule } from "../shared/games.js";
 import { button, field, notice } from "../shared/widgets.js";
 import { commitmentOf } from "./draws.js";
-import { VERIFIERS } from "./games.js";
+import { SERVER_SEED } from "./verifier.js";
 
-const tabs = Object.entries(VERIFIERS).map(([game, { title }]) => ({
-  game,
-  element: button({ onclick: () => (location.hash = `game=${game}`) }, title),
-}));
-fill(
-  byId("games"),
-  tabs.map((tab) => tab.element),
-);
+/** @import { Verifier } from "./verifier.js" */
+
+/** @type {{games: import("../shared/games.js").Game[]}} */
+const { games } = await api("/api/site").catch((error) => {
+  byId("main").before(h("main", { class: "page" }, notice("bad", error.message)));
+  throw error;
+});
+/** @type {(Verifier | null)[]} */
+const verifiers = await Promise.all(games.map((game) => loadGameModule(game, "verify.js")));
+const tabs = games.map(({ id, name }) => button({ onclick: () => (location.hash = `game=${id}`) }, name));
+fill(byId("games"), tabs);
 byId("form").addEventListener("submit", (event) => event.preventDefault());
 addEventListener("hashchange", show);
+byId("main").hidden = false;
 show();
 
 function show() {
   const link = new URLSearchParams(location.hash.slice(1));
-  const game = tabs.find((tab) => tab.game === link.get("game"))?.game ?? "mines";
-  const verifier = VERIFIERS[game];
-  for (const tab of tabs) setAttributes(tab.element, { "aria-pressed": tab.game === game });
-  fill(byId("method"), verifier.method);
+  const chosen = games.findIndex(({ id }) => id === (link.get("game") ?? games[0].id));
+  const verifier = verifiers[chosen];
+  tabs.forEach((tab, index) => setAttributes(tab, { "aria-pressed": index === chosen }));
+  for (const id of ["method", "fields", "checks", "result"]) fill(byId(id));
+  if (verifier) showForm(verifier, link);
+  else fill(byId("checks"), notice("bad", "This game's verifier could not be loaded."));
+}
 
-  const fields = verifier.inputs.map((input) => {
+/**
+ * @param {Verifier} verifier
+ * @param {URLSearchParams} link
+ */
+function showForm(verifier, link) {
+  fill(byId("method"), verifier.method);
+  const fields = [...SERVER_SEED, ...verifier.inputs].map((input) => {
     const value = link.get(input.name) ?? input.initial ?? "";
     const control = input.options
       ? h(
@@ -63,17 +78,15 @@ function show() {
       setError(problem);
       if (problem || (!text && !input.optional)) complete = false;
     }
-    if (complete) return report(verifier.compute(values), values, link.get("reported"));
+    // First, so that no earlier verdict outlives a verifier that throws.
     fill(byId("checks"));
-    fill(
-      byId("result"),
-      h("p", { class: "empty" }, "Fill in the seeds, or follow a Check link from any game's history."),
-    );
+    fill(byId("result"), h("p", { class: "empty" }, "Fill in the seeds, or follow a Check link from any game's history."));
+    if (complete) report(verifier.compute(values), values, link.get("reported"));
   }
 }
 
 /**
- * @param {ReturnType<import("./games.js").Verifier["compute"]>} result
+ * @param {ReturnType<Verifier["compute"]>} result
  * @param {Record<string, string>} values
  * @param {string | null} reported what the game said the result was
  */

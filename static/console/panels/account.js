@@ -3,14 +3,14 @@
 import { h, svg } from "../../shared/dom.js";
 import { toast, toastError } from "../../shared/toast.js";
 import { button } from "../../shared/widgets.js";
-import { form, formDialog } from "../forms.js";
-import { checkRepeat, CODE, NEW_PASSWORD } from "../gate.js";
-import { badge, card, facts, hint } from "../parts.js";
-import { admin } from "../session.js";
+import { form, formDialog } from "../kit/forms.js";
+import { checkRepeat, CODE, NEW_PASSWORD } from "../kit/login.js";
+import { badge, card, facts, hint } from "../kit/parts.js";
+import { admin } from "../kit/session.js";
 
 const QUIET_ZONE = 4;
 
-/** @type {import("../forms.js").Field} */
+/** @type {import("../kit/forms.js").Field} */
 const CURRENT = {
   name: "currentPassword",
   label: "Current password",
@@ -67,13 +67,13 @@ function remove(reload) {
   });
 }
 
-/** @type {import("../panels.js").Panel} */
+/** @type {import("../kit/types.js").Panel} */
 export const account = {
   route: "account",
   title: "Your account",
   permission: "view",
   async render({ reload }) {
-    /** @type {import("../session.js").Me} */
+    /** @type {import("../kit/session.js").Me} */
     const me = await admin("me");
     const about = facts([
       ["Role", me.role],

@@ -3,10 +3,11 @@
 import { h } from "../../shared/dom.js";
 import { messageOf } from "../../shared/toast.js";
 import { notice, stats } from "../../shared/widgets.js";
-import { count, KIND_NAMES } from "../format.js";
-import { patch, poll } from "../live.js";
-import { card, hint, playerLink, timelineLink } from "../parts.js";
-import { admin } from "../session.js";
+import { count } from "../kit/format.js";
+import { actorKind } from "../kit/games.js";
+import { card, hint, playerLink, timelineLink } from "../kit/parts.js";
+import { patch, poll } from "../kit/polling.js";
+import { admin } from "../kit/session.js";
 import { FIGURES, stuckBadge } from "./actors.js";
 
 const INTERVAL_MS = 2000;
@@ -14,15 +15,16 @@ const INTERVAL_MS = 2000;
 /** @param {any} row */
 function describe(row) {
   const { kind, id, state, playerId } = row;
+  const { game, name: kindName } = actorKind(kind);
+  const sharedRound = game?.console?.sharedRoundOf?.(row);
   const links = [
     stuckBadge(row.busyForMs),
     playerId && playerLink(playerId, "Player"),
-    kind === "monopoly_room" && timelineLink("room", id, "Timeline"),
-    state?.periodId && timelineLink("period", state.periodId, "Timeline"),
+    sharedRound && game?.sharedRound && timelineLink(game.sharedRound, sharedRound, "Timeline"),
   ];
   /** @type {[string, string][]} */
   const figures = FIGURES.map(([key, title, format]) => [title, format(row[key])]);
-  const name = [KIND_NAMES[kind], id !== "main" && (row.nickname ?? id)].filter(Boolean).join(" ");
+  const name = [kindName, id !== "main" && (row.nickname ?? id)].filter(Boolean).join(" ");
   return [
     card(name, links, stats([...figures, ["Handled", count(row.messagesHandled)]])),
     card(
@@ -31,12 +33,12 @@ function describe(row) {
       state
         ? h("pre", { class: "state" }, JSON.stringify(state, null, 2))
         : notice("warn", "The actor did not answer within a second. It is stuck, or far behind."),
-      hint("Mines, unrevealed seeds and colour totals are withheld."),
+      hint("Whatever would give away a result, such as an unrevealed seed, is withheld."),
     ),
   ];
 }
 
-/** @type {import("../panels.js").Panel} */
+/** @type {import("../kit/types.js").Panel} */
 export const actor = {
   route: "actor",
   title: "Actor",

@@ -3,19 +3,17 @@
 import { h } from "../../shared/dom.js";
 import { messageOf } from "../../shared/toast.js";
 import { button, dataTable, notice, stats } from "../../shared/widgets.js";
-import { legend, lineChart } from "../charts.js";
-import { age, count, KIND_NAMES, micros, minute } from "../format.js";
-import { patch, poll } from "../live.js";
-import { address, badge, card, hint } from "../parts.js";
-import { admin } from "../session.js";
+import { legend, lineChart } from "../kit/charts.js";
+import { age, count, micros, minute } from "../kit/format.js";
+import { actorKind } from "../kit/games.js";
+import { address, badge, card, hint } from "../kit/parts.js";
+import { patch, poll } from "../kit/polling.js";
+import { admin } from "../kit/session.js";
 
 const INTERVAL_MS = 2000;
 const HISTORY_INTERVAL_MS = 10_000;
 const ROWS = 100;
 const STUCK_MS = 1000;
-
-/** @type {Record<string, string>} */
-const TONES = { wallet: "gold", color_clock: "purple", mines_session: "green", monopoly_room: "blue" };
 
 /** @type {[key: string, title: string, format: (value: number) => string][]} */
 export const FIGURES = [
@@ -34,9 +32,6 @@ export const FIGURES = [
 /** @param {number | null} busyMs */
 export const stuckBadge = (busyMs) =>
   busyMs !== null && busyMs >= STUCK_MS && badge(`stuck ${age(Math.floor(busyMs / 1000))}`, "bad");
-
-/** @param {string} kind */
-const kindName = (kind) => KIND_NAMES[kind] ?? kind;
 
 /** @param {any[]} kinds */
 function kindsTable(kinds) {
@@ -58,7 +53,7 @@ function kindsTable(kinds) {
       {
         title: "Kind",
         cell: (row) => [
-          h("span", { class: `key ${TONES[row.kind]}` }, kindName(row.kind)),
+          h("span", { class: `key ${actorKind(row.kind).tone}` }, actorKind(row.kind).name),
           " ",
           stuckBadge(row.longestBusyMs),
         ],
@@ -93,11 +88,11 @@ function lastHour(samples) {
   const times = samples.map((sample) => Date.parse(sample.at));
   const [first, last] = [times[0], times[times.length - 1]];
   const axis = { places: times.map((time) => (time - first) / (last - first)), span: [minute(first), minute(last)] };
-  const kinds = Object.keys(TONES).map((kind) => ({ kind, label: kindName(kind), tone: TONES[kind] }));
+  const kinds = Object.keys(samples[0].kinds).map((kind) => ({ kind, label: actorKind(kind).name, tone: actorKind(kind).tone }));
   const byKind = (/** @type {string} */ key) =>
-    kinds.map((series) => ({ ...series, values: samples.map((sample) => sample.kinds[series.kind][key]) }));
+    kinds.map((series) => ({ ...series, values: samples.map((sample) => Number(sample.kinds[series.kind][key])) }));
   const ofWallet = (/** @type {string} */ key) => [
-    { label: "Wallet", tone: TONES.wallet, values: samples.map((sample) => sample.wallet[key]) },
+    { label: "Wallet", tone: actorKind("wallet").tone, values: samples.map((sample) => Number(sample.wallet[key])) },
   ];
   const charts = [
     { title: "Actors", series: byKind("actors"), format: count },
@@ -121,9 +116,9 @@ function lastHour(samples) {
 
 /** @param {any} row */
 function actorRow(row) {
-  const name = row.nickname ?? (row.id === "main" ? kindName(row.kind) : row.id);
+  const name = row.nickname ?? (row.id === "main" ? actorKind(row.kind).name : row.id);
   const link = h("a", { href: address("actor", row.kind, row.id), class: "truncate", title: row.playerId }, name);
-  const kind = row.id !== "main" && h("span", { class: "muted small optional nowrap" }, kindName(row.kind));
+  const kind = row.id !== "main" && h("span", { class: "muted small optional nowrap" }, actorKind(row.kind).name);
   const cells = FIGURES.map(([key, , format]) => h("td", { class: "number" }, format(row[key])));
   return h(
     "tr",
@@ -131,19 +126,19 @@ function actorRow(row) {
     h(
       "td",
       {},
-      h("div", { class: "row" }, h("span", { class: `key ${TONES[row.kind]}` }), link, kind, stuckBadge(row.busyForMs)),
+      h("div", { class: "row" }, h("span", { class: `key ${actorKind(row.kind).tone}` }), link, kind, stuckBadge(row.busyForMs)),
     ),
     cells,
   );
 }
 
-/** @type {import("../panels.js").Panel} */
+/** @type {import("../kit/types.js").Panel} */
 export const actors = {
   route: "actors",
   title: "Actors",
   icon: "bolt",
   permission: "view",
-  async render({ query, place, signal }) {
+  async render({ query, viewState, signal }) {
     const view = {
       kind: query.get("kind") ?? "",
       sort: query.get("sort") ?? "mailboxDepth",
@@ -157,7 +152,7 @@ export const actors = {
     /** @param {Partial<typeof view>} change */
     function choose(change) {
       Object.assign(view, change);
-      place.setQuery(change);
+      viewState.setQuery(change);
       refresh(false).catch(report);
     }
 
@@ -188,8 +183,11 @@ export const actors = {
       patch(kinds, [kindsTable(totals.kinds)]);
       patch(wallet, [walletFigures(totals)]);
       const all = totals.kinds.find((/** @type {any} */ total) => total.kind === view.kind)?.actors ?? totals.actors;
-      const filters = [["", "All"], ...Object.entries(KIND_NAMES)].map(([kind, name]) =>
-        button({ class: "compact", "aria-pressed": view.kind === kind, onclick: () => choose({ kind }) }, name),
+      const filters = [{ kind: "" }, ...totals.kinds].map(({ kind }) =>
+        button(
+          { class: "compact", "aria-pressed": view.kind === kind, onclick: () => choose({ kind }) },
+          kind ? actorKind(kind).name : "All",
+        ),
       );
       const head = h(
         "tr",

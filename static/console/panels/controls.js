@@ -1,21 +1,20 @@
-// Pauses, the colour game's settings, currencies, and what only the settings file changes.
+// Pauses, the games' own settings, currencies, and what only the settings file changes.
 
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
-import { toast } from "../../shared/toast.js";
+import { messageOf } from "../../shared/toast.js";
 import { button, notice } from "../../shared/widgets.js";
-import { currencies } from "../currencies.js";
-import { editing, emptyDraft, requireUnchanged } from "../edits.js";
-import { GAME_NAMES, moment } from "../format.js";
-import { DECIMAL, form, formDialog, OPTIONAL_REASON } from "../forms.js";
-import { badge, card, facts, hint } from "../parts.js";
-import { backups, restoreSteps } from "../recovery.js";
-import { admin, may } from "../session.js";
+import { requireUnchanged } from "../kit/edits.js";
+import { formDialog, OPTIONAL_REASON } from "../kit/forms.js";
+import { gameName, games } from "../kit/games.js";
+import { badge, card, facts, hint } from "../kit/parts.js";
+import { admin, may } from "../kit/session.js";
+import { currencies } from "./currencies.js";
+import { backups, restoreSteps } from "./recovery.js";
 
-/** @import { Fact } from "../types.js" */
+/** @import { Fact } from "../kit/types.js" */
 
-const COLOR_SETTINGS = "/api/game/settings";
-const DAY_MS = 86_400_000;
+const SETTINGS_TIMEOUT_MS = 5000;
 
 /**
  * @param {string} game
@@ -24,7 +23,7 @@ const DAY_MS = 86_400_000;
  * @param {() => void} reload
  */
 function pauseButton(game, isPaused, paused, reload) {
-  const [verb, name] = [isPaused ? "Resume" : "Pause", GAME_NAMES[game] ?? "all games"];
+  const [verb, name] = [isPaused ? "Resume" : "Pause", game === "all" ? "all games" : gameName(game)];
   const onclick = () =>
     formDialog({
       title: `${verb} ${name}`,
@@ -52,13 +51,12 @@ function pauseButton(game, isPaused, paused, reload) {
  * @param {() => void} reload
  */
 function pauses(paused, reload) {
-  const games = Object.keys(GAME_NAMES);
-  const rows = games.map((game) => {
+  const rows = games.map(({ id: game, name }) => {
     const isPaused = paused.includes(game);
     return h(
       "li",
       { class: "row" },
-      h("strong", { class: "grow" }, GAME_NAMES[game]),
+      h("strong", { class: "grow" }, name),
       isPaused ? badge("paused", "warn") : badge("open", "good"),
       may("configure") && pauseButton(game, isPaused, paused, reload),
     );
@@ -71,87 +69,20 @@ function pauses(paused, reload) {
 }
 
 /**
- * A new period length waits for midnight, and so does the betting time that goes with it.
- * @param {any} settings
- * @param {any} period the current one, if the clock answered
- * @param {string} offset such as "+02:00"
- * @returns {string | null} when, if there is such a wait
+ * One that fails or stalls must not keep anyone from the pause buttons.
+ * @param {(typeof games)[number]} game
+ * @param {import("../kit/types.js").Visit} visit
+ * @param {Fact[]} fileSettings
  */
-function scheduleWait(settings, period, offset) {
-  const seconds = (Date.parse(period?.endTime) - Date.parse(period?.startTime)) / 1000;
-  if (!period || seconds === settings.periodDuration) return null;
-  const aMidnight = Date.parse(`1970-01-01T00:00:00${offset}`);
-  const next = aMidnight + (Math.floor((Date.parse(period.startTime) - aMidnight) / DAY_MS) + 1) * DAY_MS;
-  return (
-    `Periods of ${settings.periodDuration} seconds, with ${settings.bettingDuration} for betting, begin at midnight ` +
-    `UTC${offset}, which is ${moment(new Date(next).toISOString())} here. Until then they last ${seconds} seconds.`
-  );
-}
-
-/**
- * @param {any} settings
- * @param {(settings: any) => string | null} waitOf
- * @param {import("../panels.js").Visit} visit
- */
-function colorSettings(settings, waitOf, { place, reload }) {
-  /** @type {import("../forms.js").Field[]} */
-  const specs = [
-    {
-      name: "drawMode",
-      label: "Draw",
-      options: [
-        ["lowest_total", "Lowest total"],
-        ["random", "Random"],
-      ],
-    },
-    { name: "winMultiplier", label: "Win multiplier", attributes: DECIMAL },
-    { name: "minBetAmount", label: `Lowest bet (${settings.currency})`, attributes: DECIMAL },
-    { name: "maxBetAmount", label: `Highest bet (${settings.currency})`, attributes: DECIMAL },
-    { name: "periodDuration", label: "Period (seconds)", attributes: DECIMAL },
-    { name: "bettingDuration", label: "Betting (seconds)", attributes: DECIMAL },
-  ];
-  const fields = specs.map((spec) => ({ ...spec, value: settings[spec.name] }));
-  const editor = () =>
-    form({
-      class: "grid-form",
-      action: "Save settings",
-      ...editing({
-        fields: specs,
-        shown: settings,
-        read: () => admin(COLOR_SETTINGS),
-        // Limits that were saved in another currency count only once they are saved again.
-        always: settings.paused ? ["minBetAmount", "maxBetAmount"] : [],
-        draft: place.keep("colour settings", emptyDraft()),
-        save: async (edited, rest) => {
-          const saved = await admin(COLOR_SETTINGS, { method: "PUT", body: { ...edited, ...rest } });
-          const wait = ("periodDuration" in edited || "bettingDuration" in edited) && waitOf(saved);
-          toast(`Saved. ${wait || "It applies from the next period."}`, "good");
-          reload();
-        },
-      }),
-    });
-  const wait = waitOf(settings);
-  const best = `${Math.floor((Number(settings.winMultiplier) / 3) * 1000 + 1e-6) / 10}%`;
-  const rule =
-    settings.drawMode === "random"
-      ? hint(`A random draw at this multiplier returns ${best} of stakes.`)
-      : notice(
-          "warn",
-          `Lowest total wins: the stakes decide the result. It returns at most ${best}, and nothing to a player who is alone. Do not use it with real money.`,
-        );
-  const shown = may("configure")
-    ? editor()
-    : facts(
-        fields.map(({ label, value, options }) => [label, options?.find(([choice]) => choice === value)?.[1] ?? value]),
-      );
-  return card(
-    "Colour prediction",
-    null,
-    rule,
-    wait && notice("info", wait),
-    shown,
-    hint("Changes apply from the next period, and a new period length from the next midnight."),
-  );
+async function gameSettings(game, visit, fileSettings) {
+  try {
+    return await Promise.race([
+      game.console?.settings?.(visit, fileSettings),
+      new Promise((_, reject) => setTimeout(reject, SETTINGS_TIMEOUT_MS, "No answer came in time.")),
+    ]);
+  } catch (error) {
+    return card(game.name, null, notice("bad", `Its settings cannot be shown. ${messageOf(error)}`));
+  }
 }
 
 /** @param {Fact[]} settings */
@@ -163,7 +94,7 @@ const fileSettings = (settings) =>
     hint("To change these, edit the file and restart."),
   );
 
-/** @type {import("../panels.js").Panel} */
+/** @type {import("../kit/types.js").Panel} */
 export const controls = {
   route: "controls",
   title: "Controls",
@@ -171,20 +102,13 @@ export const controls = {
   permission: "view",
   async render(visit) {
     const { reload } = visit;
-    const [state, color, terms, period] = await Promise.all([
-      ...["controls", COLOR_SETTINGS, "currencies"].map((path) => admin(path)),
-      // A stuck clock must not keep anyone from the pause buttons.
-      Promise.race([
-        admin("/api/game/period/current").catch(() => null),
-        new Promise((none) => setTimeout(none, 2000)),
-      ]),
-    ]);
-    const offset = state.fileSettings.find((/** @type {Fact} */ { name }) => name === "color.utc_offset").value;
-    const waitOf = (/** @type {any} */ settings) => scheduleWait(settings, period, offset);
+    const [state, terms] = await Promise.all([admin("controls"), admin("currencies")]);
+    const cards = await Promise.all(games.map((game) => gameSettings(game, visit, state.fileSettings)));
+    const own = cards.some(Boolean) && h("div", { class: "stack" }, cards);
     return [
       state.restore && restoreSteps(state.restore),
       h("div", { class: "columns lopsided" }, pauses(state.paused, reload), backups(state.backup)),
-      h("div", { class: "columns lopsided" }, colorSettings(color, waitOf, visit), fileSettings(state.fileSettings)),
+      h("div", { class: "columns lopsided" }, own, fileSettings(state.fileSettings)),
       currencies(terms, reload),
     ];
   },

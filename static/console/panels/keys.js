@@ -4,11 +4,11 @@ import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { toast } from "../../shared/toast.js";
 import { button, dataTable, notice } from "../../shared/widgets.js";
-import { moment } from "../format.js";
-import { formDialog, OPTIONAL_REASON } from "../forms.js";
-import { badge, card, hint } from "../parts.js";
-import { showSecret } from "../secret.js";
-import { admin } from "../session.js";
+import { moment } from "../kit/format.js";
+import { formDialog, OPTIONAL_REASON } from "../kit/forms.js";
+import { badge, card, hint } from "../kit/parts.js";
+import { showSecret } from "../kit/secret.js";
+import { admin } from "../kit/session.js";
 
 /** @typedef {{id: number, name: string, scopes: string[], suspended: boolean, createdAt: string, lastUsedAt: string | null}} Key */
 
@@ -73,7 +73,7 @@ function actions({ id, name, suspended }, reload) {
   );
 }
 
-/** @type {import("../panels.js").Panel} */
+/** @type {import("../kit/types.js").Panel} */
 export const keys = {
   route: "keys",
   title: "Keys",

@@ -2,11 +2,12 @@
 
 import { h } from "../../shared/dom.js";
 import { dataTable } from "../../shared/widgets.js";
-import { GAME_NAMES, moment } from "../format.js";
-import { form, valuesOf } from "../forms.js";
-import { longList } from "../list.js";
-import { ACTION_FILTERS, ACTION_NAMES, fieldName, valueName } from "../log-words.js";
-import { badge, card, downloadButton, playerLink, timelineLink } from "../parts.js";
+import { moment } from "../kit/format.js";
+import { form, valuesOf } from "../kit/forms.js";
+import { gameName, roundKinds } from "../kit/games.js";
+import { ACTION_FILTERS, ACTION_NAMES, fieldName, valueName } from "../kit/log-words.js";
+import { longList } from "../kit/long-list.js";
+import { badge, card, downloadButton, playerLink, timelineLink } from "../kit/parts.js";
 
 /** @typedef {{id: number, at: string, who: string, address: string | null, action: string, subject: string, reason: string | null, from: any, to: any}} Change */
 
@@ -17,7 +18,7 @@ const isRecord = (value) => typeof value === "object" && value !== null && !Arra
  * The fields that differ, and the currency that they are in.
  * @param {Change} change
  */
-function difference({ from, to }) {
+function difference({ action, from, to }) {
   if (!isRecord(to)) return [from === null || isRecord(from) ? valueName(to) : `${valueName(from)} → ${valueName(to)}`];
   const differs = (/** @type {string} */ key) =>
     JSON.stringify(from?.[key] ?? null) !== JSON.stringify(to[key] ?? null);
@@ -25,11 +26,13 @@ function difference({ from, to }) {
   const keys = Object.keys({ ...from, ...to }).filter(
     (key) => key === "currency" || differs(key) || (key.endsWith(" pending") && key in to !== key in (from ?? {})),
   );
+  // What a restore counted is labelled in words already.
+  const label = (/** @type {string} */ key) => (action === "database.restore" && key.includes(" ") ? key : fieldName(key));
   return keys.map((key) =>
     h(
       "span",
       { class: "pair" },
-      h("span", { class: "muted" }, `${fieldName(key)} `),
+      h("span", { class: "muted" }, `${label(key)} `),
       from?.[key] !== undefined && differs(key) && `${valueName(from[key], key)} → `,
       valueName(to[key], key),
     ),
@@ -40,17 +43,17 @@ function difference({ from, to }) {
 function subjectLink(subject) {
   const [, kind, id] = /^(\w+):(.*)$/s.exec(subject) ?? [];
   if (kind === "player") return playerLink(id);
-  if (["round", "period", "room"].includes(kind)) return timelineLink(kind, id);
+  if (roundKinds().includes(kind)) return timelineLink(kind, id);
   if (id === "all") return `all ${kind}s`;
-  if (kind === "game") return GAME_NAMES[id] ?? id;
+  if (kind === "game") return gameName(id);
   return kind === "payment" ? `payment ${id}` : id;
 }
 
 /**
- * @param {import("../place.js").Place} place
+ * @param {import("../kit/view-state.js").ViewState} viewState
  * @param {Record<string, string>} filter
  */
-export function changeList(place, filter) {
+export function changeList(viewState, filter) {
   /** @type {import("../../shared/widgets.js").Column<Change>[]} */
   const columns = [
     { title: "When", class: "nowrap muted", cell: (row) => moment(row.at) },
@@ -66,18 +69,18 @@ export function changeList(place, filter) {
     { title: "Change", class: "text", cell: difference },
     { title: "Why", class: "text", cell: (row) => row.reason },
   ];
-  return longList(place, "changes", filter, (/** @type {Change[]} */ rows) => [
+  return longList(viewState, "changes", filter, (/** @type {Change[]} */ rows) => [
     h("div", { class: "folding" }, dataTable({ label: "Changes", rows, columns, empty: "No such changes." })),
   ]);
 }
 
-/** @type {import("../panels.js").Panel} */
+/** @type {import("../kit/types.js").Panel} */
 export const log = {
   route: "log",
   title: "Log",
   icon: "history",
   permission: "review",
-  async render({ query, place, reload }) {
+  async render({ query, viewState, reload }) {
     const filter = Object.fromEntries(query);
     const filters = form({
       class: "inline-form",
@@ -106,7 +109,7 @@ export const log = {
           () => `changes?${new URLSearchParams({ ...filter, ...valuesOf(filters), limit: "500", format: "csv" })}`,
         ),
         filters,
-        await changeList(place, filter),
+        await changeList(viewState, filter),
       ),
     ];
   },

@@ -1,15 +1,18 @@
-// The wins and refunds that the operator's wallet has not accepted yet.
+// The wins and refunds that the operator's wallet has not accepted yet, and the stakes that could not be closed.
 
 import { h } from "../../shared/dom.js";
-import { messageOf } from "../../shared/toast.js";
-import { notice } from "../../shared/widgets.js";
-import { count } from "../format.js";
-import { patch, poll } from "../live.js";
-import { card, downloadButton, facts, hint } from "../parts.js";
-import { admin } from "../session.js";
-import { callTable, retryButton, verdictButtons } from "../wallet-calls.js";
+import { messageOf, toast } from "../../shared/toast.js";
+import { button, dataTable, notice } from "../../shared/widgets.js";
+import { count, moment } from "../kit/format.js";
+import { formDialog, REASON } from "../kit/forms.js";
+import { gameName } from "../kit/games.js";
+import { card, downloadButton, facts, hint, timelineLink } from "../kit/parts.js";
+import { patch, poll } from "../kit/polling.js";
+import { admin, may } from "../kit/session.js";
+import { callTable, retryButton, heldPaymentButtons } from "../kit/wallet-calls.js";
 
-/** @import { WalletCall } from "../wallet-calls.js" */
+/** @import { WalletCall } from "../kit/wallet-calls.js" */
+/** @typedef {{stakeId: number, game: string, cause: string, since: string}} SetAside */
 
 const REFRESH_MS = 3000;
 const MAX_LISTED = 100;
@@ -22,7 +25,7 @@ const MAX_LISTED = 100;
 const heldCard = (total, oldest, reload) =>
   card(
     `Held after a restore: ${count(total)}`,
-    [downloadButton("CSV", "payments/held?format=csv"), ...(verdictButtons("all held payments", null, reload) || [])],
+    [downloadButton("CSV", "payments/held?format=csv"), ...(heldPaymentButtons("all held payments", null, reload) || [])],
     hint(
       "These bets were open in the backup, and the lost server may have closed them since. Look each up in your wallet: ",
       "release it if it is still open there, and drop it if it is closed.",
@@ -32,10 +35,56 @@ const heldCard = (total, oldest, reload) =>
   );
 
 /**
- * @param {{queued: number, stuck: number, held: number, payments: WalletCall[], heldPayments: WalletCall[]}} queue
+ * @param {SetAside[]} stakes
  * @param {() => void} reload
  */
-function cards({ queued, stuck, held, payments, heldPayments }, reload) {
+function setAsideCard(stakes, reload) {
+  /** @param {SetAside} stake */
+  function refundButton({ stakeId }) {
+    const onclick = () =>
+      formDialog({
+        title: `Refund round ${stakeId}`,
+        text: "The stake goes back to the player, and whatever the round won is not paid. This cannot be undone.",
+        fields: [REASON],
+        action: "Refund",
+        danger: true,
+        submit: async (body) => {
+          await admin(`stakes/${stakeId}/refund`, { body });
+          toast("Refunded", "good");
+          reload();
+        },
+      });
+    return may("pay") && button({ class: "compact", "data-key": stakeId, onclick }, "Refund");
+  }
+  const table = dataTable({
+    label: "Stakes set aside",
+    rows: stakes,
+    columns: [
+      { title: "Timeline", cell: (row) => [timelineLink("round", row.stakeId), hint(gameName(row.game))] },
+      { title: "Cause", class: "text", cell: (row) => [row.cause, hint(`Since ${moment(row.since)}`)] },
+      { title: "Action", class: "number", cell: refundButton },
+    ],
+  });
+  const rule = hint("These could not be closed. The server tries each again every minute, so mend the cause or refund it.");
+  return card("Stakes set aside", null, rule, table);
+}
+
+/**
+ * @param {{setAside: SetAside[]} & Parameters<typeof queueCards>[0]} reply
+ * @param {() => void} reload
+ */
+const cards = (reply, reload) => [
+  ...(reply.setAside.length > 0 ? [setAsideCard(reply.setAside, reload)] : []),
+  ...queueCards(reply, reload),
+];
+
+/**
+ * @param {{operatorWallet: boolean, queued: number, stuck: number, held: number, payments: WalletCall[], heldPayments: WalletCall[]}} queue
+ * @param {() => void} reload
+ */
+function queueCards({ operatorWallet, queued, stuck, held, payments, heldPayments }, reload) {
+  if (!operatorWallet)
+    return [card("Payments", null, h("p", { class: "empty" }, "Croupier's own wallet pays at once, so nothing is ever queued."))];
   const totals = facts([
     ["Queued", count(queued)],
     ["Stuck for 5 minutes", count(stuck)],
@@ -49,7 +98,7 @@ function cards({ queued, stuck, held, payments, heldPayments }, reload) {
   ];
 }
 
-/** @type {import("../panels.js").Panel} */
+/** @type {import("../kit/types.js").Panel} */
 export const payments = {
   route: "payments",
   title: "Payments",
@@ -57,9 +106,6 @@ export const payments = {
   permission: "view",
   async render({ signal, reload }) {
     const queue = await admin("payments");
-    if (!queue.operatorWallet) {
-      return [card("Payments", null, h("p", { class: "empty" }, "Croupier's own wallet pays at once, so nothing is ever queued."))];
-    }
     const [problem, shown] = [h("div", { role: "status", hidden: true }), h("div", { class: "stack" }, cards(queue, reload))];
     poll(
       signal,

@@ -1,16 +1,29 @@
-// One player. Its sections are listed in sections.js.
+// One player.
 
 import { h } from "../../shared/dom.js";
 import { messageOf, toast } from "../../shared/toast.js";
 import { button, notice } from "../../shared/widgets.js";
-import { formDialog, REASON } from "../forms.js";
-import { badge, card, facts, playerPath } from "../parts.js";
+import { formDialog, REASON } from "../kit/forms.js";
+import { badge, card, facts, playerPath } from "../kit/parts.js";
+import { admin, may } from "../kit/session.js";
 import { accessButtons } from "../player/access.js";
+import { balances } from "../player/balances.js";
+import { freeBets } from "../player/free-bets.js";
+import { limits } from "../player/limits.js";
+import { openRounds } from "../player/open-rounds.js";
 import { requireSameRestrictions, restrictions } from "../player/restrictions.js";
-import { PLAYER_SECTIONS } from "../sections.js";
-import { admin, may } from "../session.js";
+import { transactions } from "../player/transactions.js";
+import { changeList } from "./log.js";
 
-/** @import { PlayerFile } from "../types.js" */
+/** @import { PlayerFile, PlayerSection } from "../kit/types.js" */
+
+/** @type {PlayerSection} */
+const changes = async ({ player, viewState }) =>
+  may("review") &&
+  card("Changes by staff and the operator", null, await changeList(viewState, { subject: `player:${player.playerId}` }));
+
+/** In the order of the page. */
+const SECTIONS = [balances, openRounds, limits, transactions, freeBets, changes];
 
 /** @type {Record<string, string>} */
 const KINDS = { guest: "Guest", registered: "Registered here", operator: "Launched by the operator" };
@@ -42,13 +55,13 @@ function blockButton(player, reload) {
 }
 
 /** @param {PlayerFile} player */
-function standing({ blocked, restrictions }) {
+function statusBadge({ blocked, restrictions }) {
   if (blocked) return badge("blocked", "bad");
   if (restrictions.some(({ until }) => until)) return badge("may not stake", "bad");
   return restrictions.length > 0 ? badge("limited", "warn") : badge("unrestricted", "good");
 }
 
-/** @type {import("../panels.js").Panel} */
+/** @type {import("../kit/types.js").Panel} */
 export const player = {
   route: "player",
   title: "Player",
@@ -58,7 +71,7 @@ export const player = {
     const { parts, reload } = visit;
     /** @type {PlayerFile} */
     const player = await admin(playerPath(parts[0]));
-    const sections = await Promise.allSettled(PLAYER_SECTIONS.map(async (section) => section({ ...visit, player })));
+    const sections = await Promise.allSettled(SECTIONS.map(async (section) => section({ ...visit, player })));
     const [first, ...rest] = sections.map((section) =>
       section.status === "fulfilled" ? section.value : notice("bad", messageOf(section.reason)),
     );
@@ -66,7 +79,7 @@ export const player = {
       ["Player id", h("code", {}, player.playerId)],
       ["User number", player.id],
       ["Account", KINDS[player.kind]],
-      ["Standing", standing(player)],
+      ["Standing", statusBadge(player)],
     ]);
     const actions = may("assist") && [blockButton(player, reload), ...accessButtons(player, reload)];
     return [

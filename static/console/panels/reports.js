@@ -4,19 +4,17 @@ import { fill, h } from "../../shared/dom.js";
 import { sum, toDecimal, toMinor } from "../../shared/money.js";
 import { messageOf } from "../../shared/toast.js";
 import { button, dataTable, notice, stats } from "../../shared/widgets.js";
-import { barChart, legend, shareBar } from "../charts.js";
-import { amount, count, decimalsOf, GAME_NAMES, money } from "../format.js";
-import { form, valuesOf } from "../forms.js";
-import { card, change, downloadButton, hint } from "../parts.js";
-import { admin } from "../session.js";
+import { barChart, legend, shareBar } from "../kit/charts.js";
+import { amount, count, decimalsOf, money } from "../kit/format.js";
+import { form, valuesOf } from "../kit/forms.js";
+import { gameName, gameOf, games } from "../kit/games.js";
+import { card, change, downloadButton, hint } from "../kit/parts.js";
+import { admin } from "../kit/session.js";
 
 /** @typedef {Record<string, string> & {rounds: number}} Row */
 
 const DAY_MS = 86_400_000;
 const DEFAULT_DAYS = 30;
-/** @type {Record<string, string>} */
-const TONES = { mines: "green", color: "purple", monopoly: "blue" };
-const GAMES = Object.keys(TONES).map((game) => ({ game, label: GAME_NAMES[game], tone: TONES[game] }));
 const SCALE = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 });
 
 /**
@@ -33,8 +31,8 @@ const total = (rows, key) => toDecimal(minorTotal(rows, key), decimalsOf(rows[0]
 
 /** @param {Row[]} rows */
 function returns(rows) {
-  const games = GAMES.flatMap(({ game, label, tone }) => {
-    const own = rows.filter((row) => row.game === game);
+  const shares = games.flatMap(({ id, name: label, tone }) => {
+    const own = rows.filter((row) => row.game === id);
     const played = minorTotal(own, "stakes") - minorTotal(own, "refunds");
     if (played === 0n) return [];
     // Weighted from the percentages: the theoretical wins of a few cents have lost too much to rounding.
@@ -53,8 +51,8 @@ function returns(rows) {
       },
     ];
   });
-  const top = Math.max(100, ...games.map(({ actual }) => actual));
-  const bars = games.map(({ label, tone, actual, theoretical }) =>
+  const top = Math.max(100, ...shares.map(({ actual }) => actual));
+  const bars = shares.map(({ label, tone, actual, theoretical }) =>
     h(
       "div",
       { class: "bars" },
@@ -90,9 +88,9 @@ function revenue(rows, { from, to }) {
   const place = (/** @type {string} */ day) => Math.round((Date.parse(day) - Date.parse(from)) / DAY_MS);
   const bars = rows.map((row) => ({
     place: place(row.day),
-    tone: TONES[row.game],
+    tone: gameOf(row.game)?.tone ?? "grey",
     value: Number(row.ggr),
-    tip: `${row.day}, ${GAME_NAMES[row.game]}: ${money(row.ggr, currency)}`,
+    tip: `${row.day}, ${gameName(row.game)}: ${money(row.ggr, currency)}`,
   }));
   const chart = barChart({
     title: `Revenue by day, in ${currency}`,
@@ -116,7 +114,7 @@ function revenue(rows, { from, to }) {
     h(
       "div",
       { class: "columns lopsided" },
-      h("div", { class: "stack tight tall" }, chart, legend(GAMES)),
+      h("div", { class: "stack tight tall" }, chart, legend(games.map(({ name, tone }) => ({ label: name, tone })))),
       returns(rows),
     ),
     dataTable({
@@ -124,7 +122,7 @@ function revenue(rows, { from, to }) {
       rows: rows.toSorted((a, b) => b.day.localeCompare(a.day)),
       columns: [
         { title: "Day", class: "nowrap", cell: (row) => row.day },
-        { title: "Game", cell: (row) => GAME_NAMES[row.game] },
+        { title: "Game", cell: (row) => gameName(row.game) },
         { title: "Rounds", class: "number optional", cell: (row) => count(row.rounds) },
         column("stakes", "Stakes"),
         column("wins", "Wins"),
@@ -174,13 +172,13 @@ function balances(rows) {
   );
 }
 
-/** @type {import("../panels.js").Panel} */
+/** @type {import("../kit/types.js").Panel} */
 export const reports = {
   route: "reports",
   title: "Reports",
   icon: "chart",
   permission: "review",
-  async render({ query, place }) {
+  async render({ query, viewState }) {
     const [held, { today, reportOffset }] = await Promise.all([admin("reports/balances"), admin("controls")]);
     const body = h("div", { class: "stack" });
     let chosen = query.get("currency") ?? "";
@@ -198,7 +196,7 @@ export const reports = {
       );
       const view = h("div", { class: "stack" });
       const choose = (/** @type {string} */ currency) => {
-        place.setQuery({ currency });
+        viewState.setQuery({ currency });
         show(currency);
       };
       const choices = currencies.map((code) => button({ class: "compact", onclick: () => choose(code) }, code));
@@ -229,7 +227,7 @@ export const reports = {
         { name: "to", label: "To", value: to, attributes: { type: "date" } },
       ],
       action: "Show",
-      submit: (range) => load(range).then(() => place.setQuery(range)),
+      submit: (range) => load(range).then(() => viewState.setQuery(range)),
     });
     const csv = downloadButton("Revenue CSV", () => {
       const range = valuesOf(days);

@@ -2,13 +2,14 @@
 
 import { h } from "../../shared/dom.js";
 import { dataTable } from "../../shared/widgets.js";
-import { GAME_NAMES, moment, money, movementName, stakeName } from "../format.js";
-import { form } from "../forms.js";
-import { badge, card, hint, playerLink, timelineLink, unpaidBadge } from "../parts.js";
-import { admin } from "../session.js";
+import { moment, money, movementName, stakeName } from "../kit/format.js";
+import { form } from "../kit/forms.js";
+import { gameName, games, roundKinds } from "../kit/games.js";
+import { badge, card, hint, playerLink, timelineLink, unpaidBadge } from "../kit/parts.js";
+import { admin } from "../kit/session.js";
 
 /** @import { Child } from "../../shared/dom.js" */
-/** @import { Movement, PlayerSummary, Stake } from "../types.js" */
+/** @import { Movement, PlayerSummary, Stake } from "../kit/types.js" */
 
 /** The most that the server gives of each kind. */
 const MAX_MATCHES = 25;
@@ -16,14 +17,14 @@ const MAX_MATCHES = 25;
 /** @param {unknown[]} matches */
 const cutOff = (matches) => matches.length >= MAX_MATCHES && hint(`The first ${MAX_MATCHES}`);
 
-/** @param {{name: string, room: string, playerId: string | null, at: string}[]} seats */
+/** @param {{name: string, kind: string, id: string, playerId: string | null, at: string}[]} seats */
 const seatsTable = (seats) =>
   dataTable({
-    label: "Names at Monopoly tables",
+    label: "Names at tables",
     rows: seats,
     columns: [
       { title: "Name", class: "text", cell: (row) => row.name },
-      { title: "Timeline", cell: (row) => timelineLink("room", row.room) },
+      { title: "Timeline", cell: (row) => timelineLink(row.kind, row.id) },
       {
         title: "Player",
         class: "text",
@@ -49,19 +50,18 @@ const playersTable = (players) =>
     ],
   });
 
-/** @param {{round: Stake | null, period: string | null, room: string | null, transactions: Movement[]}} found */
-function otherMatches({ round, period, room, transactions }) {
+/** @param {{round: Stake | null, transactions: Movement[]} & Record<string, any>} found with a field for each `sharedRound` */
+function otherMatches({ round, transactions, ...shared }) {
   return [
     ...(round
       ? [
           [
             timelineLink("round", round.id),
-            `${GAME_NAMES[round.game]}: ${stakeName(round)} of ${money(round.amount, round.currency)} by ${round.nickname}, ${moment(round.openedAt)}`,
+            `${gameName(round.game)}: ${stakeName(round)} of ${money(round.amount, round.currency)} by ${round.nickname}, ${moment(round.openedAt)}`,
           ],
         ]
       : []),
-    ...(period ? [[timelineLink("period", period), GAME_NAMES.color]] : []),
-    ...(room ? [[timelineLink("room", room), GAME_NAMES.monopoly]] : []),
+    ...games.flatMap(({ name, sharedRound: kind }) => (kind && shared[kind] ? [[timelineLink(kind, shared[kind]), name]] : [])),
     ...transactions.map((row) => [
       timelineLink("transaction", row.id),
       `${movementName(row)}${/[1-9]/.test(row.change) ? `: ${money(row.change, row.currency)}` : ""} for ${row.playerId}, ${moment(row.createdAt)}`,
@@ -70,7 +70,7 @@ function otherMatches({ round, period, room, transactions }) {
   ];
 }
 
-/** @type {import("../panels.js").Panel} */
+/** @type {import("../kit/types.js").Panel} */
 export const search = {
   route: "search",
   title: "Players",
@@ -84,7 +84,7 @@ export const search = {
       fields: [
         {
           name: "q",
-          label: "Player, round, period, room or transaction",
+          label: `Player, ${roundKinds().join(", ")} or transaction`,
           value: q,
           optional: true,
           attributes: { type: "search", autofocus: true, maxlength: 200, placeholder: "An id, or part of a name" },
@@ -104,7 +104,7 @@ export const search = {
       others.length > 0 && card("Timelines", null, dataTable({ label: "Timelines", rows: others, columns })),
       (found.players.length > 0 || !q) &&
         card(q ? "Players" : "Newest players", cutOff(found.players), playersTable(found.players)),
-      found.seats.length > 0 && card("Names at Monopoly tables", cutOff(found.seats), seatsTable(found.seats)),
+      found.seats.length > 0 && card("Names at tables", cutOff(found.seats), seatsTable(found.seats)),
       q !== "" &&
         others.length + found.players.length + found.seats.length === 0 &&
         h("p", { class: "panel empty" }, `Nothing matches “${q}”.`),

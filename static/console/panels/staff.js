@@ -3,12 +3,12 @@
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { button, dataTable } from "../../shared/widgets.js";
-import { editing } from "../edits.js";
-import { moment } from "../format.js";
-import { formDialog, OPTIONAL_REASON } from "../forms.js";
-import { badge, card, facts } from "../parts.js";
-import { showSecret } from "../secret.js";
-import { admin, session } from "../session.js";
+import { editing } from "../kit/edits.js";
+import { moment } from "../kit/format.js";
+import { formDialog, OPTIONAL_REASON } from "../kit/forms.js";
+import { badge, card, facts } from "../kit/parts.js";
+import { showSecret } from "../kit/secret.js";
+import { admin, session } from "../kit/session.js";
 
 /** @typedef {{name: string, role: string, disabled: boolean, hasPassword: boolean, hasTotp: boolean, createdAt: string}} Member */
 
@@ -20,7 +20,7 @@ const ROLES = [
   ["admin", "Everything, including controls and staff."],
 ];
 
-/** @type {import("../forms.js").Field} */
+/** @type {import("../kit/forms.js").Field} */
 const ROLE = { name: "role", label: "Role", options: ROLES.map(([role]) => [role, role]) };
 
 /** @param {{member: Member, setupUrl: string}} invitation */
@@ -89,7 +89,7 @@ function standing({ disabled, hasPassword, hasTotp }) {
   return hasTotp ? badge("two factors", "good") : badge("password");
 }
 
-/** @type {import("../panels.js").Panel} */
+/** @type {import("../kit/types.js").Panel} */
 export const staff = {
   route: "staff",
   title: "Staff",

@@ -1,12 +1,12 @@
-// The whole story of a round, period, room or transaction.
+// The whole story of a round, shared round or transaction.
 
 import { h } from "../../shared/dom.js";
 import { messageOf, toast } from "../../shared/toast.js";
 import { button, dataTable, notice } from "../../shared/widgets.js";
 import { verifyLink } from "../../verify/link.js";
-import { amount, count, day, GAME_NAMES, instant, money } from "../format.js";
-import { formDialog, REASON } from "../forms.js";
-import { poll } from "../live.js";
+import { amount, count, day, instant, money } from "../kit/format.js";
+import { formDialog, REASON } from "../kit/forms.js";
+import { gameName, gameOf } from "../kit/games.js";
 import {
   address,
   badge,
@@ -18,31 +18,31 @@ import {
   stakeAmount,
   timelineLink,
   unpaidBadge,
-} from "../parts.js";
-import { TIMELINE_SECTIONS } from "../sections.js";
-import { admin, may } from "../session.js";
+} from "../kit/parts.js";
+import { poll } from "../kit/polling.js";
+import { admin, may } from "../kit/session.js";
+import { callTable } from "../kit/wallet-calls.js";
 
-/** @import { Timeline } from "../types.js" */
+/** @import { Timeline } from "../kit/types.js" */
 
 const PAYMENT_INTERVAL_MS = 2000;
 /** @type {Record<string, string>} */
 const SEED_NAMES = { serverSeed: "Server seed", clientSeed: "Client seed", nonce: "Nonce" };
-/** @type {Record<string, string>} */
-const VOID_WARNINGS = {
-  round: "The stake goes back to the player, and whatever the round would have won is lost.",
-  period: "Every bet on this period goes back to its player, and no colour is drawn.",
-  room: "The game ends for everyone at the table, and every stake goes back.",
-};
+const OWN_VOIDING = "The stake goes back to the player, and whatever the round would have won is lost.";
+const PLAIN_WORDS = { choice: "Choice", noChoice: "none", voiding: "Every stake goes back to its player." };
+
+/** @param {string | null} game */
+const wordsOf = (game) => gameOf(game)?.console?.sharedRoundWords ?? PLAIN_WORDS;
 
 /**
  * @param {Timeline} timeline
  * @param {() => void} reload
  */
-function voidButton({ kind, id }, reload) {
+function voidButton({ kind, id, game }, reload) {
   const onclick = () =>
     formDialog({
       title: `Void ${kind} ${id}`,
-      text: `${VOID_WARNINGS[kind]} This cannot be undone.`,
+      text: `${kind === "round" ? OWN_VOIDING : wordsOf(game).voiding} This cannot be undone.`,
       fields: [REASON],
       action: "Void and refund",
       danger: true,
@@ -55,18 +55,13 @@ function voidButton({ kind, id }, reload) {
   return button({ class: "compact", onclick }, `Void ${kind}`);
 }
 
-/** @param {NonNullable<Timeline["board"]>} board */
-function minesBoard({ opened, mines }) {
-  const cells = Array.from({ length: 25 }, (_, index) => {
-    const [isMine, isOpened] = [mines?.includes(index + 1), opened.includes(index + 1)];
-    return h(
-      "span",
-      { class: `${isMine ? "mine" : ""} ${isOpened ? "opened" : ""}` },
-      isMine ? h("img", { src: "/art/bomb.svg", alt: "" }) : index + 1,
-    );
-  });
-  const label = `Opened: ${opened.join(", ") || "none"}. Mines: ${mines?.join(", ") ?? "withheld"}.`;
-  return h("div", { class: "mines-board", role: "img", "aria-label": label, title: label }, cells);
+/** @param {Timeline} timeline */
+function board({ game, board }) {
+  try {
+    return board !== null && gameOf(game)?.console?.board?.(board);
+  } catch (error) {
+    return notice("bad", `The board cannot be drawn. ${messageOf(error)}`);
+  }
 }
 
 /**
@@ -97,7 +92,7 @@ function seedCheck(timeline) {
   };
   const seeds = inputs.filter(({ name }) => name in SEED_NAMES).map(({ name, value }) => [SEED_NAMES[name], value]);
   const shown = [...(hash ? [["Seed hash", hash]] : []), ...seeds];
-  const canVerify = hash && inputs.length > 0 && (game !== "color" || values.reported);
+  const canVerify = hash && inputs.length > 0 && (gameOf(game)?.console?.canVerify?.(values) ?? true);
   const link = canVerify && verifyLink(game, { ...values, hash }, `Open in the verifier: ${summary}`);
   return card(
     "Seed check",
@@ -110,13 +105,18 @@ function seedCheck(timeline) {
 /** @param {Timeline} timeline */
 function stakes({ kind, id, game, stakes, stakeCount, walletCalls }) {
   if (kind === "transaction") return null;
-  /** @param {import("../types.js").Stake} stake */
+  /** @param {import("../kit/types.js").Stake} stake */
   function returned({ id, status, payout, currency }) {
     if (payout === null) return badge(status === "reserved" ? "waiting" : "in play", "warn");
     const closing = walletCalls.find((call) => call.stakeId === id && call.action !== "bet");
     const state = closing?.state ?? (status === "void" ? "not_found" : null);
     return [/[1-9]/.test(payout) && unpaidBadge(state), " ", money(payout, currency)];
   }
+  /** @type {import("../../shared/widgets.js").Column<typeof stakes[0]>} */
+  const choice = {
+    title: wordsOf(game).choice,
+    cell: (row) => row.choice ?? h("span", { class: "muted" }, wordsOf(game).noChoice),
+  };
   const table = dataTable({
     label: "Stakes",
     rows: stakes,
@@ -124,30 +124,14 @@ function stakes({ kind, id, game, stakes, stakeCount, walletCalls }) {
     columns: [
       { title: "Player", class: "text", cell: (row) => playerLink(row.playerId, row.nickname) },
       { title: "Round", class: "optional", cell: (row) => timelineLink("round", row.id, String(row.id)) },
-      ...(kind === "round"
-        ? []
-        : [
-            {
-              title: game === "color" ? "Colour" : "Seat",
-              cell: (/** @type {typeof stakes[0]} */ row) =>
-                row.choice ?? h("span", { class: "muted" }, game === "color" ? "withheld" : "none"),
-            },
-          ]),
-      {
-        title: "Stake",
-        class: "number",
-        cell: stakeAmount,
-      },
-      {
-        title: "Returned",
-        class: "number",
-        cell: returned,
-      },
+      ...(kind === "round" ? [] : [choice]),
+      { title: "Stake", class: "number", cell: stakeAmount },
+      { title: "Returned", class: "number", cell: returned },
     ],
   });
   const whole = address("timeline", kind, id);
   const more = stakes.length < stakeCount && [
-    `${count(stakes.length)} of this period's ${count(stakeCount)} bets. `,
+    `${count(stakes.length)} of this ${kind}'s ${count(stakeCount)} bets. `,
     h("a", { href: whole }, "From the first"),
     stakes.length > 1 && " · ",
     stakes.length > 1 && h("a", { href: `${whole}?after=${stakes.at(-1)?.id}` }, "Later bets"),
@@ -199,7 +183,7 @@ function reloadWhenPaid(path, shown, signal, reload) {
   });
 }
 
-/** @type {import("../panels.js").Panel} */
+/** @type {import("../kit/types.js").Panel} */
 export const timeline = {
   route: "timeline",
   title: "Timeline",
@@ -210,8 +194,7 @@ export const timeline = {
     /** @type {Timeline} */
     const timeline = await admin(path);
     reloadWhenPaid(path, timeline, signal, reload);
-    const { kind, id, game, isOpen, summary, settings, board } = timeline;
-    const sections = await Promise.allSettled(TIMELINE_SECTIONS.map(async (section) => section({ timeline, reload })));
+    const { kind, id, game, isOpen, summary, settings } = timeline;
     const payee = kind === "transaction" && timeline.events[0].transaction?.playerId;
     const owed = unpaid(timeline);
     const isPending = owed.some(({ state }) => state === "pending");
@@ -226,17 +209,16 @@ export const timeline = {
       isOpen && may("assist") && voidButton(timeline, reload),
     ];
     const head = card(
-      `${game ? GAME_NAMES[game] : "Ledger"} ${kind} ${id}`,
+      `${game ? gameName(game) : "Ledger"} ${kind} ${id}`,
       actions,
-      h("div", { class: "beside" }, about, board && minesBoard(board)),
+      h("div", { class: "beside" }, about, board(timeline)),
     );
     return [
       h("div", { class: "columns" }, head, seedCheck(timeline)),
       stakes(timeline),
       events(timeline),
-      ...sections.map((section) =>
-        section.status === "fulfilled" ? section.value : notice("bad", messageOf(section.reason)),
-      ),
+      timeline.walletCalls.length > 0 &&
+        card("Calls to the operator's wallet", hint("Tokens are withheld"), callTable(timeline.walletCalls, reload)),
     ];
   },
 };

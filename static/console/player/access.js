@@ -2,13 +2,13 @@
 
 import { toast } from "../../shared/toast.js";
 import { button } from "../../shared/widgets.js";
-import { formDialog, REASON } from "../forms.js";
-import { playerPath } from "../parts.js";
-import { showSecret } from "../secret.js";
-import { admin } from "../session.js";
+import { formDialog, REASON } from "../kit/forms.js";
+import { playerPath } from "../kit/parts.js";
+import { showSecret } from "../kit/secret.js";
+import { admin } from "../kit/session.js";
 
 /**
- * @param {import("../types.js").PlayerFile} player
+ * @param {import("../kit/types.js").PlayerFile} player
  * @param {() => void} reload
  */
 export function accessButtons({ playerId, nickname, kind }, reload) {

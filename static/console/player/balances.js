@@ -3,14 +3,14 @@
 import { h } from "../../shared/dom.js";
 import { toast } from "../../shared/toast.js";
 import { button, stats } from "../../shared/widgets.js";
-import { amount, money } from "../format.js";
-import { DECIMAL, REASON } from "../forms.js";
-import { orderDialog } from "../orders.js";
-import { card } from "../parts.js";
-import { may } from "../session.js";
+import { amount, money } from "../kit/format.js";
+import { DECIMAL, REASON } from "../kit/forms.js";
+import { orderDialog } from "../kit/orders.js";
+import { card } from "../kit/parts.js";
+import { may } from "../kit/session.js";
 import { currencyChoice } from "./currency.js";
 
-/** @import { Field } from "../forms.js" */
+/** @import { Field } from "../kit/forms.js" */
 
 /** @type {Field} */
 const DIRECTION = {
@@ -31,7 +31,7 @@ const ORDER_WORDS = {
   adjustment_debit: ["Take", "from"],
 };
 
-/** @type {import("../sections.js").PlayerSection} */
+/** @type {import("../kit/types.js").PlayerSection} */
 export async function balances({ player, reload }) {
   const { playerId, nickname } = player;
   const currency = may("pay") && (await currencyChoice(player));

@@ -1,17 +1,17 @@
 // The currency in a dialog about a player's money.
 
 import { formatAmount } from "../../shared/money.js";
-import { admin } from "../session.js";
+import { admin } from "../kit/session.js";
 
 /**
  * @typedef {object} CurrencyChoice
- * @property {import("../forms.js").Field} field
+ * @property {import("../kit/forms.js").Field} field
  * @property {(amount: string, currency: string) => string | null} words such as "50.00 USD", once both are given
  */
 
 /**
  * The player's currencies, and then the other enabled ones. Only a player's sole account is chosen beforehand.
- * @param {import("../types.js").PlayerFile} player
+ * @param {import("../kit/types.js").PlayerFile} player
  * @returns {Promise<CurrencyChoice>}
  */
 export async function currencyChoice({ balances }) {

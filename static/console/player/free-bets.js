@@ -1,17 +1,18 @@
-// A player's grants of free Mines rounds.
+// A player's grants of free bets.
 
 import { icon } from "../../shared/icons.js";
 import { toast } from "../../shared/toast.js";
 import { button, dataTable } from "../../shared/widgets.js";
-import { moment, money } from "../format.js";
-import { DECIMAL, formDialog, REASON, refusal } from "../forms.js";
-import { BONUS_STATES } from "../log-words.js";
-import { orderDialog } from "../orders.js";
-import { badge, card, hint } from "../parts.js";
-import { admin, may } from "../session.js";
+import { moment, money } from "../kit/format.js";
+import { DECIMAL, formDialog, REASON, refusal } from "../kit/forms.js";
+import { games, listNames } from "../kit/games.js";
+import { BONUS_STATES } from "../kit/log-words.js";
+import { orderDialog } from "../kit/orders.js";
+import { badge, card, hint } from "../kit/parts.js";
+import { admin, may } from "../kit/session.js";
 import { currencyChoice } from "./currency.js";
 
-/** @import { Bonus } from "../types.js" */
+/** @import { Bonus } from "../kit/types.js" */
 
 const WEEK_MS = 7 * 86_400_000;
 /** The most that the server gives. */
@@ -33,16 +34,17 @@ function inAWeek() {
   return new Date(then.getTime() - then.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
-/** @type {import("../sections.js").PlayerSection} */
+/** @type {import("../kit/types.js").PlayerSection} */
 export async function freeBets({ player, reload }) {
   const { playerId, nickname } = player;
-  const currency = may("pay") && (await currencyChoice(player));
+  const takers = games.filter((game) => game.freeBets);
+  const currency = may("pay") && takers.length > 0 && (await currencyChoice(player));
 
   /** @param {import("./currency.js").CurrencyChoice} currency */
   const grant = (currency) =>
     orderDialog({
       playerId,
-      title: `Free Mines bets: ${nickname}`,
+      title: `Free ${listNames(takers)} bets: ${nickname}`,
       fields: [
         currency.field,
         { name: "count", label: "Number of bets", attributes: { inputmode: "numeric" } },

@@ -2,10 +2,10 @@
 
 import { toast } from "../../shared/toast.js";
 import { button, dataTable } from "../../shared/widgets.js";
-import { moment, money } from "../format.js";
-import { DECIMAL, formDialog, REASON } from "../forms.js";
-import { badge, card, playerPath } from "../parts.js";
-import { admin, may } from "../session.js";
+import { moment, money } from "../kit/format.js";
+import { DECIMAL, formDialog, REASON } from "../kit/forms.js";
+import { badge, card, playerPath } from "../kit/parts.js";
+import { admin, may } from "../kit/session.js";
 import { currencyChoice } from "./currency.js";
 import { requireSameRestrictions } from "./restrictions.js";
 
@@ -20,7 +20,7 @@ const ANNULMENT_MS = 7 * 86_400_000;
 const sameAs = (one) => (/** @type {Omit<Limit, "amount">} */ other) =>
   one.currency === other.currency && one.limit === other.limit && one.setBy === other.setBy;
 
-/** @type {import("../sections.js").PlayerSection} */
+/** @type {import("../kit/types.js").PlayerSection} */
 export async function limits({ player, reload }) {
   const path = `${playerPath(player.playerId)}/limits`;
   /** @type {Limits} */

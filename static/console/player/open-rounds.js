@@ -1,18 +1,19 @@
 import { dataTable } from "../../shared/widgets.js";
-import { GAME_NAMES, moment } from "../format.js";
-import { card, hint, stakeAmount, timelineLink } from "../parts.js";
+import { moment } from "../kit/format.js";
+import { gameName } from "../kit/games.js";
+import { card, hint, stakeAmount, timelineLink } from "../kit/parts.js";
 
 /** The most that the server gives. */
 const MAX_SHOWN = 200;
 
-/** @type {import("../sections.js").PlayerSection} */
+/** @type {import("../kit/types.js").PlayerSection} */
 export function openRounds({ player }) {
   const table = dataTable({
     label: "Open rounds",
     rows: player.openRounds,
     columns: [
       { title: "Timeline", cell: (row) => timelineLink("round", row.id) },
-      { title: "Game", cell: (row) => GAME_NAMES[row.game] },
+      { title: "Game", cell: (row) => gameName(row.game) },
       { title: "Since", class: "optional", cell: (row) => moment(row.openedAt) },
       { title: "Stake", class: "number", cell: stakeAmount },
     ],

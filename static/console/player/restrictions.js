@@ -3,12 +3,12 @@
 import { h } from "../../shared/dom.js";
 import { formatUntil } from "../../shared/time.js";
 import { notice } from "../../shared/widgets.js";
-import { requireUnchanged } from "../edits.js";
-import { LIMIT_NAMES, moment, money } from "../format.js";
-import { playerPath } from "../parts.js";
-import { admin } from "../session.js";
+import { requireUnchanged } from "../kit/edits.js";
+import { LIMIT_NAMES, moment, money } from "../kit/format.js";
+import { playerPath } from "../kit/parts.js";
+import { admin } from "../kit/session.js";
 
-/** @import { PlayerFile, Restriction } from "../types.js" */
+/** @import { PlayerFile, Restriction } from "../kit/types.js" */
 
 /** @param {Restriction} restriction */
 function headline({ kind, until, amount, currency }) {

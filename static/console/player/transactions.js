@@ -1,13 +1,14 @@
 import { fill, h } from "../../shared/dom.js";
 import { toastError } from "../../shared/toast.js";
 import { button, dataTable } from "../../shared/widgets.js";
-import { amount, GAME_NAMES, moment, movementName } from "../format.js";
-import { form, refusal } from "../forms.js";
-import { longList } from "../list.js";
-import { card, movedAmount, playerPath, timelineLink } from "../parts.js";
-import { admin } from "../session.js";
+import { amount, moment, movementName } from "../kit/format.js";
+import { form, refusal } from "../kit/forms.js";
+import { gameName, games } from "../kit/games.js";
+import { longList } from "../kit/long-list.js";
+import { card, movedAmount, playerPath, timelineLink } from "../kit/parts.js";
+import { admin } from "../kit/session.js";
 
-/** @import { Movement } from "../types.js" */
+/** @import { Movement } from "../kit/types.js" */
 
 const MINUTE_MS = 60_000;
 
@@ -18,7 +19,7 @@ const COLUMNS = [
     title: "What",
     cell: (row) => [
       movementName(row),
-      row.game && h("span", { class: "muted optional" }, ` · ${GAME_NAMES[row.game]}`),
+      row.game && h("span", { class: "muted optional" }, ` · ${gameName(row.game)}`),
     ],
   },
   {
@@ -47,13 +48,13 @@ async function lastUsed(path, codes) {
   return newest.flat().sort((a, b) => b.id - a.id)[0]?.currency ?? codes[0];
 }
 
-/** @type {import("../sections.js").PlayerSection} */
-export async function transactions({ player, query, place }) {
+/** @type {import("../kit/types.js").PlayerSection} */
+export async function transactions({ player, query, viewState }) {
   const codes = player.balances.map(({ currency }) => currency);
   if (codes.length === 0) return null;
   const [game, from, to] = ["game", "from", "to"].map((name) => query.get(name) ?? "");
   const path = `${playerPath(player.playerId)}/transactions`;
-  const opening = place.keep("transactions", { currency: "" });
+  const opening = viewState.keep("transactions", { currency: "" });
   const currency =
     codes.find((code) => code === query.get("currency")) ?? (opening.currency ||= await lastUsed(path, codes));
   let filter = { currency, game, from, to };
@@ -68,7 +69,7 @@ export async function transactions({ player, query, place }) {
     const { currency, game, from, to } = asked;
     const empty = game || from || to ? "No transaction matches." : undefined;
     const rows = await longList(
-      place,
+      viewState,
       path,
       // The minute named as the end is included.
       { currency, game, from: inUtc(from), to: inUtc(to, MINUTE_MS) },
@@ -77,7 +78,7 @@ export async function transactions({ player, query, place }) {
       ],
     );
     if (asked !== filter) return;
-    if (Object.keys(change).length > 0) place.setQuery(asked);
+    if (Object.keys(change).length > 0) viewState.setQuery(asked);
     choices.forEach((choice, index) => (choice.ariaPressed = String(codes[index] === currency)));
     fill(list, rows);
   }
@@ -93,7 +94,7 @@ export async function transactions({ player, query, place }) {
         label: "Game",
         value: game,
         optional: true,
-        options: [["", "Everything"], ...Object.entries(GAME_NAMES), ["cashier", "Cashier"]],
+        options: [{ id: "", name: "Everything" }, ...games, { id: "cashier", name: "Cashier" }].map(({ id, name }) => [id, name]),
       },
     ],
     action: "Filter",

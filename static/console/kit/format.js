@@ -1,0 +1,92 @@
+import { formatAmount } from "../../shared/money.js";
+
+/** @import { Decimal } from "../../shared/money.js" */
+
+/** @type {Record<string, string>} */
+export const LIMIT_NAMES = {
+  dailyLoss: "Daily loss limit",
+  weeklyLoss: "Weekly loss limit",
+  monthlyLoss: "Monthly loss limit",
+  timeoutUntil: "Time-out",
+  excludedUntil: "Exclusion",
+};
+
+/** @type {Record<string, string>} */
+const MOVEMENT_NAMES = {
+  stake: "Stake",
+  settled: "Payout",
+  refunded: "Refund",
+  void: "Unconfirmed bet undone",
+  deposit: "Deposit",
+  withdrawal: "Withdrawal",
+  adjustment: "Adjustment",
+};
+
+const TIME = /** @type {const} */ ({ hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+const MINUTE = new Intl.DateTimeFormat(undefined, TIME);
+const INSTANT = new Intl.DateTimeFormat(undefined, { ...TIME, second: "2-digit", fractionalSecondDigits: 3 });
+const MOMENT = new Intl.DateTimeFormat(undefined, {
+  year: "numeric",
+  month: "short",
+  day: "numeric",
+  ...TIME,
+  second: "2-digit",
+});
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });
+
+/** @param {string | number} time */
+export const minute = (time) => MINUTE.format(new Date(time));
+/** @param {string} time */
+export const instant = (time) => INSTANT.format(new Date(time));
+/** @param {string} time */
+export const moment = (time) => MOMENT.format(new Date(time));
+/** @param {string} time */
+export const day = (time) => DAY.format(new Date(time));
+
+/** @param {Decimal} text an amount as the server pads it */
+export const decimalsOf = (text) => String(text).split(".")[1]?.length ?? 0;
+
+/** @param {Decimal} text */
+export const amount = (text) => formatAmount(text, decimalsOf(text));
+
+/**
+ * @param {string} text
+ * @param {string} currency
+ */
+export const money = (text, currency) => `${amount(text)}\u00a0${currency}`;
+
+/** @param {import("./types.js").Movement} movement */
+export function movementName({ type, change, freeBet, unconfirmed }) {
+  if (type === "stake" && unconfirmed) return "Unconfirmed bet";
+  if (type === "stake" && freeBet) return `Free bet of ${amount(freeBet)}`;
+  if (type === "settled" && !/[1-9]/.test(change)) return "Loss";
+  if (type === "settled" && freeBet) return "Free bet's win";
+  return type === "refunded" && freeBet ? "Free bet given back" : (MOVEMENT_NAMES[type] ?? type);
+}
+
+/** @param {import("./types.js").Stake} stake */
+export function stakeName({ status, bonusId }) {
+  if (status === "reserved" || status === "void") return "unconfirmed bet";
+  return bonusId === null ? "stake" : "free bet";
+}
+
+/** @param {Decimal} figure */
+export function count(figure) {
+  const value = Number(figure);
+  return Number.isInteger(value) ? formatAmount(BigInt(value), 0) : value.toFixed(1);
+}
+
+/** @param {Decimal} figure microseconds */
+export function micros(figure) {
+  const value = Number(figure);
+  if (value < 1000) return `${Math.round(value)}\u00a0µs`;
+  const [scaled, unit] = value < 1e6 ? [value / 1e3, "ms"] : [value / 1e6, "s"];
+  return `${scaled < 10 ? Number(scaled.toFixed(1)) : Math.round(scaled)}\u00a0${unit}`;
+}
+
+/** @param {number} seconds */
+export function age(seconds) {
+  if (seconds < 120) return `${seconds}\u00a0s`;
+  if (seconds < 7200) return `${Math.floor(seconds / 60)}\u00a0min`;
+  return seconds < 172_800 ? `${Math.floor(seconds / 3600)}\u00a0h` : `${Math.floor(seconds / 86_400)}\u00a0d`;
+}

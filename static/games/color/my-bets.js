@@ -1,0 +1,102 @@
+// The player's bets. All those of a period in play are kept, however many, so that its totals are whole.
+
+import { coalesce } from "../../shared/coalesce.js";
+import { byId, fill } from "../../shared/dom.js";
+import { formatMoney, sum, toMinor } from "../../shared/money.js";
+import { toast } from "../../shared/toast.js";
+import { renderBets } from "./lists.js";
+
+/** @import { Bet } from "./types.js" */
+
+const ROWS_SHOWN = 50;
+const LARGEST_PAGE = 500;
+const LOAD_GAP_MS = 1000;
+const DRAW_GAP_MS = 100;
+
+export class MyBets {
+  #shell;
+  /** @type {Map<number, Bet>} */
+  #bets = new Map();
+  /** @type {Set<string>} the periods whose result the player has yet to be told */
+  #awaited = new Set();
+  /** Every bet up to this one was loaded, and had been settled. */
+  #settledUpTo = 0;
+
+  /** @param {import("../../shell/shell.js").Shell} shell */
+  constructor(shell) {
+    this.#shell = shell;
+    shell.onChange(this.#draw);
+  }
+
+  /** Fetches what is new or may have changed, wherever it was placed. */
+  load = coalesce(async () => {
+    /** @type {Bet[]} */
+    const loaded = [];
+    for (let limit = ROWS_SHOWN; ; limit = LARGEST_PAGE) {
+      const before = loaded.length > 0 ? `&before=${loaded.at(-1)?.id}` : "";
+      /** @type {Bet[]} */
+      const page = await this.#shell.api(`/api/game/bet/history?limit=${limit}${before}`);
+      loaded.push(...page);
+      const last = page.at(-1);
+      if (!last || page.length < limit || last.id <= this.#settledUpTo) break;
+      const isInPlay = loaded.some(({ status, periodId }) => status === "pending" && periodId === last.periodId);
+      if (!isInPlay && !this.#awaited.has(last.periodId)) break;
+    }
+    const oldestOpen = loaded.filter((bet) => bet.status === "pending").at(-1);
+    this.#settledUpTo = loaded.find((bet) => !oldestOpen || bet.id < oldestOpen.id)?.id ?? this.#settledUpTo;
+    this.add(loaded);
+  }, LOAD_GAP_MS);
+
+  /** @param {Bet[]} bets */
+  add(bets) {
+    for (const bet of bets) {
+      const before = this.#bets.get(bet.id);
+      // A slow reply must not turn a settled bet back into a pending one.
+      if (before && before.status !== "pending") continue;
+      this.#bets.set(bet.id, bet);
+      if (bet.status === "pending") this.#awaited.add(bet.periodId);
+      else if (before && bet.status !== "lost") this.#shell.payments.expect(bet.id);
+    }
+    this.#draw();
+  }
+
+  /** A period's bets are settled a message at a time, and there may be thousands. */
+  #draw = coalesce(async () => {
+    const { currency } = this.#shell;
+    const all = [...this.#bets.values()].sort((a, b) => b.id - a.id);
+    const own = all.filter((bet) => bet.currency === currency.code);
+    const open = own.filter((bet) => bet.status === "pending");
+    for (const bet of all.slice(ROWS_SHOWN)) if (!this.#awaited.has(bet.periodId)) this.#bets.delete(bet.id);
+    for (const periodId of this.#awaited) {
+      if (all.some((bet) => bet.periodId === periodId && bet.status === "pending")) continue;
+      this.#awaited.delete(periodId);
+      this.#announce(own.filter((bet) => bet.periodId === periodId));
+    }
+    renderBets(all.slice(0, ROWS_SHOWN), this.#shell);
+    const count = open.length > ROWS_SHOWN ? `, in ${open.length} bets` : "";
+    fill(byId("riding"), open.length > 0 && `${formatMoney(this.#total(open, "amount"), currency)} in play${count}`);
+  }, DRAW_GAP_MS);
+
+  /** @param {Bet[]} bets all of one period, settled */
+  async #announce(bets) {
+    if (bets.length === 0) return;
+    const { currency, payments } = this.#shell;
+    const played = bets.filter((bet) => bet.status !== "refunded");
+    if (played.length === 0) return toast("That period was called off, and your bets go back to you.", "warn");
+    const [staked, won] = [this.#total(played, "amount"), this.#total(played, "winAmount")];
+    if (won === 0n) return toast("No win this period.");
+    const [stakedText, wonText] = [staked, won].map((minor) => formatMoney(minor, currency));
+    await payments.refresh();
+    if (played.some((bet) => payments.isPending(bet.id))) toast(`Your payment of ${wonText} is pending.`, "warn");
+    else if (won > staked) toast(`You won ${wonText}.`, "good");
+    else toast(`You bet ${stakedText} and got ${wonText} back.`);
+  }
+
+  /**
+   * @param {Bet[]} bets
+   * @param {"amount" | "winAmount"} field
+   */
+  #total(bets, field) {
+    return sum(bets.map((bet) => toMinor(bet[field] ?? "0", this.#shell.currency.decimals)));
+  }
+}

@@ -1,0 +1,55 @@
+// The shapes that the server sends.
+
+import { h } from "../../shared/dom.js";
+import { icon } from "../../shared/icons.js";
+
+/** @import { Decimal } from "../../shared/money.js" */
+
+/**
+ * @typedef {"green" | "purple" | "red"} Color
+ *
+ * @typedef {object} Period
+ * @property {number} id
+ * @property {string} periodId
+ * @property {string} startTime
+ * @property {string} bettingEndTime
+ * @property {string} endTime
+ * @property {string} serverTime
+ * @property {"active" | "betting_closed" | "completed"} status
+ * @property {boolean} paused
+ * @property {Color | null} winningColor
+ * @property {Decimal} totalGreenBets
+ * @property {Decimal} totalPurpleBets
+ * @property {Decimal} totalRedBets
+ * @property {string} currency
+ * @property {number} decimals
+ * @property {"lowest_total" | "random"} drawMode
+ * @property {Decimal} winMultiplier
+ * @property {Decimal} minBetAmount
+ * @property {Decimal} maxBetAmount
+ * @property {string} hashedServerSeed
+ * @property {string} [serverSeed]
+ * @property {string} [nextStartTime]
+ *
+ * @typedef {object} Bet
+ * @property {number} id
+ * @property {string} periodId
+ * @property {Color} color
+ * @property {Decimal} amount
+ * @property {string} currency
+ * @property {"pending" | "won" | "lost" | "refunded"} status
+ * @property {Decimal | null} winAmount
+ */
+
+/** @type {Color[]} in the order of the draw */
+export const COLORS = ["green", "purple", "red"];
+export const COLOR_NAMES = { green: "Green", purple: "Purple", red: "Red" };
+
+/** Each colour has a shape too, for players who cannot tell them apart. */
+const SHAPES = /** @type {const} */ ({ green: "circle", purple: "diamond", red: "triangle" });
+
+/** @param {Color} color */
+export const colorChip = (color) => h("span", { class: "chip", "data-color": color }, icon(SHAPES[color]));
+
+/** @param {Color} color */
+export const colorLabel = (color) => h("span", { class: "row" }, colorChip(color), COLOR_NAMES[color]);

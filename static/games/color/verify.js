@@ -1,0 +1,40 @@
+import { h } from "../../shared/dom.js";
+import { toMinor } from "../../shared/money.js";
+import { draws } from "../../verify/draws.js";
+import { COLOR_NAMES, COLORS, colorLabel } from "./types.js";
+
+const TOTAL_DECIMALS = 18;
+
+/** @type {import("../../verify/verifier.js").Verifier} */
+export default {
+  stylesheet: "chips.css",
+  method:
+    "The period is the client seed, and one draw picks among the colors that can win. This proves that the draw was fixed before the bets. It cannot prove the totals, which only the server knows.",
+  inputs: [
+    { name: "periodId", label: "Period", narrow: true },
+    { name: "drawMode", label: "Rule", narrow: true, options: { lowest_total: "Lowest total", random: "Fair draw" } },
+    ...COLORS.map((color) => ({
+      name: color,
+      label: `Total on ${color}`,
+      narrow: true,
+      initial: "0",
+      problem: (/** @type {string} */ text) =>
+        /^\d+(\.\d+)?(e[+-]?\d{1,2})?$/i.test(text) ? "" : "Enter an amount such as 1250.50.",
+    })),
+  ],
+  compute(values) {
+    const totals = COLORS.map((color) => toMinor(values[color], TOTAL_DECIMALS));
+    const candidates = COLORS.filter(
+      (_, index) => values.drawMode === "random" || totals.every((total) => totals[index] <= total),
+    );
+    const winner = candidates[draws(values.serverSeed, values.periodId, 0)(candidates.length)];
+    const why =
+      candidates.length === 1
+        ? "It alone had the lowest total."
+        : `Drawn from: ${candidates.map((color) => COLOR_NAMES[color]).join(", ")}.`;
+    return {
+      matches: (reported) => reported === winner,
+      view: [h("p", { class: "headline" }, colorLabel(winner)), h("p", { class: "muted" }, why)],
+    };
+  },
+};

@@ -1,0 +1,77 @@
+// The grant of free bets on offer, and its banner.
+
+import { byId, fill, h } from "../../shared/dom.js";
+import { icon } from "../../shared/icons.js";
+import { formatMoney } from "../../shared/money.js";
+import { formatDateTime } from "../../shared/time.js";
+import { toast } from "../../shared/toast.js";
+
+/** @import { Bonus } from "./types.js" */
+
+export class FreeBets {
+  /** @type {Bonus | null} */
+  #grant = null;
+  #currency;
+  #text = h("span", { class: "grow" });
+  #switch = h("input", {
+    type: "checkbox",
+    role: "switch",
+    class: "switch",
+    checked: true,
+    "aria-label": "Use free bets",
+  });
+
+  /**
+   * @param {import("../../shared/money.js").Currency} currency
+   * @param {() => void} onToggle
+   */
+  constructor(currency, onToggle) {
+    this.#currency = currency;
+    this.#switch.addEventListener("change", onToggle);
+    fill(byId("bonus"), h("div", { class: "notice warn bonus" }, icon("gift"), this.#text, this.#switch));
+  }
+
+  /** The grant that the next round will draw on. */
+  get next() {
+    return this.#grant && this.#grant.bonusAvailable > 0 && this.#switch.checked ? this.#grant : null;
+  }
+
+  /**
+   * @param {Bonus} bonus
+   * @param {boolean} isInPlay a round of it is open, at whose end the server sends the grant again
+   */
+  update(bonus, isInPlay) {
+    if (bonus.status === "ACTIVE") {
+      this.#grant = bonus;
+      return;
+    }
+    if (bonus.bonusId === this.#grant?.bonusId) this.#grant = null;
+    const ending =
+      bonus.status === "COMPLETED" ? "are used up" : bonus.status === "EXPIRED" ? "have expired" : "were cancelled";
+    const result = isInPlay ? "This round still counts." : `They won ${formatMoney(bonus.winSum, this.#currency)}.`;
+    toast(`Your free bets ${ending}. ${result}`);
+  }
+
+  /** A live grant is pushed again on connect; one that ended meanwhile is not. */
+  forget() {
+    this.#grant = null;
+  }
+
+  /** @param {boolean} locked */
+  render(locked) {
+    byId("bonus").hidden = !this.#grant;
+    this.#switch.disabled = locked;
+    if (!this.#grant) return;
+    const { bonusAvailable, betAmount, winSum, expiresAt } = this.#grant;
+    fill(
+      this.#text,
+      h(
+        "strong",
+        {},
+        `${bonusAvailable} free ${bonusAvailable === 1 ? "bet" : "bets"} of ${formatMoney(betAmount, this.#currency)} left`,
+      ),
+      h("span", { class: "muted small" }, `Won so far: ${formatMoney(winSum, this.#currency)}`),
+      h("span", { class: "muted small" }, `Until ${formatDateTime(expiresAt)}`),
+    );
+  }
+}

@@ -1,0 +1,334 @@
+// Mines: the connection, the state of the round, and the player's three moves.
+
+import { AmountField } from "../../shared/amount-field.js";
+import { isUnauthorized } from "../../shared/api.js";
+import { animationPause, byId, fill, h, setAttributes } from "../../shared/dom.js";
+import { formatMoney, toDecimal, toMinor } from "../../shared/money.js";
+import { playerStore } from "../../shared/storage.js";
+import { toast } from "../../shared/toast.js";
+import { fromMenu, menuItem, menuSwitch } from "../../shell/menu.js";
+import { addRefusalWords, inPlayersWords, RefusalNote } from "../../shell/refusals.js";
+import { Shell } from "../../shell/shell.js";
+import { audioSettings, setAudio } from "./audio.js";
+import { avatar, chooseAvatar } from "./avatars.js";
+import { BombPicker } from "./bomb-picker.js";
+import { FreeBets } from "./free-bets.js";
+import { Grid } from "./grid.js";
+import { showHistory } from "./history.js";
+import { renderLadder, renderProspects, rungsFor } from "./ladder.js";
+import { announce, renderOutcome } from "./outcome.js";
+import { showHowToPlay, showRules } from "./rules.js";
+import { Seeds } from "./seeds.js";
+import { ConnectionLost, SocketIo } from "./socket-io.js";
+import { CELLS } from "./types.js";
+
+/** @import { Decimal } from "../../shared/money.js" */
+/** @import { Config, Round } from "./types.js" */
+
+const GAME_MODE = "platform-mines";
+const EXPLOSION_MS = 750;
+
+addRefusalWords([
+  [/^Cannot \w+: game not in progress$/, "This round has already ended, perhaps in another tab."],
+  [/^Cannot play: a game is already in progress$/, "You already have a round open, perhaps in another tab."],
+]);
+
+const shell = new Shell(showHowToPlay);
+const { token, user } = await shell.enter("mines");
+const { currency } = shell;
+const minor = (/** @type {Decimal} */ amount) => toMinor(amount, currency.decimals);
+const store = playerStore(user.userId);
+const lastBetKey = `mines.bet.${currency.code}`;
+
+const state = {
+  /** @type {Config | null} */ config: null,
+  /** @type {Round | null} */ round: null,
+  /** @type {string | null} */ avatarId: null,
+  /** @type {number | null} the cell that awaits the server's answer */ opening: null,
+  /** @type {bigint | null} the player's own stake, while the field shows a free bet's */ ownStake: null,
+  online: false,
+  busy: false,
+  exploding: false,
+};
+
+const seeds = new Seeds(store);
+const grid = new Grid(step);
+const amount = new AmountField("Bet amount", { onChange: onBetChanged });
+const bombs = new BombPicker(onBetChanged);
+const freeBets = new FreeBets(currency, onBetChanged);
+const action = byId("action");
+const refusal = new RefusalNote(shell);
+fill(byId("amount"), amount.element);
+action.after(refusal.element);
+shell.onChange(render);
+shell.restrictions.isInRound = inGame;
+
+const socket = new SocketIo(
+  { gameMode: GAME_MODE, currency: currency.code },
+  { token },
+  {
+    onConnect() {
+      freeBets.forget();
+      synchronize();
+    },
+    onDown() {
+      state.online = false;
+      shell.setConnected(false);
+      render();
+    },
+    // The refusal may be a passing one. The profile tells whether the token itself is the trouble.
+    onRefused: (message) =>
+      shell.api("/api/user/profile").then(
+        () => complain(message),
+        (error) => isUnauthorized(error) && socket.close(),
+      ),
+    events: {
+      onBalanceChange: (update) => shell.setBalance(update),
+      betsConfig: configure,
+      myData: ({ gameAvatar }) => (state.avatarId = gameAvatar),
+      onGameState(round) {
+        if (inGame() && round.status === "none") {
+          toast("Your round was called off, and its bet goes back to you.", "warn");
+          shell.payments.refresh();
+        }
+        adopt(round);
+        refreshSeeds();
+      },
+      onBonusChange(bonus) {
+        freeBets.update(bonus, inGame() && state.round?.bet.bonusId === bonus.bonusId);
+        render();
+      },
+      exception: (problem) => complain(problem?.message ?? "The server could not do that."),
+      onCrashed() {
+        toast("The game had a problem. Your round has been restored.", "warn");
+        synchronize();
+      },
+    },
+  },
+);
+
+shell.gameMenu = () => ({
+  avatar: avatar(state.avatarId),
+  underName: h("button", { type: "button", class: "link small", onclick: fromMenu(changeAvatar) }, "Change avatar"),
+  items: [
+    menuSwitch("sound", "Sound", audioSettings.sound, (on) => setAudio("sound", on)),
+    menuSwitch("music", "Music", audioSettings.music, (on) => setAudio("music", on)),
+    menuItem("shield", "Provably fair settings", () => seeds.showDialog()),
+    menuItem("book", "Game rules", () => state.config && showRules(state.config, currency)),
+    menuItem("history", "My bet history", () => showHistory((payload) => call("get-game-history", payload), shell)),
+  ],
+});
+
+byId("controls").addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (action.getAttribute("aria-disabled") === "true") return;
+  if (inGame()) move("payout");
+  else play();
+});
+
+/** @param {unknown} error */
+function complain(error) {
+  toast(inPlayersWords(error), "bad");
+}
+
+function inGame() {
+  return state.round?.status === "in-game";
+}
+
+/**
+ * @param {string} name
+ * @param {object} [payload]
+ */
+async function call(name, payload) {
+  const reply = await socket.emitWithAck("gameService", { action: name, payload });
+  if (reply?.error) throw new Error(reply.error);
+  return reply;
+}
+
+async function synchronize() {
+  try {
+    const [config, round, nextSeeds] = await Promise.all([
+      call("get-game-config"),
+      call("get-game-state"),
+      call("get-game-seeds"),
+    ]);
+    configure(config);
+    seeds.commit(nextSeeds);
+    if (inGame() && round.status !== "in-game")
+      toast("Your round ended while you were away. It is in your bet history.");
+    if (state.round) shell.payments.refresh();
+    state.online = true;
+    shell.setConnected(true);
+    shell.reveal();
+    adopt(round);
+  } catch (error) {
+    if (error instanceof ConnectionLost) return;
+    complain(error);
+    socket.reconnect();
+  }
+}
+
+/** @param {Config} config */
+function configure(config) {
+  const isFirst = !state.config;
+  state.config = config;
+  amount.configure({
+    currency,
+    min: minor(config.minBetAmount),
+    max: minor(config.maxBetAmount),
+    presets: config.betPresets.map(minor),
+  });
+  if (!isFirst) return render();
+  const last = store.get(lastBetKey);
+  amount.set(minor(last?.amount ?? config.defaultBetAmount));
+  if (last) bombs.set(last.minesCount);
+}
+
+/** Should it fail, the next connection asks again. */
+function refreshSeeds() {
+  return call("get-game-seeds").then(
+    (next) => seeds.commit(next),
+    () => {},
+  );
+}
+
+function changeAvatar() {
+  chooseAvatar(state.avatarId, (gameAvatar) => socket.emit("changeGameAvatar", { gameAvatar }));
+}
+
+/** Setting up the next bet clears the last one's board. */
+function onBetChanged() {
+  refusal.clear();
+  if (!inGame() && !state.busy && !state.exploding) state.round = null;
+  render();
+}
+
+async function play() {
+  const grant = freeBets.next;
+  const stake = grant ? minor(grant.betAmount) : await amount.read();
+  const minesCount = stake === null ? null : bombs.read();
+  if (stake === null || minesCount === null) return;
+  const bet = { amount: toDecimal(stake, currency.decimals), minesCount };
+  if (!grant) store.set(lastBetKey, bet);
+  const byKeyboard = document.activeElement?.matches(":focus-visible");
+  await move("play", {
+    gameType: GAME_MODE,
+    amount: bet.amount,
+    currency: currency.code,
+    value: { minesCount },
+    bonusId: grant?.bonusId ?? null,
+    userSeed: seeds.userSeed,
+  });
+  if (!inGame()) return;
+  byId("grid").scrollIntoView({ block: "nearest" });
+  if (byKeyboard) grid.focus();
+}
+
+/** @param {number} cell */
+function step(cell) {
+  state.opening = cell;
+  move("step", { cellPosition: cell });
+}
+
+/**
+ * @param {"play" | "step" | "payout"} name
+ * @param {object} [payload]
+ */
+async function move(name, payload) {
+  state.busy = true;
+  refusal.clear();
+  render();
+  try {
+    const round = await call(name, payload);
+    announce(round, currency);
+    adopt(round);
+    if (name !== "step" || round.status !== "in-game") refreshSeeds();
+  } catch (error) {
+    if (name === "play" && !inGame() && !(error instanceof ConnectionLost)) refusal.show(error);
+    else complain(error);
+  }
+  state.busy = false;
+  state.opening = null;
+  render();
+}
+
+/** @param {Round | {status: "none"}} round */
+function adopt(round) {
+  const hasEnded = inGame() && (round.status === "win" || round.status === "lose");
+  if (inGame() !== (round.status === "in-game")) shell.restrictions.markStale();
+  state.round = round.status === "none" ? null : round;
+  if (round.status === "in-game") {
+    if (!round.bet.bonusId && state.ownStake === null) amount.set(minor(round.bet.amount));
+    if (bombs.count !== round.minesCount) bombs.set(round.minesCount);
+  }
+  if (round.status === "win" && round.gameId) shell.payments.expect(round.gameId);
+  if (hasEnded) finish(round.status === "lose");
+  render();
+}
+
+/** @param {boolean} lost */
+async function finish(lost) {
+  state.exploding = lost;
+  if (lost) await animationPause(EXPLOSION_MS);
+  state.exploding = false;
+  render();
+  if (grid.hasFocus) action.focus({ preventScroll: true });
+}
+
+/** While a free bet is in play or next, the field shows its stake, and afterwards the player's own again. */
+function showFreeStake() {
+  const { round } = state;
+  const free = round && inGame() ? round.bet.bonusId && round.bet.amount : freeBets.next?.betAmount;
+  if (free) {
+    state.ownStake ??= amount.peek() ?? minor(free);
+    amount.show(minor(free));
+  } else if (state.ownStake !== null) {
+    amount.show(round && inGame() ? minor(round.bet.amount) : state.ownStake);
+    state.ownStake = null;
+  }
+  return Boolean(free);
+}
+
+function render() {
+  const { config, round, online, busy, exploding, opening } = state;
+  if (!config) return;
+  const locked = inGame() || busy;
+  amount.element.disabled = showFreeStake() || locked;
+  bombs.element.disabled = locked;
+  freeBets.render(locked);
+  grid.render({ round, exploding, opening, canStep: online && !busy && inGame() });
+  renderOutcome(inGame() || exploding ? null : round, currency, shell.payments.isPending(round?.gameId ?? 0));
+
+  const minesCount = round?.minesCount ?? bombs.count;
+  const hits = round ? round.openedCells.length - (round.status === "lose" ? 1 : 0) : 0;
+  const stakeText = round?.bet.amount ?? freeBets.next?.betAmount;
+  const stake = stakeText ? minor(stakeText) : (amount.peek() ?? 0n);
+  const rungs = rungsFor(config.multipliers[minesCount], stake, minor(config.maxWinAmount));
+  renderLadder(rungs, hits);
+  renderProspects(rungs, inGame() ? hits : 0, currency);
+  fill(byId("stars-left"), CELLS - minesCount - hits);
+  fill(byId("bomb-count"), minesCount);
+
+  const isStopped = !inGame() && shell.restrictions.forbid({ free: freeBets.next !== null });
+  renderAction(!online || busy || exploding || isStopped || (inGame() && hits === 0));
+  setAttributes(byId("grid"), { "data-meaning": inGame() ? "round" : "none" });
+  fill(byId("hint"), isStopped ? "No bets now" : round ? inGame() && hits === 0 && "Pick a cell" : "Press Play");
+}
+
+/**
+ * The main button says what a press will cost or pay.
+ * @param {boolean} isDisabled
+ */
+function renderAction(isDisabled) {
+  const { round, exploding } = state;
+  const grant = freeBets.next;
+  const cost = grant ? grant.betAmount : amount.peek();
+  const name = grant ? "Play free bet" : "Play";
+  if (round && inGame()) fill(action, "Cash out", round.openedCells.length > 0 && ` ${formatMoney(round.winAmount, currency)}`);
+  else fill(action, h("span", {}, `${name} `, h("span", { id: "action-stake" }, cost !== null && formatMoney(cost, currency))));
+  setAttributes(action, {
+    "aria-label": inGame() ? null : name,
+    "aria-disabled": isDisabled,
+    "data-meaning": inGame() || exploding ? "cash-out" : grant ? "free-bet" : "bet",
+  });
+}

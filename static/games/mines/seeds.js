@@ -1,0 +1,94 @@
+// The seeds of the next round, and the dialog that shows and sets them.
+
+import { copyButton } from "../../shared/clipboard.js";
+import { openDialog } from "../../shared/dialog.js";
+import { h } from "../../shared/dom.js";
+import { randomHex } from "../../shared/random.js";
+import { toast } from "../../shared/toast.js";
+import { field, notice } from "../../shared/widgets.js";
+
+const VALID_SEED = /^[ -~]{1,64}$/;
+const SEED_RULE = "Use 1 to 64 unaccented letters, digits or punctuation marks.";
+
+export class Seeds {
+  #commitment = "";
+  #random = randomHex(8);
+  #store;
+
+  /** @param {import("../../shared/storage.js").Store} store the player's own */
+  constructor(store) {
+    this.#store = store;
+  }
+
+  /** @returns {string | null} */
+  get #own() {
+    return this.#store.get("mines.seed");
+  }
+
+  get userSeed() {
+    return this.#own ?? this.#random;
+  }
+
+  /**
+   * The random seed is drawn after the server has committed to its own, so the server cannot pick the board.
+   * @param {{hashedServerSeed: string}} seeds
+   */
+  commit({ hashedServerSeed }) {
+    if (hashedServerSeed !== this.#commitment) this.#random = randomHex(8);
+    this.#commitment = hashedServerSeed;
+  }
+
+  async showDialog() {
+    const input = h("input", {
+      class: "input code",
+      value: this.userSeed,
+      autocomplete: "off",
+      spellcheck: "false",
+    });
+    const client = field("Next client seed (yours)", input, {
+      wrapper: h(
+        "div",
+        { class: "row" },
+        input,
+        copyButton("Copy client seed", () => input.value),
+      ),
+    });
+    const random = h("input", { type: "checkbox", role: "switch", class: "switch", checked: this.#own === null });
+    input.addEventListener("input", () => {
+      random.checked = false;
+      if (!VALID_SEED.test(input.value)) client.setError(SEED_RULE);
+    });
+    random.addEventListener("change", () => {
+      input.value = this.#random;
+      client.setError("");
+    });
+    const hash = h("textarea", { class: "input code hash", readonly: true, rows: 3 }, this.#commitment);
+    const server = field("Next server seed, SHA-256", hash, {
+      wrapper: h(
+        "div",
+        { class: "row" },
+        hash,
+        copyButton("Copy server seed hash", () => hash.value),
+      ),
+    });
+    const dialog = openDialog({
+      title: "Provably fair settings",
+      content: [
+        h(
+          "p",
+          { class: "muted" },
+          "The bombs are placed by two seeds: one that the server has already sealed, and one of yours.",
+        ),
+        client.element,
+        h("label", { class: "row spread" }, "Random on every game", random),
+        server.element,
+        notice("info", "You can check the fairness of each bet from your bet history."),
+      ],
+    });
+    // Not on each key, or the valid start of an invalid seed would be kept.
+    await dialog.closed;
+    const seed = random.checked ? null : input.value;
+    if (seed === null || VALID_SEED.test(seed)) this.#store.set("mines.seed", seed);
+    else toast(`That seed was not saved. ${SEED_RULE}`, "warn");
+  }
+}

@@ -1,0 +1,127 @@
+// The part of Socket.IO 4 that Mines uses: one namespace, text events and acks, over a WebSocket.
+
+import { parseJson } from "../../shared/json.js";
+import { LiveSocket } from "../../shared/live-socket.js";
+
+const ACK_TIMEOUT_MS = 15_000;
+/** Engine.IO's type, then for a message Socket.IO's type and an ack id, then JSON. */
+const FRAME = /^(4\d|\d)(\d*)(.*)$/s;
+const [OPEN, CLOSE, PING, PONG, CONNECT, DISCONNECT, EVENT, ACK, CONNECT_ERROR] = [
+  "0",
+  "1",
+  "2",
+  "3",
+  "40",
+  "41",
+  "42",
+  "43",
+  "44",
+];
+
+export class ConnectionLost extends Error {
+  constructor() {
+    super("The connection was lost. Your round is safe and will be back in a moment.");
+  }
+}
+
+/**
+ * @typedef {object} Handlers
+ * @property {() => void} onConnect
+ * @property {() => void} onDown
+ * @property {(message: string) => void} onRefused
+ * @property {Record<string, (data: any) => void>} events
+ */
+
+export class SocketIo {
+  #socket;
+  #auth;
+  #handlers;
+  #connected = false;
+  #silenceMs = ACK_TIMEOUT_MS;
+  #nextAckId = 0;
+  /** @type {Map<number, {resolve: (reply: any) => void, reject: (error: Error) => void}>} */
+  #waiting = new Map();
+
+  /**
+   * @param {Record<string, string>} query
+   * @param {object} auth
+   * @param {Handlers} handlers
+   */
+  constructor(query, auth, handlers) {
+    this.#auth = auth;
+    this.#handlers = handlers;
+    this.#socket = new LiveSocket(
+      `/socket.io/?${new URLSearchParams({ EIO: "4", transport: "websocket", ...query })}`,
+      {
+        onText: (text) => this.#receive(text),
+        onDown: () => this.#down(),
+      },
+    );
+  }
+
+  /**
+   * @param {string} event
+   * @param {unknown} data
+   * @returns {Promise<any>} the ack
+   */
+  emitWithAck(event, data) {
+    return new Promise((resolve, reject) => {
+      const id = this.#nextAckId++;
+      if (!this.#connected || !this.#socket.send(EVENT + id + JSON.stringify([event, data])))
+        return reject(new ConnectionLost());
+      this.#waiting.set(id, { resolve, reject });
+      setTimeout(() => this.#waiting.has(id) && this.reconnect(), ACK_TIMEOUT_MS);
+    });
+  }
+
+  /**
+   * @param {string} event
+   * @param {unknown} data
+   */
+  emit(event, data) {
+    if (this.#connected) this.#socket.send(EVENT + JSON.stringify([event, data]));
+  }
+
+  reconnect() {
+    this.#socket.reconnect();
+  }
+
+  close() {
+    this.#socket.close();
+  }
+
+  /** @param {string} text */
+  #receive(text) {
+    const [, type, id, json] = FRAME.exec(text) ?? [];
+    const data = json ? parseJson(json) : undefined;
+    if (type === OPEN) this.#silenceMs = data.pingInterval + data.pingTimeout;
+    this.#socket.expectWithin(this.#silenceMs);
+    switch (type) {
+      case OPEN:
+        return this.#socket.send(CONNECT + JSON.stringify(this.#auth));
+      case PING:
+        return this.#socket.send(PONG);
+      case CONNECT:
+        this.#connected = true;
+        return this.#handlers.onConnect();
+      case CONNECT_ERROR:
+        this.reconnect();
+        return this.#handlers.onRefused(data.message);
+      case EVENT:
+        return this.#handlers.events[data[0]]?.(data[1]);
+      case ACK:
+        this.#waiting.get(Number(id))?.resolve(data[0]);
+        return this.#waiting.delete(Number(id));
+      case CLOSE:
+      case DISCONNECT:
+        return this.reconnect();
+    }
+  }
+
+  #down() {
+    this.#connected = false;
+    for (const { reject } of this.#waiting.values()) reject(new ConnectionLost());
+    this.#waiting.clear();
+    this.#handlers.onDown();
+  }
+}

@@ -1,0 +1,50 @@
+// The shapes that the server sends.
+
+import { toDecimal, toMinor } from "../../shared/money.js";
+
+/** @import { Decimal } from "../../shared/money.js" */
+
+/**
+ * @typedef {object} Round
+ * @property {"in-game" | "win" | "lose"} status
+ * @property {{amount: Decimal, bonusId?: string}} bet
+ * @property {Decimal} coeff
+ * @property {Decimal} winAmount
+ * @property {number} minesCount
+ * @property {number[]} openedCells
+ * @property {number[]} [minesCells]
+ * @property {number} [gameId] once it has ended
+ *
+ * @typedef {object} Config
+ * @property {Decimal} minBetAmount
+ * @property {Decimal} maxBetAmount
+ * @property {Decimal} maxWinAmount
+ * @property {Decimal} defaultBetAmount
+ * @property {Decimal[]} betPresets
+ * @property {Record<string, Decimal[]>} multipliers
+ *
+ * @typedef {object} Bonus
+ * @property {string} bonusId
+ * @property {number} bonusAvailable
+ * @property {"CREATED" | "ACTIVE" | "COMPLETED" | "EXPIRED" | "CANCELLED"} status
+ * @property {Decimal} betAmount
+ * @property {Decimal} winSum
+ * @property {string} expiresAt
+ *
+ * @typedef {object} HistoryRow
+ * @property {number} gameId
+ * @property {string} createdAt
+ * @property {"win" | "lose" | "refunded"} status
+ * @property {Decimal} betAmount
+ * @property {Decimal} win
+ * @property {string} [bonusId]
+ * @property {Decimal} coeff
+ * @property {number} minesCount
+ * @property {number[]} minesCells
+ * @property {{serverSeed: string, hashedServerSeed: string, userSeed: string, nonce: number}} fairness
+ */
+
+export const CELLS = 25;
+
+/** @param {Decimal} coeff */
+export const formatMultiplier = (coeff) => `x${toDecimal(toMinor(coeff, 2), 2)}`;

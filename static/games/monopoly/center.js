@@ -1,0 +1,133 @@
+// The middle of the board: whose turn it is, the die, the timer, and what this player can do.
+
+import { animationPause, byId, fill, h, setAttributes } from "../../shared/dom.js";
+import { icon } from "../../shared/icons.js";
+import { randomHex } from "../../shared/random.js";
+import { formatCountdown } from "../../shared/time.js";
+import { button } from "../../shared/widgets.js";
+import { die } from "./die.js";
+import { describePlace, EXITS } from "./exits.js";
+import { cents, formatCash, withFee } from "./table.js";
+
+/** @import { Currency } from "../../shared/money.js" */
+/** @import { Table } from "./table.js" */
+/** @typedef {{send: (type: string, fields?: object) => void, showDebt: () => void, showStandings: () => void}} Actions */
+/** @typedef {{label: string, class?: string, unavailable?: boolean, act: () => void}} Offer */
+
+const TUMBLE_MS = 450;
+const HURRY_MS = 10_000;
+
+const dieHolder = h("div", { class: "die-holder" });
+const headline = h("h2", { "aria-live": "polite" });
+const detail = h("p", { class: "muted small" });
+const offers = h("div", { class: "offers" });
+const countdown = h("span", { role: "timer" });
+const timer = h("p", { class: "badge", title: "Time left in this turn" }, icon("clock"), countdown);
+fill(byId("center"), dieHolder, timer, h("div", { class: "center-text" }, headline, detail), offers);
+
+/** Whether the player was using the offers when they last went away. */
+let hadFocus = false;
+
+/**
+ * @param {Table} table
+ * @param {Currency | null} currency
+ * @param {Actions} actions
+ * @returns {[headline: string, detail: string, offers: Offer[]]}
+ */
+function situation(table, currency, { send, showDebt, showStandings }) {
+  const { players, pending, me } = table;
+  if (table.ended) return ["Game over", "", [{ label: "See standings", class: "primary", act: showStandings }]];
+  if (!table.started) {
+    const ready = players.length >= 2 && players.every((player) => player.connected);
+    const count = `${players.length} of 4 seats taken`;
+    if (table.creatorId !== table.myId) return [`Waiting for ${table.nameOf(table.creatorId)} to start`, count, []];
+    const start = {
+      label: "Start game",
+      class: "go",
+      unavailable: !ready,
+      act: () => send("START_GAME", { clientSeed: randomHex(8) }),
+    };
+    return [ready ? "Ready when you are" : "Waiting for players", count, [start]];
+  }
+  if (table.currentId !== table.myId) {
+    const current = table.player(table.currentId);
+    const note = table.myExit
+      ? `${EXITS[table.myExit.reason].own} You have ${describePlace(table, currency)}.`
+      : current?.connected === false
+        ? "They have lost their connection."
+        : "";
+    return [current ? `${current.name}'s turn` : "Next turn", note, []];
+  }
+  if (pending?.type === "INSUFFICIENT_FUNDS") {
+    return [
+      "Rent is due",
+      `You owe ${formatCash(withFee(pending.rentAmount))}.`,
+      [{ label: "Raise the money", class: "primary", act: showDebt }],
+    ];
+  }
+  if (pending) {
+    const { name, price, rent } = pending.block;
+    const short = withFee(price) - cents(me?.poolAmt);
+    const buy = {
+      label: `Buy for ${formatCash(withFee(price))}`,
+      class: "go",
+      unavailable: short > 0n,
+      act: () => send("BUY_PROPERTY"),
+    };
+    const note =
+      short > 0n
+        ? `You are ${formatCash(short)} short.`
+        : `Earns ${formatCash(rent)} rent. The price includes a 1% fee.`;
+    return [name, note, [buy, { label: "Pass", act: () => send("PASS_PROPERTY") }]];
+  }
+  return [
+    "Your turn",
+    "",
+    table.hasRolled ? [] : [{ label: "Roll the die", class: "primary", act: () => send("ROLL_DICE") }],
+  ];
+}
+
+/**
+ * @param {Table} table
+ * @param {Currency | null} currency
+ * @param {Actions} actions
+ * @param {boolean} ready false while offline or awaiting the server
+ */
+export function renderCenter(table, currency, actions, ready) {
+  const [title, note, available] = situation(table, currency, actions);
+  if (headline.textContent !== title) fill(headline, title);
+  fill(detail, note);
+  fill(dieHolder, table.lastRoll ? die(table.lastRoll) : h("img", { src: "/favicon.svg", alt: "" }));
+
+  // The same buttons stay in place, or a chat line arriving mid-click would swallow the click.
+  if (offers.dataset.meaning !== available.map((offer) => offer.label).join()) {
+    offers.dataset.meaning = available.map((offer) => offer.label).join();
+    if (offers.hasChildNodes()) hadFocus = offers.contains(document.activeElement);
+    fill(
+      offers,
+      available.map((offer) => button({ class: offer.class }, offer.label)),
+    );
+    if (hadFocus && document.activeElement === document.body)
+      offers.querySelector("button")?.focus({ preventScroll: true });
+  }
+  offers.querySelectorAll("button").forEach((element, index) => {
+    const usable = (ready || table.ended) && !available[index].unavailable;
+    setAttributes(element, { "aria-disabled": !usable });
+    element.onclick = usable ? available[index].act : null;
+  });
+}
+
+/** @param {number | null} milliseconds */
+export function renderTimer(milliseconds) {
+  timer.hidden = milliseconds === null;
+  timer.classList.toggle("bad", milliseconds !== null && milliseconds < HURRY_MS);
+  fill(countdown, formatCountdown(milliseconds ?? 0));
+}
+
+/** @param {number} face */
+export async function tumble(face) {
+  const rolled = die(face);
+  rolled.classList.add("tumbling");
+  fill(dieHolder, rolled);
+  await animationPause(TUMBLE_MS);
+}

@@ -1,0 +1,271 @@
+// Before a table: choosing a name and colour, then creating one or joining one.
+
+import { AmountField } from "../../shared/amount-field.js";
+import { api, ApiError } from "../../shared/api.js";
+import { byId, fill, h, setAttributes } from "../../shared/dom.js";
+import { formatMoney, toDecimal, toMinor } from "../../shared/money.js";
+import { browserStore } from "../../shared/storage.js";
+import { button, field, notice } from "../../shared/widgets.js";
+import { switchCurrency } from "../../shell/account.js";
+import { inPlayersWords } from "../../shell/refusals.js";
+import { splitTable } from "./split.js";
+import { MAX_SEATS, TOKEN_COLORS } from "./table.js";
+
+/** @import { Shell } from "../../shell/shell.js" */
+/** @typedef {import("./split.js").Split & {gameId: string, started: boolean, stakeAmount: string, currency: string | null, hashedServerSeed: string, players: {name: string}[]}} Room */
+/** @typedef {(request: object) => void} Sit */
+
+const MAX_NAME_LENGTH = 32;
+const TYPING_PAUSE_MS = 250;
+
+/**
+ * @param {Shell} shell
+ * @param {{invitedTo: string | null, onSit: Sit, onResume: (() => void) | null, notes: (Node | false)[]}} options
+ */
+export function showEntrance(shell, { invitedTo, onSit, onResume, notes }) {
+  const identity = identityFields(shell);
+  /** @type {Sit} */
+  const sit = (request) => onSit({ ...request, ...identity.read() });
+  const resume = h(
+    "div",
+    { class: "row spread wrap" },
+    "You have a seat at a table.",
+    onResume && button({ class: "primary compact", onclick: onResume }, "Return to it"),
+  );
+  const panels = [createPanel(shell, sit), joinPanel(shell, sit, invitedTo)];
+  fill(
+    byId("entrance"),
+    notes,
+    onResume && notice("info", resume),
+    h(
+      "section",
+      { class: "panel identity", "aria-label": "Your piece" },
+      h("img", { src: "/games/monopoly/cover.svg", alt: "", width: 360, height: 220 }),
+      identity.element,
+    ),
+    invitedTo ? panels.reverse() : panels,
+  );
+}
+
+/** @param {Shell} shell */
+function identityFields({ session }) {
+  const nickname = [...(session?.user.nickname ?? "")].slice(0, MAX_NAME_LENGTH).join("");
+  const saved = browserStore.get("monopoly.identity");
+  const own = saved?.userId === session?.user.userId ? saved : null;
+  const colors = Object.entries(TOKEN_COLORS);
+  const initialColor = own?.colorCode ?? colors[Math.floor(Math.random() * colors.length)][1];
+  const name = h("input", {
+    class: "input",
+    maxlength: MAX_NAME_LENGTH,
+    autocomplete: "nickname",
+    value: own?.playerName ?? nickname,
+  });
+  const swatches = colors.map(([label, value]) =>
+    h("input", {
+      type: "radio",
+      name: "color",
+      class: "swatch",
+      value,
+      "aria-label": label,
+      "--player": value,
+      checked: value === initialColor,
+    }),
+  );
+  const element = h(
+    "div",
+    { class: "stack" },
+    field("Your name", name).element,
+    h("fieldset", {}, h("legend", { class: "label" }, "Your color"), h("div", { class: "row swatches" }, swatches)),
+  );
+  const read = () => {
+    const identity = {
+      playerName: name.value.trim() || nickname,
+      colorCode: swatches.find((swatch) => swatch.checked)?.value,
+    };
+    browserStore.set("monopoly.identity", { ...identity, userId: session?.user.userId });
+    return identity;
+  };
+  return { element, read };
+}
+
+/**
+ * @param {Shell} shell
+ * @param {Sit} sit
+ */
+function createPanel(shell, sit) {
+  const { currency } = shell;
+  const limits = shell.site.currencies.find(({ code }) => code === currency.code);
+  const minor = (/** @type {string} */ text) => toMinor(text, currency.decimals);
+  const amount = new AmountField("Stake for each player", { onChange: stakeChanged });
+  const split = h("div");
+  const terms = h("div", { class: "stack" }, amount.element, split);
+  const freeNote = h("p", { class: "muted" }, "Play for the glory. Nothing leaves your balance.");
+  const submit = button({ type: "submit", class: "primary large" });
+  const modes = [false, true].map((mode) =>
+    button({ disabled: mode && !limits, onclick: () => choose(mode) }, mode ? "Staked" : "Free"),
+  );
+  let staked = false;
+  /** @type {bigint | null} the stake whose split is on screen */
+  let explained = null;
+  let timer = 0;
+
+  /** @param {boolean} mode */
+  function choose(mode) {
+    staked = mode;
+    modes.forEach((element, index) => setAttributes(element, { "aria-pressed": Boolean(index) === staked }));
+    setAttributes(submit, { "data-meaning": staked ? "pay" : "free" });
+    terms.hidden = !staked;
+    freeNote.hidden = staked;
+    stakeChanged();
+  }
+
+  function stakeChanged() {
+    const stake = staked ? amount.peek() : null;
+    fill(
+      submit,
+      stake === null ? `Create ${staked ? "staked" : "free"} table` : `Create and pay ${formatMoney(stake, currency)}`,
+    );
+    if (stake === explained) return;
+    explained = null;
+    split.classList.add("stale");
+    clearTimeout(timer);
+    if (stake !== null) timer = setTimeout(() => explain(stake), TYPING_PAUSE_MS);
+  }
+
+  /** @param {bigint} stake */
+  async function explain(stake) {
+    try {
+      const reply = await api(
+        `/api/monopoly/split?currency=${currency.code}&stakeAmount=${toDecimal(stake, currency.decimals)}`,
+      );
+      if (amount.peek() !== stake) return;
+      explained = stake;
+      fill(split, splitTable(reply, currency));
+    } catch (error) {
+      fill(split, notice("bad", inPlayersWords(error)));
+    }
+    split.classList.remove("stale");
+  }
+
+  /** @param {SubmitEvent} event */
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (!staked) return sit({ type: "CREATE_GAME" });
+    const stake = await amount.read();
+    if (stake === null) return;
+    // Nobody pays for a split that they have not been shown.
+    if (stake !== explained) return explain(stake);
+    sit({ type: "CREATE_GAME", token: shell.session?.token, stakeAmount: toDecimal(stake, currency.decimals) });
+  }
+
+  if (limits) {
+    amount.configure({
+      currency,
+      min: minor(limits.minBetAmount),
+      max: minor(limits.maxBetAmount),
+      presets: limits.betPresets.map(minor),
+    });
+    amount.show(minor(limits.betPresets[1] ?? limits.defaultBetAmount));
+  }
+  choose(false);
+  const kind = h("div", { class: "choices even", role: "group", "aria-label": "Kind of table" }, modes);
+  return h(
+    "form",
+    { class: "panel stack", "aria-label": "Start a table", novalidate: true, onsubmit },
+    h("h2", {}, "Start a table"),
+    kind,
+    freeNote,
+    terms,
+    submit,
+  );
+}
+
+/**
+ * @param {Shell} shell
+ * @param {Sit} sit
+ * @param {string | null} invitedTo
+ */
+function joinPanel(shell, sit, invitedTo) {
+  const input = h("input", {
+    class: "input code",
+    value: invitedTo,
+    autocomplete: "off",
+    autocapitalize: "characters",
+    spellcheck: "false",
+  });
+  const code = field("Table code or invite link", input, {
+    wrapper: h("div", { class: "row" }, input, button({ type: "submit" }, "Find")),
+  });
+  const found = h("div", { class: "stack" });
+  const ask = () =>
+    fill(
+      found,
+      h("p", { class: "muted" }, "Ask a friend for their table's code. You will see its stake before you sit down."),
+    );
+
+  async function find() {
+    ask();
+    const gameId = /(?:^|table=)([0-9a-f]{8})(?:$|&)/i.exec(input.value.trim())?.[1];
+    if (!gameId) return code.setError("A table code is 8 letters and digits, such as 4F09A1C2.");
+    try {
+      fill(found, describeRoom(shell, await api(`/api/monopoly/rooms/${gameId}`), sit));
+    } catch (error) {
+      code.setError(
+        error instanceof ApiError && error.status === 404
+          ? "There is no such table. Its game may have ended."
+          : inPlayersWords(error),
+      );
+    }
+  }
+
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    find();
+  };
+  input.addEventListener("input", ask);
+  if (invitedTo) find();
+  else ask();
+  return h(
+    "form",
+    { class: "panel stack", "aria-label": "Join a table", onsubmit },
+    h("h2", {}, invitedTo ? "You are invited" : "Join a table"),
+    code.element,
+    found,
+  );
+}
+
+/**
+ * @param {Shell} shell
+ * @param {Room} room
+ * @param {Sit} sit
+ */
+function describeRoom(shell, room, sit) {
+  const seated = h(
+    "p",
+    { class: "seated" },
+    h("span", { class: "muted" }, "At the table: "),
+    room.players.map(({ name }) => name).join(", "),
+  );
+  if (room.started) return [seated, notice("warn", "This game has already started.")];
+  if (room.players.length >= MAX_SEATS) return [seated, notice("warn", "This table is full.")];
+  const join = { type: "JOIN_GAME", gameId: room.gameId };
+  const seal = h("p", { class: "muted small" }, "Sealed dice seed (SHA-256): ", h("code", {}, room.hashedServerSeed));
+  if (!room.currency) return [seated, seal, button({ class: "go large", onclick: () => sit(join) }, "Join for free")];
+
+  const { session } = shell;
+  const currency = shell.currencyOf(room.currency);
+  const stake = formatMoney(room.stakeAmount, currency);
+  if (currency.code === shell.currency.code) {
+    const pay = () => sit({ ...join, token: session?.token, stakeAmount: room.stakeAmount });
+    const confirm = button({ class: "go large", "data-meaning": "pay", onclick: pay }, `Join and pay ${stake}`);
+    return [seated, splitTable(room, currency), seal, confirm];
+  }
+  return [
+    seated,
+    notice("warn", `The stake here is ${stake}, and you are playing in ${shell.currency.code}.`),
+    session?.user.kind === "registered" &&
+      button({ onclick: () => switchCurrency(session, currency.code) }, `Switch to ${currency.code}`),
+    session?.user.kind === "guest" && button({ onclick: () => shell.signIn("login") }, "Log in"),
+  ];
+}

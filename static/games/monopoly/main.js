@@ -1,0 +1,333 @@
+// Monopoly: moves between the entrance and a table, and plays the server's messages one after another.
+
+import { confirmAction } from "../../shared/dialog.js";
+import { animationPause, byId, h } from "../../shared/dom.js";
+import { randomHex } from "../../shared/random.js";
+import { ServerClock } from "../../shared/time.js";
+import { toast } from "../../shared/toast.js";
+import { notice } from "../../shared/widgets.js";
+import { followBalance } from "../../shell/balance.js";
+import { showSteps } from "../../shell/help.js";
+import { addRefusalWords, inPlayersWords, RefusalNote } from "../../shell/refusals.js";
+import { Shell } from "../../shell/shell.js";
+import { clearBoard, renderBoard, walk } from "./board.js";
+import { renderCenter, renderTimer, tumble } from "./center.js";
+import { clearChat, recordChat } from "./chat.js";
+import { renderDebt } from "./debt.js";
+import { showEntrance } from "./entrance.js";
+import { openLog, record } from "./event-log.js";
+import { describePlace } from "./exits.js";
+import { Seat, storedTickets } from "./seat.js";
+import { renderDeeds, renderInvitation, renderPlayers } from "./side.js";
+import { showPaymentState, showStandings } from "./standings.js";
+import { formatCash, saleProceeds, Table } from "./table.js";
+
+/** @import { Block, Message } from "./table.js" */
+
+/** With more messages than this waiting, animations are skipped to catch up. */
+const MAX_BACKLOG = 6;
+const LANDING_MS = 350;
+
+addRefusalWords([
+  [/^(Not your turn or|No pending action or|Cannot buy|Property not owned).*/, "That move is no longer open to you."],
+  [/^Player not found$/, "You are no longer in this game."],
+  [/^Game not found$/, "That table has closed."],
+  [/^Game is full$/, "That table is full."],
+  [/^Game already started$/, "That game has already started."],
+]);
+
+const shell = new Shell(showHowToPlay);
+const session = await shell.enter("monopoly");
+const { userId } = session.user;
+const clock = new ServerClock();
+const refusal = new RefusalNote(shell);
+shell.onChange(() => showPaymentState(shell.payments.isPending("monopoly")));
+followBalance(shell);
+
+/**
+ * @typedef {object} Visit one stay at one table
+ * @property {Seat} seat
+ * @property {Table} table
+ * @property {Message[]} queue
+ * @property {Message | null} ending
+ * @property {Message | null} passedGo held back, since it arrives before the roll that earned it
+ * @property {string | null} deadline of the turn that the server is in, which the screen may not have reached
+ * @property {boolean} online
+ * @property {boolean} waiting for the answer to this player's move
+ * @property {boolean} leaving
+ */
+
+/** @type {Visit | null} */
+let visit = null;
+
+const actions = {
+  send,
+  showDebt: () => renderDebt(visit?.table ?? null, sell, true),
+  showStandings: () =>
+    visit?.ending && showStandings(visit.ending, visit.table.myId, tableCurrency(visit.table), leaveTable),
+};
+
+byId("leave").addEventListener("click", askToLeave);
+byId("chat-form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const input = /** @type {HTMLInputElement} */ (byId("chat-text"));
+  const message = input.value.trim();
+  if (message === "") return;
+  if (visit?.seat.send("MESSAGE", { message })) input.value = "";
+  else toast(visit?.table.ended ? "The table has closed." : "Not sent: you are not connected.", "warn");
+});
+setInterval(tick, 250);
+shell.runningTurn = () => {
+  const table = visit?.table;
+  if (!table?.me || table.ended) return null;
+  const millisecondsLeft = table.turnEndsAt ? clock.millisecondsUntil(table.turnEndsAt) : null;
+  const { started, currentId, myId, currency } = table;
+  return { mine: started && currentId === myId, staked: started && currency !== null, millisecondsLeft };
+};
+
+const invitedTo = new URLSearchParams(location.search).get("table");
+const { own } = storedTickets(userId);
+if (own && (!invitedTo || invitedTo.toUpperCase() === own.gameId)) sit(own.playerId, { ticket: own });
+else enter(invitedTo);
+
+/**
+ * @param {string | null} gameId a table to offer
+ * @param {string} [news] of the table before
+ */
+function enter(gameId, news) {
+  const { other } = storedTickets(userId);
+  showEntrance(shell, {
+    invitedTo: gameId,
+    notes: [news !== undefined && notice("info", h("p", { role: "alert" }, news)), refusal.element],
+    onResume: other && (() => sit(other.playerId, { ticket: other })),
+    onSit(request) {
+      const playerId = randomHex(8);
+      sit(playerId, { request: { ...request, playerId, resumable: true, clientSeed: randomHex(8) } });
+    },
+  });
+  showView("entrance", gameId);
+}
+
+/**
+ * @param {"entrance" | "table"} view
+ * @param {string | null} gameId
+ */
+function showView(view, gameId) {
+  for (const id of ["entrance", "table"]) byId(id).hidden = id !== view;
+  const url = new URL(location.href);
+  if (gameId) url.searchParams.set("table", gameId);
+  else url.searchParams.delete("table");
+  history.replaceState(history.state, "", url);
+  shell.reveal();
+  scrollTo(0, 0);
+}
+
+/**
+ * @param {string} playerId
+ * @param {ConstructorParameters<typeof Seat>[1]} how
+ */
+function sit(playerId, how) {
+  if (visit) return;
+  clearBoard();
+  clearChat();
+  refusal.clear();
+  const seat = new Seat(session, how, {
+    onMessage: (message) => receive(current, message),
+    onDown() {
+      current.online = false;
+      shell.setConnected(false);
+      render();
+    },
+    onSignedOut: () => shell.sessionEnded(),
+    onLost(reason) {
+      // A refused request leaves the form as it was filled in.
+      if (byId("entrance").hidden || "ticket" in how) return leaveTable(inPlayersWords(reason));
+      visit = null;
+      refusal.show(reason);
+    },
+  });
+  /** @type {Visit} */
+  const current = {
+    seat,
+    table: new Table(playerId),
+    queue: [],
+    ending: null,
+    passedGo: null,
+    deadline: null,
+    online: false,
+    waiting: false,
+    leaving: false,
+  };
+  visit = current;
+}
+
+/** @param {string} [news] */
+function leaveTable(news) {
+  visit?.seat.abandon();
+  visit = null;
+  renderDebt(null, sell);
+  shell.setConnected(true);
+  shell.payments.refresh();
+  enter(null, news);
+}
+
+async function askToLeave() {
+  const current = visit;
+  if (!current) return;
+  const { table } = current;
+  if (table.ended || !table.me) return leaveTable();
+  const { started } = table;
+  if (started) {
+    const text = `You cannot come back, and will take ${describePlace(table, tableCurrency(table))}.`;
+    if (!(await confirmAction({ title: "Leave the game?", text, action: "Leave" }))) return;
+    if (table.ended || !table.me) return;
+  }
+  // Should the game start while this is on its way, leaving would cost the stake.
+  current.leaving = current.seat.send("LEAVE_GAME", { onlyBeforeStart: !started });
+  if (!current.leaving) toast("You can leave once the connection is back.", "warn");
+}
+
+/**
+ * @param {Visit} current
+ * @param {Message} message
+ */
+async function receive(current, message) {
+  if (message.serverTime) clock.sync(message.serverTime);
+  current.deadline = message.turnEndsAt ?? current.deadline;
+  if (current.deadline) current.seat.expectNews(Math.max(0, clock.millisecondsUntil(current.deadline)));
+  current.online = true;
+  shell.setConnected(true);
+  if (current.queue.push(message) > 1) return;
+  while (current.queue.length > 0 && visit === current) {
+    await animate(current, current.queue[0]);
+    if (visit === current) present(current, /** @type {Message} */ (current.queue.shift()));
+  }
+}
+
+/**
+ * @param {Visit} current
+ * @param {Message} message
+ */
+async function animate({ table, queue }, message) {
+  if (queue.length > MAX_BACKLOG) return;
+  const mover = table.player(message.playerId);
+  if (message.type === "DICE_ROLLED" && mover) {
+    await tumble(message.diceRoll);
+    await walk(mover, message.diceRoll);
+  } else if (message.type === "CORNER_BLOCK_EFFECT" || message.type === "RENT_PAID") {
+    await animationPause(LANDING_MS);
+  }
+}
+
+/**
+ * @param {Visit} current
+ * @param {Message} message
+ */
+function present(current, message) {
+  const { table } = current;
+  const { type } = message;
+  if (type === "PASSED_GO") return (current.passedGo = message);
+  if (type !== "MESSAGE") current.waiting = false;
+  if (type === "ERROR") {
+    current.leaving = false;
+    toast(inPlayersWords(message.message), "bad");
+  }
+  // Whoever leaves a lobby is unknown to the table afterwards, so their name is taken first.
+  const departure =
+    type === "PLAYER_DISCONNECTED" &&
+    !message.players.some((/** @type {Message} */ player) => player.id === message.playerId);
+  const name = table.nameOf(message.playerId);
+  table.apply(message);
+  const isMine = message.playerId === table.myId;
+  if (departure && isMine && current.leaving) {
+    if (!table.started) return leaveTable();
+    // A leaver who has ended the game stays for its result.
+    if (table.players.length > 1) return leaveTable(`You left the game, in ${describePlace(table, tableCurrency(table))}.`);
+  }
+  if (byId("table").hidden && table.board.length > 0) {
+    showView("table", table.gameId);
+    openLog(table.myId);
+  }
+  recordChat(table, message);
+  record(table, departure ? { ...message, playerName: name } : message);
+  if (type === "DICE_ROLLED" && current.passedGo) record(table, current.passedGo);
+  current.passedGo = null;
+  if (type === "TURN_TIMED_OUT" && isMine && !message.outReason)
+    toast("Time ran out, so the move was made for you. Three in a row lose your seat.", "warn");
+  render();
+  if (type !== "GAME_ENDED") return;
+  current.ending = message;
+  shell.payments.expect("monopoly");
+  showPaymentState(shell.payments.isPending("monopoly"));
+  if (table.board.length > 0) return actions.showStandings();
+  // Back after the end: there is no board to draw, only the result.
+  leaveTable();
+  showStandings(message, table.myId, tableCurrency(table), () => {});
+}
+
+/** @param {Table} table */
+function tableCurrency(table) {
+  return table.currency ? shell.currencyOf(table.currency) : null;
+}
+
+/**
+ * @param {string} type
+ * @param {object} [fields]
+ */
+function send(type, fields) {
+  if (!visit || visit.waiting) return;
+  visit.waiting = visit.seat.send(type, fields);
+  if (!visit.waiting) toast("You are not connected. Try again in a moment.", "warn");
+  render();
+}
+
+/** @param {Block} block */
+function sell(block) {
+  send("SELL_PROPERTY", { blockName: block.name });
+}
+
+/** @param {Block} block */
+async function askToSell(block) {
+  const text = `The bank pays ${formatCash(saleProceeds(block))}: half of its ${formatCash(block.price)} price, less a 1% fee.`;
+  if (await confirmAction({ title: `Sell ${block.name}?`, text, action: "Sell" })) sell(block);
+}
+
+function render() {
+  if (!visit || visit.table.board.length === 0) return;
+  const { table, online, waiting } = visit;
+  renderBoard(table);
+  renderCenter(table, tableCurrency(table), actions, online && !waiting);
+  renderInvitation(table);
+  renderPlayers(table, tableCurrency(table));
+  renderDeeds(table, askToSell);
+  renderDebt(table, sell);
+  tick();
+}
+
+function tick() {
+  const endsAt = visit?.table.turnEndsAt;
+  renderTimer(endsAt ? clock.millisecondsUntil(endsAt) : null);
+}
+
+function showHowToPlay() {
+  const { turnSeconds, graceSeconds, maxTurns } = /** @type {any} */ (shell.site).monopoly;
+  showSteps("How to play", [
+    [
+      "Roll and move",
+      "Everyone starts with $500 of table cash, which is a score and not your balance. Passing GO pays $70, and landing on it $100 more. The other corners cost $100.",
+    ],
+    [
+      "Buy or pass",
+      "Others pay you rent when they land on your property. The bank takes 1% on every purchase, sale and rent.",
+    ],
+    [
+      "Stay solvent",
+      "You can sell a property for half its price at any time. If you cannot pay a rent and have nothing to sell, you are out.",
+    ],
+    [
+      "Keep up",
+      `After ${turnSeconds} seconds your move is made for you; three in a row lose your seat. If your connection drops, the seat is held for ${graceSeconds} seconds, and longer while the table waits to start.`,
+    ],
+    ["Be the last one standing", `If the game lasts ${maxTurns} turns, the richest player wins.`],
+  ]);
+}

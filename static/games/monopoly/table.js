@@ -1,0 +1,179 @@
+// A table as this player knows it, kept up to date from the server's messages.
+
+import { formatAmount, toMinor } from "../../shared/money.js";
+
+/** @import { Decimal } from "../../shared/money.js" */
+
+/**
+ * @typedef {object} Player
+ * @property {string} id
+ * @property {string} name
+ * @property {string} colorCode
+ * @property {Decimal} poolAmt
+ * @property {string[]} ownedBlocks
+ * @property {number} position
+ * @property {boolean} connected
+ *
+ * @typedef {{name: string, price?: Decimal, rent?: Decimal, imageURL: string, cornerBlock: boolean}} Block
+ * @typedef {{type: "BUY_OR_PASS", playerId: string, block: Block} | {type: "INSUFFICIENT_FUNDS", playerId: string, rentAmount: Decimal}} Pending
+ * @typedef {{id: string, name: string, reason: import("./exits.js").OutReason}} Exit
+ * @typedef {{type: string} & Record<string, any>} Message
+ */
+
+export const MAX_SEATS = 4;
+export const TOKEN_COLORS = {
+  Coral: "#ff7d8a",
+  Sky: "#8fb0ff",
+  Mint: "#3fdc94",
+  Gold: "#ffcb5c",
+  Lilac: "#c09bff",
+  Ice: "#6fe3f0",
+};
+
+/** @param {Decimal | undefined} amount table cash, which is a score and not wallet money */
+export const cents = (amount) => toMinor(amount ?? 0, 2);
+
+/** @param {bigint | Decimal | undefined} amount */
+export function formatCash(amount) {
+  const minor = typeof amount === "bigint" ? amount : cents(amount);
+  return formatAmount(minor, 2)
+    .replace(/\.00$/, "")
+    .replace(/\d/, (digit) => `$${digit}`);
+}
+
+/** @param {Decimal | undefined} amount a price or a rent, to which the bank adds 1% */
+export const withFee = (amount) => (cents(amount) * 101n) / 100n;
+
+/** @param {Block} block half its price, less the bank's 1% */
+export const saleProceeds = (block) => (cents(block.price) * 99n) / 200n;
+
+export class Table {
+  gameId = "";
+  creatorId = "";
+  started = false;
+  ended = false;
+  /** @type {Block[]} */ board = [];
+  /** @type {Player[]} those still in the game */ players = [];
+  /** @type {Exit[]} first out first */ out = [];
+  /** @type {string | null} */ currentId = null;
+  /** @type {Pending | null} */ pending = null;
+  /** @type {string | null} */ turnEndsAt = null;
+  /** @type {string | null} null at a free table */ currency = null;
+  /** @type {number | null} */ lastRoll = null;
+  hasRolled = false;
+  stake = "0";
+  /** @type {import("./split.js").Split["split"]} */ split = {};
+  hashedServerSeed = "";
+  /** @type {Map<string, string>} */
+  #colors = new Map();
+
+  /** @param {string} myId */
+  constructor(myId) {
+    this.myId = myId;
+  }
+
+  get me() {
+    return this.player(this.myId);
+  }
+
+  get myExit() {
+    return this.out.find(({ id }) => id === this.myId);
+  }
+
+  /** @param {string | null} id */
+  player(id) {
+    return this.players.find((player) => player.id === id);
+  }
+
+  /** @param {string} id */
+  nameOf(id) {
+    return (this.player(id) ?? this.out.find((player) => player.id === id))?.name ?? "A player";
+  }
+
+  /** @param {Block} block */
+  ownerOf(block) {
+    return this.players.find((player) => player.ownedBlocks.includes(block.name));
+  }
+
+  get myBlocks() {
+    return this.board.filter((block) => this.me?.ownedBlocks.includes(block.name));
+  }
+
+  /** @param {string} id */
+  colorOf(id) {
+    return this.#colors.get(id) ?? "#a6b0cf";
+  }
+
+  /** @param {Message} message */
+  apply(message) {
+    const before = this.players;
+    const exit = (/** @type {Player} */ { id, name }) => ({ id, name, reason: message.outReason ?? "bankrupt" });
+    this.gameId = message.gameId ?? this.gameId;
+    this.board = message.board ?? this.board;
+    this.creatorId = message.creatorId ?? this.creatorId;
+    this.currency = message.currency ?? this.currency;
+    this.split = message.split ?? this.split;
+    this.stake = message.playerStake ?? this.stake;
+    this.hashedServerSeed = message.hashedServerSeed ?? this.hashedServerSeed;
+    this.turnEndsAt = message.turnEndsAt ?? this.turnEndsAt;
+    /** @type {(Player | undefined)[]} */
+    const changed = [message.player, message.payer, message.owner];
+    this.players =
+      message.players ?? before.map((player) => changed.find((update) => update?.id === player.id) ?? player);
+    if (this.started) this.out.push(...before.filter(({ id }) => !this.player(id)).map(exit));
+
+    switch (message.type) {
+      case "GAME_CREATED":
+        this.players = [message.player];
+        this.creatorId = message.player.id;
+        break;
+      case "GAME_STATE":
+        this.started = message.started;
+        this.currentId = message.currentPlayer?.id ?? null;
+        this.pending = message.pending;
+        this.hasRolled = message.pending !== null;
+        this.lastRoll = message.lastRoll?.diceRoll ?? null;
+        this.out = message.eliminated.map((/** @type {Message} */ seat) => ({
+          id: seat.playerId,
+          name: seat.playerName,
+          reason: seat.outReason ?? "bankrupt",
+        }));
+        break;
+      case "GAME_STARTED":
+      case "NEXT_TURN":
+        this.started = true;
+        this.currentId = message.currentPlayer.id;
+        this.pending = null;
+        this.hasRolled = false;
+        break;
+      case "DICE_ROLLED":
+        this.lastRoll = message.diceRoll;
+        this.hasRolled = true;
+        break;
+      case "BUY_OR_PASS":
+      case "INSUFFICIENT_FUNDS":
+        this.pending = /** @type {Pending} */ ({ ...message, playerId: this.myId });
+        break;
+      case "PROPERTY_BOUGHT":
+      case "PROPERTY_PASSED":
+      case "RENT_PAID":
+      case "PLAYER_BANKRUPT":
+        this.pending = null;
+        break;
+      case "GAME_ENDED":
+        this.ended = true;
+        this.pending = this.currentId = this.turnEndsAt = null;
+    }
+    this.#assignColors();
+  }
+
+  /** Other clients may ask for any colour. Only ours are sure to be distinct and readable, so the rest get a spare one. */
+  #assignColors() {
+    if (!this.started) this.#colors.clear();
+    for (const { id, colorCode } of this.players) {
+      if (this.#colors.has(id)) continue;
+      const spare = Object.values(TOKEN_COLORS).filter((color) => ![...this.#colors.values()].includes(color));
+      this.#colors.set(id, spare.find((color) => color === colorCode.toLowerCase()) ?? spare[0]);
+    }
+  }
+}

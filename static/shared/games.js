@@ -1,0 +1,38 @@
+// The server's list of games, and the files that each has under /games/<id>/.
+
+import { h } from "./dom.js";
+
+/**
+ * @typedef {object} Game an entry of `games` in /api/site
+ * @property {string} id
+ * @property {string} name
+ * @property {string} blurb
+ * @property {string} gameMode
+ * @property {string | null} currency the only one that it takes
+ * @property {string | null} sharedRound its word for a round that several players bet on
+ * @property {boolean} freeBets
+ */
+
+const LOAD_TIMEOUT_MS = 10_000;
+
+/**
+ * The default export of a game's module, once the `stylesheet` that it names has loaded.
+ * Null if it is missing, broken or stalled, so that one game cannot take a page down.
+ * @param {Game} game
+ * @param {string} file
+ * @returns {Promise<any>}
+ */
+export function loadGameModule({ id }, file) {
+  const load = async () => {
+    const module = (await import(`/games/${id}/${file}`)).default;
+    if (!module.stylesheet) return module;
+    const href = `/games/${id}/${module.stylesheet}`;
+    await new Promise((done) => document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done })));
+    return module;
+  };
+  const timeout = new Promise((resolve) => setTimeout(resolve, LOAD_TIMEOUT_MS, null));
+  return Promise.race([load(), timeout]).catch((error) => {
+    console.error(`/games/${id}/${file}:`, error);
+    return null;
+  });
+}

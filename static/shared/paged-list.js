@@ -1,0 +1,39 @@
+import { fill, h } from "./dom.js";
+import { messageOf } from "./toast.js";
+import { button, notice } from "./widgets.js";
+
+const PAGE_SIZE = 50;
+
+/**
+ * Rows from the server, newest first, with a button for older ones.
+ * @template Row
+ * @param {(limit: number, last: Row | undefined) => Promise<Row[]>} load
+ * @param {(rows: Row[], hasMore: boolean) => import("./dom.js").Child[]} render
+ */
+export function pagedList(load, render) {
+  /** @type {Row[]} */
+  const rows = [];
+  const list = h("div", { class: "stack" }, h("p", { class: "empty" }, "Loading…"));
+  const problem = h("div", { role: "alert", hidden: true });
+  const more = button({ hidden: true, onclick: loadMore });
+
+  async function loadMore() {
+    more.disabled = problem.hidden = true;
+    try {
+      const page = await load(PAGE_SIZE, rows.at(-1));
+      rows.push(...page);
+      more.hidden = page.length < PAGE_SIZE;
+      fill(list, render(rows, !more.hidden));
+      more.textContent = "Show older";
+    } catch (error) {
+      if (rows.length === 0) fill(list);
+      fill(problem, notice("bad", messageOf(error)));
+      more.hidden = problem.hidden = false;
+      more.textContent = "Try again";
+    }
+    more.disabled = false;
+  }
+
+  loadMore();
+  return h("div", { class: "stack" }, list, problem, more);
+}

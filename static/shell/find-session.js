@@ -1,0 +1,62 @@
+// Who a page lets in, and in which currency.
+
+import { isUnauthorized } from "../shared/api.js";
+import {
+  askedCurrency,
+  DEMO,
+  forgetSession,
+  inCurrency,
+  isLaunchLink,
+  leaveLaunch,
+  redeemLaunchLink,
+  remember,
+  storedSession,
+  withFreshProfile,
+} from "./session.js";
+
+/** @import { Session, Site } from "./session.js" */
+
+/** The address asks for a currency that cannot be had here. */
+export class WrongCurrency extends Error {
+  // Only what looks like a code is repeated, since anybody can write an address.
+  title = `You cannot play in ${/^[A-Z]{3,5}$/.exec(askedCurrency() ?? "")?.[0] ?? "that currency"} here`;
+}
+
+/**
+ * The session from a launch link or from before, in the currency that the address asks for.
+ * @param {Site} site
+ * @param {string} [gameId] none for the lobby
+ * @returns {Promise<Session | null>}
+ */
+export async function findSession(site, gameId) {
+  if (isLaunchLink()) return redeemLaunchLink((site.games.find(({ id }) => id === gameId) ?? site.games[0]).gameMode);
+  const asked = askedCurrency();
+  const launch = storedSession();
+  if (launch?.launched && asked && asked !== launch.user.currency) {
+    if (asked !== DEMO)
+      throw new WrongCurrency(`Your casino signed you in with ${launch.user.currency}. Open the game from there.`);
+    leaveLaunch();
+  }
+  const session = await resume(site);
+  if (!asked || asked === session?.user.currency) return session;
+  if (!site.currencies.some(({ code }) => code === asked)) throw new WrongCurrency("It is not offered here.");
+  if (site.operatorWallet && asked !== DEMO) throw new WrongCurrency("Open the game from your casino.");
+  if (session?.user.kind === "registered") return remember(await inCurrency(session, asked));
+  return gameId ? null : session;
+}
+
+/** @param {Site} site */
+async function resume(site) {
+  const stored = storedSession();
+  if (!stored || (stored.user.kind === "guest" && !site.demoEnabled)) return null;
+  try {
+    const session = await withFreshProfile(stored);
+    // Another tab may have logged in or out meanwhile.
+    return storedSession()?.token === session.token ? remember(session) : session;
+  } catch (error) {
+    // A casino's player must not carry on as a guest without noticing.
+    if (!isUnauthorized(error) || stored.launched) throw error;
+    forgetSession(stored);
+    return null;
+  }
+}
