@@ -35,6 +35,12 @@ groups:
         annotations:
           summary: The operator's wallet has not accepted a payment for five minutes. The console lists them under Payments.
 
+      - alert: CroupierStakesSetAside
+        expr: croupier_stakes_set_aside > 0
+        labels: { severity: page }
+        annotations:
+          summary: A stake could not be paid. The console lists it under Payments.
+
       - alert: CroupierPaymentsHeld
         expr: croupier_payments_held > 0
         for: 1h

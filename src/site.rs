@@ -1,27 +1,31 @@
 //! What anybody may know about this server: its health, and what it offers.
 
+use std::collections::BTreeMap;
+
 use actix_web::get;
 use actix_web::http::StatusCode;
 use actix_web::web::Data;
-use croupier_actors::currencies::{Catalog, CurrencyTerms};
+use croupier_actors::Services;
+use croupier_ledger::{Catalog, CurrencyTerms};
 use croupier_rules::money::Currency;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::app::App;
-use crate::openapi::Routes;
-use crate::web::wire::AsText;
-use crate::web::{ApiError, ApiResult, ok};
+use crate::callbacks::Platform;
+use crate::kit::{Card, GameEdge};
+use crate::settings::Settings;
+use crate::transport::{ApiError, ApiResult, Routes, Shared, ok};
+use crate::transport::wire::AsText;
 
 pub fn routes(config: &mut Routes) {
-    config.service(health).service(site).configure(crate::wallet::routes);
+    config.service(health).service(site);
 }
 
 /// 200 once the server is up and recovered, and 503 while the wallet cannot commit.
 #[utoipa::path]
 #[get("/healthz")]
-async fn health(app: Data<App>) -> ApiResult<String> {
-    if app.services.wallet.is_healthy().await {
+async fn health(services: Shared<Services>) -> ApiResult<String> {
+    if services.wallet.is_healthy().await {
         ok("ok".to_owned())
     } else {
         Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "The wallet cannot commit"))
@@ -35,18 +39,34 @@ struct Site {
     registration: bool,
     /// Real money comes only by a launch, and accounts made here play in DEMO.
     operator_wallet: bool,
-    color_currency: Currency,
+    
     currencies: Vec<CurrencyView>,
-    monopoly: MonopolyTerms,
+    games: Vec<GameView>,
+    /// What each game adds.
+    #[serde(flatten)]
+    of_games: BTreeMap<String, serde_json::Value>,
 }
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-struct MonopolyTerms {
-    rake_percent: AsText,
-    turn_seconds: u32,
-    grace_seconds: u32,
-    max_turns: u32,
+struct GameView {
+    id: &'static str,
+    name: &'static str,
+    blurb: &'static str,
+    /// What the operator's wallet calls it.
+    game_mode: &'static str,
+    /// Set if it takes no other.
+    currency: Option<Currency>,
+    /// What it calls a round that several players share.
+    shared_round: Option<&'static str>,
+    free_bets: bool,
+}
+
+impl GameView {
+    fn new((id, edge): (&'static str, &dyn GameEdge)) -> Self {
+        let Card { name, blurb, game_mode, currency, takes_free_bets: free_bets, .. } = edge.card();
+        GameView { id, name, blurb, game_mode, currency, shared_round: edge.game().about().shared_round, free_bets }
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -83,19 +103,16 @@ impl CurrencyView {
 /// What this server offers.
 #[utoipa::path]
 #[get("/api/site")]
-async fn site(app: Data<App>) -> ApiResult<Site> {
-    let (settings, catalog) = (&app.settings, app.services.currencies.current());
+async fn site(services: Shared<Services>, settings: Shared<Settings>, platform: Shared<Platform>) -> ApiResult<Site> {
+    let catalog = services.currencies.current();
+    let of_games = platform.games.iter().flat_map(|(_, game)| game.site_fields());
     ok(Site {
         demo_enabled: settings.demo.enabled,
         registration: settings.accounts.registration,
-        operator_wallet: app.callbacks.is_some(),
-        color_currency: settings.color.currency,
+        operator_wallet: platform.wallet.is_some(),
+        
         currencies: catalog.all_enabled().map(|terms| CurrencyView::new(terms, &catalog)).collect(),
-        monopoly: MonopolyTerms {
-            rake_percent: AsText(settings.monopoly.rake_percent.decimal()),
-            turn_seconds: settings.monopoly.turn_seconds.get(),
-            grace_seconds: settings.monopoly.grace_seconds.get(),
-            max_turns: settings.monopoly.max_turns.get(),
-        },
+        games: platform.games.iter().map(GameView::new).collect(),
+        of_games: of_games.map(|(name, value)| (name.to_owned(), value)).collect(),
     })
 }

@@ -5,7 +5,7 @@
 use std::time::Instant;
 
 use actix::{Actor, Context, Handler};
-use croupier_actors::runtime::{Behavior, Registry, Sources};
+use croupier_ledger::runtime::{Behavior, Registry, Sources};
 use tokio::sync::oneshot;
 
 use crate::Options;

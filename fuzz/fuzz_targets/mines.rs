@@ -1,8 +1,9 @@
 //! Once mended, no packet makes socketioxide hang up or loses its ack, and a call means what its JSON says.
 #![no_main]
 
-use croupier::parsers::{MinesCommand, mend, read_mines_event};
-use croupier_actors::mines::Request;
+use croupier::games::mines::incoming::{Command as MinesCommand, read as read_mines_event};
+use croupier::transport::socket_io::packets::mend;
+use croupier_actors::games::mines::Request;
 use croupier_rules::money::{Currency, Denomination};
 use engineioxide_core::{Packet, ProtocolVersion};
 use serde_json::Value;

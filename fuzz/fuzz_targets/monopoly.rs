@@ -3,9 +3,10 @@
 
 use std::sync::LazyLock;
 
-use croupier::parsers::{MonopolyRequest, Tokens, read_monopoly_message};
-use croupier_actors::monopoly::{Action, GameCode, Offer, Payer};
-use croupier_actors::runtime::Sources;
+use croupier::access::Tokens;
+use croupier::games::monopoly::incoming::{Request as MonopolyRequest, read as read_monopoly_message};
+use croupier_actors::games::monopoly::{Action, GameCode, Offer, Payer};
+use croupier_ledger::runtime::Sources;
 use croupier_rules::monopoly::Entrant;
 use serde_json::Value;
 

@@ -1,19 +1,17 @@
 //! Changing a player's password: with the old one, or with a link from the staff.
 
-use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, post, put};
-use croupier_actors::players::{self, PlayerError, Profile, SessionKey, Sessions};
-use croupier_actors::staff::Author;
-use croupier_actors::wallet::{AccountKey, Tx, WalletError};
+use actix_web::web::{Data, Path};
+use croupier_actors::Services;
+use croupier_actors::players::{PlayerError, Profile, self};
+use croupier_ledger::{AccountKey, Author, SessionKey, Sessions, Tx, WalletError};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::sign_in::{Session, default_currency, signed_in};
-use crate::app::App;
-use crate::limits::Act;
-use crate::openapi::Routes;
-use crate::tokens::{self, InSession};
-use crate::web::{self, ApiError, ApiResult, Body, Staff, may, ok};
+use crate::access::{InSession, Passwords, Staff, Tokens, may, tokens};
+use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, ok, self};
+use crate::transport::limits::{Act, Allowance};
+use super::sign_in::{Session, SignIn};
 
 pub fn routes(config: &mut Routes) {
     config.service(change_password).service(offer_reset).service(reset_password);
@@ -28,8 +26,8 @@ fn replace_password(
     how: &'static str,
 ) -> Result<(SessionKey, Profile), WalletError> {
     players::set_password(tx, account.player, hash)?;
-    sessions.end_all(tx, account.player)?;
-    let profile = tx.profile(account)?;
+    players::end_sessions(tx, sessions, account.player)?;
+    let profile = players::profile(tx, account)?;
     Author::player().record(
         tx,
         "player.password",
@@ -40,8 +38,8 @@ fn replace_password(
     Ok((sessions.open(tx, account.player)?, profile))
 }
 
-async fn hash_new(app: &App, password: String) -> Result<String, ApiError> {
-    app.passwords.hash(password).await.map_err(|error| error.at("newPassword"))
+async fn hash_new(passwords: &Passwords, password: String) -> Result<String, ApiError> {
+    passwords.hash(password).await.map_err(|error| error.at("newPassword"))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -55,23 +53,22 @@ struct NewPassword {
 #[utoipa::path(request_body = NewPassword)]
 #[put("/api/user/password")]
 async fn change_password(
-    app: Data<App>,
+    services: Shared<Services>, sign_in: Shared<SignIn>, passwords: Shared<Passwords>, allowance: Allowance,
     InSession { account, session }: InSession,
-    request: HttpRequest,
     Body(body): Body<NewPassword>,
 ) -> ApiResult<Session> {
-    app.limits.allowance(&request).spend(Act::Login)?;
-    let stored = app.services.password_hash(account.player).await?;
-    if !app.passwords.matches(body.current_password, Some(stored)).await? {
+    allowance.spend(Act::Login)?;
+    let stored = services.password_hash(account.player).await?;
+    if !passwords.matches(body.current_password, Some(stored)).await? {
         return Err(ApiError::bad_request("Wrong password").at("currentPassword"));
     }
-    let (hash, sessions) = (hash_new(&app, body.new_password).await?, app.sessions.clone());
-    let changed = app.services.wallet.request(move |tx| {
+    let (hash, sessions) = (hash_new(&passwords, body.new_password).await?, sign_in.tokens.sessions.clone());
+    let changed = services.wallet.request(move |tx| {
         // Another change of password meanwhile would have ended this session.
         sessions.check_stored(tx, session.key())?;
         replace_password(tx, &sessions, account, &hash, "changed")
     });
-    signed_in(&app, changed.await?)
+    sign_in.reply( changed.await?)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -89,7 +86,7 @@ struct ResetLink {
 #[utoipa::path(request_body = ResetRequest)]
 #[post("/api/admin/players/{playerId}/password-reset")]
 async fn offer_reset(
-    app: Data<App>,
+    services: Shared<Services>,
     staff: Staff<may::Assist>,
     request: HttpRequest,
     player_id: Path<String>,
@@ -97,15 +94,15 @@ async fn offer_reset(
 ) -> ApiResult<ResetLink> {
     let (author, token) = (staff.because(body.reason)?, tokens::random_secret());
     let token_hash = tokens::fingerprint(&token);
-    let offered = app.services.wallet.request(move |tx| {
-        let player = tx.known_player(&player_id)?;
+    let offered = services.wallet.request(move |tx| {
+        let player = players::known(tx, &player_id)?;
         players::offer_reset(tx, &player, &token_hash)?;
         let subject = players::subject(&player.external_id);
         Ok::<_, PlayerError>(author.record(tx, "player.password-reset", &subject, (), "link made")?)
     });
     offered.await?;
     // The fragment reaches no server's log.
-    ok(ResetLink { url: format!("{}/#reset={token}", web::origin(&request)) })
+    ok(ResetLink { url: format!("{}/#reset={token}", transport::origin(&request)) })
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -120,17 +117,17 @@ struct PasswordReset {
 #[utoipa::path(request_body = PasswordReset)]
 #[post("/api/auth/password-reset")]
 async fn reset_password(
-    app: Data<App>,
-    request: HttpRequest,
+    services: Shared<Services>,
+    passwords: Shared<Passwords>, sign_in: Shared<SignIn>, allowance: Allowance,
     Body(body): Body<PasswordReset>,
 ) -> ApiResult<Session> {
-    app.limits.allowance(&request).spend(Act::Login)?;
-    let (hash, sessions) = (hash_new(&app, body.new_password).await?, app.sessions.clone());
-    let (token_hash, currency) = (tokens::fingerprint(body.token.trim()), default_currency(&app));
-    let reset = app.services.wallet.request(move |tx| {
+    allowance.spend(Act::Login)?;
+    let (hash, sessions) = (hash_new(&passwords, body.new_password).await?, sign_in.tokens.sessions.clone());
+    let (token_hash, currency) = (tokens::fingerprint(body.token.trim()), sign_in.default_currency);
+    let reset = services.wallet.request(move |tx| {
         let player = players::owner_of_reset(tx, &token_hash)?;
         let account = AccountKey { player, currency };
         Ok::<_, PlayerError>(replace_password(tx, &sessions, account, &hash, "set with a reset link")?)
     });
-    signed_in(&app, reset.await?)
+    sign_in.reply( reset.await?)
 }

@@ -1,22 +1,23 @@
 //! Players' accounts: getting a token, what a token shows, and ending it.
 
 mod credentials;
-mod passwords;
+mod payments;
 mod profile;
 mod sessions;
 mod sign_in;
 
 use croupier_actors::players::PlayerError;
-use croupier_actors::wallet::CashierError;
+use croupier_ledger::CashierError;
 
-pub use passwords::Passwords;
+use crate::kit::balance;
+use crate::transport::{ApiError, Routes};
 
-use crate::openapi::Routes;
-use crate::web::ApiError;
+pub use sign_in::SignIn;
 
 pub fn routes(config: &mut Routes) {
     config.configure(sign_in::routes).configure(profile::routes);
     config.configure(sessions::routes).configure(credentials::routes);
+    config.service(payments::pending_payments).undocumented(|plain| plain.service(balance::connect));
 }
 
 impl From<PlayerError> for ApiError {

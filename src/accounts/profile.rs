@@ -2,16 +2,16 @@
 
 use actix_web::get;
 use actix_web::web::{Data, Query};
-use croupier_actors::players::{Holding, OpenStakes, PlayerId, Profile};
-use croupier_actors::wallet::{Transaction, TransactionKind, WalletError};
+use croupier_actors::Services;
+use croupier_actors::players::{Holding, OpenStakes, Profile};
+use croupier_ledger::{PlayerId, Transaction, TransactionKind, WalletError};
 use croupier_rules::money::{Currency, Denomination};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::app::App;
-use crate::openapi::Routes;
-use crate::web::wire::{AsText, Page, Time};
-use crate::web::{ApiResult, SignedIn, ok};
+use crate::access::SignedIn;
+use crate::transport::{ApiResult, Routes, Shared, ok};
+use crate::transport::wire::{AsText, Page, Time};
 
 pub fn routes(config: &mut Routes) {
     config.service(profile).service(balances).service(transactions);
@@ -49,8 +49,8 @@ impl From<Profile> for User {
 /// The player and balance that the token names.
 #[utoipa::path]
 #[get("/api/user/profile")]
-async fn profile(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<User> {
-    ok(app.services.profile(account).await?.into())
+async fn profile(services: Shared<Services>, SignedIn(account): SignedIn) -> ApiResult<User> {
+    ok(services.profile(account).await?.into())
 }
 
 #[derive(Serialize, ToSchema)]
@@ -73,9 +73,9 @@ struct OpenRounds {
 /// The player's balance and open rounds in each currency, the one last played first.
 #[utoipa::path]
 #[get("/api/user/balances")]
-async fn balances(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<Vec<HoldingView>> {
-    let holdings = app.services.holdings_of(account.player).await?;
-    let catalog = app.services.currencies.current();
+async fn balances(services: Shared<Services>, SignedIn(account): SignedIn) -> ApiResult<Vec<HoldingView>> {
+    let holdings = services.holdings_of(account.player).await?;
+    let catalog = services.currencies.current();
     let view = |Holding { currency, balance, last_played_at, open_stakes }| {
         let denomination = catalog.denomination(currency)?;
         let open = |OpenStakes { game, count, total }| OpenRounds {
@@ -136,11 +136,11 @@ impl TransactionView {
 #[utoipa::path(params(Page))]
 #[get("/api/user/transactions")]
 async fn transactions(
-    app: Data<App>,
+    services: Shared<Services>,
     SignedIn(account): SignedIn,
     page: Query<Page>,
 ) -> ApiResult<Vec<TransactionView>> {
-    let denomination = app.services.currencies.current().denomination(account.currency)?;
-    let rows = app.services.wallet.transactions(account, page.before, page.limit()?).await?;
+    let denomination = services.currencies.current().denomination(account.currency)?;
+    let rows = services.readers.transactions(account, page.before, page.limit()?).await?;
     ok(rows.into_iter().map(|row| TransactionView::new(row, denomination)).collect())
 }

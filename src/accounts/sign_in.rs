@@ -1,22 +1,24 @@
 //! The ways to a token: as a guest, with a password, or from an operator's launch.
 
-use actix_web::web::Data;
+use std::sync::Arc;
+
 use actix_web::{HttpRequest, post};
-use croupier_actors::players::{self, Credentials, Launch, Profile, SessionKey};
-use croupier_actors::wallet::callbacks::SessionToken;
-use croupier_actors::wallet::{AccountKey, Tx};
+use actix_web::web::Data;
+use croupier_actors::Services;
+use croupier_actors::kit::Writing;
+use croupier_actors::players::{Credentials, Launch, Profile, self};
+use croupier_ledger::{AccountKey, SessionKey, SessionToken, Tx};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::access::{InSession, Passwords, Tokens, self, tokens};
+use crate::callbacks::{Arrival, Platform};
+use crate::settings::Settings;
+use crate::transport::{ApiError, ApiResult, Bare, Body, Routes, Shared, ok, self};
+use crate::transport::limits::{Act, Allowance, GUEST_BYTES};
+use crate::transport::wire::ExternalId;
 use super::profile::User;
-use crate::app::App;
-use crate::callbacks::Arrival;
-use crate::limits::{Act, GUEST_BYTES, Writing};
-use crate::openapi::Routes;
-use crate::operator::ExternalId;
-use crate::tokens::{self, InSession};
-use crate::web::{self, ApiError, ApiResult, Bare, Body, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(guest).service(register).service(login).service(switch_currency).service(trade_launch);
@@ -28,39 +30,51 @@ pub struct Session {
     user: User,
 }
 
-pub fn signed_in(app: &App, (session, profile): (SessionKey, Profile)) -> ApiResult<Session> {
-    let account = AccountKey { player: profile.player.id, currency: profile.denomination.currency };
-    ok(Session { token: app.tokens.issue(session, account), user: profile.into() })
+/// Opens players' sessions, and hands out their tokens.
+pub struct SignIn {
+    pub(super) services: Services,
+    pub(super) tokens: Arc<Tokens>,
+    /// For a request that names none.
+    pub(super) default_currency: Currency,
 }
 
-pub fn default_currency(app: &App) -> Currency {
-    if app.callbacks.is_some() { Currency::DEMO } else { app.settings.color.currency }
-}
+impl SignIn {
+    pub fn new(services: Services, tokens: Arc<Tokens>, platform: &Platform) -> Self {
+        // A token in this one opens every game. With the operator's wallet, our own accounts hold no other than DEMO.
+        let only = platform.games.iter().find_map(|(_, game)| game.card().currency);
+        SignIn { services, tokens, default_currency: only.filter(|_| platform.wallet.is_none()).unwrap_or(Currency::DEMO) }
+    }
 
-/// Opens a session for the account that `admit` names, in the same job.
-async fn open_session(
-    app: &App,
-    admit: impl FnOnce(&mut Tx) -> Result<AccountKey, ApiError> + Send + 'static,
-) -> ApiResult<Session> {
-    let sessions = app.sessions.clone();
-    let opened = app.services.wallet.request(move |tx| {
-        let account = admit(tx)?;
-        Ok::<_, ApiError>((sessions.open(tx, account.player)?, players::enter(tx, account)?))
-    });
-    signed_in(app, opened.await?)
+    pub(super) fn reply(&self, (session, profile): (SessionKey, Profile)) -> ApiResult<Session> {
+        let account = AccountKey { player: profile.player.id, currency: profile.denomination.currency };
+        ok(Session { token: self.tokens.issue(session, account), user: profile.into() })
+    }
+
+    /// Opens a session for the account that `admit` names, in the same job.
+    async fn open(
+        &self,
+        admit: impl FnOnce(&mut Tx) -> Result<AccountKey, ApiError> + Send + 'static,
+    ) -> ApiResult<Session> {
+        let sessions = self.tokens.sessions.clone();
+        let opened = self.services.wallet.request(move |tx| {
+            let account = admit(tx)?;
+            Ok::<_, ApiError>((sessions.open(tx, account.player)?, players::enter(tx, account)?))
+        });
+        self.reply(opened.await?)
+    }
 }
 
 /// Become a guest, with play money.
 #[utoipa::path]
 #[post("/api/auth/guest")]
-async fn guest(app: Data<App>, request: HttpRequest) -> ApiResult<Session> {
-    if !app.settings.demo.enabled {
+async fn guest(sign_in: Shared<SignIn>, settings: Shared<Settings>, allowance: Allowance) -> ApiResult<Session> {
+    if !settings.demo.enabled {
         return Err(ApiError::forbidden("Guest play is switched off; log in instead"));
     }
-    let address = app.limits.allowance(&request);
-    address.spend(Act::Guest)?;
-    address.store(Writing::Beginning, GUEST_BYTES)?;
-    open_session(&app, |tx| {
+    
+    allowance.spend(Act::Guest)?;
+    allowance.store(Writing::Beginning, GUEST_BYTES)?;
+    sign_in.open( |tx| {
         Ok(AccountKey { player: players::sign_up(tx, None, true)?, currency: Currency::DEMO })
     })
     .await
@@ -76,8 +90,8 @@ struct Login {
 /// Create a player account. With a guest's token, the guest becomes that account and keeps everything.
 #[utoipa::path(request_body = Login)]
 #[post("/api/auth/register")]
-async fn register(app: Data<App>, request: HttpRequest, Body(body): Body<Login>) -> ApiResult<Session> {
-    if !app.settings.accounts.registration {
+async fn register(sign_in: Shared<SignIn>, settings: Shared<Settings>, passwords: Shared<Passwords>, allowance: Allowance, request: HttpRequest, Body(body): Body<Login>) -> ApiResult<Session> {
+    if !settings.accounts.registration {
         return Err(ApiError::forbidden("Registration is switched off"));
     }
     let username = body.username.trim().to_owned();
@@ -86,17 +100,17 @@ async fn register(app: Data<App>, request: HttpRequest, Body(body): Body<Login>)
         return Err(ApiError::bad_request("Invalid username: use 3 to 64 letters, digits or . _ - @ +")
             .at("username"));
     }
-    app.limits.allowance(&request).spend(Act::SignUp)?;
-    let credentials = Credentials { username, password_hash: app.passwords.hash(body.password).await? };
-    let caller = web::bearer(&request).and_then(|token| app.tokens.verify(token)).ok();
+    allowance.spend(Act::SignUp)?;
+    let credentials = Credentials { username, password_hash: passwords.hash(body.password).await? };
+    let caller = access::bearer(&request).and_then(|token| sign_in.tokens.verify(token)).ok();
     let (sessions, welcome, default) =
-        (app.sessions.clone(), app.settings.demo.enabled, default_currency(&app));
-    open_session(&app, move |tx| match caller {
+        (sign_in.tokens.sessions.clone(), settings.demo.enabled, sign_in.default_currency);
+    sign_in.open( move |tx| match caller {
         Some(InSession { account, session }) if tx.player(account.player)?.is_guest() => {
             session.check()?;
             players::register_guest(tx, account.player, &credentials)?;
             // A token that was good for play money must not open an account that can hold real money.
-            sessions.end_all(tx, account.player)?;
+            players::end_sessions(tx, &sessions, account.player)?;
             Ok(AccountKey { currency: body.currency.unwrap_or(account.currency), ..account })
         }
         _ => {
@@ -110,14 +124,14 @@ async fn register(app: Data<App>, request: HttpRequest, Body(body): Body<Login>)
 /// Log in as a player.
 #[utoipa::path(request_body = Login)]
 #[post("/api/auth/login")]
-async fn login(app: Data<App>, request: HttpRequest, Body(body): Body<Login>) -> ApiResult<Session> {
-    app.limits.allowance(&request).spend(Act::Login)?;
+async fn login(sign_in: Shared<SignIn>, passwords: Shared<Passwords>, allowance: Allowance, Body(body): Body<Login>) -> ApiResult<Session> {
+    allowance.spend(Act::Login)?;
     let wrong = || ApiError::unauthorized("Wrong username or password");
-    let found = app.services.login(body.username.trim().to_owned()).await?;
-    let matches = app.passwords.matches(body.password, found.as_ref().map(|(_, hash)| hash.clone())).await?;
+    let found = sign_in.services.login(body.username.trim().to_owned()).await?;
+    let matches = passwords.matches(body.password, found.as_ref().map(|(_, hash)| hash.clone())).await?;
     let (player, hash) = found.filter(|_| matches).ok_or_else(wrong)?;
-    let account = AccountKey { player, currency: body.currency.unwrap_or(default_currency(&app)) };
-    open_session(&app, move |tx| {
+    let account = AccountKey { player, currency: body.currency.unwrap_or(sign_in.default_currency) };
+    sign_in.open( move |tx| {
         players::still_has_password(tx, player, &hash)?.then_some(account).ok_or_else(wrong)
     })
     .await
@@ -134,16 +148,17 @@ struct CurrencyChoice {
 #[utoipa::path(request_body = CurrencyChoice, security(("player" = [])))]
 #[post("/api/auth/currency")]
 async fn switch_currency(
-    app: Data<App>,
+    services: Shared<Services>,
+    sign_in: Shared<SignIn>,
     InSession { account, session }: InSession,
     Body(body): Body<CurrencyChoice>,
 ) -> ApiResult<Session> {
-    if app.services.profile(account).await?.player.username.is_none() {
+    if services.profile(account).await?.player.username.is_none() {
         return Err(ApiError::forbidden("Only a registered player can switch currency"));
     }
     let account = AccountKey { currency: body.currency, ..account };
-    let profile = app.services.wallet.request(move |tx| players::enter(tx, account)).await?;
-    signed_in(&app, (session.key(), profile))
+    let profile = services.wallet.request(move |tx| players::enter(tx, account)).await?;
+    sign_in.reply( (session.key(), profile))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -166,20 +181,15 @@ struct LaunchToken {
 #[utoipa::path(request_body = LaunchTrade)]
 #[post("/api/auth")]
 async fn trade_launch(
-    app: Data<App>,
+    services: Shared<Services>, tokens: Shared<Tokens>, platform: Shared<Platform>, allowance: Allowance,
     request: HttpRequest,
     Body(body): Body<LaunchTrade>,
 ) -> Result<Bare<LaunchToken>, ApiError> {
-    let game = match body.game_mode.as_deref() {
-        None | Some("platform-mines" | "mines") => "mines",
-        Some("color") => "color",
-        Some("monopoly") => "monopoly",
-        Some(_) => {
-            let message = "Invalid game_mode: use platform-mines, color or monopoly";
-            return Err(ApiError::bad_request(message).at("game_mode"));
-        }
-    };
-    if !body.operator.trim().eq_ignore_ascii_case(&app.operator_id) {
+    let modes = || platform.games.iter().map(|(id, game)| (id, game.card().game_mode));
+    let named = modes().find(|&(id, mode)| body.game_mode.as_deref().is_none_or(|name| name == id || name == mode));
+    let (_, game_mode) =
+        named.ok_or_else(|| ApiError::not_one_of("game_mode", &modes().map(|(_, mode)| mode).collect::<Vec<_>>()))?;
+    if !body.operator.trim().eq_ignore_ascii_case(&platform.id) {
         return Err(ApiError::unauthorized("Unauthorized: unknown operator"));
     }
     let (currency, token_hash) =
@@ -190,18 +200,18 @@ async fn trade_launch(
         }
         launch => Ok(launch),
     };
-    let identity = match app.callbacks.as_ref().filter(|_| currency != Currency::DEMO) {
+    let identity = match platform.wallet.as_ref().filter(|_| currency != Currency::DEMO) {
         Some(callbacks) => {
-            app.limits.allowance(&request).spend(Act::Login)?;
+            allowance.spend(Act::Login)?;
             // The wallet is not asked about a launch that would be refused anyway.
-            app.services.wallet.request(find_launch.clone()).await?;
-            let arrival = Arrival { token: SessionToken(body.auth_token.0), currency, game };
-            Some(callbacks.identify(&app.services, &arrival).await?)
+            services.wallet.request(find_launch.clone()).await?;
+            let arrival = Arrival { token: SessionToken(body.auth_token.0), currency, game_mode };
+            Some(callbacks.identify(&services, &arrival).await?)
         }
         None => None,
     };
-    let sessions = app.sessions.clone();
-    let opened = app.services.wallet.request(move |tx| {
+    let sessions = tokens.sessions.clone();
+    let opened = services.wallet.request(move |tx| {
         let (launched, return_url) =
             find_launch(tx)?.map(|launch| (launch.account, launch.return_url)).unzip();
         let (session, account) = match (identity, launched) {
@@ -214,6 +224,6 @@ async fn trade_launch(
         Ok((session, account, return_url.flatten()))
     });
     let (session, account, return_url) = opened.await?;
-    let reply = LaunchToken { data: app.tokens.issue(session, account), return_url };
-    Ok(Bare::new(reply).with_header("country-code", web::country(&request)))
+    let reply = LaunchToken { data: tokens.issue(session, account), return_url };
+    Ok(Bare::new(reply).with_header("country-code", transport::country(&request)))
 }

@@ -2,17 +2,17 @@
 
 use actix_web::get;
 use actix_web::web::{Data, Query};
-use croupier_actors::staff::{Change, ChangeFilter};
+use croupier_actors::Services;
+use croupier_ledger::{Change, ChangeFilter};
 use croupier_rules::time::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
+use crate::access::{Staff, may};
+use crate::transport::{ApiError, Routes, Shared};
+use crate::transport::wire::{Page, Time};
 use super::spreadsheet::{Cell, Format, Report, Row};
-use crate::app::App;
-use crate::openapi::Routes;
-use crate::web::wire::{Page, Time};
-use crate::web::{ApiError, Staff, may};
 
 pub fn routes(config: &mut Routes) {
     config.service(list);
@@ -65,7 +65,7 @@ struct Filter {
 #[utoipa::path(params(Filter, Page, Format))]
 #[get("/api/admin/changes")]
 async fn list(
-    app: Data<App>,
+    services: Shared<Services>,
     _: Staff<may::Review>,
     filter: Query<Filter>,
     page: Query<Page>,
@@ -73,9 +73,7 @@ async fn list(
 ) -> Result<Report<ChangeView>, ApiError> {
     let Filter { who, action, subject } = filter.into_inner();
     let [who, action, subject] = [who, action, subject].map(|text| text.filter(|text| !text.is_empty()));
-    let changes = app
-        .services
-        .changes(ChangeFilter { who, action, subject, at: None, before: page.before }, page.limit()?)
+    let changes = services.readers.changes(ChangeFilter { who, action, subject, at: None, before: page.before }, page.limit()?)
         .await?;
     format.reply("changes", changes.into_iter().map(Into::into).collect())
 }

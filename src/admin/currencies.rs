@@ -2,19 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use actix_web::web::{Data, Path};
 use actix_web::{get, put};
-use croupier_actors::currencies::{Catalog, CurrencyError, CurrencyTerms, TermsChange};
-use croupier_actors::staff::Author;
+use actix_web::web::{Data, Path};
+use croupier_actors::Services;
+use croupier_ledger::{Author, Catalog, CurrencyError, CurrencyTerms, TermsChange};
 use croupier_rules::money::{Currency, parse_decimal};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::app::App;
-use crate::openapi::Routes;
+use crate::access::{Operator, Staff, may};
 use crate::site::CurrencyView;
-use crate::web::wire::{self, Amount, AsNumber, AsText};
-use crate::web::{ApiError, ApiResult, Body, Expected, Operator, Staff, check_read_only, may, ok};
+use crate::transport::{ApiError, ApiResult, Body, Expected, Routes, Shared, check_read_only, ok};
+use crate::transport::wire::{Amount, AsNumber, AsText, self};
 
 pub fn routes(config: &mut Routes) {
     config.service(list).service(change).service(set_rates).service(set_rates_as_staff);
@@ -36,8 +35,8 @@ impl From<CurrencyError> for ApiError {
 /// Every currency that has been set up.
 #[utoipa::path]
 #[get("/api/admin/currencies")]
-async fn list(app: Data<App>, _: Staff<may::View>) -> ApiResult<Vec<CurrencyView>> {
-    let catalog = app.services.currencies.current();
+async fn list(services: Shared<Services>, _: Staff<may::View>) -> ApiResult<Vec<CurrencyView>> {
+    let catalog = services.currencies.current();
     ok(catalog.terms.values().map(|terms| CurrencyView::new(terms, &catalog)).collect())
 }
 
@@ -64,7 +63,7 @@ struct CurrencyRequest {
 #[utoipa::path(request_body = CurrencyRequest, params(("code" = String, Path)))]
 #[put("/api/admin/currencies/{code}")]
 async fn change(
-    app: Data<App>,
+    services: Shared<Services>,
     caller: Staff<may::Configure>,
     code: Path<Currency>,
     Body(body): Body<CurrencyRequest>,
@@ -79,8 +78,8 @@ async fn change(
         default_bet: body.default_bet_amount.map(text),
         presets: body.bet_presets.map(|presets| presets.into_iter().map(text).collect()),
     };
-    let (currencies, author, code) = (app.services.currencies.clone(), caller.author(body.reason)?, *code);
-    let changed = app.services.wallet.request(move |tx| {
+    let (currencies, author, code) = (services.currencies.clone(), caller.author(body.reason)?, *code);
+    let changed = services.wallet.request(move |tx| {
         let before = tx.catalog()?;
         let view = |terms: &CurrencyTerms| CurrencyView::new(terms, &before);
         body.expected.check(before.terms.get(&code).map(view))?;
@@ -104,11 +103,11 @@ async fn change(
 #[utoipa::path(request_body = BTreeMap<String, Amount>)]
 #[put("/api/operator/rates")]
 async fn set_rates(
-    app: Data<App>,
+    services: Shared<Services>,
     operator: Operator,
     Body(body): Body<BTreeMap<Currency, Amount>>,
 ) -> ApiResult<Rates> {
-    set_rates_by(&app, operator.author(), body, Expected::default()).await
+    set_rates_by(&services, operator.author(), body, Expected::default()).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -124,18 +123,18 @@ struct RatesRequest {
 #[utoipa::path(request_body = RatesRequest)]
 #[put("/api/admin/rates")]
 async fn set_rates_as_staff(
-    app: Data<App>,
+    services: Shared<Services>,
     caller: Staff<may::Configure>,
     Body(body): Body<RatesRequest>,
 ) -> ApiResult<Rates> {
-    set_rates_by(&app, caller.author(body.reason)?, body.rates, body.expected).await
+    set_rates_by(&services, caller.author(body.reason)?, body.rates, body.expected).await
 }
 
 #[derive(Serialize, ToSchema)]
 struct Rates(BTreeMap<Currency, AsNumber>);
 
 async fn set_rates_by(
-    app: &App,
+    services: &Services,
     author: Author,
     texts: BTreeMap<Currency, Amount>,
     expected: Expected,
@@ -145,8 +144,8 @@ async fn set_rates_by(
         let refuse = |cause| ApiError::bad_request(format!("{currency}: {cause}")).at(currency.as_str());
         rates.insert(currency, parse_decimal(&rate.0).map_err(refuse)?);
     }
-    let currencies = app.services.currencies.clone();
-    let changed = app.services.wallet.request(move |tx| {
+    let currencies = services.currencies.clone();
+    let changed = services.wallet.request(move |tx| {
         let before = tx.catalog()?;
         expected.check(wire::rates(&before))?;
         currencies.set_rates(tx, &rates)?;

@@ -2,18 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use actix_web::web::{Data, Path};
 use actix_web::{delete, get, post};
+use actix_web::web::{Data, Path};
 use croupier_actors::staff::{Key, KeyError, Scope};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::access::{Staff, may, tokens};
+use crate::access::keys::{KeyRing, self};
+use crate::transport::{ApiError, ApiResult, Body, OptionalBody, Routes, Shared, ok};
+use crate::transport::wire::{Time, check_text};
 use super::Reason;
-use crate::app::App;
-use crate::openapi::Routes;
-use crate::tokens;
-use crate::web::wire::{Time, check_text};
-use crate::web::{ApiError, ApiResult, Body, OptionalBody, Staff, keys, may, ok};
 
 const MAX_NAME_CHARS: usize = 64;
 
@@ -54,8 +53,8 @@ impl From<KeyError> for ApiError {
 /// The keys with scopes, and when each was last used.
 #[utoipa::path]
 #[get("/api/admin/keys")]
-async fn list(app: Data<App>, _: Staff<may::ManageStaff>) -> ApiResult<Vec<KeyView>> {
-    ok(app.keys.scoped.list().into_iter().map(KeyView::from).collect())
+async fn list(keys: Shared<KeyRing>, _: Staff<may::ManageStaff>) -> ApiResult<Vec<KeyView>> {
+    ok(keys.scoped.list().into_iter().map(KeyView::from).collect())
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -80,7 +79,7 @@ struct NewKey {
 #[utoipa::path(request_body = KeyRequest)]
 #[post("/api/admin/keys")]
 async fn create(
-    app: Data<App>,
+    keys: Shared<KeyRing>,
     caller: Staff<may::ManageStaff>,
     Body(KeyRequest { name, scopes, reason }): Body<KeyRequest>,
 ) -> ApiResult<NewKey> {
@@ -90,7 +89,7 @@ async fn create(
         return Err(ApiError::bad_request("Invalid scopes: choose at least one").at("scopes"));
     }
     let key = keys::new_scoped_key();
-    let created = app.keys.scoped.create(caller.author(reason)?, name, scopes, tokens::fingerprint(&key));
+    let created = keys.scoped.create(caller.author(reason)?, name, scopes, tokens::fingerprint(&key));
     ok(NewKey { id: created.await?.id, key })
 }
 
@@ -98,22 +97,22 @@ async fn create(
 #[utoipa::path(request_body = Option<Reason>)]
 #[post("/api/admin/keys/{id}/confirm")]
 async fn confirm(
-    app: Data<App>,
+    keys: Shared<KeyRing>,
     caller: Staff<may::ManageStaff>,
     id: Path<i64>,
     OptionalBody(body): OptionalBody<Reason>,
 ) -> ApiResult<KeyView> {
-    ok(app.keys.scoped.confirm(caller.author(body.reason)?, *id).await?.into())
+    ok(keys.scoped.confirm(caller.author(body.reason)?, *id).await?.into())
 }
 
 /// Delete a key. It stops working at once.
 #[utoipa::path(request_body = Option<Reason>)]
 #[delete("/api/admin/keys/{id}")]
 async fn remove(
-    app: Data<App>,
+    keys: Shared<KeyRing>,
     caller: Staff<may::ManageStaff>,
     id: Path<i64>,
     OptionalBody(body): OptionalBody<Reason>,
 ) -> ApiResult<KeyView> {
-    ok(app.keys.scoped.delete(caller.author(body.reason)?, *id).await?.into())
+    ok(keys.scoped.delete(caller.author(body.reason)?, *id).await?.into())
 }

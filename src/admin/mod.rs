@@ -1,6 +1,7 @@
 //! The routes with which the business is run.
 
 mod actors;
+mod bonuses;
 mod changes;
 mod controls;
 mod currencies;
@@ -17,17 +18,20 @@ mod spreadsheet;
 mod staff;
 mod timeline;
 
+use croupier_actors::kit;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::openapi::Routes;
+use crate::transport::Routes;
+
 pub use actors::History;
 pub use metrics::{HttpStats, count_request};
-pub use orders::refuse_if_cancelled;
-pub use staff::{LoginThrottle, SetupLink};
+
+pub use staff::{Logins, SetupLink};
 
 pub fn routes(config: &mut Routes) {
     config.configure(actors::routes);
+    config.configure(bonuses::routes);
     config.configure(changes::routes);
     config.configure(controls::routes);
     config.configure(currencies::routes);
@@ -58,7 +62,7 @@ pub struct Fact {
 }
 
 impl Fact {
-    pub fn new(name: &'static str, value: impl ToString) -> Fact {
-        Fact { name, value: value.to_string() }
+    fn list(facts: Vec<kit::Fact>) -> Vec<Fact> {
+        facts.into_iter().map(|(name, value)| Fact { name, value }).collect()
     }
 }

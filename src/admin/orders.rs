@@ -1,17 +1,17 @@
 //! Looking up, or calling off, a transfer or a grant of free bets that got no answer.
 
-use actix_web::web::{Data, Path};
 use actix_web::{get, post};
-use croupier_actors::controls::OrderOutcome;
-use croupier_actors::wallet::Tx;
+use actix_web::web::{Data, Path};
+use croupier_actors::Services;
+use croupier_actors::controls::{OrderOutcome, cancel_order, order_outcome};
+use croupier_ledger::{Tx, WalletError};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::access::{Staff, may};
+use crate::transport::{ApiError, ApiResult, OptionalBody, Routes, Shared, ok};
+use crate::transport::wire::ExternalId;
 use super::Reason;
-use crate::app::App;
-use crate::openapi::Routes;
-use crate::operator::ExternalId;
-use crate::web::{ApiError, ApiResult, OptionalBody, Staff, may, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(read).service(cancel);
@@ -27,25 +27,26 @@ struct OrderView {
 /// What became of the staff's transfer with this `id`, or the grant with this `bonusId`.
 #[utoipa::path(params(("id" = String, Path)))]
 #[get("/api/admin/orders/{id}")]
-async fn read(app: Data<App>, _: Staff<may::Pay>, id: Path<String>) -> ApiResult<OrderView> {
-    ok(OrderView { outcome: app.services.order_outcome(ExternalId(id.into_inner()).checked("id")?).await? })
+async fn read(services: Shared<Services>, _: Staff<may::Pay>, id: Path<String>) -> ApiResult<OrderView> {
+    let id = ExternalId(id.into_inner()).checked("id")?;
+    ok(OrderView { outcome: services.readers.read(move |db| order_outcome(db, &id)).await? })
 }
 
 /// Make sure that a transfer or grant which has not been booked never will be.
 #[utoipa::path(request_body = Option<Reason>, params(("id" = String, Path)))]
 #[post("/api/admin/orders/{id}/cancel")]
 async fn cancel(
-    app: Data<App>,
+    services: Shared<Services>,
     caller: Staff<may::Pay>,
     id: Path<String>,
     body: OptionalBody<Reason>,
 ) -> ApiResult<OrderView> {
     let (id, author) = (ExternalId(id.into_inner()).checked("id")?, caller.author(body.0.reason)?);
-    ok(OrderView { outcome: app.services.wallet.request(move |tx| author.cancel_order(tx, &id)).await? })
+    ok(OrderView { outcome: services.wallet.request(move |tx| cancel_order(tx, &author, &id)).await? })
 }
 
 pub fn refuse_if_cancelled(tx: &mut Tx, id: &str) -> Result<(), ApiError> {
-    match tx.order_outcome(id)? {
+    match order_outcome(tx.db(), id).map_err(WalletError::from)? {
         OrderOutcome::Cancelled => Err(ApiError::conflict("The order with this id was called off")),
         OrderOutcome::Booked | OrderOutcome::Unknown => Ok(()),
     }

@@ -1,28 +1,28 @@
-//! Calls to the operator's wallet: the payments that are stuck or held, and what staff can do about them.
+//! Money that has not reached its player: calls to the operator's wallet that are stuck or held, and stakes that are
+//! set aside.
 
-use actix_web::web::{Data, Path, Query};
 use actix_web::{get, post};
-use croupier_actors::staff::Author;
-use croupier_actors::wallet::StakeId;
-use croupier_actors::wallet::callbacks::{Action, CallState, LoggedCall, RetryError, Verdict};
+use actix_web::web::{Data, Path, Query};
+use croupier_actors::Services;
+use croupier_ledger::{Action, Author, CallState, LoggedCall, RetryError, SetAside, StakeId, Verdict, WalletError};
 use croupier_rules::money::Currency;
+use croupier_rules::time::Timestamp;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use utoipa::ToSchema;
 
+use crate::access::{Staff, may};
+use crate::callbacks::Platform;
+use crate::transport::{ApiError, ApiResult, OptionalBody, Routes, Shared, ok};
+use crate::transport::wire::{AsText, Time};
 use super::Reason;
 use super::spreadsheet::{Cell, Format, Report, Row};
-use crate::app::App;
-use crate::callbacks::request::Payload;
-use crate::openapi::Routes;
-use crate::web::wire::{AsText, Time};
-use crate::web::{ApiError, ApiResult, OptionalBody, Staff, may, ok};
 
 const MAX_LISTED: u32 = 100;
 
 pub fn routes(config: &mut Routes) {
     config.service(list).service(list_held).service(retry_all).service(retry_one);
-    config.service(release_all).service(release_one).service(drop_all).service(drop_one);
+    config.service(release_all).service(release_one).service(drop_all).service(drop_one).service(refund);
 }
 
 #[derive(Serialize, ToSchema)]
@@ -64,8 +64,8 @@ struct WalletAttemptView {
 }
 
 impl WalletCallView {
-    pub fn new(logged: LoggedCall, app: &App) -> Self {
-        let stuck = logged.is_stuck(app.services.clock.now());
+    pub fn new(logged: LoggedCall, platform: &Platform, now: Timestamp) -> Self {
+        let stuck = logged.is_stuck(now);
         let LoggedCall { call, state, created_at, due_at, attempts, .. } = logged;
         let amount = match call.action {
             Action::Withdraw { result } => result,
@@ -78,7 +78,7 @@ impl WalletCallView {
             reply: attempt.reply,
         });
         WalletCallView {
-            request: to_raw_value(&Payload::of(&call, &app.operator_id)).ok(),
+            request: to_raw_value(&platform.payload(&call)).ok(),
             id: call.id,
             stake_id: call.stake,
             player_id: call.user_id,
@@ -111,22 +111,36 @@ struct PaymentQueue {
     held: i64,
     /// The oldest hundred of those.
     held_payments: Vec<WalletCallView>,
+    /// A hundred of the stakes that could not be closed. They are tried again each minute.
+    set_aside: Vec<SetAsideView>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct SetAsideView {
+    stake_id: StakeId,
+    game: String,
+    cause: String,
+    since: Time,
 }
 
 /// The `withdraw` and `rollback` calls that the operator's wallet has not accepted yet.
 #[utoipa::path]
 #[get("/api/admin/payments")]
-async fn list(app: Data<App>, _: Staff<may::View>) -> ApiResult<PaymentQueue> {
-    let backlog = app.services.payment_backlog().await?;
-    let failing = app.services.failing_payments(MAX_LISTED).await?;
-    let held = app.services.held_payments(MAX_LISTED).await?;
+async fn list(services: Shared<Services>, platform: Shared<Platform>, _: Staff<may::View>) -> ApiResult<PaymentQueue> {
+    let backlog = services.readers.payment_backlog(services.clock.now()).await?;
+    let failing = services.readers.failing_payments(services.clock.now(), MAX_LISTED).await?;
+    let held = services.readers.held_payments(MAX_LISTED).await?;
+    let set_aside = services.readers.stakes_set_aside(MAX_LISTED).await?.into_iter();
+    let view = |SetAside { stake, game, cause, since, .. }| SetAsideView { stake_id: stake, game, cause, since: Time(since) };
     ok(PaymentQueue {
-        operator_wallet: app.callbacks.is_some(),
+        set_aside: set_aside.map(view).collect(),
+        operator_wallet: platform.wallet.is_some(),
         queued: backlog.queued,
         stuck: backlog.stuck,
-        payments: failing.into_iter().map(|call| WalletCallView::new(call, &app)).collect(),
+        payments: failing.into_iter().map(|call| WalletCallView::new(call, &platform, services.clock.now())).collect(),
         held: backlog.held,
-        held_payments: held.into_iter().map(|call| WalletCallView::new(call, &app)).collect(),
+        held_payments: held.into_iter().map(|call| WalletCallView::new(call, &platform, services.clock.now())).collect(),
     })
 }
 
@@ -152,12 +166,13 @@ impl Row for WalletCallView {
 #[utoipa::path(params(Format))]
 #[get("/api/admin/payments/held")]
 async fn list_held(
-    app: Data<App>,
+    services: Shared<Services>,
+    platform: Shared<Platform>,
     _: Staff<may::View>,
     format: Query<Format>,
 ) -> Result<Report<WalletCallView>, ApiError> {
-    let held = app.services.held_payments(u32::MAX).await?;
-    format.reply("held-payments", held.into_iter().map(|call| WalletCallView::new(call, &app)).collect())
+    let held = services.readers.held_payments(u32::MAX).await?;
+    format.reply("held-payments", held.into_iter().map(|call| WalletCallView::new(call, &platform, services.clock.now())).collect())
 }
 
 #[derive(Serialize, ToSchema)]
@@ -169,28 +184,28 @@ struct Retried {
 #[utoipa::path(request_body = Option<Reason>)]
 #[post("/api/admin/payments/retry")]
 async fn retry_all(
-    app: Data<App>,
+    services: Shared<Services>,
     caller: Staff<may::Pay>,
     OptionalBody(body): OptionalBody<Reason>,
 ) -> ApiResult<Retried> {
-    retry(&app, caller, None, body).await
+    retry(&services, caller, None, body).await
 }
 
 /// Sends one queued payment again now, with the same `transactionId`.
 #[utoipa::path(request_body = Option<Reason>)]
 #[post("/api/admin/payments/{id}/retry")]
 async fn retry_one(
-    app: Data<App>,
+    services: Shared<Services>,
     caller: Staff<may::Pay>,
     id: Path<i64>,
     OptionalBody(body): OptionalBody<Reason>,
 ) -> ApiResult<Retried> {
-    retry(&app, caller, Some(*id), body).await
+    retry(&services, caller, Some(*id), body).await
 }
 
-async fn retry(app: &App, caller: Staff<may::Pay>, id: Option<i64>, body: Reason) -> ApiResult<Retried> {
+async fn retry(services: &Services, caller: Staff<may::Pay>, id: Option<i64>, body: Reason) -> ApiResult<Retried> {
     let author = caller.author(body.reason)?;
-    let done = app.services.wallet.request(move |tx| {
+    let done = services.wallet.request(move |tx| {
         let retried = tx.retry_payments(id)?;
         author.record(tx, "payment.retry", &subject(id), Retried { retried: 0 }, Retried { retried })?;
         Ok::<_, ApiError>(Retried { retried })
@@ -207,52 +222,72 @@ struct Decided {
 #[utoipa::path(request_body = Option<Reason>)]
 #[post("/api/admin/payments/release")]
 async fn release_all(
-    app: Data<App>,
+    services: Shared<Services>,
     caller: Staff<may::Pay>,
     body: OptionalBody<Reason>,
 ) -> ApiResult<Decided> {
-    decide(&app, caller.author(body.0.reason)?, None, Verdict::Release).await
+    decide(&services, caller.author(body.0.reason)?, None, Verdict::Release).await
 }
 
 /// Sends one held payment, once betting has been resumed: the wallet still has its bet open.
 #[utoipa::path(request_body = Option<Reason>)]
 #[post("/api/admin/payments/{id}/release")]
 async fn release_one(
-    app: Data<App>,
+    services: Shared<Services>,
     caller: Staff<may::Pay>,
     id: Path<i64>,
     body: OptionalBody<Reason>,
 ) -> ApiResult<Decided> {
-    decide(&app, caller.author(body.0.reason)?, Some(*id), Verdict::Release).await
+    decide(&services, caller.author(body.0.reason)?, Some(*id), Verdict::Release).await
 }
 
 /// Gives up every held payment for good. It needs a reason.
 #[utoipa::path(request_body = Reason)]
 #[post("/api/admin/payments/drop")]
-async fn drop_all(app: Data<App>, caller: Staff<may::Pay>, body: OptionalBody<Reason>) -> ApiResult<Decided> {
-    decide(&app, caller.because(body.0.reason)?, None, Verdict::Drop).await
+async fn drop_all(services: Shared<Services>, caller: Staff<may::Pay>, body: OptionalBody<Reason>) -> ApiResult<Decided> {
+    decide(&services, caller.because(body.0.reason)?, None, Verdict::Drop).await
 }
 
 /// Gives up one held payment for good: the wallet has closed its bet already. It needs a reason.
 #[utoipa::path(request_body = Reason)]
 #[post("/api/admin/payments/{id}/drop")]
 async fn drop_one(
-    app: Data<App>,
+    services: Shared<Services>,
     caller: Staff<may::Pay>,
     id: Path<i64>,
     body: OptionalBody<Reason>,
 ) -> ApiResult<Decided> {
-    decide(&app, caller.because(body.0.reason)?, Some(*id), Verdict::Drop).await
+    decide(&services, caller.because(body.0.reason)?, Some(*id), Verdict::Drop).await
 }
 
-async fn decide(app: &App, author: Author, id: Option<i64>, verdict: Verdict) -> ApiResult<Decided> {
+async fn decide(services: &Services, author: Author, id: Option<i64>, verdict: Verdict) -> ApiResult<Decided> {
     let action = if verdict == Verdict::Release { "payment.release" } else { "payment.drop" };
-    let done = app.services.wallet.request(move |tx| {
+    let done = services.wallet.request(move |tx| {
         let decided = Decided { payments: tx.decide_payments(id, verdict)? };
         author.record(tx, action, &subject(id), (), &decided)?;
         Ok::<_, ApiError>(decided)
     });
     ok(done.await?)
+}
+
+/// Gives back a stake that is set aside, whatever its game had asked for. It needs a reason.
+#[utoipa::path(request_body = Reason)]
+#[post("/api/admin/stakes/{id}/refund")]
+async fn refund(
+    services: Shared<Services>,
+    caller: Staff<may::Pay>,
+    id: Path<i64>,
+    body: OptionalBody<Reason>,
+) -> ApiResult<bool> {
+    let author = caller.because(body.0.reason)?;
+    let refunded = services.wallet.request(move |tx| {
+        tx.refund_set_aside(StakeId(*id))?;
+        author.record(tx, "stake.refund", &format!("round:{id}"), "set aside", "refunded")
+    });
+    match refunded.await {
+        Err(WalletError::Stale) => Err(ApiError::not_found("This stake is not set aside")),
+        refunded => ok(refunded.map(|()| true)?),
+    }
 }
 
 fn subject(id: Option<i64>) -> String {

@@ -1,26 +1,26 @@
 //! One player: what they hold, what they did, and the cashier.
 
-use actix_web::web::{Data, Path, Query};
 use actix_web::{get, post, put};
-use croupier_actors::controls::GAMES;
+use actix_web::web::{Data, Path, Query};
+use croupier_actors::Services;
+use croupier_actors::controls::{logged_transfer, set_blocked};
 use croupier_actors::disputes::MovementFilter;
-use croupier_actors::players::{Player, PlayerError, PlayerId};
-use croupier_actors::wallet::{AccountKey, CashierError, Order, OrderKind, WalletError};
+use croupier_actors::players::{PlayerError, self};
+use croupier_ledger::{AccountKey, CashierError, Order, OrderKind, Player, PlayerId, WalletError};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::refuse_if_cancelled;
-use super::restrictions::{self, Restriction};
+use crate::access::{Staff, may};
+use crate::kit::{Bonus, GameList};
+use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, ok};
+use crate::transport::wire::{Amount, AsText, ExternalId, Page, Time};
+use super::orders::refuse_if_cancelled;
+use super::restrictions::{Restriction, self};
 use super::timeline::{MovementView, StakeView};
-use crate::app::App;
-use crate::mines::Bonus;
-use crate::openapi::Routes;
-use crate::operator::ExternalId;
-use crate::web::wire::{Amount, AsText, Page, Time};
-use crate::web::{ApiError, ApiResult, Body, Staff, may, ok};
 
 const MAX_OPEN_ROUNDS_SHOWN: u32 = 200;
+const MAX_GRANTS_SHOWN: i64 = 200;
 
 pub fn routes(config: &mut Routes) {
     config.service(read).service(transactions).service(block).service(transfer);
@@ -29,7 +29,7 @@ pub fn routes(config: &mut Routes) {
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PlayerSummary {
-    /// Colour prediction's `userId`, and the id of the player's Mines actor.
+    /// The number by which games and actors know the player.
     id: PlayerId,
     player_id: String,
     nickname: String,
@@ -62,21 +62,21 @@ struct PlayerFile {
     restrictions: Vec<Restriction>,
 }
 
-async fn find(app: &App, player_id: Path<String>) -> Result<Player, ApiError> {
-    Ok(app.services.player_by_external_id(player_id.into_inner()).await?.ok_or(PlayerError::NotFound)?)
+async fn find(services: &Services, player_id: Path<String>) -> Result<Player, ApiError> {
+    Ok(services.player_by_external_id(player_id.into_inner()).await?.ok_or(PlayerError::NotFound)?)
 }
 
 /// A player's balances, open rounds, free bets and restrictions.
 #[utoipa::path]
 #[get("/api/admin/players/{playerId}")]
-async fn read(app: Data<App>, _: Staff<may::View>, player_id: Path<String>) -> ApiResult<PlayerFile> {
-    let player = find(&app, player_id).await?;
-    let held = app.services.wallet.balances(player.id).await?;
-    let open = app.services.open_stakes_of(player.id, MAX_OPEN_ROUNDS_SHOWN).await?;
-    let grants = app.mines.grants_of(player.id).await?;
-    let (catalog, now) = (app.services.currencies.current(), app.services.clock.now());
+async fn read(services: Shared<Services>, _: Staff<may::View>, player_id: Path<String>) -> ApiResult<PlayerFile> {
+    let player = find(&services, player_id).await?;
+    let held = services.readers.balances(player.id).await?;
+    let open = services.open_stakes_of(player.id, MAX_OPEN_ROUNDS_SHOWN).await?;
+    let grants = services.readers.grants_of(player.id, MAX_GRANTS_SHOWN).await?;
+    let (catalog, now) = (services.currencies.current(), services.clock.now());
     let mut file = PlayerFile {
-        restrictions: restrictions::of(&app, &player).await?,
+        restrictions: restrictions::of(&services, &player).await?,
         player: player.into(),
         balances: Vec::new(),
         open_rounds: Vec::new(),
@@ -119,7 +119,8 @@ struct Filter {
 #[utoipa::path(params(Filter, Page))]
 #[get("/api/admin/players/{playerId}/transactions")]
 async fn transactions(
-    app: Data<App>,
+    services: Shared<Services>,
+    games: Shared<GameList>,
     _: Staff<may::View>,
     player_id: Path<String>,
     filter: Query<Filter>,
@@ -127,14 +128,11 @@ async fn transactions(
 ) -> ApiResult<Vec<MovementView>> {
     let Filter { currency, game, from, to } = filter.into_inner();
     let [from, to] = [from, to].map(|time| time.map(|time| time.0));
-    if game.as_deref().is_some_and(|game| game != MovementFilter::CASHIER && !GAMES.contains(&game)) {
-        let message = format!("Invalid game: use {} or {}", GAMES.join(", "), MovementFilter::CASHIER);
-        return Err(ApiError::bad_request(message).at("game"));
-    }
-    let account = AccountKey { player: find(&app, player_id).await?.id, currency };
+    game.iter().try_for_each(|game| games.check_id(game, &[MovementFilter::CASHIER]))?;
+    let account = AccountKey { player: find(&services, player_id).await?.id, currency };
     let filter = MovementFilter { from, to, game, before: page.before };
-    let movements = app.services.movements_of(account, filter, page.limit()?).await?;
-    let catalog = app.services.currencies.current();
+    let movements = services.movements_of(account, filter, page.limit()?).await?;
+    let catalog = services.currencies.current();
     ok(movements.iter().map(|movement| MovementView::new(movement, &catalog)).collect::<Result<_, _>>()?)
 }
 
@@ -150,13 +148,13 @@ struct BlockRequest {
 #[utoipa::path(request_body = BlockRequest)]
 #[put("/api/admin/players/{playerId}/blocked")]
 async fn block(
-    app: Data<App>,
+    services: Shared<Services>,
     caller: Staff<may::Assist>,
     player_id: Path<String>,
     Body(body): Body<BlockRequest>,
 ) -> ApiResult<bool> {
     let author = caller.because(body.reason)?;
-    app.services.wallet.request(move |tx| author.set_blocked(tx, &player_id, body.blocked)).await?;
+    services.wallet.request(move |tx| set_blocked(tx, &author, &player_id, body.blocked)).await?;
     ok(body.blocked)
 }
 
@@ -187,7 +185,7 @@ struct CashierRequest {
 #[utoipa::path(request_body = CashierRequest)]
 #[post("/api/admin/transfers")]
 async fn transfer(
-    app: Data<App>,
+    services: Shared<Services>,
     caller: Staff<may::Pay>,
     Body(body): Body<CashierRequest>,
 ) -> ApiResult<AccountBalance> {
@@ -199,13 +197,13 @@ async fn transfer(
         CashierType::AdjustmentCredit => OrderKind::AdjustmentCredit,
         CashierType::AdjustmentDebit => OrderKind::AdjustmentDebit,
     };
-    let done = app.services.wallet.request(move |tx| {
+    let done = services.wallet.request(move |tx| {
         refuse_if_cancelled(tx, &key)?;
         let denomination = tx.denomination(currency).map_err(|error| ApiError::from(error).at("currency"))?;
         let amount = Amount::parse(amount.as_ref(), denomination)
             .map_err(|error| ApiError::from(error).at("amount"))?;
-        let account = AccountKey { player: tx.known_player(&player_id)?.id, currency };
-        let moved = author?.transfer(tx, &Order { source: "console", key, account, kind, amount });
+        let account = AccountKey { player: players::known(tx, &player_id)?.id, currency };
+        let moved = logged_transfer(tx, &author?, &Order { source: "console", key, account, kind, amount });
         let balance = moved.map_err(|error| match error {
             CashierError::Wallet(WalletError::InsufficientBalance) => ApiError::from(error).at("amount"),
             CashierError::Wallet(WalletError::CurrencyDisabled(_) | WalletError::HeldByOperator(_)) => {

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use croupier_actors::wallet::WalletError;
+use croupier_actors::Services;
+use croupier_ledger::WalletError;
 use croupier_rules::time::Timestamp;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::app::App;
+use crate::access::keys::KeyRing;
 use crate::backups::Status;
-use crate::web::wire::Time;
+use crate::callbacks::Platform;
+use crate::transport::wire::Time;
 
 /// The next backup may be under way.
 const LATE_AFTER_INTERVALS: u32 = 2;
@@ -56,14 +58,14 @@ impl RestoreView {
     pub const WARNING: &str = "This database was restored, so betting is paused and withdrawals are held. Enter \
         the exclusions made since the backup first; Controls lists the rest.";
 
-    pub async fn read(app: &App) -> Result<Option<Self>, WalletError> {
-        let Some(restore) = app.services.unfinished_restore().await? else { return Ok(None) };
+    pub async fn read(services: &Services, keys: &KeyRing, platform: &Platform) -> Result<Option<Self>, WalletError> {
+        let Some(restore) = services.readers.unfinished_restore().await? else { return Ok(None) };
         Ok(Some(RestoreView {
             restored_at: restore.restored_at.map(Time),
             through: restore.through.map(Time),
-            operator_wallet: app.callbacks.is_some(),
-            held_payments: app.services.payment_backlog().await?.held,
-            suspended_keys: app.keys.scoped.list().iter().filter(|key| key.suspended).count(),
+            operator_wallet: platform.wallet.is_some(),
+            held_payments: services.readers.payment_backlog(services.clock.now()).await?.held,
+            suspended_keys: keys.scoped.list().iter().filter(|key| key.suspended).count(),
         }))
     }
 }

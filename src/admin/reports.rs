@@ -2,18 +2,19 @@
 
 use actix_web::get;
 use actix_web::web::{Data, Query};
-use croupier_actors::wallet::WalletError;
+use croupier_actors::Services;
+use croupier_ledger::WalletError;
 use croupier_rules::money::Currency;
 use jiff::civil::{Date, date};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use crate::access::{Staff, may};
+use crate::settings::Settings;
+use crate::transport::{ApiError, Routes, Shared};
+use crate::transport::wire::AsText;
 use super::spreadsheet::{Cell, Format, Report, Row};
-use crate::app::App;
-use crate::openapi::Routes;
-use crate::web::wire::AsText;
-use crate::web::{ApiError, Staff, may};
 
 const DEFAULT_DAYS: i64 = 30;
 const DAY_SECONDS: i64 = 86_400;
@@ -89,8 +90,8 @@ fn read_day(field: &'static str, text: Option<&str>) -> Result<Option<i64>, ApiE
     Ok(Some(day.duration_since(FIRST_DAY).as_secs() / DAY_SECONDS))
 }
 
-pub fn today(app: &App) -> i64 {
-    (app.services.clock.now().0 / 1000 + i64::from(app.settings.reports.utc_offset.seconds))
+pub fn today(services: &Services, settings: &Settings) -> i64 {
+    (services.clock.now().0 / 1000 + i64::from(settings.reports.utc_offset.seconds))
         .div_euclid(DAY_SECONDS)
 }
 
@@ -102,13 +103,13 @@ pub fn day_name(day: i64) -> String {
 #[utoipa::path(params(Days, Format))]
 #[get("/api/admin/reports/ggr")]
 async fn ggr(
-    app: Data<App>,
+    services: Shared<Services>, settings: Shared<Settings>,
     _: Staff<may::Review>,
     days: Query<Days>,
     format: Query<Format>,
 ) -> Result<Report<Revenue>, ApiError> {
-    let offset = app.settings.reports.utc_offset.seconds;
-    let today = today(&app);
+    let offset = settings.reports.utc_offset.seconds;
+    let today = today(&services, &settings);
     let from = read_day("from", days.from.as_deref())?;
     let to = read_day("to", days.to.as_deref())?.unwrap_or(from.map_or(today, |from| from.max(today)));
     let from = from.unwrap_or(to - DEFAULT_DAYS + 1);
@@ -116,7 +117,7 @@ async fn ggr(
         return Err(ApiError::bad_request("Invalid to: it is before from").at("to"));
     }
     let (sums, catalog) =
-        (app.services.revenue(from..to + 1, offset).await?, app.services.currencies.current());
+        (services.revenue(from..to + 1, offset).await?, services.currencies.current());
     let mut rows = Vec::new();
     for ((day, (game, currency)), takings) in sums {
         let decimals = catalog.denomination(currency)?.decimals.into();
@@ -178,11 +179,11 @@ impl Row for Balances {
 #[utoipa::path(params(Format))]
 #[get("/api/admin/reports/balances")]
 async fn balances(
-    app: Data<App>,
+    services: Shared<Services>,
     _: Staff<may::Review>,
     format: Query<Format>,
 ) -> Result<Report<Balances>, ApiError> {
-    let (holdings, catalog) = (app.services.holdings().await?, app.services.currencies.current());
+    let (holdings, catalog) = (services.holdings().await?, services.currencies.current());
     let mut rows = Vec::new();
     for (currency, held) in holdings {
         let denomination = catalog.denomination(currency)?;

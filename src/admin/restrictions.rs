@@ -1,8 +1,7 @@
 //! What stops or limits a player's stakes now, each with the entry of the change log that says why.
 
-use croupier_actors::players::{self, Player};
-use croupier_actors::staff::{Author, Change, ChangeFilter};
-use croupier_actors::wallet::WalletError;
+use croupier_actors::{Services, players};
+use croupier_ledger::{Author, Change, ChangeFilter, Player, WalletError};
 use croupier_rules::money::Currency;
 use croupier_rules::protection::Party;
 use croupier_rules::time::Timestamp;
@@ -10,9 +9,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use crate::app::App;
 use crate::protection::{break_field, limit_field};
-use crate::web::wire::{AsText, Time};
+use crate::transport::wire::{AsText, Time};
 
 const MAX_ENTRIES_READ: u32 = 1000;
 
@@ -45,23 +43,23 @@ impl Restriction {
     }
 }
 
-pub async fn of(app: &App, player: &Player) -> Result<Vec<Restriction>, WalletError> {
+pub async fn of(services: &Services, player: &Player) -> Result<Vec<Restriction>, WalletError> {
     let logged = |action: &str, limit| {
         let (action, subject) = (Some(action.to_owned()), Some(players::subject(&player.external_id)));
-        app.services.changes(ChangeFilter { action, subject, ..ChangeFilter::default() }, limit)
+        services.readers.changes(ChangeFilter { action, subject, ..ChangeFilter::default() }, limit)
     };
     let mut found = Vec::new();
     if player.blocked {
         found.push(Restriction::new("blocked", Party::Staff, logged("player.block", 1).await?.first()));
     }
-    let standing = app.services.protection_standing(player.id).await?;
+    let held = services.limits_and_breaks(player.id).await?;
     let log = logged("player.limits", MAX_ENTRIES_READ).await?;
-    for taken in &standing.breaks {
+    for taken in &held.breaks {
         let (kind, until) = (break_field(taken.kind), Time(taken.until));
         let entry = origin(&log, taken.party, kind, &json!(until));
         found.push(Restriction { until: Some(until), ..Restriction::new(kind, taken.party, entry) });
     }
-    for (denomination, limit) in &standing.limits {
+    for (denomination, limit) in &held.limits {
         let (kind, currency) = (limit_field(limit.period), denomination.currency);
         let amount = AsText::money(*denomination, limit.amount);
         let entry = origin(&log, limit.party, &format!("{kind} {currency}"), &json!(amount));

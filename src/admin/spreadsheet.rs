@@ -3,15 +3,14 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use actix_web::{HttpRequest, HttpResponse, Responder};
 use actix_web::body::BoxBody;
 use actix_web::http::header::ContentDisposition;
-use actix_web::{HttpRequest, HttpResponse, Responder};
 use serde::{Deserialize, Serialize};
-use utoipa::openapi::{Content, RefOr};
 use utoipa::{IntoParams, IntoResponses, PartialSchema, ToSchema};
+use utoipa::openapi::{Content, RefOr};
 
-use crate::openapi::Responses;
-use crate::web::{ApiError, Success, ok};
+use crate::transport::{ApiError, Responses, Success, ok};
 
 /// A number stays a number, minus sign included. Text is never taken for a formula.
 pub enum Cell {

@@ -8,17 +8,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use croupier_actors::audit::{Findings, Progress};
-use croupier_actors::storage::files::{create_private_folder, sync_folder};
-use croupier_actors::storage::{Schema, backup};
+use croupier_actors::audit::Progress;
+use croupier_actors::kit::Games;
+use croupier_ledger::audit::Findings;
+use croupier_ledger::storage::{Schema, backup};
+use croupier_ledger::storage::files::{create_private_folder, sync_folder};
 use tempfile::TempPath;
+
+use crate::data_dir::{OPERATOR_ID_FILE, self};
+use crate::settings::BackupSettings;
 
 pub use restore::restore;
 pub use schedule::{Schedule, Status};
-
-use crate::data_dir::OPERATOR_ID_FILE;
-use crate::settings::BackupSettings;
-use crate::{MIGRATIONS, data_dir};
 
 /// A checked backup that does not have its name yet. Dropping it deletes it.
 pub struct Draft {
@@ -30,7 +31,7 @@ pub struct Draft {
 impl Draft {
     /// Copies the data folder's database and operator id to a file in `folder` that only its owner can read, and
     /// audits it from `audited` on. The file's name begins with `prefix`.
-    pub fn write(data: &Path, folder: &Path, prefix: &str, audited: &mut Progress) -> anyhow::Result<Draft> {
+    pub fn write(data: &Path, folder: &Path, prefix: &str, games: &Games, audited: &mut Progress) -> anyhow::Result<Draft> {
         let file = tempfile::Builder::new()
             .prefix(prefix)
             .suffix(".partial")
@@ -39,7 +40,8 @@ impl Draft {
             .into_temp_path();
         let database = data_dir::database_path(&std::path::absolute(data)?);
         let id = data_dir::read_secret(data, OPERATOR_ID_FILE)?.map(|id| (OPERATOR_ID_FILE.to_owned(), id));
-        let audit = backup::write(&database, &file, &id.into_iter().collect(), &MIGRATIONS, audited)?;
+        let schema = backup::write(&database, &file, &id.into_iter().collect(), games.migrations())?;
+        let audit = (schema == Schema::Current).then(|| audited.resume(&file, games)).transpose()?;
         Ok(Draft { file, audit })
     }
 
@@ -86,14 +88,14 @@ fn prepare_folder(data: &Path, settings: &BackupSettings) -> anyhow::Result<Path
 
 /// Backs up a database that is about to be migrated. The name is the migration's, so a server that fails and
 /// starts again and again does not fill the disk.
-pub fn before_migrating(data: &Path, settings: &BackupSettings) -> anyhow::Result<()> {
-    let Schema::Older { next_migration } = Schema::of(&data_dir::database_path(data), &MIGRATIONS)? else {
+pub fn before_migrating(data: &Path, settings: &BackupSettings, games: &Games) -> anyhow::Result<()> {
+    let Schema::Older { next_migration } = Schema::of(&data_dir::database_path(data), games.migrations())? else {
         return Ok(());
     };
     let back_up = || {
         let folder = prepare_folder(data, settings)?;
         let path = folder.join(format!("before-migration-{next_migration}.db"));
-        Draft::write(data, &folder, SERVER_DRAFT, &mut Progress::default())?.keep_as(&path)?;
+        Draft::write(data, &folder, SERVER_DRAFT, games, &mut Progress::default())?.keep_as(&path)?;
         tracing::info!(file = ?path, "backed up the database before migrating it");
         anyhow::Ok(())
     };

@@ -1,18 +1,20 @@
 //! A restore is prepared in a folder of its own inside the data folder. While that exists no server will start,
 //! and the database takes its real name only once it is safe to play on.
 
-use std::fs::{self, File};
+use std::fs::{File, self};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use croupier_actors::audit::{self, Findings};
-use croupier_actors::restore::{self, Restored};
-use croupier_actors::runtime::Sources;
-use croupier_actors::storage::files::{companion, create_private_folder, private_file, sync_folder};
-use croupier_actors::storage::{STAMP_FILE, backup, has_foreign_log};
+use croupier_actors::audit::{Progress, self};
+use croupier_actors::kit::Games;
+use croupier_actors::restore::{Report, self};
+use croupier_ledger::audit::Findings;
+use croupier_ledger::runtime::Sources;
+use croupier_ledger::storage::{STAMP_FILE, backup, has_foreign_log};
+use croupier_ledger::storage::files::{companion, create_private_folder, private_file, sync_folder};
 
-use crate::data_dir::{self, DataDir, OPERATOR_ID_FILE, OPERATOR_KEY_FILE, TOKEN_KEY_FILE};
-use crate::{MIGRATIONS, tokens};
+use crate::access::tokens;
+use crate::data_dir::{DataDir, OPERATOR_ID_FILE, OPERATOR_KEY_FILE, TOKEN_KEY_FILE, self};
 
 /// What belongs to a database that is being replaced. The last is Litestream's record of it.
 const OF_THE_OLD_DATABASE: [&str; 4] =
@@ -23,8 +25,9 @@ const OF_THE_OLD_DATABASE: [&str; 4] =
 pub fn restore(
     file: &Path,
     folder: &Path,
+    games: &Games,
     accept: impl FnOnce(&Findings) -> anyhow::Result<()>,
-) -> anyhow::Result<(Restored, Option<PathBuf>)> {
+) -> anyhow::Result<(Report, Option<PathBuf>)> {
     File::open(file).with_context(|| format!("cannot read {}", file.display()))?;
     let data = DataDir::lock_for_restore(folder)?;
     let (folder, workshop) = (data.path(), data.path().join(data_dir::RESTORE_FOLDER));
@@ -35,19 +38,19 @@ pub fn restore(
         if companion(file, "-wal").exists() && !has_foreign_log(file) {
             copy_privately(&companion(file, "-wal"), &companion(&draft, "-wal"))?;
         }
-        let secrets = backup::unpack(&draft, &MIGRATIONS)?;
-        let make_safe = restore::make_safe(&draft, || MIGRATIONS, Sources::system());
+        let secrets = backup::unpack(&draft, games.migrations())?;
+        let make_safe = restore::make_safe(&draft, games, Sources::system());
         let mut restored = actix::System::new().block_on(make_safe)?;
         let generated_id = secrets.into_iter().find(|(name, _)| name == OPERATOR_ID_FILE).map(|(_, id)| id);
-        restored.operator_id = restored.operator_id.or(generated_id);
-        accept(&audit::run(&draft)?)?;
+        restored.backup.operator_id = restored.backup.operator_id.or(generated_id);
+        accept(&Progress::default().resume(&draft, games)?)?;
         backup::detach(&draft)?;
         anyhow::Ok(restored)
     };
     let restored = prepare().inspect_err(|_| _ = fs::remove_dir_all(&workshop))?;
     fs::rename(workshop.join(STAMP_FILE), folder.join(STAMP_FILE))?;
     let replaced = set_aside(folder)?;
-    if let Some(id) = restored.operator_id.clone() {
+    if let Some(id) = restored.backup.operator_id.clone() {
         data_dir::write_secret(folder, OPERATOR_ID_FILE, id)?;
     }
     // A key may have leaked, and been replaced, since the backup.

@@ -7,17 +7,18 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use croupier_actors::audit::Progress;
-use croupier_actors::runtime::Clock;
-use croupier_actors::storage::files::{companion, write_whole};
+use croupier_actors::kit::Games;
+use croupier_ledger::runtime::Clock;
+use croupier_ledger::storage::files::{companion, write_whole};
 use croupier_rules::time::Timestamp;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
-use super::series::Series;
-use super::{Draft, SERVER_DRAFT, prepare_folder};
 use crate::data_dir;
 use crate::settings::BackupSettings;
+use super::{Draft, SERVER_DRAFT, prepare_folder};
+use super::series::Series;
 
 /// The latest copy that failed its audit. It is outside the series, so it never pushes a good one out.
 const FAILED_AUDIT_NAME: &str = "croupier-failed-audit.db";
@@ -66,19 +67,19 @@ impl Schedule {
         self.status.lock().clone()
     }
 
-    pub async fn run(self: Arc<Self>, clock: Arc<dyn Clock>) {
+    pub async fn run(self: Arc<Self>, games: Games, clock: Arc<dyn Clock>) {
         let Status { interval: mut wait, latest: mut last_attempt, .. } = self.status();
         while !wait.is_zero() {
             // A clock that has been set back to before the last attempt ends the wait too.
             while let Some(last) = last_attempt.filter(|&last| (last..last + wait).contains(&clock.now())) {
                 _ = tokio::time::timeout(LOOK_AT_THE_CLOCK_EVERY, clock.sleep_until(last + wait)).await;
             }
-            let (now, began, schedule, (done, outcome)) =
-                (clock.now(), Instant::now(), self.clone(), oneshot::channel());
+            let (now, began, (done, outcome)) = (clock.now(), Instant::now(), oneshot::channel());
+            let (schedule, games) = (self.clone(), games.clone());
             // A thread of its own, since the runtime would wait for one of its pool when the server stops.
             _ = std::thread::Builder::new()
                 .name("backup".into())
-                .spawn(move || done.send(schedule.back_up(now)));
+                .spawn(move || done.send(schedule.back_up(&games, now)));
             let outcome = outcome.await.context("its thread failed").flatten();
             let mut status = self.status.lock();
             (last_attempt, wait) = (Some(now), self.interval_after(began.elapsed()));
@@ -102,7 +103,7 @@ impl Schedule {
         stored.and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
     }
 
-    fn back_up(&self, now: Timestamp) -> anyhow::Result<()> {
+    fn back_up(&self, games: &Games, now: Timestamp) -> anyhow::Result<()> {
         let (began, mut audited) = (Instant::now(), self.last_run().audited);
         let (folder, database) =
             (prepare_folder(&self.data, &self.settings)?, data_dir::database_path(&self.data));
@@ -110,7 +111,7 @@ impl Schedule {
         let bytes = files.iter().filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum();
         let series = Series::read(&folder)?;
         series.make_room(bytes, now)?;
-        let draft = Draft::write(&self.data, &folder, SERVER_DRAFT, &mut audited)?;
+        let draft = Draft::write(&self.data, &folder, SERVER_DRAFT, games, &mut audited)?;
         if let differences @ 1.. = draft.differences() {
             _ = fs::remove_file(self.data.join(LAST_RUN_FILE));
             draft.keep_as(&folder.join(FAILED_AUDIT_NAME))?;

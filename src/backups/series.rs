@@ -1,12 +1,12 @@
 //! The scheduled backups in a folder, and which of them stay. Their names hold their times.
 
-use std::collections::BTreeSet;
 use std::fs;
+use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use croupier_actors::storage::files::disk_space;
+use croupier_ledger::storage::files::disk_space;
 use croupier_rules::time::Timestamp;
 use jiff::fmt::strtime;
 

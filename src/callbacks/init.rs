@@ -2,33 +2,31 @@
 
 use actix_web::http::StatusCode;
 use croupier_actors::Services;
-use croupier_actors::players::{self, PlayerError, SessionKey, Sessions};
-use croupier_actors::wallet::callbacks::SessionToken;
-use croupier_actors::wallet::{AccountKey, Tx, WalletError};
+use croupier_actors::players::{PlayerError, self};
+use croupier_ledger::{AccountKey, SessionKey, SessionToken, Sessions, Tx, WalletError};
 use croupier_rules::money::{Currency, Money};
 use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
 
+use crate::transport::ApiError;
+use crate::transport::wire::{ExternalId, MAX_ID_CHARS, MAX_NICKNAME_CHARS, check_text};
 use super::Callbacks;
-use super::reply::{self, Fields};
+use super::reply::{Fields, self};
 use super::request::Payload;
-use crate::operator::{ExternalId, MAX_ID_CHARS, MAX_NICKNAME_CHARS};
-use crate::web::ApiError;
-use crate::web::wire::check_text;
 
 const MAX_TOKEN_CHARS: usize = 4096;
 const MAX_IN_FLIGHT: usize = 128;
 const MAX_WAITING: usize = 1024;
 
 /// Anybody can ask for an `init`, so these have places of their own and cannot crowd out bets or payments.
-pub(super) struct Door {
+pub(super) struct InitQueue {
     waiting: Semaphore,
     in_flight: Semaphore,
 }
 
-impl Door {
+impl InitQueue {
     pub fn new() -> Self {
-        Door { waiting: Semaphore::new(MAX_WAITING), in_flight: Semaphore::new(MAX_IN_FLIGHT) }
+        InitQueue { waiting: Semaphore::new(MAX_WAITING), in_flight: Semaphore::new(MAX_IN_FLIGHT) }
     }
 }
 
@@ -36,7 +34,7 @@ impl Door {
 pub struct Arrival {
     pub token: SessionToken,
     pub currency: Currency,
-    pub game: &'static str,
+    pub game_mode: &'static str,
 }
 
 /// Whom the operator's wallet has vouched for.
@@ -78,15 +76,15 @@ impl Identity {
 
 impl Callbacks {
     pub async fn identify(&self, services: &Services, arrival: &Arrival) -> Result<Identity, ApiError> {
-        let Arrival { token, currency, game } = arrival;
+        let Arrival { token, currency, game_mode } = arrival;
         check_text("auth_token", &token.0, MAX_TOKEN_CHARS).map_err(ApiError::unauthorized)?;
         let denomination = services.currencies.current().enabled(*currency)?.denomination;
 
-        let _place = self.door.waiting.try_acquire().map_err(|_| WalletError::Busy)?;
-        let turn = tokio::time::timeout(self.transport.timeout, self.door.in_flight.acquire()).await;
+        let _place = self.inits.waiting.try_acquire().map_err(|_| WalletError::Busy)?;
+        let turn = tokio::time::timeout(self.client.timeout, self.inits.in_flight.acquire()).await;
         let _turn = turn.map_err(|_| WalletError::Busy)?;
-        let body = Payload::init(game, *currency, &self.operator_id).with_token(token);
-        let (reply, fields) = reply::read(self.transport.post(body).await, denomination, token);
+        let body = Payload::init(game_mode, *currency, &self.operator_id).with_token(token);
+        let (reply, fields) = reply::read(self.client.post(body).await, denomination, token);
 
         match reply.agreed() {
             Ok(()) => identity(fields, reply.balance, arrival),

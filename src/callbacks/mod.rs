@@ -1,49 +1,69 @@
 //! The operator's own wallet, over HTTP or HTTPS. When a call is made, and what follows from its reply, is
-//! decided in `croupier_actors::wallet::callbacks`.
+//! decided in the ledger's outbox.
 
+mod client;
 mod init;
 mod reply;
-pub mod request;
-mod transport;
+mod request;
 
 use std::sync::Arc;
 
 use anyhow::Context;
 use croupier_actors::Services;
-use croupier_actors::wallet::callbacks::{Call, OperatorWallet, Reply, SessionToken};
+use croupier_ledger::{Call, OperatorWallet, Reply, SessionToken};
 use futures_util::future::BoxFuture;
+use serde::Serialize;
+
+use client::SigningClient;
+use crate::kit::GameList;
+use crate::settings::WalletSettings;
+use init::InitQueue;
+use request::Payload;
 
 pub use init::Arrival;
 
-use crate::settings::WalletSettings;
-use init::Door;
-use transport::Transport;
+/// The operator's platform, as far as we know it.
+pub struct Platform {
+    pub id: String,
+    pub games: GameList,
+    /// Set when its wallet holds the real currencies.
+    pub wallet: Option<Arc<Callbacks>>,
+}
 
 pub struct Callbacks {
     operator_id: String,
-    transport: Transport,
-    door: Door,
+    games: GameList,
+    client: SigningClient,
+    inits: InitQueue,
 }
 
-/// Starts the kind of wallet that the settings name. `None` is our own.
-pub async fn start(
-    services: &Services,
-    settings: &WalletSettings,
-    operator_id: &str,
-) -> anyhow::Result<Option<Arc<Callbacks>>> {
-    let callbacks = Transport::new(settings).await?.map(|transport| {
-        Arc::new(Callbacks { operator_id: operator_id.to_owned(), transport, door: Door::new() })
-    });
-    let operator = callbacks.clone().map(|callbacks| callbacks as Arc<dyn OperatorWallet>);
-    services.choose_wallet(operator).await.context("cannot start the wallet")?;
-    Ok(callbacks)
+impl Platform {
+    /// Starts the kind of wallet that the settings name.
+    pub async fn connect(
+        services: &Services,
+        settings: &WalletSettings,
+        id: String,
+        games: GameList,
+    ) -> anyhow::Result<Platform> {
+        let wallet = SigningClient::new(settings).await?.map(|client| {
+            Arc::new(Callbacks { operator_id: id.clone(), games: games.clone(), client, inits: InitQueue::new() })
+        });
+        let operator = wallet.clone().map(|callbacks| callbacks as Arc<dyn OperatorWallet>);
+        services.choose_wallet(operator).await.context("cannot start the wallet")?;
+        Ok(Platform { id, games, wallet })
+    }
+
+    /// The body of a call, without its token.
+    pub fn payload<'a>(&'a self, call: &'a Call) -> impl Serialize {
+        Payload::of(call, &self.id, &self.games)
+    }
 }
 
 impl OperatorWallet for Callbacks {
     fn send<'a>(&'a self, call: &'a Call, token: &'a SessionToken) -> BoxFuture<'a, Reply> {
         Box::pin(async move {
-            let body = request::Payload::of(call, &self.operator_id).with_token(token);
-            reply::read(self.transport.post(body).await, call.denomination, token).0
+            let body = Payload::of(call, &self.operator_id, &self.games).with_token(token);
+            reply::read(self.client.post(body).await, call.denomination, token).0
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Reads a wallet's reply, however it is spelt.
 
-use croupier_actors::wallet::callbacks::{Code, Reply, SessionToken};
+use croupier_ledger::{Code, Reply, SessionToken};
 use croupier_rules::money::{Denomination, Money};
 use rust_decimal::Decimal;
 use serde::Deserialize;
@@ -8,8 +8,8 @@ use serde::de::IntoDeserializer;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::transport::Response;
-use crate::web::wire::Amount;
+use crate::transport::wire::Amount;
+use super::client::Response;
 
 const MAX_QUOTED_CHARS: usize = 200;
 /// A wallet that counts in floats says 99.98999999999 for 99.99. Noise this far past the minor unit is ignored.

@@ -1,10 +1,11 @@
 //! The body of a callback.
 
-use croupier_actors::wallet::callbacks::{Action, Call, SessionToken};
+use croupier_ledger::{Action, Call, SessionToken};
 use croupier_rules::money::{Currency, Money};
 use serde::Serialize;
 
-use crate::web::wire::AsText;
+use crate::kit::GameList;
+use crate::transport::wire::AsText;
 
 /// A body without its token, which is how the console shows it.
 #[derive(Serialize)]
@@ -53,18 +54,14 @@ struct Outcome {
     coefficient: AsText,
 }
 
-/// The wire's name for a game.
-fn game_mode(game: &str) -> &str {
-    if game == "mines" { "platform-mines" } else { game }
-}
-
 impl<'a> Payload<'a> {
-    pub(super) fn init(game: &'a str, currency: Currency, operator: &'a str) -> Self {
-        let game_mode = game_mode(game);
+    pub(super) fn init(game_mode: &'a str, currency: Currency, operator: &'a str) -> Self {
+        
         Payload { action: "init", game_mode, data: Data::Init { operator, currency, game_mode } }
     }
 
-    pub fn of(call: &'a Call, operator: &'a str) -> Self {
+    pub fn of(call: &'a Call, operator: &'a str, games: &GameList) -> Self {
+        let game_mode = games.get(&call.game).map_or(&*call.game, |game| game.card().game_mode);
         let id = call.transaction_id;
         let outcome = match call.action {
             Action::Withdraw { result } => {
@@ -89,7 +86,7 @@ impl<'a> Payload<'a> {
                 .then(|| Closing { debit_id: id.bet().to_string(), is_finished: true }),
             outcome,
         };
-        Payload { action: call.action.name(), game_mode: game_mode(&call.game), data }
+        Payload { action: call.action.name(), game_mode, data }
     }
 
     pub(super) fn with_token(self, token: &SessionToken) -> Vec<u8> {

@@ -2,14 +2,16 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::bail;
-use croupier_actors::audit::Findings;
-use croupier_actors::storage::{OpenError, Schema};
+use croupier_actors::audit::Progress;
+use croupier_actors::kit::Games;
+use croupier_ledger::audit::Findings;
+use croupier_ledger::storage::{OpenError, Schema};
 
-use crate::{MIGRATIONS, data_dir};
+use crate::data_dir;
 
-pub fn run(data_dir: &Path) -> anyhow::Result<ExitCode> {
+pub fn run(data_dir: &Path, games: &Games) -> anyhow::Result<ExitCode> {
     let database = data_dir::database_path(data_dir);
-    match Schema::of(&database, &MIGRATIONS)? {
+    match Schema::of(&database, games.migrations())? {
         Schema::Blank => bail!(OpenError::Missing(database.display().to_string())),
         Schema::Older { .. } => {
             bail!(
@@ -18,7 +20,7 @@ pub fn run(data_dir: &Path) -> anyhow::Result<ExitCode> {
         }
         Schema::Current => {}
     }
-    let findings = croupier_actors::audit::run(&database)?;
+    let findings = Progress::default().resume(&database, games)?;
     print(&findings);
     Ok(if findings.difference_count == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use clap::Args;
 use croupier_actors::audit::Progress;
+use croupier_actors::kit::Games;
 
-use super::DataDirOption;
 use crate::backups::Draft;
+use super::DataDirOption;
 
 #[derive(Args)]
 pub struct Options {
@@ -15,12 +16,12 @@ pub struct Options {
     file: PathBuf,
 }
 
-pub fn run(Options { data, file }: Options) -> anyhow::Result<()> {
+pub fn run(Options { data, file }: Options, games: &Games) -> anyhow::Result<()> {
     let path = std::path::absolute(&file)?;
     let is_free = path.metadata().ok().is_none_or(|found| found.is_file() && found.len() == 0);
     ensure!(is_free, "{} already exists; a backup never replaces anything", file.display());
     let folder = path.parent().context("name a file for the backup")?;
-    let draft = Draft::write(data.path(), folder, "croupier-backup-", &mut Progress::default())?;
+    let draft = Draft::write(data.path(), folder, "croupier-backup-", games, &mut Progress::default())?;
     match &draft.audit {
         Some(findings) => super::audit::print(findings),
         None => println!(

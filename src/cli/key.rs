@@ -2,12 +2,13 @@
 
 use anyhow::{Context, ensure};
 use clap::Subcommand;
-use croupier_actors::runtime::Sources;
-use croupier_actors::staff::{Author, with_roster};
+use croupier_actors::kit::Games;
+use croupier_ledger::Author;
+use croupier_ledger::runtime::Sources;
 
+use crate::access::tokens;
+use crate::data_dir::{OPERATOR_KEY_FILE, self};
 use super::DataDirOption;
-use crate::data_dir::{self, OPERATOR_KEY_FILE};
-use crate::{MIGRATIONS, tokens};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -21,7 +22,7 @@ pub enum Command {
     },
 }
 
-pub fn run(Command::Rotate { data, reason }: Command) -> anyhow::Result<()> {
+pub fn run(Command::Rotate { data, reason }: Command, games: &Games) -> anyhow::Result<()> {
     let file = data.path().join(OPERATOR_KEY_FILE);
     let unreadable = || format!("cannot read {}", file.display());
     ensure!(
@@ -39,8 +40,7 @@ pub fn run(Command::Rotate { data, reason }: Command) -> anyhow::Result<()> {
     println!("The new operator key is in {}. A key in the settings stays as it is.", file.display());
 
     // Last, since no trouble with the database may keep a leaked key alive.
-    let author = Author { who: "command line".to_owned(), address: None, reason };
-    let (database, now) = (data_dir::database_path(data.path()), Sources::system().clock.now());
-    with_roster(&database, MIGRATIONS, now, |roster| roster.log_key_rotation(&author))
+    let author = Author::command_line(reason);
+    super::staff::edit_roster(data.path(), games, |roster| roster.log_key_rotation(&author))
         .context("the key was replaced, but the change log does not say so")
 }

@@ -29,7 +29,7 @@ pub fn start(format: LogFormat, default_filter: &str) {
         LogFormat::Text => logs.init(),
         LogFormat::Json => logs.json().flatten_event(true).init(),
     }
-    croupier_actors::wallet::before_halting(finish);
+    croupier_ledger::before_halting(finish);
     // The usual hook writes to standard error itself, and would hang an actor that could be rebuilt.
     std::panic::set_hook(Box::new(|panic| tracing::error!(cause = ?panic.to_string(), "panicked")));
 }

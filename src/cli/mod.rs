@@ -8,16 +8,18 @@ mod restore;
 mod serve;
 mod signals;
 mod staff;
-mod verify;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use serde_json::Value;
 
-use crate::settings::Settings;
+use crate::kit::{Config, GameList, Plugin};
+use crate::settings::Sections;
 
-/// Mines, colour prediction and Monopoly on one durable wallet. With no command, it serves.
+/// Casino games on one durable wallet. With no command, it serves.
 #[derive(Parser)]
 #[command(name = "croupier", version, args_conflicts_with_subcommands = true)]
 struct Cli {
@@ -49,9 +51,6 @@ enum Command {
         #[arg(long, value_name = "FILE")]
         config: Option<PathBuf>,
     },
-    /// Recompute a result from its seeds, with no server
-    #[command(subcommand)]
-    Verify(verify::Game),
 }
 
 #[derive(Args)]
@@ -67,29 +66,46 @@ impl DataDirOption {
     }
 }
 
-/// Runs the command in the process's arguments.
-///
-/// # Errors
-/// Whatever stopped the command, in words for the operator.
-pub fn run() -> anyhow::Result<ExitCode> {
-    let cli = Cli::parse();
-    let outcome = execute(cli.command.unwrap_or(Command::Serve(cli.serve)));
+/// Runs the command in the process's arguments, for a server with these games.
+pub fn main(plugins: &[Plugin]) -> ExitCode {
+    let outcome = run(plugins);
     logging::finish();
-    outcome
+    outcome.unwrap_or_else(|error| {
+        eprintln!("croupier: {error:#}");
+        ExitCode::FAILURE
+    })
 }
 
-fn execute(command: Command) -> anyhow::Result<ExitCode> {
-    match command {
-        Command::Serve(options) => serve::run(options)?,
-        Command::Audit(option) => return audit::run(option.path()),
-        Command::Staff(command) => staff::run(command)?,
-        Command::Key(command) => key::run(command)?,
-        Command::Backup(options) => backup::run(options)?,
-        Command::Restore(options) => restore::run(options)?,
-        Command::CheckSettings { config } => {
-            print!("{}", toml::to_string(&Settings::load(config.as_deref())?)?)
-        }
-        Command::Verify(game) => verify::run(game)?,
+fn run(plugins: &[Plugin]) -> anyhow::Result<ExitCode> {
+    // For the commands that read no settings.
+    let games = GameList::new(plugins, &mut Sections::default())?;
+    let verify = clap::Command::new("verify")
+        .about("Recompute a result from its seeds, with no server")
+        .subcommand_required(true)
+        .subcommands(games.iter().map(|(id, game)| game.verify_options(clap::Command::new(id))));
+    let arguments = Cli::command().subcommand(verify).get_matches();
+    if let Some((id, options)) = arguments.subcommand_matches("verify").and_then(ArgMatches::subcommand)
+        && let Some(game) = games.get(id)
+    {
+        return game.verify(options).map(|()| ExitCode::SUCCESS);
+    }
+    let cli = Cli::from_arg_matches(&arguments)?;
+    match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(options) => serve::run(options, plugins)?,
+        Command::Audit(option) => return audit::run(option.path(), &games.actors),
+        Command::Staff(command) => staff::run(command, plugins)?,
+        Command::Key(command) => key::run(command, &games.actors)?,
+        Command::Backup(options) => backup::run(options, &games.actors)?,
+        Command::Restore(options) => restore::run(options, &games.actors)?,
+        Command::CheckSettings { config } => print_settings(Config::load(config.as_deref(), plugins)?.shown)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// TOML has no null, so a key that is unset is left out.
+fn print_settings(shown: Value) -> anyhow::Result<()> {
+    let mut sections: BTreeMap<String, BTreeMap<String, Value>> = serde_json::from_value(shown)?;
+    sections.values_mut().for_each(|keys| keys.retain(|_, value| !value.is_null()));
+    print!("{}", toml::to_string(&sections)?);
+    Ok(())
 }

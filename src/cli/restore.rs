@@ -2,10 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use clap::Args;
-use croupier_actors::restore::Restored;
+use croupier_actors::kit::Games;
+use croupier_actors::restore::Report;
 
-use super::DataDirOption;
 use crate::{backups, data_dir};
+use super::DataDirOption;
 
 #[derive(Args)]
 pub struct Options {
@@ -18,10 +19,10 @@ pub struct Options {
     accept_differences: bool,
 }
 
-pub fn run(Options { data, file, accept_differences }: Options) -> anyhow::Result<()> {
+pub fn run(Options { data, file, accept_differences }: Options, games: &Games) -> anyhow::Result<()> {
     // A job that fails logs its cause.
     super::logging::start(crate::settings::LogFormat::Text, "error");
-    let outcome = backups::restore(&file, data.path(), |findings| {
+    let outcome = backups::restore(&file, data.path(), games, |findings| {
         super::audit::print(findings);
         ensure!(
             findings.difference_count == 0 || accept_differences,
@@ -29,17 +30,15 @@ pub fn run(Options { data, file, accept_differences }: Options) -> anyhow::Resul
         );
         Ok(())
     });
-    let (Restored { voided, payments_held, through, .. }, replaced) =
+    let (Report { backup, voided, payments_held }, replaced) =
         outcome.with_context(|| format!("cannot restore {}", file.display()))?;
     println!("Restored into {}.", data.path().display());
-    if let Some(time) = through {
+    if let Some(time) = backup.through {
         println!("  Last activity in the file {}", jiff::Timestamp::from_millisecond(time.0)?);
     }
-    println!("  Mines rounds refunded     {}", voided.mines_rounds);
-    println!("  Mines seeds replaced      {}", voided.mines_seeds);
-    println!("  Colour periods refunded   {}", voided.color_periods);
-    println!("  Monopoly tables refunded  {}", voided.monopoly_tables);
-    println!("  Payments held for staff   {payments_held}");
+    for (what, count) in voided.into_iter().chain([("Payments held for staff", payments_held)]) {
+        println!("  {what:<25} {count}");
+    }
     if let Some(folder) = replaced {
         println!("The database that was there is now in {}.", folder.display());
     }

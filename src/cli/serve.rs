@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use croupier_actors::runtime::Sources;
+use croupier_ledger::runtime::Sources;
 
-use super::DataDirOption;
 use crate::Server;
-use crate::data_dir::{self, DataDir};
+use crate::data_dir::{DataDir, self};
+use crate::kit::{Config, Plugin};
 use crate::settings::Settings;
+use super::DataDirOption;
 
 #[derive(Args)]
 pub struct Options {
@@ -20,8 +21,9 @@ pub struct Options {
     config: Option<PathBuf>,
 }
 
-pub fn run(options: Options) -> anyhow::Result<()> {
-    let settings = Settings::load(options.config.as_deref())?;
+pub fn run(options: Options, plugins: &[Plugin]) -> anyhow::Result<()> {
+    let config = Config::load(options.config.as_deref(), plugins)?;
+    let settings = &config.settings;
     super::logging::start(settings.log.format, "warn,croupier=info");
     let stop_requested = super::signals::listen()?;
     let data_dir = DataDir::lock(options.data.path())?;
@@ -35,7 +37,7 @@ pub fn run(options: Options) -> anyhow::Result<()> {
     };
     let has_public_url = settings.web.public_url.is_some();
     actix::System::new().block_on(async {
-        let server = Server::start(&options.listen, data_dir, settings, Sources::system()).await?;
+        let server = Server::start(&options.listen, data_dir, config, Sources::system()).await?;
         let setup_link = server.invite_first_admin().await?;
         println!("Croupier is ready.");
         if has_public_url {

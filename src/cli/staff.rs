@@ -1,17 +1,19 @@
 //! `croupier staff`: for the first admin, and for a lost password. It is safe beside a running server.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use croupier_actors::runtime::Sources;
-use croupier_actors::staff::{Author, Role, with_roster};
-use croupier_actors::storage::OpenError;
+use croupier_actors::kit::Games;
+use croupier_actors::staff::{Role, Roster, StaffError};
+use croupier_ledger::Author;
+use croupier_ledger::runtime::Sources;
+use croupier_ledger::storage::{OpenError, edit_offline};
 
-use super::DataDirOption;
-use crate::MIGRATIONS;
 use crate::admin::SetupLink;
-use crate::data_dir::{self, DataDir};
+use crate::data_dir::{DataDir, self};
+use crate::kit::{Config, Plugin};
 use crate::settings::Settings;
+use super::DataDirOption;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -43,13 +45,13 @@ pub struct Member {
     reason: Option<String>,
 }
 
-pub fn run(command: Command) -> anyhow::Result<()> {
+pub fn run(command: Command, plugins: &[Plugin]) -> anyhow::Result<()> {
     let (Member { name, data, url, config, reason }, role) = match command {
         Command::Add { member, role } => (member, Some(role)),
         Command::Reset(member) => (member, None),
     };
-    let public_url = Settings::load(config.as_deref())?.web.public_url.map(|base| base.0);
-    let url = url.or(public_url).unwrap_or("http://127.0.0.1:8080".to_owned());
+    let Config { settings, games, .. } = Config::load(config.as_deref(), plugins)?;
+    let url = url.or(settings.web.public_url.map(|base| base.0)).unwrap_or("http://127.0.0.1:8080".to_owned());
     let database = data_dir::database_path(data.path());
     let is_missing = data_dir::lacks_database(data.path());
     // Without the flag, this is most likely the wrong directory.
@@ -61,8 +63,8 @@ pub fn run(command: Command) -> anyhow::Result<()> {
         eprintln!("Creating a new database in {}", folder.path().display());
     }
     let (author, link) =
-        (Author { who: "command line".to_owned(), address: None, reason }, SetupLink::random());
-    let member = with_roster(&database, MIGRATIONS, Sources::system().clock.now(), |roster| match role {
+        (Author::command_line(reason), SetupLink::random());
+    let member = edit_roster(data.path(), &games.actors, |roster| match role {
         Some(role) => roster.add(&author, &name, role, &link.hash()),
         None => roster.reset(&author, &name, &link.hash()),
     })?;
@@ -73,4 +75,13 @@ pub fn run(command: Command) -> anyhow::Result<()> {
     );
     println!("{}", link.url(url.trim_end_matches('/'), Some(&member.name)));
     Ok(())
+}
+
+pub fn edit_roster<T>(
+    data: &Path,
+    games: &Games,
+    edit: impl FnOnce(&mut Roster) -> Result<T, StaffError>,
+) -> anyhow::Result<T> {
+    let (database, now) = (data_dir::database_path(data), Sources::system().clock.now());
+    Ok(edit_offline(&database, games.migrations(), |db| edit(&mut Roster::new(db, now)))??)
 }

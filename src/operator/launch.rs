@@ -1,35 +1,29 @@
-use actix_web::web::Data;
 use actix_web::{HttpRequest, post};
-use croupier_actors::players::{self, Launch, PlayerError};
-use croupier_actors::wallet::AccountKey;
+use actix_web::web::Data;
+use croupier_actors::Services;
+use croupier_actors::players::{Launch, PlayerError, self};
+use croupier_ledger::AccountKey;
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{ExternalId, MAX_NICKNAME_CHARS};
-use crate::app::App;
-use crate::settings::WebUrl;
-use crate::tokens;
-use crate::web::wire::check_text;
-use crate::web::{self, ApiError, ApiResult, Body, Operator, ok};
+use crate::access::{Operator, tokens};
+use crate::callbacks::Platform;
+use crate::kit::{Card, GameEdge};
+use crate::settings::{Settings, WebUrl};
+use crate::transport::{ApiError, ApiResult, Body, Shared, ok, self};
+use crate::transport::wire::{ExternalId, MAX_NICKNAME_CHARS, check_text};
 
 const MAX_URL_CHARS: usize = 2048;
-
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-enum Game {
-    Mines,
-    Color,
-    Monopoly,
-}
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct LaunchRequest {
     player_id: ExternalId,
     currency: Currency,
-    game: Game,
+    /// A game's `id`, as `/api/site` lists them.
+    game: String,
     nickname: Option<String>,
     #[schema(value_type = Option<String>)]
     return_url: Option<WebUrl>,
@@ -47,7 +41,7 @@ struct LaunchReply {
 #[utoipa::path(request_body = LaunchRequest)]
 #[post("/api/operator/launch")]
 pub async fn launch(
-    app: Data<App>,
+    services: Shared<Services>,  platform: Shared<Platform>,
     _: Operator,
     request: HttpRequest,
     Body(body): Body<LaunchRequest>,
@@ -57,17 +51,16 @@ pub async fn launch(
     let return_url = return_url.map(|url| url.0.to_string());
     nickname.as_deref().map(|name| check_text("nickname", name, MAX_NICKNAME_CHARS)).transpose()?;
     return_url.as_deref().map(|url| check_text("returnUrl", url, MAX_URL_CHARS)).transpose()?;
-    let color_currency = app.settings.color.currency;
-    if game == Game::Color && currency != color_currency {
-        return Err(ApiError::bad_request(format!(
-            "Invalid currency: colour prediction is played in {color_currency}"
-        ))
-        .at("currency"));
+    platform.games.check_id(&game, &[])?;
+    if let Some(Card { name, currency: Some(only), .. }) = platform.games.get(&game).map(GameEdge::card)
+        && currency != only
+    {
+        return Err(ApiError::bad_request(format!("Invalid currency: {name} is played in {only}")).at("currency"));
     }
 
     let auth_token = Uuid::new_v4().to_string();
     let token_hash = tokens::fingerprint(&auth_token);
-    let saved = app.services.wallet.request(move |tx| {
+    let saved = services.wallet.request(move |tx| {
         let account = AccountKey { player: players::find_or_create(tx, &player_id)?.id, currency };
         if let Some(nickname) = nickname {
             players::set_nickname(tx, account.player, &nickname)?;
@@ -77,15 +70,10 @@ pub async fn launch(
     });
     saved.await?;
 
-    let page = match game {
-        Game::Mines => "mines",
-        Game::Color => "color",
-        Game::Monopoly => "monopoly",
-    };
-    let operator = app.operator_id.clone();
+    let operator = platform.id.clone();
     let url = format!(
-        "{}/{page}?operator={operator}&authToken={auth_token}&currency={currency}",
-        web::origin(&request)
+        "{}/{game}?operator={operator}&authToken={auth_token}&currency={currency}",
+        transport::origin(&request)
     );
     ok(LaunchReply { operator, auth_token, url })
 }

@@ -1,15 +1,15 @@
 use actix_web::post;
 use actix_web::web::Data;
-use croupier_actors::players;
-use croupier_actors::wallet::{AccountKey, Order, OrderKind};
+use croupier_actors::{Services, players};
+use croupier_actors::controls::logged_transfer;
+use croupier_ledger::{AccountKey, Order, OrderKind};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::ExternalId;
-use crate::app::App;
-use crate::web::wire::{Amount, AsText};
-use crate::web::{ApiError, ApiResult, Body, Operator, ok};
+use crate::access::Operator;
+use crate::transport::{ApiError, ApiResult, Body, Shared, ok};
+use crate::transport::wire::{Amount, AsText, ExternalId};
 
 #[derive(Clone, Copy, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -39,7 +39,7 @@ struct TransferReply {
 #[utoipa::path(request_body = TransferRequest)]
 #[post("/api/operator/transfers")]
 pub async fn transfer(
-    app: Data<App>,
+    services: Shared<Services>,
     operator: Operator,
     Body(body): Body<TransferRequest>,
 ) -> ApiResult<TransferReply> {
@@ -49,7 +49,7 @@ pub async fn transfer(
         Direction::Withdrawal if body.replay == Some(true) => OrderKind::PaidWithdrawal,
         Direction::Withdrawal => OrderKind::Withdrawal,
     };
-    let done = app.services.wallet.request(move |tx| {
+    let done = services.wallet.request(move |tx| {
         // Read in here, because an unused currency's decimals can still change.
         let denomination = tx.denomination(body.currency)?;
         let amount = Amount::parse(body.amount.as_ref(), denomination)
@@ -57,7 +57,7 @@ pub async fn transfer(
         let account =
             AccountKey { player: players::find_or_create(tx, &player_id)?.id, currency: body.currency };
         let balance =
-            operator.author().transfer(tx, &Order { source: "operator", key, account, kind, amount })?;
+            logged_transfer(tx, &operator.author(), &Order { source: "operator", key, account, kind, amount })?;
         Ok::<_, ApiError>(AsText::money(denomination, balance))
     });
     ok(TransferReply { balance: done.await? })

@@ -1,17 +1,18 @@
 //! Time played and net result, for the header and the reality check.
 
-use actix_web::web::Data;
 use actix_web::{get, post};
-use croupier_actors::protection::{Count, Sitting};
-use croupier_actors::wallet::{AccountKey, WalletError};
+use actix_web::web::Data;
+use croupier_actors::Services;
+use croupier_actors::players::{Count, Sitting};
+use croupier_ledger::{AccountKey, WalletError};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::app::App;
-use crate::openapi::Routes;
-use crate::web::wire::{AsText, Time};
-use crate::web::{ApiResult, OptionalBody, SignedIn, ok};
+use crate::access::SignedIn;
+use crate::settings::Settings;
+use crate::transport::{ApiResult, OptionalBody, Routes, Shared, ok};
+use crate::transport::wire::{AsText, Time};
 
 pub fn routes(config: &mut Routes) {
     config.service(read).service(report);
@@ -49,8 +50,8 @@ struct SittingResult {
     net_result: AsText,
 }
 
-async fn activity(app: &App, account: AccountKey, sitting: Option<Sitting>) -> ApiResult<Activity> {
-    let catalog = app.services.currencies.current();
+async fn activity(services: &Services, settings: &Settings, account: AccountKey, sitting: Option<Sitting>) -> ApiResult<Activity> {
+    let catalog = services.currencies.current();
     let result = |(currency, amount)| {
         let denomination = catalog.denomination(currency)?;
         let net_result = AsText::money(denomination, amount);
@@ -60,12 +61,12 @@ async fn activity(app: &App, account: AccountKey, sitting: Option<Sitting>) -> A
         let results = results.into_iter().map(result).collect::<Result<_, _>>()?;
         Ok::<_, WalletError>(SittingView { started_at: Time(started_at), played_ms, checked_ms, results })
     };
-    let lifetime = app.services.net_result(account).await?;
+    let lifetime = services.net_result(account).await?;
     ok(Activity {
         currency: account.currency,
         net_result: AsText::money(catalog.denomination(account.currency)?, lifetime),
-        reality_check_minutes: app.settings.protection.reality_check_minutes,
-        server_time: Time(app.services.clock.now()),
+        reality_check_minutes: settings.protection.reality_check_minutes,
+        server_time: Time(services.clock.now()),
         sitting: sitting.map(view).transpose()?,
     })
 }
@@ -73,8 +74,8 @@ async fn activity(app: &App, account: AccountKey, sitting: Option<Sitting>) -> A
 /// What a page needs to show time played, net result and the reality check.
 #[utoipa::path]
 #[get("/api/user/activity")]
-async fn read(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<Activity> {
-    activity(&app, account, app.services.sitting(account.player).await?).await
+async fn read(services: Shared<Services>, SignedIn(account): SignedIn) -> ApiResult<Activity> {
+    activity(&services, account, services.sitting(account.player).await?).await
 }
 
 /// The page's own count of the sitting that began at `startedAt`. It can raise the server's, and never lower it.
@@ -90,7 +91,7 @@ struct ActivityReport {
 #[utoipa::path(request_body = Option<ActivityReport>)]
 #[post("/api/user/activity")]
 async fn report(
-    app: Data<App>,
+    services: Shared<Services>,
     SignedIn(account): SignedIn,
     OptionalBody(body): OptionalBody<ActivityReport>,
 ) -> ApiResult<Activity> {
@@ -99,6 +100,6 @@ async fn report(
         played_ms: body.played_ms.unwrap_or(0),
         checked_ms: body.checked_ms.unwrap_or(0),
     });
-    let sitting = app.services.wallet.request(move |tx| Sitting::attend(tx, account.player, count)).await?;
-    activity(&app, account, Some(sitting)).await
+    let sitting = services.wallet.request(move |tx| Sitting::attend(tx, account.player, count)).await?;
+    activity(&services, account, Some(sitting)).await
 }

@@ -2,14 +2,15 @@
 
 use actix_web::post;
 use actix_web::web::{Data, Path};
-use croupier_actors::{players, protection};
+use croupier_actors::{Services, players};
+use croupier_ledger::protection;
 use croupier_rules::protection::Party;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::views::{self, LimitsView};
-use crate::app::App;
-use crate::web::{ApiError, ApiResult, Body, Staff, may, ok};
+use crate::access::{Staff, may};
+use crate::transport::{ApiError, ApiResult, Body, Shared, ok};
+use super::views::{LimitsView, self};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -24,7 +25,7 @@ struct Annulment {
 #[utoipa::path(request_body = Annulment)]
 #[post("/api/admin/players/{playerId}/breaks/annul")]
 pub async fn annul(
-    app: Data<App>,
+    services: Shared<Services>,
     admin: Staff<may::Configure>,
     player_id: Path<String>,
     Body(body): Body<Annulment>,
@@ -34,8 +35,8 @@ pub async fn annul(
     let party = Party::ALL.into_iter().find(|party| party.name() == name);
     let party = party
         .ok_or_else(|| ApiError::bad_request("Invalid setBy: use player, staff or operator").at("setBy"))?;
-    let annulled = app.services.wallet.request(move |tx| {
-        let player = tx.known_player(&player_id)?;
+    let annulled = services.wallet.request(move |tx| {
+        let player = players::known(tx, &player_id)?;
         let update = protection::annul_breaks(tx, player.id, party)?.ok_or_else(|| {
             ApiError::conflict(format!("No break set by the {} runs for more than 7 days", party.name()))
         })?;

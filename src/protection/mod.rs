@@ -5,21 +5,23 @@ mod annulment;
 mod request;
 mod views;
 
-use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, get, put};
-use croupier_actors::players::{self, Holding, PlayerError};
-use croupier_actors::staff::Author;
+use actix_web::web::{Data, Path};
+use croupier_actors::Services;
+use croupier_actors::kit::Writing;
+use croupier_actors::players::{Holding, PlayerError, self};
+use croupier_ledger::Author;
+use croupier_ledger::protection::Protection;
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::protection::Party;
 
-use crate::app::App;
-use crate::limits::{LOG_ENTRY_BYTES, Writing};
-use crate::openapi::Routes;
-use crate::operator::ExternalId;
-use crate::tokens::InSession;
-use crate::web::{ApiResult, Body, Operator, SignedIn, Staff, may, ok};
+use crate::access::{InSession, Operator, SignedIn, Staff, may};
+use crate::transport::{ApiResult, Body, Routes, Shared, ok};
+use crate::transport::limits::{Allowance, LOG_ENTRY_BYTES};
+use crate::transport::wire::ExternalId;
 use request::LimitsRequest;
 use views::LimitsView;
+
 pub use views::{break_field, limit_field};
 
 pub fn routes(config: &mut Routes) {
@@ -37,29 +39,28 @@ pub fn routes(config: &mut Routes) {
 /// Your limits and breaks.
 #[utoipa::path]
 #[get("/api/user/limits")]
-async fn own_limits(app: Data<App>, SignedIn(account): SignedIn) -> ApiResult<LimitsView> {
-    ok(LimitsView::new(&app.services.protection_standing(account.player).await?))
+async fn own_limits(services: Shared<Services>, SignedIn(account): SignedIn) -> ApiResult<LimitsView> {
+    ok(LimitsView::new(&services.limits_and_breaks(account.player).await?))
 }
 
 /// Set your own loss limits, take a time-out or exclude yourself. `currency` defaults to the token's.
 #[utoipa::path(request_body = LimitsRequest)]
 #[put("/api/user/limits")]
 async fn set_own_limits(
-    app: Data<App>,
+    services: Shared<Services>, protection: Shared<Protection>, allowance: Allowance,
     InSession { account, session }: InSession,
-    request: HttpRequest,
     Body(mut body): Body<LimitsRequest>,
 ) -> ApiResult<LimitsView> {
     // Each change is logged for good. Nobody with real money at stake is ever refused one.
     let is_real = |held: &Holding| {
         held.currency != Currency::DEMO && (held.balance > Money::ZERO || held.last_played_at.is_some())
     };
-    if !app.services.holdings_of(account.player).await?.iter().any(is_real) {
-        app.limits.allowance(&request).store(Writing::Move, LOG_ENTRY_BYTES)?;
+    if !services.holdings_of(account.player).await?.iter().any(is_real) {
+        allowance.store(Writing::Move, LOG_ENTRY_BYTES)?;
     }
     body.currency.get_or_insert(account.currency);
     let author = Author::player();
-    body.apply(&app, Party::Player, author, move |tx| {
+    body.apply(&services, &protection, Party::Player, author, move |tx| {
         Ok(session.check().and_then(|()| tx.player(account.player))?)
     })
     .await
@@ -69,50 +70,50 @@ async fn set_own_limits(
 #[utoipa::path]
 #[get("/api/admin/players/{playerId}/limits")]
 async fn limits_for_staff(
-    app: Data<App>,
+    services: Shared<Services>,
     _: Staff<may::View>,
     player_id: Path<String>,
 ) -> ApiResult<LimitsView> {
-    limits_of(&app, player_id.into_inner()).await
+    limits_of(&services, player_id.into_inner()).await
 }
 
 /// Set the staff's limits and breaks for a player. A `reason` is required.
 #[utoipa::path(request_body = LimitsRequest)]
 #[put("/api/admin/players/{playerId}/limits")]
 async fn set_limits_as_staff(
-    app: Data<App>,
+    services: Shared<Services>, protection: Shared<Protection>,
     staff: Staff<may::Assist>,
     player_id: Path<String>,
     Body(mut body): Body<LimitsRequest>,
 ) -> ApiResult<LimitsView> {
     let author = staff.because(body.reason.take())?;
     let player =
-        app.services.player_by_external_id(player_id.into_inner()).await?.ok_or(PlayerError::NotFound)?;
-    body.apply(&app, Party::Staff, author, move |_| Ok(player)).await
+        services.player_by_external_id(player_id.into_inner()).await?.ok_or(PlayerError::NotFound)?;
+    body.apply(&services, &protection, Party::Staff, author, move |_| Ok(player)).await
 }
 
 /// A player's limits and breaks.
 #[utoipa::path]
 #[get("/api/operator/players/{playerId}/limits")]
-async fn limits_for_operator(app: Data<App>, _: Operator, player_id: Path<String>) -> ApiResult<LimitsView> {
-    limits_of(&app, player_id.into_inner()).await
+async fn limits_for_operator(services: Shared<Services>, _: Operator, player_id: Path<String>) -> ApiResult<LimitsView> {
+    limits_of(&services, player_id.into_inner()).await
 }
 
 /// Set the operator's limits and breaks for a player, who need not have played here yet.
 #[utoipa::path(request_body = LimitsRequest, params(("playerId" = String, Path)))]
 #[put("/api/operator/players/{playerId}/limits")]
 async fn set_limits_as_operator(
-    app: Data<App>,
+    services: Shared<Services>, protection: Shared<Protection>,
     operator: Operator,
     player_id: Path<String>,
     Body(mut body): Body<LimitsRequest>,
 ) -> ApiResult<LimitsView> {
     let player_id = ExternalId(player_id.into_inner()).checked("playerId")?;
     let author = operator.author_with(body.reason.take())?;
-    body.apply(&app, Party::Operator, author, move |tx| players::find_or_create(tx, &player_id)).await
+    body.apply(&services, &protection, Party::Operator, author, move |tx| players::find_or_create(tx, &player_id)).await
 }
 
-async fn limits_of(app: &App, player_id: String) -> ApiResult<LimitsView> {
-    let player = app.services.player_by_external_id(player_id).await?.ok_or(PlayerError::NotFound)?;
-    ok(LimitsView::new(&app.services.protection_standing(player.id).await?))
+async fn limits_of(services: &Services, player_id: String) -> ApiResult<LimitsView> {
+    let player = services.player_by_external_id(player_id).await?.ok_or(PlayerError::NotFound)?;
+    ok(LimitsView::new(&services.limits_and_breaks(player.id).await?))
 }

@@ -1,20 +1,19 @@
 //! A request to change limits, whoever sends it.
 
 use actix_web::http::StatusCode;
-use croupier_actors::players::{self, Player, PlayerError};
-use croupier_actors::protection::{self, Change, ProtectionError};
-use croupier_actors::staff::Author;
-use croupier_actors::wallet::{AccountKey, Tx};
+use croupier_actors::Services;
+use croupier_actors::players::{PlayerError, self};
+use croupier_ledger::{AccountKey, Author, Player, Tx};
+use croupier_ledger::protection::{Change, Protection, ProtectionError, self};
 use croupier_rules::money::Currency;
 use croupier_rules::protection::{BreakError, BreakKind, Party, Period};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::views::{self, LimitsView, break_field, limit_field};
-use crate::app::App;
-use crate::web::wire::{Amount, Time};
-use crate::web::{ApiError, ApiResult, check_read_only, ok};
+use crate::transport::{ApiError, ApiResult, check_read_only, ok};
+use crate::transport::wire::{Amount, Time};
+use super::views::{LimitsView, break_field, limit_field, self};
 
 /// A field that is left out stays as it is. `null` removes a limit, after 24 hours.
 #[derive(Deserialize, ToSchema)]
@@ -62,7 +61,8 @@ fn amounts_of(rows: &[Value]) -> Vec<&Value> {
 impl LimitsRequest {
     pub async fn apply(
         mut self,
-        app: &App,
+        services: &Services,
+        protection: &Protection,
         party: Party,
         author: Author,
         find: impl FnOnce(&mut Tx) -> Result<Player, PlayerError> + Send + 'static,
@@ -72,13 +72,13 @@ impl LimitsRequest {
             ("pending", self.pending.take()),
             ("byParty", self.by_party.take()),
         ];
-        let read = app.services.wallet.request(move |tx| {
+        let read = services.wallet.request(move |tx| {
             let player = find(tx)?;
             Ok::<_, ApiError>((self.into_change(tx, &player, party)?, player.external_id))
         });
         let (mut change, player_id) = read.await?;
         if lists.iter().any(|(_, rows)| rows.is_some()) {
-            let current = json!(LimitsView::new(&app.services.protection_standing(change.player).await?));
+            let current = json!(LimitsView::new(&services.limits_and_breaks(change.player).await?));
             // A break that is only sent back may be another party's, and must not become the sender's own.
             change.breaks.retain(|&(kind, until)| json!(until.map(Time)) != current[break_field(kind)]);
             // An edited list must not pass for a limit that was set. But one that has merely grown old must not
@@ -90,7 +90,7 @@ impl LimitsRequest {
                 }
             }
         }
-        let changed = app.protection.change(change, move |tx, update| {
+        let changed = protection.change(change, move |tx, update| {
             let [before, after] = [&update.before, &update.after].map(|side| views::for_log(side, party));
             author.record(tx, "player.limits", &players::subject(&player_id), before, after)
         });

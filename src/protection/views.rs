@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use croupier_actors::protection::{LimitInForce, Standing};
+use croupier_ledger::protection::{LimitInForce, LimitsAndBreaks};
 use croupier_rules::money::{Currency, Denomination};
 use croupier_rules::protection::{BreakKind, LossLimit, Party, Period, longest};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::web::wire::{AsText, Time};
+use crate::transport::wire::{AsText, Time};
 
 pub fn limit_field(period: Period) -> &'static str {
     match period {
@@ -89,24 +89,24 @@ impl PendingLimitView {
 }
 
 impl LimitsView {
-    pub fn new(standing: &Standing) -> Self {
+    pub fn new(held: &LimitsAndBreaks) -> Self {
         let in_force = |&LimitInForce { denomination, limit, lost }| LimitInForceView {
             limit: LossLimitView::new(denomination, limit),
             lost: AsText::money(denomination, lost),
             remaining: AsText::money(denomination, limit.remaining(lost)),
         };
         let until = |kind| {
-            let of_kind = standing.breaks.iter().copied().filter(|taken| taken.kind == kind);
-            longest(of_kind, standing.at).map(|taken| Time(taken.until))
+            let of_kind = held.breaks.iter().copied().filter(|taken| taken.kind == kind);
+            longest(of_kind, held.at).map(|taken| Time(taken.until))
         };
-        let limits = standing.limits.iter().copied();
+        let limits = held.limits.iter().copied();
         LimitsView {
-            in_force: standing.in_force.iter().map(in_force).collect(),
+            in_force: held.in_force.iter().map(in_force).collect(),
             pending: limits.clone().filter_map(|(unit, limit)| PendingLimitView::new(unit, limit)).collect(),
             by_party: limits.map(|(unit, limit)| LossLimitView::new(unit, limit)).collect(),
             timeout_until: until(BreakKind::TimeOut),
             excluded_until: until(BreakKind::Exclusion),
-            server_time: Time(standing.at),
+            server_time: Time(held.at),
         }
     }
 }
@@ -119,12 +119,12 @@ pub enum Logged {
 }
 
 /// One party's limits and breaks, flat, so that the change log can show what differs.
-pub fn for_log(standing: &Standing, party: Party) -> BTreeMap<String, Logged> {
+pub fn for_log(held: &LimitsAndBreaks, party: Party) -> BTreeMap<String, Logged> {
     let mut fields = BTreeMap::new();
-    for taken in standing.breaks.iter().filter(|taken| taken.party == party) {
+    for taken in held.breaks.iter().filter(|taken| taken.party == party) {
         fields.insert(break_field(taken.kind).to_owned(), Logged::Time(Time(taken.until)));
     }
-    for &(denomination, limit) in standing.limits.iter().filter(|(_, limit)| limit.party == party) {
+    for &(denomination, limit) in held.limits.iter().filter(|(_, limit)| limit.party == party) {
         let name = format!("{} {}", limit_field(limit.period), denomination.currency);
         if let Some(pending) = PendingLimitView::new(denomination, limit) {
             fields.insert(format!("{name} pending"), Logged::Amount(pending.limit.amount));

@@ -1,110 +1,120 @@
-//! Reads the settings file and lays the environment over it.
+//! The settings file, with the environment laid over it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail};
-use serde::Deserialize;
-use toml::{Table, Value};
-
-use super::Settings;
+use figment::Figment;
+use figment::providers::Serialized;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 const PREFIX: &str = "CROUPIER_";
 
-impl Settings {
-    /// # Errors
-    /// The file cannot be read, or [`Self::parse`] refuses it.
-    pub fn load(file: Option<&Path>) -> anyhow::Result<Settings> {
-        let read = |path: &Path| {
-            std::fs::read_to_string(path)
-                .with_context(|| format!("cannot read the settings file {} as UTF-8 text", path.display()))
-        };
-        let text = file.map(read).transpose()?.unwrap_or_default();
-        let lossy = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
-        Settings::parse(&text, std::env::vars_os().map(|(name, value)| (lossy(name), lossy(value))))
+/// What was given, for the host and each game to read their keys from.
+#[derive(Default)]
+pub struct Sections {
+    /// By section and key.
+    given: BTreeMap<(String, String), toml::Value>,
+    /// The variable that a value came from, unless it came from the file.
+    variables: BTreeMap<(String, String), String>,
+    in_force: BTreeMap<&'static str, serde_json::Map<String, Value>>,
+}
+
+impl Sections {
+    pub(crate) fn read_file(path: &Path) -> anyhow::Result<String> {
+        std::fs::read_to_string(path)
+            .with_context(|| format!("cannot read the settings file {} as UTF-8 text", path.display()))
     }
 
-    /// # Errors
-    /// A key is unknown or a value is bad; the message names it.
-    pub fn parse(
+    pub(crate) fn new(
         file: &str,
         environment: impl IntoIterator<Item = (String, String)>,
-    ) -> anyhow::Result<Settings> {
-        let mut table = parse_file(file)?;
-        // serde would fill a section from a list, and quote any other value, which may be a secret.
-        if let Some((name, _)) = table.iter().find(|(_, section)| !section.is_table()) {
-            bail!("bad setting: `{name}` is not a [section], and every key belongs under one");
+    ) -> anyhow::Result<Sections> {
+        let mut sections = Sections::default();
+        for (section, keys) in file.parse::<toml::Table>().map_err(|error| locate(&error, file))? {
+            let toml::Value::Table(keys) = keys else {
+                bail!("bad setting: `{section}` is not a [section], and every key belongs under one");
+            };
+            sections.given.extend(keys.into_iter().map(|(key, value)| ((section.clone(), key), value)));
         }
         for (name, text) in environment.into_iter().filter(|(_, text)| !text.trim().is_empty()) {
             // Without `__` it names no section, and is somebody else's variable.
-            let Some((section, key)) = name.strip_prefix(PREFIX).and_then(|rest| rest.split_once("__"))
-            else {
-                continue;
-            };
-            let (section, key) = (section.to_lowercase(), key.to_lowercase());
-            let value = interpret(&section, &key, &text)
-                .with_context(|| format!("bad environment variable {name}"))?;
-            if let Value::Table(entries) = table.entry(section).or_insert_with(|| Table::new().into()) {
-                entries.insert(key, value);
+            if let Some((section, key)) = name.strip_prefix(PREFIX).and_then(|rest| rest.split_once("__")) {
+                let place = (section.to_lowercase(), key.to_lowercase());
+                sections.given.insert(place.clone(), text.trim().into());
+                sections.variables.insert(place, name);
             }
         }
-        let settings = convert(table).context("bad setting")?;
-        settings.check().context("bad setting")?;
-        Ok(settings)
+        Ok(sections)
     }
-}
 
-fn parse_file(file: &str) -> anyhow::Result<Table> {
-    file.parse().map_err(|error: toml::de::Error| {
-        // The parser's own report quotes the line, which may hold a secret.
-        let before = file.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
-        let line = before.matches('\n').count();
-        let text = file.lines().nth(line).unwrap_or_default();
-        let key = text
-            .split_once('=')
-            .map(|(key, _)| key.trim())
-            .filter(|key| key.chars().all(|letter| letter.is_ascii_alphabetic() || "_.".contains(letter)))
-            .map(|key| format!(" ({key})"));
-        let cause = pasting_mishap(text).unwrap_or(error.message());
-        anyhow!("bad settings file, line {}{}: {cause}", line + 1, key.unwrap_or_default())
-    })
-}
-
-/// What a line can pick up on its way from a web page or a chat. The parser's words for these mislead.
-fn pasting_mishap(line: &str) -> Option<&'static str> {
-    let code = line.split('#').next()?;
-    if code.trim_start().starts_with("```") {
-        Some("this is a Markdown code fence; delete it")
-    } else if code.contains(|letter: char| letter.is_whitespace() && !letter.is_ascii()) {
-        Some("it has a no-break space or the like; type a plain space in its place")
-    } else if code.contains(['“', '”', '‘', '’']) {
-        Some("it has curly quotes; type straight ones in their place")
-    } else {
-        None
+    /// Takes the keys of `T` from a section, which may have others too. `T` needs `#[serde(default)]`.
+    ///
+    /// # Errors
+    /// A value is bad; the message names its key.
+    pub fn read<T: Default + Serialize + DeserializeOwned>(&mut self, section: &'static str) -> anyhow::Result<T> {
+        let mut keys = toml::Table::new();
+        for (key, default) in fields(&T::default())? {
+            if let Some(value) = self.given.remove(&(section.to_owned(), key.clone())) {
+                keys.insert(key, if default.is_array() { as_list(value) } else { value });
+            }
+        }
+        // "Lossy" reads text as the number or the truth value that a key takes. The environment has only text.
+        let values: T = Figment::from(Serialized::defaults(keys)).extract_lossy().map_err(|error| {
+            anyhow!("{}: {}", self.name(section, error.path.first().map_or("", String::as_str)), error.kind)
+        })?;
+        self.in_force.entry(section).or_default().extend(fields(&values)?);
+        Ok(values)
     }
-}
 
-fn convert(table: Table) -> anyhow::Result<Settings> {
-    serde_path_to_error::deserialize(table)
-        .map_err(|error| anyhow!("{}: {}", error.path(), error.inner().message()))
-}
+    /// Refuses a key that nobody has taken, and returns the values of all the others.
+    pub(crate) fn finish(self) -> anyhow::Result<Value> {
+        let Some((section, key)) = self.given.keys().next() else {
+            return Ok(serde_json::to_value(self.in_force)?);
+        };
+        let (unknown, known): (_, Vec<&str>) = match self.in_force.get(&**section) {
+            Some(keys) => (format!("key `{key}`"), keys.keys().map(String::as_str).collect()),
+            None => (format!("section `{section}`"), self.in_force.keys().copied().collect()),
+        };
+        bail!("{}: unknown {unknown}, expected one of `{}`", self.name(section, key), known.join("`, `"))
+    }
 
-/// The environment has only text, so a value is the first reading of it that its key accepts: as it stands,
-/// as a TOML value, or as a list with commas.
-fn interpret(section: &str, key: &str, text: &str) -> anyhow::Result<Value> {
-    let accept = |value: Value| {
-        let entries = Table::from_iter([(key.to_owned(), value.clone())]);
-        convert(Table::from_iter([(section.to_owned(), entries.into())])).map(|_| value)
-    };
-    let literal = toml::de::ValueDeserializer::parse(text.trim()).and_then(Value::deserialize).ok();
-    let list: Vec<&str> = text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect();
-    let mut errors = Vec::new();
-    for reading in [Some(text.into()), literal, Some(list.into())].into_iter().flatten() {
-        match accept(reading) {
-            Ok(value) => return Ok(value),
-            Err(error) => errors.push(error),
+    fn name(&self, section: &str, key: &str) -> String {
+        match self.variables.get(&(section.to_owned(), key.to_owned())) {
+            Some(variable) => format!("bad environment variable {variable}"),
+            None => format!("bad setting {section}.{key}"),
         }
     }
-    // The reading of the right type has the most telling complaint.
-    let telling = errors.iter().position(|error| !error.to_string().contains("invalid type")).unwrap_or(0);
-    Err(errors.swap_remove(telling))
+}
+
+fn fields(section: &impl Serialize) -> serde_json::Result<serde_json::Map<String, Value>> {
+    serde_json::from_value(serde_json::to_value(section)?)
+}
+
+/// A list in a text is written as in TOML, or with commas alone.
+fn as_list(value: toml::Value) -> toml::Value {
+    let Some(text) = value.as_str() else { return value };
+    let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
+    text.parse().ok().filter(toml::Value::is_array).unwrap_or_else(|| items.collect::<Vec<_>>().into())
+}
+
+/// The parser's own report quotes the line, which may hold a secret. This names its key, and any sign in it that TOML
+/// has no use for, since a no-break space or a curly quote is easy to overlook.
+fn locate(error: &toml::de::Error, file: &str) -> anyhow::Error {
+    let before = file.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+    let number = before.matches('\n').count();
+    let line = file.trim_start_matches('\u{feff}').lines().nth(number).unwrap_or_default();
+    let key = line.split_once('=').map(|(key, _)| key.trim());
+    let key = key.filter(|key| key.chars().all(|letter| letter.is_ascii_alphabetic() || "_.".contains(letter)));
+    let mut signs = line.chars().take_while(|&sign| sign != '#');
+    let stray = signs.find(|&sign| sign == '`' || !(sign.is_ascii() || sign.is_alphanumeric()));
+    anyhow!(
+        "bad settings file, line {}{}: {}{}",
+        number + 1,
+        key.map(|key| format!(" ({key})")).unwrap_or_default(),
+        stray.map(|sign| format!("it has the stray character {sign:?}; ")).unwrap_or_default(),
+        error.message()
+    )
 }

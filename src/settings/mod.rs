@@ -1,4 +1,4 @@
-//! Every setting, declared once with its default.
+//! The host's settings, each declared once with its default. A game declares its own.
 
 mod load;
 mod values;
@@ -6,39 +6,48 @@ mod values;
 use std::num::NonZeroU32;
 
 use anyhow::ensure;
-use croupier_actors::currencies::standard_decimals;
-use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+pub use load::Sections;
 pub use values::{BaseUrl, HeaderName, Network, Origin, Percent, Secret, UtcOffset, WebUrl};
 
-/// Declares the sections. A key that is not listed here stops the start.
+/// Declares a section's keys, each with its default.
+macro_rules! section {
+    ($name:ident { $($(#[$doc:meta])* $key:ident: $type:ty = $default:expr,)* }) => {
+        #[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
+        #[serde(default)]
+        pub struct $name {
+            $($(#[$doc])* pub $key: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                $name { $($key: $default,)* }
+            }
+        }
+    };
+}
+pub(crate) use section;
+
 macro_rules! sections {
-    ($($section:ident: $name:ident { $($(#[$doc:meta])* $key:ident: $type:ty = $default:expr,)* })*) => {
-        #[derive(Clone, Debug, Default, Deserialize, Serialize)]
-        #[serde(default, deny_unknown_fields)]
+    ($($section:ident: $name:ident $keys:tt)*) => {
+        $(section!($name $keys);)*
+
         pub struct Settings {
             $(pub $section: $name,)*
         }
 
-        $(
-            #[derive(Clone, Debug, Deserialize, Serialize)]
-            #[serde(default, deny_unknown_fields)]
-            pub struct $name {
-                $($(#[$doc])* pub $key: $type,)*
+        impl Settings {
+            pub(crate) fn read(sections: &mut Sections) -> anyhow::Result<Settings> {
+                let settings = Settings { $($section: sections.read(stringify!($section))?,)* };
+                settings.check().map(|()| settings)
             }
-
-            impl Default for $name {
-                fn default() -> Self {
-                    $name { $($key: $default,)* }
-                }
-            }
-        )*
+        }
     };
 }
 
-const fn positive(value: u32) -> NonZeroU32 {
+pub(crate) const fn positive(value: u32) -> NonZeroU32 {
     NonZeroU32::new(value).expect("a default is above zero")
 }
 
@@ -54,26 +63,10 @@ sections! {
     accounts: AccountSettings {
         registration: bool = true,
     }
-    color: ColorSettings {
-        currency: Currency = Currency::DEMO,
-        utc_offset: UtcOffset = UtcOffset::UTC,
-        /// With `betting_seconds`, what `game_settings` starts with in a new database.
-        period_seconds: NonZeroU32 = positive(180),
-        betting_seconds: NonZeroU32 = positive(150),
-    }
-    monopoly: MonopolySettings {
-        turn_seconds: NonZeroU32 = positive(60),
-        grace_seconds: NonZeroU32 = positive(60),
-        max_turns: NonZeroU32 = positive(1000),
-        rake_percent: Percent = Percent::ZERO,
-    }
-    mines: MinesSettings {
-        abandon_hours: NonZeroU32 = positive(24),
-    }
     protection: ProtectionSettings {
-        /// Zero turns it off, like the next.
+        /// Zero turns it off.
         reality_check_minutes: u32 = 60,
-        min_mines_round_ms: u32 = 0,
+        
     }
     socketio: SocketIoSettings {
         ping_interval_ms: NonZeroU32 = positive(25_000),
@@ -82,7 +75,7 @@ sections! {
         max_payload: NonZeroU32 = positive(65_536),
     }
     websocket: WebSocketSettings {
-        /// For Monopoly and the colour feed. Proxies commonly cut a connection that is silent for 60 s.
+        /// For plain WebSockets. Proxies commonly cut a connection that is silent for 60 s.
         ping_interval_ms: NonZeroU32 = positive(25_000),
         ping_timeout_ms: NonZeroU32 = positive(20_000),
     }
@@ -103,7 +96,7 @@ sections! {
         socket_messages_per_second: NonZeroU32 = positive(100),
         address_messages_per_second: NonZeroU32 = positive(1000),
         max_sockets: NonZeroU32 = positive(50_000),
-        max_rooms: NonZeroU32 = positive(20_000),
+        
         /// How long a request's head may take to arrive, and then its body.
         request_seconds: NonZeroU32 = positive(10),
         /// How long a peer may leave what we sent unread before its connection is closed.
@@ -154,28 +147,15 @@ pub enum LogFormat {
 impl Settings {
     /// The rules that a value's type does not hold.
     fn check(&self) -> anyhow::Result<()> {
-        let ColorSettings { currency, period_seconds, betting_seconds, .. } = self.color;
-        ensure!(
-            standard_decimals(currency).is_some(),
-            "color.currency: {currency} is not DEMO, an ISO 4217 code or a supported coin"
-        );
-        ensure!(
-            86_400_u32.is_multiple_of(period_seconds.get()),
-            "color.period_seconds: {period_seconds} does not divide a day's 86400 seconds"
-        );
-        ensure!(
-            betting_seconds < period_seconds,
-            "color.betting_seconds: {betting_seconds} must be below color.period_seconds, which is {period_seconds}"
-        );
         ensure!(
             self.wallet.callback_url.is_none() || self.wallet.callback_secret.is_some(),
-            "wallet.callback_secret: it is required with wallet.callback_url"
+            "bad setting wallet.callback_secret: it is required with wallet.callback_url"
         );
         ensure!(
             self.wallet.callback_timeout_ms.get() <= 60_000,
-            "wallet.callback_timeout_ms: it must be at most 60000"
+            "bad setting wallet.callback_timeout_ms: it must be at most 60000"
         );
-        ensure!(!self.backup.directory.as_os_str().is_empty(), "backup.directory: it must not be empty");
+        ensure!(!self.backup.directory.as_os_str().is_empty(), "bad setting backup.directory: it must not be empty");
         Ok(())
     }
 }

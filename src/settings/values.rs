@@ -22,10 +22,7 @@ macro_rules! shown_as {
 
 shown_as! {
     Secret => |secret| format!("{secret:?}");
-    UtcOffset => |offset| {
-        let (sign, minutes) = (if offset.seconds < 0 { '-' } else { '+' }, offset.seconds.abs() / 60);
-        format!("{sign}{:02}:{:02}", minutes / 60, minutes % 60)
-    };
+    UtcOffset => |offset| offset;
     Percent => |percent| percent.decimal();
     Network => |network| network.0;
     HeaderName => |name| name.0;
@@ -69,6 +66,13 @@ pub struct UtcOffset {
 
 impl UtcOffset {
     pub const UTC: UtcOffset = UtcOffset { seconds: 0 };
+}
+
+impl fmt::Display for UtcOffset {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (sign, minutes) = (if self.seconds < 0 { '-' } else { '+' }, self.seconds.abs() / 60);
+        write!(formatter, "{sign}{:02}:{:02}", minutes / 60, minutes % 60)
+    }
 }
 
 impl TryFrom<String> for UtcOffset {

@@ -3,10 +3,12 @@
 
 mod access;
 mod accounts;
+mod architecture;
 mod callbacks;
 mod color;
 mod command_line;
 mod console;
+mod contract;
 mod limits;
 mod mines;
 mod misreading;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use croupier_actors::runtime::{Behavior, Mailbox, Quota, Registry};
+use croupier_ledger::runtime::{Behavior, Mailbox, Quota, Registry};
 use croupier_rules::time::Timestamp;
 use tokio::sync::oneshot;
 

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use croupier_actors::players::PlayerId;
-use croupier_actors::wallet::{
-    AccountKey, CashierError, Order, OrderKind, Pending, StakeId, StakeRequest, Tx, Wallet, WalletError,
-};
+use croupier_ledger::{AccountKey, CashierError, Ending, GameTx, GameWallet, Order, OrderKind, Pending, PlayerId, Stake, StakeId, StakeJob, StakeRequest, Tx, Wallet, WalletError};
+use croupier_ledger::storage::GameScope;
 use croupier_rules::money::{Currency, Money};
 use diesel::connection::SimpleConnection;
-use futures_util::future::join_all;
-use rand::rngs::StdRng;
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, join_all};
 use rand::{RngExt, SeedableRng};
+use rand::rngs::StdRng;
 
 use crate::support::{Casino, OPERATOR_KEY};
 
 const WELCOME: i64 = 1_000_000;
+const TEST: GameScope = GameScope { id: "test", also_writes: &[] };
 
 async fn account(casino: &Casino) -> AccountKey {
     let id =
@@ -31,10 +31,22 @@ fn stake(account: AccountKey, amount: i64) -> StakeRequest {
     StakeRequest {
         account,
         session: None,
-        game: "test",
+        max_payout: Money(2 * amount),
+        rules_version: 1,
         amount: Money(amount),
         bonus_id: None,
         return_basis_points: 10_000,
+    }
+}
+
+pub struct NoGame;
+
+impl StakeJob for NoGame {
+    type Output = StakeId;
+    type Error = WalletError;
+
+    fn record(self, _: &mut GameTx, stake: &Stake) -> Result<StakeId, WalletError> {
+        Ok(stake.id)
     }
 }
 
@@ -57,27 +69,22 @@ async fn hold(wallet: &Wallet) -> impl AsyncFnOnce() {
 #[derive(Clone, Copy, Debug)]
 enum Operation {
     Cashier { player: usize, key: u32, change: i64 },
-    Reserve { player: usize, amount: i64 },
-    Confirm(i64),
-    Void(i64),
+    
     Settle(i64, i64),
     Refund(i64),
 }
 
 impl Operation {
     fn random(random: &mut StdRng, stakes: usize) -> Operation {
-        let (player, amount) = (random.random_range(0..3), random.random_range(1..WELCOME / 2));
-        let stake = stakes as i64 + 1 - random.random_range(0..5);
-        match random.random_range(0..9) {
+        let (player, amount) = (random.random_range(0..3), random.random_range(1..WELCOME / 20));
+        let stake = stakes as i64 + 1 - random.random_range(0..8);
+        match random.random_range(0..4) {
             0 => Operation::Cashier {
                 player,
                 key: random.random_range(0..20),
                 change: [-400_000, 400_000][random.random_range(0..2)],
             },
-            1 | 2 => Operation::Reserve { player, amount },
-            3 | 4 => Operation::Confirm(stake),
-            5 => Operation::Void(stake),
-            6 | 7 => Operation::Settle(stake, amount * random.random_range(0..3)),
+            1 | 2 => Operation::Settle(stake, amount * random.random_range(-1..4)),
             _ => Operation::Refund(stake),
         }
     }
@@ -87,11 +94,8 @@ impl Operation {
             Operation::Cashier { player, key, change } => {
                 _ = tx.transfer(&order(accounts[player], key, change))?
             }
-            Operation::Reserve { player, amount } => _ = tx.reserve(&stake(accounts[player], amount))?,
-            Operation::Confirm(id) => tx.confirm(StakeId(id))?,
-            Operation::Void(id) => tx.void(StakeId(id))?,
-            Operation::Settle(id, payout) => tx.settle(StakeId(id), Money(payout))?,
-            Operation::Refund(id) => tx.refund(StakeId(id))?,
+            Operation::Settle(id, payout) => tx.for_game(TEST).close(StakeId(id), Ending::Settled(Money(payout)))?,
+            Operation::Refund(id) => tx.for_game(TEST).close(StakeId(id), Ending::Refunded)?,
         }
         Ok(())
     }
@@ -102,30 +106,25 @@ impl Operation {
 struct Model {
     balances: [i64; 3],
     orders: BTreeMap<u32, (usize, i64)>,
-    /// Player, amount and state.
-    stakes: Vec<(usize, i64, &'static str)>,
+    /// Player, amount and whether it is open.
+    stakes: Vec<(usize, i64, bool)>,
 }
 
 impl Model {
     fn apply(&mut self, operation: Operation) -> Option<()> {
-        let (id, from, to, payout) = match operation {
+        let (id, payout) = match operation {
             Operation::Cashier { player, key, change } => {
                 return match self.orders.insert(key, (player, change)) {
                     Some(earlier) => (earlier == (player, change)).then_some(()),
                     None => self.credit(player, change),
                 };
             }
-            Operation::Reserve { player, amount } => {
-                self.stakes.push((player, amount, "reserved"));
-                return self.credit(player, -amount);
-            }
-            Operation::Confirm(id) => (id, "reserved", "open", Some(0)),
-            Operation::Void(id) => (id, "reserved", "closed", None),
-            Operation::Settle(id, payout) => (id, "open", "closed", Some(payout)),
-            Operation::Refund(id) => (id, "open", "closed", None),
+            Operation::Settle(id, payout) => (id, Some(payout)),
+            Operation::Refund(id) => (id, None),
         };
-        let stake = self.stakes.get_mut(usize::try_from(id - 1).ok()?).filter(|stake| stake.2 == from)?;
-        stake.2 = to;
+        let stake = self.stakes.get_mut(usize::try_from(id - 1).ok()?).filter(|stake| stake.2)?;
+        (0..=2 * stake.1).contains(&payout.unwrap_or(0)).then_some(())?;
+        stake.2 = false;
         let (player, back) = (stake.0, payout.unwrap_or(stake.1));
         self.credit(player, back)
     }
@@ -145,8 +144,18 @@ async fn a_refused_job_changes_nothing_and_the_ledger_sums_to_zero() {
         let mut model = Model { balances: [WELCOME; 3], ..Model::default() };
         let mut outcomes = [0, 0];
         for _ in 0..20 {
-            let mut batch: Vec<(bool, Pending<(), CashierError>)> = Vec::new();
+            let mut batch: Vec<(bool, BoxFuture<bool>)> = Vec::new();
             for _ in 0..random.random_range(1..60) {
+                let (player, amount) = (random.random_range(0..3), random.random_range(1..WELCOME / 10));
+                if random.random_ratio(1, 3) {
+                    let accepted = model.balances[player] >= amount;
+                    if accepted {
+                        model.stakes.push((player, amount, true));
+                        model.credit(player, -amount);
+                    }
+                    let taking = casino.wallet_of(TEST.id).stake(stake(accounts[player], amount), NoGame);
+                    batch.push((accepted, taking.map(|taken| taken.is_ok()).boxed()));
+                }
                 // Two operations in a job, so that a refusal often has a write to undo.
                 let job = [(); 2].map(|()| Operation::random(&mut random, model.stakes.len()));
                 let mut next = model.clone();
@@ -157,18 +166,18 @@ async fn a_refused_job_changes_nothing_and_the_ledger_sums_to_zero() {
                 batch.push((
                     accepted,
                     wallet
-                        .request(move |tx| job.iter().try_for_each(|operation| operation.run(tx, &accounts))),
+                        .request(move |tx| job.iter().try_for_each(|operation| operation.run(tx, &accounts))).map(|done| done.is_ok()).boxed(),
                 ));
             }
             for (accepted, pending) in batch {
-                assert_eq!(pending.await.is_ok(), accepted, "seed {seed}");
+                assert_eq!(pending.await, accepted, "seed {seed}");
                 outcomes[usize::from(accepted)] += 1;
             }
             for (account, expected) in accounts.into_iter().zip(model.balances) {
-                assert_eq!(wallet.balance(account).await.unwrap().amount, Money(expected), "seed {seed}");
+                assert_eq!(casino.services().readers.balance(account).await.unwrap().amount, Money(expected), "seed {seed}");
             }
             let in_play: i64 =
-                model.stakes.iter().filter(|stake| stake.2 != "closed").map(|stake| stake.1).sum();
+                model.stakes.iter().filter(|stake| stake.2).map(|stake| stake.1).sum();
             assert_eq!(
                 casino.number("SELECT balance FROM accounts WHERE kind = 'escrow'"),
                 in_play,
@@ -200,7 +209,7 @@ async fn a_job_that_fails_or_panics_in_the_middle_of_a_batch_takes_no_neighbour_
     assert_eq!(wallet.stats().batch_size.percentile(100), 5, "the four shared a commit");
     assert_eq!(
         (watch.latest().amount, watch.latest()),
-        (Money(WELCOME + 4001), wallet.balance(account).await.unwrap())
+        (Money(WELCOME + 4001), casino.services().readers.balance(account).await.unwrap())
     );
 }
 
@@ -219,7 +228,7 @@ async fn a_failed_commit_fails_its_whole_batch_and_health_returns_with_the_stora
     let jobs = [1, 2, 3].map(|amount| wallet.request(move |tx| tx.transfer(&order(account, amount, amount))));
     release().await;
     assert!(join_all(jobs).await.iter().all(|result| *result == Err(WalletError::Storage.into())));
-    assert_eq!((watch.latest().version, wallet.balance(account).await.unwrap().amount), (0, Money(WELCOME)));
+    assert_eq!((watch.latest().version, casino.services().readers.balance(account).await.unwrap().amount), (0, Money(WELCOME)));
     casino.get("/healthz", "").await.refused(503, "cannot commit");
     casino.sql("DROP TRIGGER on_probe");
     casino.get("/healthz", "").await.data();
@@ -246,33 +255,74 @@ async fn a_full_queue_refuses_new_requests_but_takes_settlements() {
 }
 
 #[tokio::test]
-async fn a_stake_that_was_never_confirmed_is_given_back_at_the_next_start() {
-    let mut casino = Casino::start().await;
-    let account = account(&casino).await;
-    casino.services().wallet.request(move |tx| tx.reserve(&stake(account, 700))).await.unwrap();
-    casino.restart().await;
-    assert_eq!(casino.services().wallet.balance(account).await.unwrap().amount, Money(WELCOME));
-    assert_eq!(casino.number("SELECT count(*) FROM stakes WHERE status = 'void'"), 1);
+async fn a_game_closes_only_its_own_stakes_and_pays_no_more_than_it_declared() {
+    let casino = Casino::start().await;
+    let (account, own) = (account(&casino).await, casino.wallet_of("test"));
+    let id = own.stake(stake(account, 700), NoGame).await.unwrap();
+    let close = |wallet: &GameWallet, ending| wallet.submit(move |tx| tx.close(id, ending));
+    assert_eq!(close(&casino.wallet_of("other"), Ending::Refunded).await, Err(WalletError::Stale));
+    assert_eq!(close(&own, Ending::Void).await, Err(WalletError::Stale));
+    for payout in [1401, -1] {
+        assert_eq!(close(&own, Ending::Settled(Money(payout))).await, Err(WalletError::Storage));
+    }
+    close(&own, Ending::Settled(Money(1400))).await.unwrap();
+    assert_eq!(casino.services().readers.balance(account).await.unwrap().amount, Money(WELCOME + 700));
+}
+
+#[tokio::test]
+async fn sqlite_lets_a_game_write_its_own_tables_and_the_host_none_of_the_ledgers() {
+    let casino = Casino::start().await;
+    account(&casino).await;
+    casino.sql(
+        "CREATE TABLE test_notes (note); CREATE TABLE test_traps (note);
+         CREATE TRIGGER trap AFTER INSERT ON test_traps BEGIN UPDATE accounts SET balance = 5 WHERE kind = 'player'; END",
+    );
+    let as_game = async |statement: &'static str| {
+        let job = move |tx: &mut GameTx| Ok::<_, WalletError>(tx.db().batch_execute(statement)?);
+        casino.wallet_of("test").submit(job).await.is_ok()
+    };
+    let as_host = async |statement: &'static str| {
+        let job = move |tx: &mut Tx| Ok::<_, WalletError>(tx.db().batch_execute(statement)?);
+        casino.services().wallet.submit(job).await.is_ok()
+    };
+    assert!(as_game("INSERT INTO test_notes SELECT balance FROM accounts").await);
+    for statement in ["DELETE FROM mines_players", "UPDATE players SET blocked = 0", "DELETE FROM pauses"] {
+        assert_eq!((as_game(statement).await, as_host(statement).await), (false, true), "{statement}");
+    }
+    for statement in [
+        "UPDATE accounts SET balance = balance + 1",
+        "REPLACE INTO transfers SELECT * FROM transfers",
+        "DELETE FROM cashier_orders",
+        "INSERT INTO test_traps VALUES (1)",
+        "DROP TABLE test_notes",
+        "CREATE TEMP TABLE accounts (balance)",
+        "PRAGMA writable_schema = ON",
+        "ATTACH ':memory:' AS other",
+        "COMMIT",
+        "RELEASE job",
+    ] {
+        assert_eq!((as_game(statement).await, as_host(statement).await), (false, false), "{statement}");
+    }
 }
 
 #[tokio::test]
 async fn the_schema_itself_guards_the_ledger() {
     let casino = Casino::start().await;
     let account = account(&casino).await;
-    let closed = casino
-        .services()
-        .wallet
-        .request(move |tx| tx.reserve(&stake(account, 5)).and_then(|stake| tx.void(stake.id)));
-    closed.await.unwrap();
+    let id = casino.wallet_of("test").stake(stake(account, 5), NoGame).await.unwrap();
+    casino.wallet_of("test").submit(move |tx| tx.close(id, Ending::Refunded)).await.unwrap();
     let append = "INSERT INTO transfers (kind, account_id, stake_id, player, escrow, house, bonus, cashier, created_at) VALUES";
     let edits = [
         ("UPDATE transfers SET player = 1".to_owned(), "append-only"),
         ("DELETE FROM transfers".to_owned(), "append-only"),
+        ("REPLACE INTO transfers SELECT * FROM transfers".to_owned(), "append-only"),
+        ("REPLACE INTO stakes SELECT * FROM stakes".to_owned(), "append-only"),
+        ("UPDATE stakes SET max_payout = 99".to_owned(), "final"),
         ("UPDATE accounts SET balance = -1 WHERE kind = 'player'".to_owned(), "never_overdrawn"),
         ("UPDATE accounts SET balance = 0.5".to_owned(), "cannot store REAL"),
         ("UPDATE stakes SET status = 'open'".to_owned(), "final"),
         (format!("{append} ('deposit', 5, NULL, 1, 0, 0, 0, 0, 0)"), "sums_to_zero"),
-        (format!("{append} ('settled', 5, 1, 5, -5, 0, 0, 0, 0)"), "UNIQUE"),
+        (format!("{append} ('settled', 5, 1, 5, -5, 0, 0, 0, 0)"), "append-only"),
     ];
     for (edit, words) in edits {
         let error = casino.database().batch_execute(&edit).unwrap_err().to_string();

@@ -1,8 +1,7 @@
 //! The players' accounts, and the money that enters and leaves them.
 
-use croupier_actors::currencies::TermsChange;
-use croupier_actors::wallet::{AccountKey, Order, OrderKind};
 use croupier_actors::{Services, players};
+use croupier_ledger::{AccountKey, Order, OrderKind, TermsChange};
 use croupier_rules::money::Money;
 use futures_util::future::join;
 use rand::RngExt;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use croupier_actors::color::{Bet, BetError, BetRequest, BetStatus, Feed, Snapshot};
+use croupier_actors::games::color::{Bet, BetError, BetRequest, BetStatus, Feed, Snapshot};
 use croupier_rules::color::{Color, SettingsChange};
 use croupier_rules::money::Money;
 use futures_util::future::join_all;
@@ -132,7 +132,8 @@ impl World {
             ..SettingsChange::default()
         };
         let game = server.color.clone();
-        let answer = server.services.wallet.request(move |tx| game.change_settings(tx, &change)).await;
+        let wallet = server.services.kit_of(server.services.games.get("color").unwrap()).wallet;
+        let answer = wallet.request(move |tx| game.change_settings(tx, &change)).await;
         if self.judge(format!("the colour settings become {terms:?}"), true, answer).is_some() {
             self.model.color.saved = Some(terms);
         }
@@ -143,10 +144,9 @@ impl World {
         if self.is_failing {
             return;
         }
-        let (game, id) =
-            (server.color.clone(), server.color.current().await.unwrap().period.period_id.clone());
+        let id = server.color.current().await.unwrap().period.period_id.clone();
         let what = format!("period {id} is voided");
-        let answer = server.services.wallet.request(move |tx| game.void_period(tx, &id)).await;
+        let answer = server.void("period", id).await;
         if self.judge(what, !self.model.color.is_void, answer).is_some() {
             self.model.color.void();
         }
@@ -155,22 +155,32 @@ impl World {
     /// Reads the result of each period that is over, and has the model pay its bets.
     pub async fn collect_periods(&mut self, server: &Server) -> Result<(), String> {
         while let Some(id) = self.model.color.next_due(self.model.time) {
-            let record = server.color.period_record(id.clone(), None, u32::MAX).await.unwrap().unwrap();
-            let outcome = record.period.outcome.as_ref().ok_or(format!("period {id} is never completed"))?;
+            let completed = server.color.completed_periods(None, 20).await.unwrap();
+            let period = completed.iter().find(|period| period.period_id == id);
+            let (period, mut bets) = (period.ok_or(format!("period {id} is never completed"))?, Vec::new());
+            for &player in &self.players {
+                let own = server.color.bets_of(player, Some(period.id), None, u32::MAX).await.unwrap().unwrap();
+                bets.extend(own.into_iter().filter(|bet| bet.period.id == period.id));
+            }
+            // One that a fault has set aside is paid soon after.
+            if bets.iter().any(|bet| bet.status == BetStatus::Pending) {
+                return Err(format!("a bet of period {id} is never paid"));
+            }
+            let outcome = period.outcome.as_ref().unwrap();
             let (winner, returns) =
                 self.model.color.settle(&mut self.model.books, outcome.server_seed.reveal());
             assert_eq!(outcome.winner, winner.map(|winner| Color::ALL[winner]), "the winner of {id}");
             let returned = |status, amount: Money| match status {
-                BetStatus::Pending => panic!("period {id} is completed with a bet pending"),
+                BetStatus::Pending => unreachable!(),
                 BetStatus::Won(payout) => payout.0,
                 BetStatus::Lost => 0,
                 BetStatus::Refunded => amount.0,
             };
             let told: BTreeMap<i64, i64> =
-                record.bets.iter().map(|bet| (bet.id.0, returned(bet.status, bet.amount))).collect();
+                bets.iter().map(|bet| (bet.id.0, returned(bet.status, bet.amount))).collect();
             assert_eq!(told, returns, "what the bets of {id} returned");
             // The feed hears nothing of a period that is paid as the server starts.
-            for bet in &record.bets {
+            for bet in &bets {
                 let heard = self.feed.0.lock().remove(&bet.id.0);
                 assert!(heard.is_none_or(|heard| heard == [bet.status]), "the feed's word on a bet of {id}");
             }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use croupier_actors::mines::{
-    Answer, Connection, Listener, MinesError, NewGrant, Play, Push, Request, Responder, StoredRound,
-};
+use croupier_actors::games::mines::{Answer, Connection, Listener, MinesError, Play, Push, Request, Responder, StoredRound};
+use croupier_ledger::NewGrant;
 use croupier_rules::mines::{Cell, MinesCount, Status};
 use croupier_rules::money::Money;
 use croupier_rules::time::Timestamp;
@@ -220,8 +219,7 @@ impl World {
             bet_amount: Money(grant.amount),
             expires_at: Timestamp(grant.expires_at),
         };
-        let mines = server.mines.clone();
-        let answer = server.services.wallet.request(move |tx| mines.grant(tx, &new)).await;
+        let answer = server.change_grant(move |tx| croupier_ledger::Grant::give(tx, &new)).await;
         if self.judge(format!("{grant:?}"), true, answer).is_some() {
             self.model.mines.grants.push(grant);
         }
@@ -235,8 +233,8 @@ impl World {
     async fn cancel_grant(&mut self, server: &Server) {
         let Some(index) = self.recent_grant() else { return };
         let grant = self.model.mines.grants[index].clone();
-        let (mines, id) = (server.mines.clone(), grant.id.clone());
-        let answer = server.services.wallet.request(move |tx| mines.cancel_grant(tx, &id)).await;
+        let id = grant.id.clone();
+        let answer = server.change_grant(move |tx| croupier_ledger::Grant::cancel(tx, &id)).await;
         let allowed = grant.can_be_cancelled(self.model.time.now);
         if self.judge(format!("{} is cancelled", grant.id), allowed, answer).is_some() {
             self.model.mines.grants[index].is_cancelled = true;

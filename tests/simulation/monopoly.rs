@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use croupier_actors::monopoly::{Action, GameCode, Offer, Outlet, Payer, ROOM_KIND, TableError, Visitor};
-use croupier_actors::staff::Author;
-use croupier_actors::wallet::WalletError;
+use croupier_actors::games::monopoly::{Action, GameCode, Offer, Outlet, Payer, TableError, Visitor};
+use croupier_ledger::{Author, WalletError};
 use croupier_rules::monopoly::{Choice, Entrant};
 use futures_util::future::join;
 use rand::RngExt;
 
-use crate::model::monopoly::{self as model, Applicant, News};
 use crate::model::{Account, Currency};
-use crate::news::{self, Line};
+use crate::model::monopoly::{Applicant, News, self as model};
+use crate::news::{Line, self};
 use crate::server::Server;
 use crate::world::{FREE_TABLES, STAKED_TABLES, World};
 
@@ -67,7 +66,7 @@ impl World {
             0..8 => self.hang_up(index, &name),
             8..12 => self.send(index, &name, "leaves", true, Action::Leave).await,
             12..16 => self.tables[index].asleep.push(name),
-            16..22 => self.rebuild(server, ROOM_KIND, &code.to_string()),
+            16..22 => self.rebuild(server, "monopoly_room", &code.to_string()),
             22 => self.void_table(server, index).await,
             23..27 => self.join_table(server, index).await,
             27..31 => {
@@ -187,8 +186,7 @@ impl World {
     }
 
     async fn void_table(&mut self, server: &Server, index: usize) {
-        let author = Author { who: "the simulation".into(), address: None, reason: None };
-        let answer = server.services.void_monopoly_table(self.tables[index].code, author).await;
+        let answer = server.void("room", self.tables[index].code.to_string()).await;
         self.judge(format!("{} is voided", self.tables[index].name), true, answer);
     }
 
@@ -264,7 +262,7 @@ impl World {
     /// Any message makes a room do the chores that it owes, but only its own timer ends a turn or a grace.
     pub async fn check_table_timers(&mut self, server: &Server) -> Result<(), String> {
         // A table whose creator could not sit down has chores too, though no player knows its code.
-        for room in server.services.registry.rows().iter().filter(|actor| actor.kind == ROOM_KIND) {
+        for room in server.services.registry.rows().iter().filter(|actor| actor.kind == "monopoly_room") {
             _ = server.monopoly.look_up(room.id.parse().unwrap()).await;
         }
         server.quiet().await;

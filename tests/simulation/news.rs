@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use croupier_actors::monopoly::{Frame, GameCode, Notice, Outlet};
+use croupier_actors::games::monopoly::{Frame, GameCode, Notice, Outlet};
 use croupier_rules::monopoly::{Event, Player, Table};
 use parking_lot::Mutex;
 

@@ -6,11 +6,12 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use croupier_actors::Services;
-use croupier_actors::color::{ColorGame, Config};
-use croupier_actors::mines::Mines;
-use croupier_actors::monopoly::{Monopoly, Settings};
-use croupier_actors::runtime::{Clock, Seeds, Sources};
-use croupier_actors::wallet::WalletError;
+use croupier_actors::games::color::{ColorGame, ColorTable};
+use croupier_actors::games::mines::{Mines, MinesGame};
+use croupier_actors::games::monopoly::{Monopoly, MonopolyGame};
+use croupier_actors::kit::{Games, HostChange};
+use croupier_ledger::{Author, BonusError, Grant, Tx, WalletError};
+use croupier_ledger::runtime::{Clock, Seeds, Sources};
 use croupier_rules::color::Schedule;
 use croupier_rules::fairness::{ClientSeed, ServerSeed};
 use croupier_rules::monopoly::Rake;
@@ -20,7 +21,7 @@ use rand::rngs::StdRng;
 use sha2::{Digest, Sha256};
 
 use crate::color::Announcements;
-use crate::model::{self, Currency};
+use crate::model::{Currency, self};
 use crate::sources::ManualClock;
 
 /// More turns of the scheduler than a woken timer needs to reach its actor's mailbox.
@@ -58,7 +59,7 @@ pub struct Options {
 pub struct Server {
     pub services: Services,
     pub mines: Mines,
-    pub color: ColorGame,
+    pub color: ColorTable,
     pub monopoly: Monopoly,
     pub options: Options,
 }
@@ -67,37 +68,62 @@ pub fn span(millis: i64) -> Duration {
     Duration::from_millis(millis.try_into().unwrap())
 }
 
-impl Server {
-    pub async fn open(database: &Path, sources: Sources) -> Services {
-        Services::open(database, croupier::MIGRATIONS, sources).await.unwrap()
-    }
-
-    pub async fn start(services: Services, options: Options, feed: Arc<Announcements>) -> Server {
+impl Options {
+    fn games(self) -> (MinesGame, ColorGame, MonopolyGame) {
+        
         let schedule = Schedule {
             period_seconds: (model::color::PERIOD_MS / 1000) as u32,
             betting_seconds: (model::color::BETTING_MS / 1000) as u32,
             utc_offset_seconds: 0,
         };
-        let config = Config { currency: options.color_currency.code.parse().unwrap(), schedule };
-        let tables = Settings {
-            rake: Rake::from_hundredths(options.rake_hundredths).unwrap(),
+        let color = ColorGame { currency: self.color_currency.code.parse().unwrap(), schedule };
+        let tables = MonopolyGame {
+            rake: Rake::from_hundredths(self.rake_hundredths).unwrap(),
             turn_time: span(model::monopoly::TURN_MS),
             grace: span(model::monopoly::GRACE_MS),
-            max_turns: options.max_turns,
+            max_turns: self.max_turns,
             max_open_tables: 1000,
         };
+        (MinesGame { abandon_after: span(model::mines::ABANDON_MS), min_round: Duration::ZERO }, color, tables)
+    }
+
+    pub fn list(self) -> Games {
+        let (mines, color, tables) = self.games();
+        Games::new(diesel_migrations::embed_migrations!(), vec![Arc::new(mines), Arc::new(color), Arc::new(tables)])
+    }
+}
+
+impl Server {
+    pub async fn start(services: Services, options: Options, feed: Arc<Announcements>) -> Server {
+        let (mines, color, tables) = options.games();
+        services.recover_games().await.unwrap();
         Server {
-            color: ColorGame::start(services.clone(), config, feed).await.unwrap(),
-            monopoly: Monopoly::start(services.clone(), tables, crate::news::encode).await.unwrap(),
-            mines: Mines::start(services.clone(), span(model::mines::ABANDON_MS), Duration::ZERO),
+            color: color.start(services.kit_of(&color), feed).await.unwrap(),
+            monopoly: tables.start(services.kit_of(&tables), crate::news::encode).await.unwrap(),
+            mines: mines.start(services.kit_of(&mines)),
             services,
             options,
         }
     }
 
+    pub async fn change_grant(
+        &self,
+        change: impl FnOnce(&mut Tx) -> Result<Grant, BonusError> + Send + 'static,
+    ) -> Result<(), BonusError> {
+        let services = self.services.clone();
+        let job = move |tx: &mut Tx| {
+            change(tx).map(|grant| services.announce(tx, HostChange::FreeBets(grant.terms.account.player)))
+        };
+        self.services.wallet.request(job).await
+    }
+
+    pub async fn void(&self, kind: &str, id: String) -> Result<(), WalletError> {
+        self.services.void(kind, id, Author::command_line(None)).await
+    }
+
     /// Returns once every mailbox and the writer's queue have stayed empty.
     pub async fn quiet(&self) {
-        let Services { wallet, registry, .. } = &self.services;
+        let (wallet, registry) = (&self.services.wallet, &self.services.registry);
         let mut turns = 0;
         while turns < QUIET_TURNS {
             tokio::task::yield_now().await;

@@ -4,19 +4,21 @@ use std::fmt::Display;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use croupier_actors::players::PlayerId;
-use croupier_actors::runtime::Sources;
-use croupier_actors::wallet::WalletError;
+use croupier_actors::Services;
+use croupier_actors::audit::Progress;
+use croupier_actors::kit::Games;
+use croupier_ledger::{PlayerId, WalletError};
+use croupier_ledger::runtime::Sources;
 use croupier_rules::time::Timestamp;
 use parking_lot::Mutex;
-use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
+use rand::rngs::StdRng;
 use tempfile::TempDir;
 
 use crate::color::Announcements;
 use crate::faults::{Database, LEDGER_WRITES, Reach, TABLE_WRITES, all_writes};
 use crate::mines::Tab;
-use crate::model::{self, CURRENCIES, Model};
+use crate::model::{CURRENCIES, Model, self};
 use crate::monopoly::Table;
 use crate::server::{Options, RunSeeds, Server};
 use crate::sources::{ManualClock, at};
@@ -81,7 +83,7 @@ impl World {
                 Options { color_currency, rake_hundredths, max_turns: world.pick(&[8, 20, 40, 1000]) };
             // Dropping the system ends every task of this life, wherever it stands.
             is_over = actix::System::new().block_on(async {
-                let services = Server::open(&path, sources.clone()).await;
+                let services = Services::open(&path, options.list(), sources.clone()).await.unwrap();
                 let is_new = world.players.is_empty();
                 if is_new {
                     world.database.install_triggers();
@@ -93,8 +95,10 @@ impl World {
                 }
                 world.live(&server).await
             });
+            if is_over {
+                world.check_the_end(&path, &options.list());
+            }
         }
-        world.check_the_end(&path);
         world.trace
     }
 
@@ -269,11 +273,11 @@ impl World {
         assert_eq!(self.tables.len(), 0, "a table never ended");
     }
 
-    fn check_the_end(&mut self, path: &std::path::Path) {
+    fn check_the_end(&mut self, path: &std::path::Path, games: &Games) {
         assert!(self.model.books.is_escrow_empty(), "a stake never left escrow");
         same("balances", &self.database.balances(), &self.model.books.balances()).unwrap();
         same("settlements", &self.database.settlements(), &self.model.books.settlements()).unwrap();
-        assert_eq!(croupier_actors::audit::run(path).unwrap().differences, [""; 0]);
+        assert_eq!(Progress::default().resume(path, games).unwrap().differences, [""; 0]);
     }
 
     /// Holds an answer against the model, which says whether the request was `allowed`.

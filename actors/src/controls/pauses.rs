@@ -1,14 +1,16 @@
 //! Pausing games. The wallet's gate refuses a paused game's new stakes, and its open rounds finish.
 
+use std::collections::BTreeSet;
+
+use croupier_ledger::{Author, Tx, WalletError};
 use croupier_ledger::storage::Db;
-use croupier_ledger::{Author, WalletError};
 use diesel::prelude::*;
 use serde::Serialize;
 
 use crate::Services;
 use crate::kit::HostChange;
 
-const ALL: &str = "all";
+pub const ALL_GAMES: &str = "all";
 
 diesel::table! {
     pauses (game) {
@@ -23,41 +25,42 @@ struct Pauses<'a> {
 
 fn paused_among(db: &mut Db, mut games: Vec<&'static str>) -> QueryResult<Vec<&'static str>> {
     let stored: Vec<String> = pauses::table.select(pauses::game).load(db)?;
-    games.retain(|game| stored.iter().any(|name| name == game || name == ALL));
+    games.retain(|game| stored.iter().any(|name| name == game || name == ALL_GAMES));
     Ok(games)
 }
 
+fn set_one(tx: &mut Tx, author: &Author, ids: &[&'static str], game: &str, paused: bool) -> Result<(), WalletError> {
+    let (before, mut after) = (paused_among(tx.db(), ids.to_vec())?, ids.to_vec());
+    after.retain(|name| if [*name, ALL_GAMES].contains(&game) { paused } else { before.contains(name) });
+    diesel::delete(pauses::table).execute(tx.db())?;
+    // A pause of all games holds for one that is added later, too.
+    for name in if paused && game == ALL_GAMES { &[ALL_GAMES][..] } else { &after } {
+        diesel::insert_into(pauses::table).values(pauses::game.eq(name)).execute(tx.db())?;
+    }
+    if !paused {
+        tx.finish_restore()?;
+    }
+    let action = if paused { "game.pause" } else { "game.resume" };
+    author.record(tx, action, &format!("game:{game}"), Pauses { paused: &before }, Pauses { paused: &after })
+}
+
 impl Services {
-    /// Pauses or resumes one game, or with `None` all of them. Returns the games that are then paused.
+    /// Pauses or resumes the games named, among which may be [`ALL_GAMES`]. Returns those that are then paused.
     ///
     /// # Errors
     /// Storage fails.
     pub async fn set_paused(
         &self,
         author: Author,
-        game: Option<String>,
+        games: BTreeSet<String>,
         paused: bool,
     ) -> Result<Vec<&'static str>, WalletError> {
         let services = self.clone();
         let change = self.wallet.submit(move |tx| {
-            let (game, mut after) = (game.as_deref(), services.games.ids());
-            let before = paused_among(tx.db(), after.clone())?;
-            after.retain(
-                |name| if game.is_none_or(|game| game == *name) { paused } else { before.contains(name) },
-            );
-            diesel::delete(pauses::table).execute(tx.db())?;
-            // A pause of all games holds for one that is added later, too.
-            for name in if paused && game.is_none() { &[ALL][..] } else { &after } {
-                diesel::insert_into(pauses::table).values(pauses::game.eq(name)).execute(tx.db())?;
-            }
-            if !paused {
-                tx.finish_restore()?;
-            }
-            let action = if paused { "game.pause" } else { "game.resume" };
-            let subject = format!("game:{}", game.unwrap_or(ALL));
-            author.record(tx, action, &subject, Pauses { paused: &before }, Pauses { paused: &after })?;
+            let ids = services.games.ids();
+            games.iter().try_for_each(|game| set_one(tx, &author, &ids, game, paused))?;
             services.announce(tx, HostChange::Pauses);
-            Ok(after)
+            Ok(paused_among(tx.db(), ids)?)
         });
         change.await
     }

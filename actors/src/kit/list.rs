@@ -5,7 +5,7 @@ use std::sync::Arc;
 use croupier_ledger::storage::Migrations;
 use diesel_migrations::EmbeddedMigrations;
 
-use super::Game;
+use super::{ActorKind, Game};
 
 /// Cloning it is cheap.
 #[derive(Clone)]
@@ -35,6 +35,17 @@ impl Games {
 
     pub fn get(&self, id: &str) -> Option<&dyn Game> {
         self.iter().find(|game| game.about().scope.id == id)
+    }
+
+    /// `round`, and what the games call their shared rounds.
+    pub fn round_kinds(&self) -> Vec<&'static str> {
+        ["round"].into_iter().chain(self.iter().filter_map(|game| game.about().shared_round)).collect()
+    }
+
+    /// The wallet's, and then the games'.
+    pub fn actor_kinds(&self) -> Vec<ActorKind> {
+        let wallet = ActorKind { name: "wallet", is_per_player: false };
+        [wallet].into_iter().chain(self.iter().flat_map(|game| game.about().actor_kinds).copied()).collect()
     }
 
     /// The game whose shared rounds are called `kind`.

@@ -107,6 +107,15 @@ pub enum HostChange {
     FreeBets(PlayerId),
 }
 
+/// What a player without real money has us store, for the limits on each address.
+#[derive(Clone, Copy)]
+pub enum Writing {
+    /// Refusing it spoils nothing that is under way.
+    Beginning,
+    Move,
+    Chat,
+}
+
 /// Who calls a round off, and why.
 pub struct VoidOrder {
     pub author: Author,

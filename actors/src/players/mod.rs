@@ -6,21 +6,19 @@ mod nicknames;
 mod passwords;
 mod sitting;
 
+use croupier_ledger::{AccountKey, CashierError, CurrencyTerms, OWN_ID_PREFIX, Order, OrderKind, Player, PlayerId, Tx, WalletError, player_rows as players, wraps_wallet_errors};
 use croupier_ledger::storage::Db;
-use croupier_ledger::{
-    AccountKey, CashierError, CurrencyTerms, OWN_ID_PREFIX, Order, OrderKind, Player, PlayerId, Tx,
-    WalletError, player_rows as players, wraps_wallet_errors,
-};
+use croupier_ledger::text::find_in_any_form;
 use croupier_rules::money::{Currency, Denomination, Money};
 use diesel::prelude::*;
 use uuid::Uuid;
+
+use crate::Services;
 
 pub use holdings::{Holding, OpenStakes};
 pub use launches::{Ended, Launch, end_sessions};
 pub use passwords::{offer_reset, owner_of_reset, set_password, still_has_password};
 pub use sitting::{Count, Sitting};
-
-use crate::Services;
 
 const WELCOME_DEMO: Money = Money(1_000_000);
 

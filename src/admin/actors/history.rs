@@ -8,16 +8,16 @@ use std::time::Duration;
 use actix_web::get;
 use actix_web::web::Data;
 use croupier_actors::Services;
-use croupier_actors::runtime::Histogram;
+use croupier_ledger::runtime::Histogram;
 use croupier_rules::time::Timestamp;
 use parking_lot::Mutex;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::access::{Staff, may};
+use crate::transport::{ApiResult, Shared, ok};
+use crate::transport::wire::Time;
 use super::KindLoad;
-use crate::app::App;
-use crate::web::wire::Time;
-use crate::web::{ApiResult, Staff, may, ok};
 
 const INTERVAL: Duration = Duration::from_secs(10);
 const SPAN: Duration = Duration::from_secs(3600);
@@ -83,7 +83,7 @@ impl Sampler {
         let now = services.clock.now();
         let seconds = std::mem::replace(&mut self.sampled_at, now).until(now).max(INTERVAL).as_secs_f64();
         let mut kinds = BTreeMap::new();
-        for KindLoad { kind, counters, actors, queued, .. } in KindLoad::of_each(&services.registry) {
+        for KindLoad { kind, counters, actors, queued, .. } in KindLoad::of_each(services) {
             let (handled, handling_micros_p99) = self.added((kind, "handling"), &counters.handling_micros);
             let sample = KindSample {
                 actors,
@@ -120,6 +120,6 @@ impl Sampler {
 /// A sample of the totals for every 10 seconds of the last hour, oldest first.
 #[utoipa::path]
 #[get("/api/admin/totals/history")]
-pub async fn last_hour(app: Data<App>, _: Staff<may::View>) -> ApiResult<Vec<Sample>> {
-    ok(app.history.0.lock().iter().cloned().collect())
+pub async fn last_hour(Shared(history): Shared<History>, _: Staff<may::View>) -> ApiResult<Vec<Sample>> {
+    ok(history.0.lock().iter().cloned().collect())
 }

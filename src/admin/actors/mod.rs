@@ -9,24 +9,24 @@ use std::time::Duration;
 
 use actix_web::get;
 use actix_web::web::{Data, Path, Query};
-use croupier_actors::players::PlayerId;
-use croupier_actors::runtime::{ActorRow, ActorStats};
+use croupier_actors::Services;
+use croupier_actors::kit::ActorKind;
+use croupier_ledger::PlayerId;
+use croupier_ledger::runtime::{ActorRow, ActorStats};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use crate::access::{Staff, may};
+use crate::transport::{ApiError, ApiResult, Routes, Shared, ok};
+
 pub use history::History;
 pub use totals::KindLoad;
-
-use crate::app::App;
-use crate::openapi::Routes;
-use crate::web::{ApiError, ApiResult, Staff, may, ok};
 
 /// A stuck actor cannot describe itself, and its figures are wanted all the more.
 const STATE_TIMEOUT: Duration = Duration::from_secs(1);
 const DEFAULT_ROWS: usize = 100;
 /// A longer list is a script's, which has no use for names.
 const MAX_NAMED_ROWS: usize = 500;
-const KINDS: [&str; 4] = ["wallet", "color_clock", "mines_session", "monopoly_room"];
 
 pub fn routes(config: &mut Routes) {
     config.service(list).service(one).service(totals::totals).service(history::last_hour);
@@ -37,7 +37,7 @@ pub fn routes(config: &mut Routes) {
 struct ActorView {
     kind: &'static str,
     id: String,
-    /// Whose `mines_session` this is.
+    /// Set for an actor that serves one player.
     #[serde(skip_serializing_if = "Option::is_none")]
     player_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,16 +85,18 @@ impl From<ActorRow> for ActorView {
 }
 
 impl ActorView {
-    fn player(&self) -> Option<PlayerId> {
-        self.id.parse().ok().filter(|_| self.kind == "mines_session").map(PlayerId)
+    fn player(&self, kinds: &[ActorKind]) -> Option<PlayerId> {
+        let is_per_player = kinds.iter().any(|kind| kind.name == self.kind && kind.is_per_player);
+        self.id.parse().ok().filter(|_| is_per_player).map(PlayerId)
     }
 }
 
 /// If storage fails the names are left out, and the figures still show.
-async fn name_players(app: &App, views: &mut [ActorView]) {
-    let ids = views.iter().filter_map(ActorView::player).collect();
-    for player in app.services.players(ids).await.unwrap_or_default() {
-        if let Some(view) = views.iter_mut().find(|view| view.player() == Some(player.id)) {
+async fn name_players(services: &Services, views: &mut [ActorView]) {
+    let kinds = services.games.actor_kinds();
+    let ids = views.iter().filter_map(|view| view.player(&kinds)).collect();
+    for player in services.players(ids).await.unwrap_or_default() {
+        if let Some(view) = views.iter_mut().find(|view| view.player(&kinds) == Some(player.id)) {
             (view.player_id, view.nickname) = (Some(player.external_id), Some(player.nickname));
         }
     }
@@ -119,7 +121,7 @@ const FIGURES: [(&str, Figure); 12] = [
 
 #[derive(Deserialize, IntoParams)]
 struct Filter {
-    /// `wallet`, `color_clock`, `mines_session` or `monopoly_room`.
+    /// One of those that `/api/admin/totals` lists.
     kind: Option<String>,
     /// Any figure of a row, highest first, or `kind` or `id`. `mailboxDepth` unless told.
     sort: Option<String>,
@@ -138,18 +140,18 @@ fn invalid(field: &str, choices: &str) -> ApiError {
     ApiError::bad_request(format!("Invalid {field}: use {choices}")).at(field)
 }
 
-fn by_name(a: &ActorRow, b: &ActorRow) -> Ordering {
-    let name = |row: &ActorRow| (KINDS.iter().position(|&kind| kind == row.kind), row.id.len());
-    name(a).cmp(&name(b)).then_with(|| a.id.cmp(&b.id))
-}
-
 /// The live actors.
 #[utoipa::path(params(Filter))]
 #[get("/api/admin/actors")]
-async fn list(app: Data<App>, _: Staff<may::View>, filter: Query<Filter>) -> ApiResult<Vec<ActorView>> {
-    let kind = given(&filter.kind);
-    if kind.is_some_and(|kind| !KINDS.contains(&kind)) {
-        return Err(invalid("kind", &KINDS.join(", ")));
+async fn list(services: Shared<Services>, _: Staff<may::View>, filter: Query<Filter>) -> ApiResult<Vec<ActorView>> {
+    let (kind, kinds) = (given(&filter.kind), services.games.actor_kinds());
+    let kinds: Vec<_> = kinds.iter().map(|kind| kind.name).collect();
+    let by_name = |a: &ActorRow, b: &ActorRow| {
+        let name = |row: &ActorRow| (kinds.iter().position(|&kind| kind == row.kind), row.id.len());
+        name(a).cmp(&name(b)).then_with(|| a.id.cmp(&b.id))
+    };
+    if kind.is_some_and(|kind| !kinds.contains(&kind)) {
+        return Err(ApiError::not_one_of("kind", &kinds));
     }
     let figure = match given(&filter.sort).unwrap_or("mailboxDepth") {
         "kind" | "id" => None,
@@ -171,7 +173,7 @@ async fn list(app: Data<App>, _: Staff<may::View>, filter: Query<Filter>) -> Api
 
     // Each figure is read once: a sort must not see it change.
     let rows =
-        app.services.registry.rows().into_iter().filter(|row| kind.is_none_or(|kind| kind == row.kind));
+        services.registry.rows().into_iter().filter(|row| kind.is_none_or(|kind| kind == row.kind));
     let mut rows: Vec<_> = rows.map(|row| (figure.map(|figure| figure(&row.stats)), row)).collect();
     let order = |(a, a_row): &(Option<u64>, ActorRow), (b, b_row): &(Option<u64>, ActorRow)| {
         let first = if figure.is_some() { a.cmp(b) } else { by_name(a_row, b_row) };
@@ -184,7 +186,7 @@ async fn list(app: Data<App>, _: Staff<may::View>, filter: Query<Filter>) -> Api
     rows.sort_unstable_by(order);
     let mut views: Vec<ActorView> = rows.into_iter().map(|(_, row)| row.into()).collect();
     if views.len() <= MAX_NAMED_ROWS {
-        name_players(&app, &mut views).await;
+        name_players(&services, &mut views).await;
     }
     ok(views)
 }
@@ -192,12 +194,12 @@ async fn list(app: Data<App>, _: Staff<may::View>, filter: Query<Filter>) -> Api
 /// One actor, with its state. Secrets are withheld.
 #[utoipa::path]
 #[get("/api/admin/actors/{kind}/{id}")]
-async fn one(app: Data<App>, _: Staff<may::View>, path: Path<(String, String)>) -> ApiResult<ActorView> {
-    let ((kind, id), registry) = (&*path, &app.services.registry);
+async fn one(services: Shared<Services>, _: Staff<may::View>, path: Path<(String, String)>) -> ApiResult<ActorView> {
+    let ((kind, id), registry) = (&*path, &services.registry);
     let row = registry.row(kind, id).ok_or_else(|| ApiError::not_found("No such actor is running"))?;
     let mut view = ActorView::from(row);
     let state = tokio::time::timeout(STATE_TIMEOUT, registry.describe(kind, id)).await.ok().flatten();
     view.state = Some(state.unwrap_or_default());
-    name_players(&app, std::slice::from_mut(&mut view)).await;
+    name_players(&services, std::slice::from_mut(&mut view)).await;
     ok(view)
 }

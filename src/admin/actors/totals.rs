@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use actix_web::get;
 use actix_web::web::Data;
-use croupier_actors::runtime::{Counters, Registry};
+use croupier_actors::Services;
+use croupier_ledger::runtime::{Counters, Registry};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::KINDS;
-use crate::app::App;
-use crate::web::{ApiResult, Staff, may, ok};
+use crate::access::{Staff, may};
+use crate::transport::{ApiResult, Shared, Transport, ok};
 
 /// One kind: its counters since the server started, and its live actors' load at this moment.
 #[derive(Default)]
@@ -27,8 +27,9 @@ pub struct KindLoad {
 }
 
 impl KindLoad {
-    pub fn of_each(registry: &Registry) -> Vec<KindLoad> {
-        let mut kinds: Vec<_> = KINDS.map(|kind| KindLoad { kind, ..KindLoad::default() }).into();
+    pub fn of_each(services: &Services) -> Vec<KindLoad> {
+        let (registry, listed) = (&services.registry, services.games.actor_kinds());
+        let mut kinds: Vec<_> = listed.iter().map(|kind| KindLoad { kind: kind.name, ..KindLoad::default() }).collect();
         for (kind, counters) in registry.totals() {
             match kinds.iter_mut().find(|load| load.kind == kind) {
                 Some(load) => load.counters = counters,
@@ -104,10 +105,10 @@ struct Totals {
 /// The totals of each kind of actor since the server started, and the wallet's figures.
 #[utoipa::path]
 #[get("/api/admin/totals")]
-pub async fn totals(app: Data<App>, _: Staff<may::View>) -> ApiResult<Totals> {
-    let (kinds, writer) = (KindLoad::of_each(&app.services.registry), app.services.wallet.stats());
+pub async fn totals(services: Shared<Services>, transport: Shared<Transport>, _: Staff<may::View>) -> ApiResult<Totals> {
+    let (kinds, writer) = (KindLoad::of_each(&services), services.wallet.stats());
     ok(Totals {
-        sockets: app.sockets.count(),
+        sockets: transport.sockets.count(),
         actors: kinds.iter().map(|load| load.actors).sum(),
         kinds: kinds.into_iter().map(Into::into).collect(),
         wallet: WalletTotals {

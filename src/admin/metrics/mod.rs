@@ -7,18 +7,18 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use actix_web::get;
 use actix_web::web::Data;
-use croupier_actors::controls::GAMES;
-use croupier_actors::wallet::WalletError;
+use croupier_actors::Services;
+use croupier_actors::reports::RunningTotals;
+use croupier_ledger::WalletError;
 use croupier_rules::time::Timestamp;
+
+use crate::access::{Staff, may};
+use crate::backups::{Schedule, self};
+use crate::transport::{ApiError, Routes, Shared, Text, Transport};
+use super::actors::KindLoad;
 
 pub use http::{HttpStats, count_request};
 pub use scrape::Scrape;
-
-use super::actors::KindLoad;
-use crate::app::App;
-use crate::backups::{self, Schedule};
-use crate::openapi::Routes;
-use crate::web::{ApiError, Staff, Text, may};
 
 const MICROS: f64 = 1e6;
 
@@ -29,15 +29,15 @@ pub fn routes(config: &mut Routes) {
 /// The server's figures, for Prometheus.
 #[utoipa::path]
 #[get("/metrics")]
-async fn metrics(app: Data<App>, schedule: Data<Schedule>, _: Staff<may::Review>) -> Result<Text, ApiError> {
+async fn metrics(services: Shared<Services>, schedule: Shared<Schedule>, transport: Shared<Transport>, http: Shared<HttpStats>, totals: Shared<RunningTotals>, _: Staff<may::Review>) -> Result<Text, ApiError> {
     let mut scrape = Scrape::default();
-    actors(&app, &mut scrape);
-    wallet(&app, &mut scrape);
-    backup(schedule.status(), app.services.clock.now(), &mut scrape);
-    scrape.gauge("sockets", "Open sockets, of all three games.", &vec![], app.sockets.count() as f64);
-    app.http_stats.report(&mut scrape);
+    actors(&services, &mut scrape);
+    wallet(&services, &mut scrape);
+    backup(schedule.status(), services.clock.now(), &mut scrape);
+    scrape.gauge("sockets", "Open sockets, of every game.", &vec![], transport.sockets.count() as f64);
+    http.report(&mut scrape);
     // The figures above matter most when storage fails, so they go out without these.
-    let is_readable = business(&app, &mut scrape).await.is_ok();
+    let is_readable = business(&services, &totals, &mut scrape).await.is_ok();
     scrape.gauge(
         "database_readable",
         "0 if this scrape could not read the database.",
@@ -50,8 +50,8 @@ async fn metrics(app: Data<App>, schedule: Data<Schedule>, _: Staff<may::Review>
     ))
 }
 
-fn actors(app: &App, scrape: &mut Scrape) {
-    for load in KindLoad::of_each(&app.services.registry) {
+fn actors(services: &Services, scrape: &mut Scrape) {
+    for load in KindLoad::of_each(services) {
         let (kind, counters) = (&vec![("kind", load.kind.to_owned())], &load.counters);
         scrape.gauge("actors", "Live actors.", kind, load.actors as f64);
         scrape.gauge("mailbox_depth", "Messages queued or being handled.", kind, load.queued as f64);
@@ -86,8 +86,8 @@ fn actors(app: &App, scrape: &mut Scrape) {
     }
 }
 
-fn wallet(app: &App, scrape: &mut Scrape) {
-    let (writer, none) = (app.services.wallet.stats(), &vec![]);
+fn wallet(services: &Services, scrape: &mut Scrape) {
+    let (writer, none) = (services.wallet.stats(), &vec![]);
     scrape.gauge("wallet_queue", "Jobs waiting for their commit.", none, writer.queued.load(Relaxed) as f64);
     scrape.gauge("wallet_failing", "1 while the wallet cannot commit.", none, writer.is_failing().into());
     scrape.counter("wallet_commits", "Batches committed.", none, writer.commits.load(Relaxed));
@@ -126,9 +126,9 @@ fn backup(status: backups::Status, now: Timestamp, scrape: &mut Scrape) {
     scrape.gauge("backup_age_seconds", "Since the latest scheduled backup; NaN if there is none.", none, age);
 }
 
-async fn business(app: &App, scrape: &mut Scrape) -> Result<(), WalletError> {
-    let paused = app.services.paused_games().await?;
-    for game in GAMES {
+async fn business(services: &Services, totals: &RunningTotals, scrape: &mut Scrape) -> Result<(), WalletError> {
+    let paused = services.paused_games().await?;
+    for game in services.games.ids() {
         let labels = vec![("game", game.to_owned())];
         scrape.gauge(
             "game_paused",
@@ -137,15 +137,17 @@ async fn business(app: &App, scrape: &mut Scrape) -> Result<(), WalletError> {
             paused.contains(&game).into(),
         );
     }
-    let backlog = app.services.payment_backlog().await?;
+    let backlog = services.readers.payment_backlog(services.clock.now()).await?;
+    let set_aside = services.readers.count_set_aside().await?;
     for (name, help, count) in [
+        ("stakes_set_aside", "Stakes that could not be closed.", set_aside),
         ("payments_queued", "Payments that the operator's wallet has not accepted yet.", backlog.queued),
         ("payments_stuck", "Payments that have been queued for five minutes or more.", backlog.stuck),
         ("payments_held", "Payments that a restore made, and that wait for staff.", backlog.held),
     ] {
         scrape.gauge(name, help, &Vec::new(), count as f64);
     }
-    for ((game, currency), takings) in app.running_totals.read(&app.services).await? {
+    for ((game, currency), takings) in totals.read(services).await? {
         let labels = vec![("game", game), ("currency", currency.to_string())];
         for (name, help, total) in [
             ("rounds", "Rounds ended.", takings.rounds),

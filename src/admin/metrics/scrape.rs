@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use croupier_actors::runtime::Histogram;
+use croupier_ledger::runtime::Histogram;
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{DescriptorEncoder, NoLabelSet, prometheus_text};
 use prometheus_client::metrics::MetricType;

@@ -6,7 +6,8 @@ use actix_web::http::header::COOKIE;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
-use crate::{tokens, web};
+use crate::transport;
+use crate::access::tokens;
 
 /// Browsers keep no cookie for longer.
 const KEPT_SECONDS: u32 = 400 * 86_400;
@@ -24,7 +25,7 @@ impl Browsers {
     pub fn cookie(&self, request: &HttpRequest, name: &str) -> String {
         let (cookie, id) = (cookie_name(name), tokens::random_secret());
         let signature = hex::encode(self.signer(&cookie, &id).finalize().into_bytes());
-        let secure = if web::is_https(request) { "; Secure" } else { "" };
+        let secure = if transport::is_https(request) { "; Secure" } else { "" };
         format!(
             "{cookie}={id}.{signature}; Path=/api/admin; Max-Age={KEPT_SECONDS}; HttpOnly; SameSite=Strict{secure}"
         )

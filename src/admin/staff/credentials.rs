@@ -1,18 +1,19 @@
 //! A member's own password and second factor. Each change asks for the password again.
 
-use actix_web::web::Data;
 use actix_web::{HttpRequest, post, put};
-use croupier_actors::staff::Session;
-use croupier_actors::wallet::WalletError;
+use actix_web::web::Data;
+use croupier_actors::Services;
+use croupier_actors::staff::{Roster, Session};
+use croupier_ledger::WalletError;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
+use crate::access::{Passwords, Staff, may};
+use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, ok};
+use super::Logins;
 use super::login::log_failure;
 use super::throttle::begin_attempt;
-use super::totp::{self, Enrolment};
-use crate::app::App;
-use crate::openapi::Routes;
-use crate::web::{ApiError, ApiResult, Body, Staff, may, ok};
+use super::totp::{Enrolment, self};
 
 pub fn routes(config: &mut Routes) {
     config.service(change_password).service(offer_totp).service(set_totp);
@@ -23,18 +24,17 @@ fn own_session(caller: Staff<may::View>) -> Result<Session, ApiError> {
 }
 
 async fn confirm(
-    app: &App,
-    request: &HttpRequest,
+    logins: &Logins, request: &HttpRequest,
     session: &Session,
     password: String,
 ) -> Result<(), ApiError> {
     let member = &session.member;
-    let attempt = begin_attempt(app, &member.name, request).await?;
-    if !app.passwords.matches(password, member.password_hash.clone()).await? {
-        log_failure(app, request, Some(member), "wrong password when changing credentials").await?;
+    let attempt = begin_attempt(logins, &member.name, request).await?;
+    if !logins.passwords.matches(password, member.password_hash.clone()).await? {
+        log_failure(logins, request, Some(member), "wrong password when changing credentials").await?;
         return Err(ApiError::bad_request("Wrong password").at("currentPassword"));
     }
-    app.login_throttle.forgive(attempt);
+    logins.throttle.forgive(attempt);
     Ok(())
 }
 
@@ -49,17 +49,15 @@ struct PasswordChange {
 #[utoipa::path(request_body = PasswordChange)]
 #[put("/api/admin/me/password")]
 async fn change_password(
-    app: Data<App>,
-    caller: Staff<may::View>,
+    logins: Shared<Logins>, caller: Staff<may::View>,
     request: HttpRequest,
     Body(body): Body<PasswordChange>,
 ) -> ApiResult<bool> {
     let (author, session) = (caller.author(None)?, own_session(caller)?);
-    confirm(&app, &request, &session, body.current_password).await?;
-    let hash = app.passwords.hash(body.password).await?;
-    app.services
-        .wallet
-        .request(move |tx| tx.roster().set_password(&author, &session.member, hash, &session.token_hash))
+    confirm(&logins, &request, &session, body.current_password).await?;
+    let hash = logins.passwords.hash(body.password).await?;
+    logins.services.wallet
+        .request(move |tx| Roster::of(tx).set_password(&author, &session.member, hash, &session.token_hash))
         .await?;
     ok(true)
 }
@@ -85,24 +83,23 @@ struct TotpChange {
 #[utoipa::path(request_body = TotpChange)]
 #[put("/api/admin/me/totp")]
 async fn set_totp(
-    app: Data<App>,
-    caller: Staff<may::View>,
+    logins: Shared<Logins>, caller: Staff<may::View>,
     request: HttpRequest,
     Body(body): Body<TotpChange>,
 ) -> ApiResult<bool> {
     let (author, session) = (caller.author(None)?, own_session(caller)?);
-    confirm(&app, &request, &session, body.current_password).await?;
+    confirm(&logins, &request, &session, body.current_password).await?;
     if body.secret.is_some() && session.member.totp_secret.is_some() {
         return Err(ApiError::conflict("You have an authenticator; remove it first"));
     }
     let check = |secret| {
-        totp::step_of(secret, &body.code, app.services.clock.now())
+        totp::step_of(secret, &body.code, logins.services.clock.now())
             .ok_or_else(|| ApiError::bad_request("Wrong code; is the clock of your device right?").at("code"))
     };
     let step = body.secret.as_deref().map(check).transpose()?;
-    let changed = app.services.wallet.request(move |tx| {
-        step.map(|step| tx.roster().spend_code(session.member.id, step)).transpose()?;
-        tx.roster().set_totp(&author, &session.member, body.secret)
+    let changed = logins.services.wallet.request(move |tx| {
+        step.map(|step| Roster::of(tx).spend_code(session.member.id, step)).transpose()?;
+        Roster::of(tx).set_totp(&author, &session.member, body.secret)
     });
     changed.await?;
     ok(step.is_some())

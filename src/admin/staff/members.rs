@@ -1,17 +1,17 @@
 //! An admin's view of the staff.
 
-use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, get, post, put};
-use croupier_actors::staff::{Member, Role};
+use actix_web::web::{Data, Path};
+use croupier_actors::Services;
+use croupier_actors::staff::{Member, Role, Roster};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{MemberView, SetupLink};
+use crate::access::{Staff, may};
 use crate::admin::Reason;
-use crate::app::App;
-use crate::openapi::Routes;
-use crate::web::wire::Time;
-use crate::web::{self, ApiError, ApiResult, Body, Expected, Staff, check_read_only, may, ok};
+use crate::transport::{ApiError, ApiResult, Body, Expected, Routes, Shared, check_read_only, ok, self};
+use crate::transport::wire::Time;
+use super::{MemberView, SetupLink};
 
 pub fn routes(config: &mut Routes) {
     config.service(list).service(add).service(change).service(reset);
@@ -20,8 +20,8 @@ pub fn routes(config: &mut Routes) {
 /// Every member of staff.
 #[utoipa::path]
 #[get("/api/admin/staff")]
-async fn list(app: Data<App>, _: Staff<may::ManageStaff>) -> ApiResult<Vec<MemberView>> {
-    ok(app.services.staff().await?.iter().map(Into::into).collect())
+async fn list(services: Shared<Services>, _: Staff<may::ManageStaff>) -> ApiResult<Vec<MemberView>> {
+    ok(services.staff().await?.iter().map(Into::into).collect())
 }
 
 #[derive(Serialize, ToSchema)]
@@ -33,7 +33,7 @@ struct Invitation {
 }
 
 fn invitation(request: &HttpRequest, member: &Member, link: &SetupLink) -> ApiResult<Invitation> {
-    ok(Invitation { member: member.into(), setup_url: link.url(&web::origin(request), Some(&member.name)) })
+    ok(Invitation { member: member.into(), setup_url: link.url(&transport::origin(request), Some(&member.name)) })
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -49,7 +49,7 @@ struct NewMember {
 #[utoipa::path(request_body = NewMember)]
 #[post("/api/admin/staff")]
 async fn add(
-    app: Data<App>,
+    services: Shared<Services>,
     caller: Staff<may::ManageStaff>,
     request: HttpRequest,
     Body(body): Body<NewMember>,
@@ -57,7 +57,7 @@ async fn add(
     let (author, link) = (caller.author(body.reason)?, SetupLink::random());
     let hash = link.hash();
     let member =
-        app.services.wallet.request(move |tx| tx.roster().add(&author, &body.name, body.role, &hash)).await?;
+        services.wallet.request(move |tx| Roster::of(tx).add(&author, &body.name, body.role, &hash)).await?;
     invitation(&request, &member, &link)
 }
 
@@ -83,20 +83,20 @@ struct MemberChange {
 #[utoipa::path(request_body = MemberChange)]
 #[put("/api/admin/staff/{name}")]
 async fn change(
-    app: Data<App>,
+    services: Shared<Services>,
     caller: Staff<may::ManageStaff>,
     name: Path<String>,
     Body(body): Body<MemberChange>,
 ) -> ApiResult<MemberView> {
     let author = caller.author(body.reason)?;
-    let changed = app.services.wallet.request(move |tx| {
-        let before = MemberView::from(&tx.roster().named(&name)?);
+    let changed = services.wallet.request(move |tx| {
+        let before = MemberView::from(&Roster::of(tx).named(&name)?);
         body.expected.check(&before)?;
         check_read_only("name", body.name, before.name)?;
         check_read_only("hasPassword", body.has_password, before.has_password)?;
         check_read_only("hasTotp", body.has_totp, before.has_totp)?;
         check_read_only("createdAt", body.created_at.map(|time| time.0), before.created_at.0)?;
-        Ok::<_, ApiError>(tx.roster().change(&author, &name, body.role, body.disabled)?)
+        Ok::<_, ApiError>(Roster::of(tx).change(&author, &name, body.role, body.disabled)?)
     });
     ok((&changed.await?).into())
 }
@@ -105,7 +105,7 @@ async fn change(
 #[utoipa::path(request_body = Reason)]
 #[post("/api/admin/staff/{name}/reset")]
 async fn reset(
-    app: Data<App>,
+    services: Shared<Services>,
     caller: Staff<may::ManageStaff>,
     request: HttpRequest,
     name: Path<String>,
@@ -113,6 +113,6 @@ async fn reset(
 ) -> ApiResult<Invitation> {
     let (author, link) = (caller.author(body.reason)?, SetupLink::random());
     let hash = link.hash();
-    let member = app.services.wallet.request(move |tx| tx.roster().reset(&author, &name, &hash)).await?;
+    let member = services.wallet.request(move |tx| Roster::of(tx).reset(&author, &name, &hash)).await?;
     invitation(&request, &member, &link)
 }

@@ -7,19 +7,35 @@ mod members;
 mod throttle;
 mod totp;
 
+use std::sync::Arc;
+
+use croupier_actors::Services;
 use croupier_actors::staff::{Member, Role, StaffError};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-pub use throttle::LoginThrottle;
-
-use crate::openapi::Routes;
-use crate::tokens;
-use crate::web::ApiError;
-use crate::web::wire::Time;
+use crate::access::{Passwords, tokens};
+use crate::settings::StaffSettings;
+use crate::transport::{ApiError, Routes};
+use crate::transport::wire::Time;
+use throttle::LoginThrottle;
 
 pub fn routes(config: &mut Routes) {
     config.configure(login::routes).configure(credentials::routes).configure(members::routes);
+}
+
+/// Checks members' credentials, and opens their sessions.
+pub struct Logins {
+    services: Services,
+    passwords: Arc<Passwords>,
+    throttle: LoginThrottle,
+    idle_minutes: u32,
+}
+
+impl Logins {
+    pub fn new(services: Services, passwords: Arc<Passwords>, secret: &str, settings: &StaffSettings) -> Self {
+        Logins { services, passwords, throttle: LoginThrottle::new(secret), idle_minutes: settings.idle_minutes.get() }
+    }
 }
 
 /// A one-time link with which a member of staff chooses their password.

@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use actix_web::HttpRequest;
 use actix_web::http::StatusCode;
-use croupier_actors::staff::ChangeFilter;
+use croupier_actors::Services;
+use croupier_ledger::ChangeFilter;
 use croupier_rules::time::Timestamp;
 use parking_lot::Mutex;
 
+use crate::transport::{ApiError, client_address};
+use crate::transport::limits::ClientAddress;
+use super::Logins;
 use super::browsers::Browsers;
-use crate::app::App;
-use crate::limits::{ClientAddress, client_address};
-use crate::web::ApiError;
 
 const WINDOW: Duration = Duration::from_secs(15 * 60);
 const REMEMBERED_LOGINS: u32 = 200;
@@ -55,21 +56,21 @@ pub struct Attempt(Vec<Key>);
 /// Lets a member try their password. A browser in which they have logged in before shares no count with strangers.
 /// Elsewhere strangers can use up a name's limit, or fill the table, but neither counts at an address from which
 /// that member has logged in before.
-pub async fn begin_attempt(app: &App, name: &str, request: &HttpRequest) -> Result<Attempt, ApiError> {
-    let (throttle, now, address) = (&app.login_throttle, app.services.clock.now(), client_address(request));
+pub async fn begin_attempt(logins: &Logins, name: &str, request: &HttpRequest) -> Result<Attempt, ApiError> {
+    let (now, address) = (logins.services.clock.now(), client_address(request));
     let short = name.trim().chars().take(64).collect::<String>().to_ascii_lowercase();
-    if let Some(browser) = throttle.browsers.recognize(request, name) {
-        return throttle.begin(vec![Key::Browser(browser), Key::BrowsersOf(short)], true, now);
+    if let Some(browser) = logins.throttle.browsers.recognize(request, name) {
+        return logins.throttle.begin(vec![Key::Browser(browser), Key::BrowsersOf(short)], true, now);
     }
     let keys = vec![Key::NameAtAddress(short.clone(), address), Key::Address(address), Key::Name(short)];
-    match throttle.begin(keys.clone(), false, now) {
+    match logins.throttle.begin(keys.clone(), false, now) {
         Ok(attempt) => Ok(attempt),
-        Err(_) => throttle.begin(keys, has_logged_in_from(app, name, address).await?, now),
+        Err(_) => logins.throttle.begin(keys, has_logged_in_from(logins, name, address).await?, now),
     }
 }
 
-async fn has_logged_in_from(app: &App, name: &str, address: ClientAddress) -> Result<bool, ApiError> {
-    let Some(member) = app.services.staff_member(name.to_owned()).await? else { return Ok(false) };
+async fn has_logged_in_from(logins: &Logins, name: &str, address: ClientAddress) -> Result<bool, ApiError> {
+    let Some(member) = logins.services.staff_member(name.to_owned()).await? else { return Ok(false) };
     // A failed login has no member as its author.
     let own_logins = ChangeFilter {
         subject: Some(member.subject()),
@@ -78,7 +79,7 @@ async fn has_logged_in_from(app: &App, name: &str, address: ClientAddress) -> Re
         ..ChangeFilter::default()
     };
     let (logins, address) =
-        (app.services.changes(own_logins, REMEMBERED_LOGINS).await?, Some(address.to_string()));
+        (logins.services.readers.changes(own_logins, REMEMBERED_LOGINS).await?, Some(address.to_string()));
     Ok(logins.iter().any(|login| login.address == address))
 }
 

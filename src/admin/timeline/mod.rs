@@ -1,35 +1,28 @@
-//! One timeline for a round, period, room or transaction: the moves, the money, the settings and the seed check.
+//! One timeline for a round or a transaction: the moves, the money, the settings and the seed check.
 //! It is built from what each game hands out, and no game hands out the secrets of a round that is open.
 
-mod color;
-mod mines;
-mod monopoly;
 mod views;
 
 use actix_web::get;
 use actix_web::web::{Data, Path, Query};
-use croupier_actors::controls::GAMES;
+use croupier_actors::{Services, players};
 use croupier_actors::disputes::{Movement, StakeRecord};
-use croupier_actors::monopoly::TableKey;
-use croupier_actors::players;
-use croupier_actors::staff::ChangeFilter;
-use croupier_actors::wallet::{StakeId, WalletError};
+use croupier_actors::kit::{RoundKey, Story};
+use croupier_ledger::{ChangeFilter, StakeId, WalletError};
 use croupier_rules::money::Money;
 use croupier_rules::time::Timestamp;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-pub use views::{MovementView, StakeView};
-
+use crate::access::{Staff, may};
+use crate::callbacks::Platform;
+use crate::transport::{ApiError, ApiResult, Routes, Shared, ok};
+use crate::transport::wire::Time;
+use super::Fact;
 use super::payments::WalletCallView;
-use crate::app::App;
-use crate::openapi::Routes;
-use crate::web::wire::Time;
-use crate::web::{ApiError, ApiResult, Staff, may, ok};
 use views::{Event, Timeline};
 
-/// A game's part of a timeline, and the stakes whose money belongs in it, each with its player's choice.
-type Story = (Timeline, Vec<(StakeId, Option<String>)>);
+pub use views::{MovementView, StakeView};
 
 pub fn routes(config: &mut Routes) {
     config.service(read);
@@ -37,64 +30,56 @@ pub fn routes(config: &mut Routes) {
 
 #[derive(Deserialize, IntoParams)]
 struct Continuation {
-    /// For a period: the id of the last bet of the page before.
+    /// For a round with many stakes: the id of the last of the page before.
     after: Option<i64>,
 }
 
-/// The timeline of a `round`, `period`, `room` or `transaction`.
+/// The timeline of a `round`, a `transaction`, or a game's shared round such as a `period`.
 #[utoipa::path(params(Continuation))]
 #[get("/api/admin/timeline/{kind}/{id}")]
 async fn read(
-    app: Data<App>,
+    services: Shared<Services>,
+    platform: Shared<Platform>,
     _: Staff<may::View>,
     path: Path<(String, String)>,
     page: Query<Continuation>,
 ) -> ApiResult<Timeline> {
     let (kind, id) = path.into_inner();
     let timeline = match (kind.as_str(), id.parse::<i64>().ok()) {
-        ("round", Some(id)) => of_round(&app, StakeId(id)).await?,
-        ("transaction", Some(id)) => of_transaction(&app, id).await?,
+        ("round", Some(id)) => of_round(&services, &platform, StakeId(id)).await?,
+        ("transaction", Some(id)) => of_transaction(&services, &platform, id).await?,
         ("round" | "transaction", None) => None,
-        ("period", _) => with_money(&app, color::of_period(&app, id, page.after.map(StakeId)).await?).await?,
-        ("room", _) => match id.parse() {
-            Ok(code) => with_money(&app, monopoly::story(&app, TableKey::Code(code)).await?).await?,
-            Err(_) => None,
-        },
-        _ => return Err(ApiError::bad_request("Invalid kind: use round, period, room or transaction")),
+        (shared, _) => {
+            let kinds = || [services.games.round_kinds(), vec!["transaction"]].concat();
+            let game = services.games.with_shared_round(shared).ok_or_else(|| ApiError::not_one_of("kind", &kinds()))?;
+            let (game, round) = (game.about().scope.id, RoundKey::Shared { id, after: page.after.map(StakeId) });
+            match services.story(game.to_owned(), round).await? {
+                Some(story) => Some(with_money(&services, &platform, game.to_owned(), story).await?),
+                None => None,
+            }
+        }
     };
     ok(timeline.ok_or_else(|| ApiError::not_found(format!("There is no such {kind}")))?)
 }
 
-async fn of_round(app: &App, id: StakeId) -> Result<Option<Timeline>, WalletError> {
-    let Some(stake) = app.services.stake_records(vec![id]).await?.pop() else { return Ok(None) };
-    let story = match stake.game.as_str() {
-        "mines" => mines::story(app, &stake).await?,
-        "color" => color::of_bet(app, id).await?,
-        _ => monopoly::story(app, TableKey::Stake(id)).await?,
-    };
+async fn of_round(services: &Services, platform: &Platform, id: StakeId) -> Result<Option<Timeline>, WalletError> {
+    let Some(stake) = services.stake_records(vec![id]).await?.pop() else { return Ok(None) };
     let unplayed = || {
         let summary = if stake.status == "reserved" {
             "Waiting for the operator's wallet to confirm the bet"
         } else {
             "The bet was never confirmed, so nothing was played"
         };
-        let timeline = Timeline {
-            kind: "round",
-            id: id.0.to_string(),
-            game: GAMES.into_iter().find(|game| *game == stake.game),
-            summary: summary.into(),
-            stake_count: 1,
-            ..Timeline::default()
-        };
-        (timeline, vec![(id, None)])
+        Story { summary: summary.into(), ..Story::of_stake(id) }
     };
-    with_money(app, Some(story.unwrap_or_else(unplayed))).await
+    let story = services.story(stake.game.clone(), RoundKey::Stake(id)).await?.unwrap_or_else(unplayed);
+    with_money(services, platform, stake.game, story).await.map(Some)
 }
 
-async fn of_transaction(app: &App, id: i64) -> Result<Option<Timeline>, WalletError> {
-    let Some(movement) = app.services.movement(id).await? else { return Ok(None) };
+async fn of_transaction(services: &Services, platform: &Platform, id: i64) -> Result<Option<Timeline>, WalletError> {
+    let Some(movement) = services.movement(id).await? else { return Ok(None) };
     if let Some(stake) = movement.stake {
-        return of_round(app, stake).await;
+        return of_round(services, platform, stake).await;
     }
     // The log's entry was written in the transfer's own job, and names it.
     let filter = ChangeFilter {
@@ -102,9 +87,7 @@ async fn of_transaction(app: &App, id: i64) -> Result<Option<Timeline>, WalletEr
         at: Some(movement.at),
         ..ChangeFilter::default()
     };
-    let logged = app
-        .services
-        .changes(filter, u32::MAX)
+    let logged = services.readers.changes(filter, u32::MAX)
         .await?
         .into_iter()
         .find(|change| change.transaction() == Some(id));
@@ -112,7 +95,7 @@ async fn of_transaction(app: &App, id: i64) -> Result<Option<Timeline>, WalletEr
     if let Some(change) = logged {
         text += &by(&change.who, change.reason.as_deref());
     }
-    let events = vec![money_event(app, &movement, text)?];
+    let events = vec![money_event(services, &movement, text)?];
     let summary = format!("A cashier's {}, outside any game", movement.kind);
     Ok(Some(Timeline { kind: "transaction", id: id.to_string(), summary, events, ..Timeline::default() }))
 }
@@ -122,33 +105,50 @@ fn by(who: &str, reason: Option<&str>) -> String {
 }
 
 /// Puts the stakes' transfers, and a void, among the game's own events.
-async fn with_money(app: &App, story: Option<Story>) -> Result<Option<Timeline>, WalletError> {
-    let Some((mut timeline, choices)) = story else { return Ok(None) };
-    let filter = ChangeFilter {
-        subject: Some(format!("{}:{}", timeline.kind, timeline.id)),
-        ..ChangeFilter::default()
+async fn with_money(
+    services: &Services,
+    platform: &Platform,
+    game: String,
+    story: Story,
+) -> Result<Timeline, WalletError> {
+    let Story { shared_id, is_open, summary, settings, seed_check, board, stakes: choices, stake_count, events } = story;
+    let shared = services.games.get(&game).and_then(|game| game.about().shared_round).zip(shared_id);
+    let own_round = || ("round", choices.first().map(|(stake, _)| stake.0.to_string()).unwrap_or_default());
+    let (kind, id) = shared.unwrap_or_else(own_round);
+    let filter = ChangeFilter { subject: Some(format!("{kind}:{id}")), ..ChangeFilter::default() };
+    let voids = services.readers.changes(filter, 1).await?.into_iter();
+    let voids = voids.map(|void| (Timestamp(void.at), format!("Voided{}", by(&void.who, void.reason.as_deref()))));
+    let events = events.into_iter().chain(voids).map(|(at, text)| Event { at: Time(at), text, transaction: None });
+    let mut timeline = Timeline {
+        kind,
+        id,
+        game: Some(game),
+        is_open,
+        summary,
+        settings: Fact::list(settings),
+        seed_check: seed_check.map(Into::into),
+        board,
+        stake_count,
+        ..Timeline::default()
     };
-    for void in app.services.changes(filter, 1).await? {
-        timeline.tell(Timestamp(void.at), format!("Voided{}", by(&void.who, void.reason.as_deref())));
-    }
-    let stakes = app.services.stake_records(choices.iter().map(|&(id, _)| id).collect()).await?;
-    let catalog = app.services.currencies.current();
+    let stakes = services.stake_records(choices.iter().map(|&(id, _)| id).collect()).await?;
+    let catalog = services.currencies.current();
     // Within one millisecond: the first event, then money going in, the other events, and money coming out.
     let ranks = (0..).map(|place| if place == 0 && timeline.kind != "round" { 0 } else { 2 });
-    let mut events: Vec<(u8, Event)> = ranks.zip(std::mem::take(&mut timeline.events)).collect();
+    let mut events: Vec<(u8, Event)> = ranks.zip(events).collect();
     for (stake, (_, choice)) in stakes.iter().zip(choices) {
         let mut view = StakeView::new(stake, &catalog)?;
         view.choice = choice;
         timeline.stakes.push(view);
-        timeline.wallet_calls.extend(stake.calls.iter().map(|call| WalletCallView::new(call.clone(), app)));
+        timeline.wallet_calls.extend(stake.calls.iter().map(|call| WalletCallView::new(call.clone(), platform, services.clock.now())));
         for movement in &stake.movements {
             let rank = if movement.kind == "stake" { 1 } else { 3 };
-            events.push((rank, money_event(app, movement, describe(stake, movement))?));
+            events.push((rank, money_event(services, movement, describe(stake, movement))?));
         }
     }
     events.sort_by_key(|(rank, event)| (event.at.0, *rank));
     timeline.events = events.into_iter().map(|(_, event)| event).collect();
-    Ok(Some(timeline))
+    Ok(timeline)
 }
 
 fn describe(stake: &StakeRecord, movement: &Movement) -> String {
@@ -172,7 +172,7 @@ fn describe(stake: &StakeRecord, movement: &Movement) -> String {
     format!("{} {what}", stake.nickname)
 }
 
-fn money_event(app: &App, movement: &Movement, text: String) -> Result<Event, WalletError> {
-    let transaction = Some(MovementView::new(movement, &app.services.currencies.current())?);
+fn money_event(services: &Services, movement: &Movement, text: String) -> Result<Event, WalletError> {
+    let transaction = Some(MovementView::new(movement, &services.currencies.current())?);
     Ok(Event { at: Time(movement.at), text, transaction })
 }

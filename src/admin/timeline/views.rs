@@ -1,8 +1,8 @@
 //! The one shape in which every game's story is told.
 
-use croupier_actors::currencies::Catalog;
+use croupier_actors::kit;
 use croupier_actors::disputes::{Movement, StakeRecord};
-use croupier_actors::wallet::{StakeId, WalletError};
+use croupier_ledger::{Catalog, StakeId, WalletError};
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::time::Timestamp;
 use serde::Serialize;
@@ -10,24 +10,25 @@ use utoipa::ToSchema;
 
 use crate::admin::Fact;
 use crate::admin::payments::WalletCallView;
-use crate::web::wire::{AsText, Time};
+use crate::transport::wire::{AsText, Time};
 
 #[derive(Default, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Timeline {
-    /// `round`, `period`, `room` or `transaction`. With `id`, it names what a void would call off.
+    /// `round`, `transaction`, or what its game calls a shared round. With `id`, it names what a void would call off.
     pub kind: &'static str,
     pub id: String,
-    pub game: Option<&'static str>,
+    pub game: Option<String>,
     pub is_open: bool,
     /// The outcome, in a few words.
     pub summary: String,
     /// The settings in force.
     pub settings: Vec<Fact>,
     pub seed_check: Option<SeedCheck>,
-    pub board: Option<Board>,
+    /// For the game's own part of the console to draw.
+    pub board: Option<serde_json::Value>,
     pub stakes: Vec<StakeView>,
-    /// How many stakes there are in all. Only a period can have more than are shown.
+    /// How many stakes there are in all, which may be more than are shown.
     pub stake_count: i64,
     /// Oldest first.
     pub events: Vec<Event>,
@@ -40,12 +41,6 @@ pub struct Event {
     pub at: Time,
     pub text: String,
     pub transaction: Option<MovementView>,
-}
-
-impl Timeline {
-    pub fn tell(&mut self, at: Timestamp, text: impl Into<String>) {
-        self.events.push(Event { at: Time(at), text: text.into(), transaction: None });
-    }
 }
 
 #[derive(Clone, Copy, Serialize, ToSchema)]
@@ -68,23 +63,15 @@ pub struct SeedCheck {
     pub inputs: Vec<Fact>,
 }
 
-impl SeedCheck {
-    pub fn new(commitment: Option<String>, inputs: Option<Vec<Fact>>, differences: Vec<String>) -> Self {
+impl From<kit::SeedCheck> for SeedCheck {
+    fn from(kit::SeedCheck { commitment, inputs, differences }: kit::SeedCheck) -> Self {
         let verdict = match (&inputs, differences.is_empty()) {
             (_, false) => Verdict::Failed,
             (Some(_), true) => Verdict::Passed,
             (None, true) => Verdict::Pending,
         };
-        SeedCheck { verdict, differences, hashed_server_seed: commitment, inputs: inputs.unwrap_or_default() }
+        SeedCheck { verdict, differences, hashed_server_seed: commitment, inputs: Fact::list(inputs.unwrap_or_default()) }
     }
-}
-
-/// A Mines board.
-#[derive(Serialize, ToSchema)]
-pub struct Board {
-    pub opened: Vec<u8>,
-    /// Null while the round is open.
-    pub mines: Option<Vec<u8>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -102,7 +89,7 @@ pub struct StakeView {
     status: String,
     payout: Option<AsText>,
     opened_at: Time,
-    /// The seat's name, or the colour once its period is completed.
+    /// What the player chose, if that is no longer a secret.
     pub choice: Option<String>,
 }
 

@@ -3,7 +3,7 @@
 use reqwest::Method;
 use serde_json::json;
 
-use super::platform::Incoming;
+use crate::support::platform::Incoming;
 use super::*;
 
 #[tokio::test]

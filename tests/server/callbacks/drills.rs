@@ -1,9 +1,9 @@
 //! A backup that is restored beside the live server, as a drill.
 
-use croupier_actors::runtime::Sources;
+use croupier_ledger::runtime::Sources;
 
-use super::*;
 use crate::support::{OPERATOR_KEY, croupier};
+use super::*;
 
 #[tokio::test]
 async fn a_restored_copy_closes_no_bet_until_staff_release_it() {

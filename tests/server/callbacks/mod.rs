@@ -1,14 +1,14 @@
 //! The operator's own wallet.
 
 mod bets;
-mod books;
+
 mod console;
 mod drills;
 mod faults;
 mod games;
 mod outages;
 mod payments;
-mod platform;
+
 mod sign_in;
 mod switching;
 mod transport;
@@ -17,9 +17,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::mines::{Board, MinesClient, play, step};
 use crate::support::{Api, Casino, Player, Reply, eventually};
-use platform::Platform;
+use crate::support::mines::{Board, MinesClient, play, step};
+use crate::support::platform::Platform;
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -33,7 +33,7 @@ pub async fn start() -> (Casino, Platform, Player) {
 
 /// `restore` draws new seeds from the operating system. This swaps them for one whose board the test can know.
 fn reseed(casino: &Casino) {
-    let seed = croupier_actors::runtime::Seeds::server_seed(&*casino.seeds);
+    let seed = croupier_ledger::runtime::Seeds::server_seed(&*casino.seeds);
     casino.sql(&format!("UPDATE mines_players SET server_seed = '{}'", seed.reveal()));
 }
 
@@ -68,7 +68,7 @@ async fn all_paid(casino: &Casino) {
 
 /// Waits until the one queued payment has failed this often, and returns the time to its next attempt.
 async fn next_retry(casino: &Casino, failures: u32) -> Duration {
-    use croupier_actors::runtime::Clock;
+    use croupier_ledger::runtime::Clock;
     let query = format!("SELECT coalesce(max(due_at), 0) FROM wallet_calls WHERE attempts = {failures}");
     let due =
         eventually("the failure is stored", async || Some(casino.number(&query)).filter(|&due| due > 0));

@@ -62,7 +62,7 @@ async fn a_rollback_that_waits_for_its_bet_is_not_stuck() {
 #[tokio::test]
 async fn a_payment_that_failed_while_the_clock_was_ahead_goes_on_once_it_is_right() {
     let (casino, platform, _) = start().await;
-    let right = croupier_actors::runtime::Clock::now(&*casino.clock);
+    let right = croupier_ledger::runtime::Clock::now(&*casino.clock);
     casino.clock.jump(right + 365 * 86_400 * SECOND);
     win(&casino, &platform, &platform.player(&casino, "q").await).await;
     platform.next("withdraw").await.answer(500, "");

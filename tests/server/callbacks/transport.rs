@@ -8,7 +8,7 @@ use rustls::ServerConfig;
 use rustls::pki_types::PrivateKeyDer;
 use tokio_rustls::TlsAcceptor;
 
-use super::platform::{SECRET, trade};
+use crate::support::platform::{SECRET, trade};
 use super::*;
 
 /// A new authority's certificate, and a server that it has certified as `name`.

@@ -90,11 +90,13 @@ async fn slots_that_a_fast_clock_has_used_are_played_again_under_new_ids() {
     assert_eq!(next_period(&casino).await["periodId"], "20251018004");
 }
 
-/// As `croupier restore` does it, but on the test's clock.
+
 async fn restore_at(casino: &mut Casino, time: &str) {
+    casino.stop().await;
     casino.clock.set_reading(at(time));
-    casino.services().wallet.submit(croupier_actors::color::void_open_period).await.unwrap();
-    casino.restart().await;
+    casino.restore_in_place();
+    casino.resume().await;
+    casino.post("/api/admin/resume", OPERATOR_KEY, "").await.data();
 }
 
 #[tokio::test]

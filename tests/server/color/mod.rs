@@ -9,7 +9,7 @@ mod settlement;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use croupier_actors::runtime::Clock;
+use croupier_ledger::runtime::Clock;
 use diesel::connection::SimpleConnection;
 use reqwest::Method;
 use serde_json::{Value, json};

@@ -52,7 +52,7 @@ async fn a_kill_before_the_result_and_another_during_recovery_pay_once() {
     let (folder, players, period) = eventually("three bets are open", killed_with_three_bets_open).await;
     let folder = folder.path();
     let three_periods_later = at(period["startTime"].as_str().unwrap()) + Duration::from_secs(6);
-    croupier_actors::runtime::Sources::system().clock.sleep_until(three_periods_later).await;
+    croupier_ledger::runtime::Sources::system().clock.sleep_until(three_periods_later).await;
 
     // Holds recovery at the last bet, when green's win is written but not committed.
     let stall = "CREATE TRIGGER stall BEFORE UPDATE ON stakes WHEN old.amount = 30000 BEGIN

@@ -1,41 +1,27 @@
-//! Large settlements, voided periods, and what the console builds on.
+//! Large settlements, bets that cannot be paid, and voided periods.
 
-use croupier_actors::color::{self, BetRequest, BetStatus, SettingsError};
-use croupier_actors::players::PlayerId;
-use croupier_actors::wallet::{AccountKey, Pending, StakeId, WalletError};
+use croupier_ledger::{AccountKey, Pending, PlayerId, StakeId, WalletError};
 use croupier_rules::color::{Color, SettingsChange};
 use croupier_rules::money::{Currency, Money};
+use futures_util::{StreamExt, stream};
 use futures_util::future::join_all;
 
 use super::*;
 
 const OPEN_STAKES: &str = "SELECT count(*) FROM stakes WHERE status = 'open'";
 const FAIL_THE_SECOND_PIECE: &str =
-    "CREATE TRIGGER fault BEFORE UPDATE ON stakes WHEN old.id = 1800 BEGIN SELECT RAISE(ABORT, 'fault'); END";
+    "CREATE TRIGGER fault BEFORE UPDATE ON stakes WHEN old.id = 1800 BEGIN SELECT RAISE(ROLLBACK, 'fault'); END";
 
 /// 2,100 bets from a balance of 30,000: 700 of 10 on green, 11 on purple and 12 on red. Green's pay 12,600.
 async fn a_crowded_period(casino: &Casino) -> Player {
     let player = casino.funded("DEMO", "30000").await;
-    let id = casino.get("/api/user/profile", &player.token).await.data()["id"].as_i64().unwrap();
-    let account = AccountKey { player: PlayerId(id), currency: Currency::DEMO };
-    let bets = (0..2100).map(|number| {
-        let (color, amount) = (Color::ALL[number % 3], Money(1000 + 100 * (number % 3) as i64));
-        casino.color().bet(BetRequest {
-            account,
-            session: None,
-            color,
-            amount,
-            period_id: None,
-            idempotency_key: None,
-        })
-    });
-    assert!(join_all(bets).await.iter().all(Result::is_ok));
+    let bets = stream::iter([("green", 10), ("purple", 11), ("red", 12)].repeat(700));
+    bets.for_each_concurrent(32, async |(color, amount)| _ = bet(casino, &player, color, amount).await.data()).await;
     player
 }
 
-fn void(casino: &Casino, period_id: &'static str) -> Pending<()> {
-    let game = casino.color().clone();
-    casino.services().wallet.request(move |tx| game.void_period(tx, period_id))
+async fn void(casino: &Casino, period_id: &str) -> Reply {
+    casino.post(&format!("/api/admin/periods/{period_id}/void"), OPERATOR_KEY, json!({"reason": "a test"})).await
 }
 
 #[tokio::test]
@@ -82,8 +68,8 @@ async fn a_voided_period_is_refunded_and_the_next_opens_on_time() {
     let player = a_crowded_period(&casino).await;
     let mut feed = Socket::connect(&casino, "/ws/color").await;
     feed.json().await;
-    assert_eq!(void(&casino, "20251018002").await, Err(WalletError::Stale));
-    void(&casino, "20251018001").await.unwrap();
+    void(&casino, "20251018002").await.refused(409, "no open period");
+    void(&casino, "20251018001").await.data();
     assert_eq!(feed.json().await["type"], "BETTING_CLOSED");
     let completed = feed.json().await["period"].take();
     assert_eq!(pick(&completed, &["status", "winningColor"]), json!(["completed", null]));
@@ -93,7 +79,7 @@ async fn a_voided_period_is_refunded_and_the_next_opens_on_time() {
         pick(&history(&casino, &player).await[0], &["status", "winAmount"]),
         json!(["refunded", null])
     );
-    assert_eq!(void(&casino, "20251018001").await, Err(WalletError::Stale));
+    void(&casino, "20251018001").await.refused(409, "no open period");
     bet(&casino, &player, "red", 10).await.refused(400, "Betting is closed");
     assert_eq!(pick(&next_period(&casino).await, &["periodId", "canBet"]), json!(["20251018002", true]));
 }
@@ -104,24 +90,24 @@ async fn the_writer_refuses_an_admitted_bet_that_comes_after_the_closing_job() {
     let player = casino.guest().await;
     let mut shell = casino.database();
     shell.batch_execute("BEGIN IMMEDIATE").unwrap();
-    let closing = void(&casino, "20251018001");
+    let late = async {
+        queued(&casino, 1).await;
+        bet(&casino, &player, "red", 10).await.refused(400, "Betting is closed");
+    };
     let release = async {
         queued(&casino, 2).await;
         shell.batch_execute("COMMIT").unwrap();
     };
-    tokio::join!(bet(&casino, &player, "red", 10), release).0.refused(400, "Betting is closed");
-    closing.await.unwrap();
+    tokio::join!(void(&casino, "20251018001"), late, release).0.data();
     assert_eq!(casino.number("SELECT count(*) FROM stakes"), 0);
 }
 
 #[tokio::test]
-async fn a_period_voided_without_the_clock_is_refunded_and_never_drawn() {
+async fn a_period_voided_by_a_restore_is_refunded_and_never_drawn() {
     let mut casino = Casino::start().await;
     let players = three_bets(&casino).await;
-    let wallet = &casino.services().wallet;
-    assert_eq!(wallet.submit(color::void_open_period).await, Ok(Some("20251018001".into())));
-    assert_eq!(wallet.submit(color::void_open_period).await, Ok(None));
     casino.stop().await;
+    casino.restore_in_place();
     casino.clock.advance(PERIOD);
     casino.resume().await;
     assert_eq!(balances(&casino, &players).await, ["10000.00"; 3]);
@@ -129,47 +115,57 @@ async fn a_period_voided_without_the_clock_is_refunded_and_never_drawn() {
 }
 
 #[tokio::test]
-async fn a_settings_change_shares_its_callers_commit() {
-    let casino = Casino::start().await;
-    let change = async |multiplier: &str, rest_of_the_job: Result<(), WalletError>| {
-        let game = casino.color().clone();
-        let change = SettingsChange { multiplier: Some(multiplier.into()), ..SettingsChange::default() };
-        let job = casino.services().wallet.request(move |tx| {
-            let changed = game.change_settings(tx, &change)?;
-            rest_of_the_job?;
-            Ok::<_, SettingsError>(changed)
-        });
-        job.await
-    };
-    change("3", Err(WalletError::Storage)).await.unwrap_err();
-    let changed = change("2.5", Ok(())).await.unwrap();
-    let multipliers =
-        [changed.before, changed.after].map(|game| game.settings.multiplier.decimal().to_string());
-    assert_eq!(multipliers, ["1.8", "2.5"]);
-}
-
-#[tokio::test]
 async fn staff_see_colours_totals_and_the_seed_only_once_a_period_completes() {
     let casino = Casino::start().await;
     three_bets(&casino).await;
-    let (game, seed) = (casino.color(), seed_of(&casino, &current(&casino).await));
-    let period =
-        async |after, limit| game.period_record("20251018001".into(), after, limit).await.unwrap().unwrap();
-    let open = period(None, 2).await;
-    assert_eq!((open.bet_count, open.bets.len(), &open.period.outcome), (3, 2, &None));
-    assert!(open.bets.iter().all(|bet| bet.color.is_none() && bet.status == BetStatus::Pending));
-    assert_eq!(open.period.seed_check(), None);
-    let stake = open.bets[0].id;
-    assert_eq!(game.bet_record(stake).await.unwrap().unwrap().color, None);
+    let seed = seed_of(&casino, &current(&casino).await);
+    let timeline = async |path: &str| casino.get(&format!("/api/admin/timeline/{path}"), OPERATOR_KEY).await;
+    for path in ["period/20251018001", "round/1"] {
+        let open = timeline(path).await;
+        assert!([&*seed, "green", "purple"].iter().all(|secret| !open.text.contains(secret)), "{}", open.text);
+        assert_eq!(open.data()["stakeCount"], 3);
+    }
 
     next_period(&casino).await;
-    let won = game.bet_record(stake).await.unwrap().unwrap();
-    assert_eq!((won.color, won.status), (Some(Color::Green), BetStatus::Won(Money(18_000))));
-    let completed = period(Some(stake), 10).await;
-    let colors: Vec<_> = completed.bets.iter().filter_map(|bet| bet.color).collect();
-    assert_eq!(colors, [Color::Purple, Color::Red]);
-    assert_eq!(completed.period.outcome.as_ref().unwrap().server_seed.reveal(), seed);
-    assert_eq!(completed.period.seed_check(), Some(true));
-    assert!(game.bet_record(StakeId(99)).await.unwrap().is_none());
-    assert!(game.period_record("20251018009".into(), None, 1).await.unwrap().is_none());
+    assert_eq!(pick(&timeline("round/1").await.data()["stakes"][0], &["choice", "payout"]), json!(["green", "180.00"]));
+    let completed = timeline("period/20251018001?after=1").await.data();
+    assert_eq!(column(completed["stakes"].as_array().unwrap(), "choice"), json!(["purple", "red"]));
+    assert_eq!([&completed["seedCheck"]["verdict"], &completed["seedCheck"]["inputs"][0]["value"]], ["passed", &seed]);
+    timeline("period/20251018009").await.refused(404, "no such period");
+}
+
+const FAIL_THE_WINNER: &str =
+    "CREATE TRIGGER fault BEFORE UPDATE ON stakes WHEN old.id = 1 BEGIN SELECT RAISE(ABORT, 'a fault'); END";
+
+#[tokio::test]
+async fn a_bet_that_cannot_be_paid_holds_up_neither_the_others_nor_the_start() {
+    let mut casino = Casino::start().await;
+    let players = three_bets(&casino).await;
+    casino.sql(FAIL_THE_WINNER);
+    casino.stop().await;
+    casino.clock.advance(PERIOD);
+    casino.resume().await;
+    assert_eq!((casino.number(OPEN_STAKES), results(&casino).await.len()), (1, 1));
+    let listed = casino.get("/api/admin/payments", OPERATOR_KEY).await.data()["setAside"].take();
+    assert_eq!(pick(&listed[0], &["stakeId", "game", "cause"]), json!([1, "color", "a fault"]));
+    assert!(casino.get("/metrics", OPERATOR_KEY).await.text.contains("croupier_stakes_set_aside 1"));
+    assert!(casino.get("/api/admin/controls", OPERATOR_KEY).await.text.contains("set aside: 1"));
+
+    casino.sql("DROP TRIGGER fault");
+    eventually("it is paid", async || (balances(&casino, &players).await == AFTER_GREEN_WON).then_some(())).await;
+    assert_eq!(casino.get("/api/admin/payments", OPERATOR_KEY).await.data()["setAside"], json!([]));
+}
+
+#[tokio::test]
+async fn staff_can_refund_a_bet_that_is_set_aside_and_no_other() {
+    let casino = Casino::start().await;
+    let players = three_bets(&casino).await;
+    let refund = async || casino.post("/api/admin/stakes/1/refund", OPERATOR_KEY, json!({"reason": "stuck"})).await;
+    refund().await.refused(404, "not set aside");
+    casino.sql(&FAIL_THE_WINNER.replace("old.id = 1", "old.id = 1 AND new.status = 'settled'"));
+    next_period(&casino).await;
+    refund().await.data();
+    refund().await.refused(404, "not set aside");
+    assert_eq!(balances(&casino, &players).await, ["10000.00", "9800.00", "9700.00"]);
+    assert_eq!(casino.changes("action=stake.refund").await[0]["subject"], "round:1");
 }

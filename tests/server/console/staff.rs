@@ -123,7 +123,7 @@ async fn guesses_are_throttled_and_logged_without_what_was_typed() {
 
 #[tokio::test]
 async fn a_second_factor_is_asked_for_and_each_code_works_once() {
-    use croupier_actors::runtime::Clock;
+    use croupier_ledger::runtime::Clock;
 
     let casino = Casino::start().await;
     let token = casino.staff("ada", "finance").await;

@@ -146,7 +146,7 @@ async fn the_audit_replays_each_round() {
 
 #[tokio::test]
 async fn a_wrong_clock_neither_ends_a_round_nor_keeps_it_for_ever() {
-    use croupier_actors::runtime::Clock;
+    use croupier_ledger::runtime::Clock;
     let casino = Casino::start().await;
     let (right_time, year) = (casino.clock.now(), 365 * 24 * HOUR);
     let (before, meanwhile) = (casino.funded("USD", "1").await, casino.funded("USD", "1").await);

@@ -3,14 +3,14 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use croupier_actors::monopoly::ROOM_KIND;
-use croupier_actors::wallet::WalletError;
+use croupier_ledger::WalletError;
 use croupier_rules::fairness::ServerSeed;
 use croupier_rules::monopoly::Dice;
 use serde_json::{Value, json};
 
 use crate::support::{Api, Casino, Player, Socket, eventually};
 
+pub const ROOM_KIND: &str = "monopoly_room";
 pub const NAMES: [&str; 4] = ["a", "b", "c", "d"];
 
 pub fn seconds(count: u64) -> Duration {

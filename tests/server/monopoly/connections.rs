@@ -1,13 +1,12 @@
 //! Silent, stalled, flooding and vanishing sockets.
 
-use croupier_actors::monopoly::ROOM_KIND;
 use futures_util::StreamExt;
 use serde_json::json;
 use socket2::SockRef;
 use tokio_tungstenite::tungstenite::Message;
 
-use super::client::*;
 use crate::support::{Casino, PATIENCE, eventually};
+use super::client::*;
 
 #[tokio::test]
 async fn a_silent_lobby_is_kept_open_by_pings() {

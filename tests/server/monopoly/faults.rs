@@ -4,14 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
-use croupier_actors::monopoly::{
-    Action, Frame, Monopoly, Offer, Outlet, Payer, ROOM_KIND, Settings, TableError, Visitor,
-};
+use croupier_actors::games::monopoly::{Action, Frame, MonopolyGame, Offer, Outlet, Payer, TableError, Visitor};
 use croupier_rules::monopoly::{Entrant, Rake};
 use serde_json::json;
 
-use super::client::*;
 use crate::support::{Casino, eventually};
+use super::client::*;
 
 const STORAGE_FAILED: &str = "The server's storage failed; nothing was changed";
 
@@ -188,14 +186,14 @@ impl Outlet for Faulty {
 async fn a_room_that_panics_after_a_commit_resends_the_table() {
     let casino = Casino::start().await;
     // This handle only joins, so neither its settings nor its encoder is used.
-    let unused = Settings {
+    let unused = MonopolyGame {
         rake: Rake::NONE,
         turn_time: seconds(1),
         grace: seconds(1),
         max_turns: 1,
         max_open_tables: 1,
     };
-    let game = Monopoly::start(casino.services().clone(), unused, |_| Frame::new()).await.unwrap();
+    let game = unused.start(casino.services().kit_of(&unused), |_| Frame::new()).await.unwrap();
     let [mut a] = lobby(&casino, plain()).await;
     let outlet = Arc::new(Faulty::default());
     let mut visitor = Visitor::new(game, outlet.clone());

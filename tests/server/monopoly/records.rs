@@ -1,17 +1,15 @@
 //! What staff can see and do: the audit, the timeline, the room's state and voiding.
 
-use croupier::MIGRATIONS;
 use croupier::data_dir::database_path;
 use croupier_actors::Services;
-use croupier_actors::monopoly::{ROOM_KIND, TableKey, void_open_tables};
-use croupier_actors::runtime::Sources;
-use croupier_actors::wallet::StakeId;
+use croupier_ledger::StakeId;
+use croupier_ledger::runtime::Sources;
 use croupier_rules::money::Money;
 use croupier_rules::monopoly::{Command, Event};
 use serde_json::json;
 
-use super::client::*;
 use crate::support::{Casino, OPERATOR_KEY, audit};
+use super::client::*;
 
 #[tokio::test]
 async fn the_audit_notices_each_kind_of_tampering() {
@@ -71,13 +69,12 @@ async fn a_timeline_is_found_by_code_or_stake_and_keeps_an_open_seed() {
     casino.clock.advance(seconds(7));
     both[1].send_with("MESSAGE", json!({"message": "I never said that"})).await;
     all_expect(&mut both, "MESSAGE").await;
-    let timeline = async |key| casino.services().monopoly_timeline(key).await.unwrap();
+    let timeline = async |path: String| casino.get(&format!("/api/admin/timeline/{path}"), OPERATOR_KEY).await;
 
-    let open = timeline(TableKey::Code(both[0].code.parse().unwrap())).await.unwrap();
-    let line = &open.entries[3];
-    assert!(matches!(&line.events[..], [Event::Chat(chat)] if chat.text.as_str() == "I never said that"));
-    assert_eq!(open.created_at.until(line.played.at), seconds(7));
-    assert!(open.table.revealed_dice().is_none());
+    let open = timeline(format!("room/{}", both[0].code)).await.data();
+    let said = open["events"].as_array().unwrap().last().unwrap();
+    assert!(text(&said["text"]).contains("I never said that"), "{said}");
+    assert_eq!([&said["at"], &open["seedCheck"]["verdict"]], ["2025-10-18T00:00:07.000Z", "pending"]);
     let state =
         casino.get(&format!("/api/admin/actors/{ROOM_KIND}/{}", both[0].code), OPERATOR_KEY).await.data();
     assert_eq!(
@@ -85,7 +82,7 @@ async fn a_timeline_is_found_by_code_or_stake_and_keeps_an_open_seed() {
         (&json!("playing"), json!(["a", "b"]))
     );
     for secret in [seed.reveal(), &both[0].seat_token] {
-        assert!(!format!("{open:?}{state}").contains(secret));
+        assert!(!format!("{open}{state}").contains(secret));
     }
     assert_eq!(
         casino.number(&format!(
@@ -97,13 +94,11 @@ async fn a_timeline_is_found_by_code_or_stake_and_keeps_an_open_seed() {
 
     both[0].send("LEAVE_GAME").await;
     both[1].until("GAME_ENDED").await;
-    let ended = timeline(TableKey::Stake(open.seats[1].stake.as_ref().unwrap().id)).await.unwrap();
-    assert_eq!((&ended.code, ended.entries.len(), ended.differences.len()), (&both[0].code, 5, 0));
-    assert!(matches!(ended.entries[4].played.command, Command::Leave { .. }));
-    assert_eq!(ended.table.revealed_dice().unwrap().server_seed, &seed);
-    let payouts: Vec<_> = ended.seats.iter().map(|seat| seat.stake.as_ref().unwrap().payout).collect();
-    assert_eq!(payouts, [Some(Money(0)), Some(Money(2000))]);
-    assert!(timeline(TableKey::Stake(StakeId(99))).await.is_none());
+    let ended = timeline(format!("round/{}", open["stakes"][1]["id"])).await.data();
+    assert_eq!([&ended["id"], &ended["seedCheck"]["verdict"]], [&*both[0].code, "passed"]);
+    assert!(ended["seedCheck"]["inputs"].to_string().contains(seed.reveal()));
+    assert_eq!(column(&ended["stakes"], "payout"), json!(["0.00", "20.00"]));
+    timeline("round/99".into()).await.refused(404, "no such round");
 }
 
 #[tokio::test]
@@ -127,19 +122,12 @@ async fn voiding_a_live_table_refunds_everyone_once() {
 }
 
 #[tokio::test]
-async fn every_open_table_can_be_voided_while_the_server_is_down() {
+async fn a_restore_voids_every_open_table() {
     let mut casino = Casino::start().await;
     let (players, [a, b, c]) = stakers(&casino).await;
     let (mut playing, _waiting) = (started(&casino, [a, b]).await, lobby(&casino, [c]).await);
     casino.stop().await;
-    let path = database_path(casino.folder());
-    let void_all = async move {
-        let services = Services::open(&path, MIGRATIONS, Sources::system()).await.unwrap();
-        let voided = services.wallet.submit(void_open_tables).await;
-        services.close().await;
-        voided
-    };
-    assert_eq!(std::thread::spawn(|| actix::System::new().block_on(void_all)).join().unwrap(), Ok(2));
+    casino.restore_in_place();
     casino.resume().await;
     assert_eq!(balances(&casino, &players).await, ["100.00"; 3]);
     playing[0].ask_to_rejoin(&casino).await;

@@ -2,12 +2,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use croupier_actors::monopoly::ROOM_KIND;
 use croupier_rules::monopoly::Dice;
 use serde_json::{Value, json};
 
-use super::client::*;
 use crate::support::{Casino, eventually};
+use super::client::*;
 
 /// Plays a whole game in which everybody stakes their whole balance. `prizes` are from first out to winner.
 async fn staked_game<const SEATS: usize>(

@@ -1,10 +1,10 @@
 //! Turn timers, graces and idle lobbies, on the test's clock.
 
-use croupier_actors::runtime::Clock;
+use croupier_ledger::runtime::Clock;
 use serde_json::{Value, json};
 
-use super::client::*;
 use crate::support::{Casino, at};
+use super::client::*;
 
 #[tokio::test]
 async fn the_server_moves_for_an_idle_player_and_the_third_time_takes_the_seat() {

@@ -15,15 +15,9 @@ mod upgrades;
 use std::path::Path;
 use std::process::{Child, Command};
 
-use crate::support::{Process, croupier, eventually};
+use crate::support::{Process, croupier, eventually, outcome};
 
 /// All that a command printed, as `Ok` if it succeeded.
-fn outcome(command: &mut Command) -> Result<String, String> {
-    let output = command.output().unwrap();
-    let report = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    if output.status.success() { Ok(report) } else { Err(report) }
-}
-
 fn on_file(verb: &str, folder: &Path, file: &Path) -> Command {
     let mut command = croupier();
     command.arg(verb).arg("--data-dir").arg(folder).arg(file);

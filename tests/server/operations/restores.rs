@@ -4,13 +4,13 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use croupier::data_dir::{DataDir, database_path};
-use croupier_actors::runtime::Clock;
+use croupier_ledger::runtime::Clock;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::*;
-use crate::support::mines::{MinesClient, play};
 use crate::support::{Api, Casino, OPERATOR_KEY, Player, Reply, Socket};
+use crate::support::mines::{MinesClient, play};
+use super::*;
 
 /// A casino that was backed up with a stake open in every game.
 struct Lost {
@@ -134,7 +134,7 @@ async fn no_number_is_given_out_again_even_by_a_second_restore_of_one_backup() {
     for _ in 0..2 {
         let mut casino = Casino::stopped("");
         restore(casino.folder(), &lost.file).unwrap();
-        casino.clock.set(croupier_actors::runtime::Sources::system().clock.now() + Duration::from_secs(3600));
+        casino.clock.set(croupier_ledger::runtime::Sources::system().clock.now() + Duration::from_secs(3600));
         casino.resume().await;
         casino.post("/api/admin/resume", OPERATOR_KEY, "").await.data();
         let (player, mut table) =

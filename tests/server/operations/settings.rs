@@ -1,6 +1,7 @@
 use std::fs;
 
-use croupier::settings::Settings;
+use croupier::games::BUILT_IN;
+use croupier::kit::Config;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -11,8 +12,7 @@ const EXAMPLE: &str = include_str!("../../../deploy/croupier.toml");
 /// The settings in force, or the whole error.
 fn read(file: &str, environment: &[(&str, &str)]) -> Result<Value, String> {
     let environment = environment.iter().map(|&(name, value)| (name.to_owned(), value.to_owned()));
-    let settings = Settings::parse(file, environment).map_err(|error| format!("{error:#}"))?;
-    Ok(serde_json::to_value(settings).unwrap())
+    Ok(Config::parse(file, environment, BUILT_IN).map_err(|error| format!("{error:#}"))?.shown)
 }
 
 fn entries(settings: &Value) -> Vec<(&str, &str, &Value)> {
@@ -106,23 +106,23 @@ fn a_mistake_is_named_and_no_secret_is_quoted() {
     for (file, words) in [
         (
             "[monopoly]\nturn_second = 5",
-            "monopoly.turn_second: unknown field `turn_second`, expected one of `turn_seconds`",
+            "monopoly.turn_second: unknown key `turn_second`, expected one of `grace_seconds`, `max_turns`",
         ),
-        ("[monopolly]\nturn_seconds = 5", "unknown field `monopolly`"),
+        ("[monopolly]\nturn_seconds = 5", "unknown section `monopolly`, expected one of `accounts`"),
         ("turn_seconds = 5", "`turn_seconds` is not a [section]"),
         ("monopoly.turn_seconds = 0", "monopoly.turn_seconds"),
         ("monopoly.turn_seconds = -1", "monopoly.turn_seconds"),
         ("monopoly.turn_seconds = 'soon'", "monopoly.turn_seconds"),
         ("monopoly.rake_percent = 100.5", "monopoly.rake_percent"),
         ("[monopoly]\nrake_percent = 2,5", "line 2 (rake_percent)"),
-        ("demo.enabled = 'no'", "demo.enabled"),
+        ("demo.enabled = 'never'", "demo.enabled"),
         ("color.currency = 'XYZW'", "color.currency"),
         ("color.utc_offset = 'IST'", "color.utc_offset"),
         ("color.period_seconds = 1000", "color.period_seconds"),
         ("color.betting_seconds = 180", "color.betting_seconds"),
         ("operator.id = 'casino'", "operator.id"),
-        ("proxy.trusted = ['localhost']", "proxy.trusted[0]"),
-        ("web.allowed_origins = ['*']", "web.allowed_origins[0]"),
+        ("proxy.trusted = ['localhost']", "proxy.trusted: \"localhost\""),
+        ("web.allowed_origins = ['*']", "web.allowed_origins: \"*\""),
         ("wallet.callback_url = 'https://casino.example'", "wallet.callback_secret"),
         ("[demo]\nenabled = true\nenabled = false", "line 3 (enabled)"),
         ("[operator]\nkey = hunter2", "line 2 (key)"),
@@ -131,9 +131,9 @@ fn a_mistake_is_named_and_no_secret_is_quoted() {
         ("operator = 'hunter2'", "operator"),
         ("demo = [false]", "demo"),
         ("backup.directory = ''", "backup.directory"),
-        ("[demo]\nenabled =\u{a0}true", "line 2 (enabled): it has a no-break space"),
-        ("[operator]\nkey = “hunter2”", "line 2 (key): it has curly quotes"),
-        ("```toml\n[demo]\n```", "line 1: this is a Markdown code fence"),
+        ("[demo]\nenabled =\u{a0}true", "line 2 (enabled): it has the stray character '\\u{a0}'"),
+        ("[operator]\nkey = “hunter2”", "line 2 (key): it has the stray character '“'"),
+        ("```toml\n[demo]\n```", "line 1: it has the stray character '`'"),
     ] {
         let error = read(file, &[]).unwrap_err();
         assert!(error.contains(words) && !error.contains("hunter2"), "{file:?} gave {error}");

@@ -1,19 +1,18 @@
 use std::fs;
 
-use croupier::MIGRATIONS;
 use croupier::data_dir::database_path;
 use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
 use diesel_migrations::MigrationHarness;
 use tempfile::TempDir;
 
-use super::*;
 use crate::support::{Casino, OPERATOR_KEY, audit};
+use super::*;
 
 /// A database with one player, from the version that had only the first migration.
 fn from_the_first_version() -> Casino {
     let casino = Casino::stopped("");
-    casino.database().run_next_migration(MIGRATIONS).unwrap();
+    casino.database().run_next_migration(diesel_migrations::embed_migrations!()).unwrap();
     casino.sql("INSERT INTO players (external_id, uuid, nickname, created_at) VALUES ('ann', 'a', 'Ann', 0)");
     casino
 }

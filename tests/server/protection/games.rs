@@ -140,7 +140,7 @@ async fn the_audit_notices_sums_that_a_limit_could_not_trust() {
 
 #[tokio::test]
 async fn a_wrong_clock_neither_lifts_an_exclusion_nor_stretches_a_limit() {
-    use croupier_actors::runtime::Clock;
+    use croupier_ledger::runtime::Clock;
     let (casino, excluded) = start().await;
     let limited = casino.funded("USD", "100").await;
     set(&casino, "operator", &excluded, json!({"excludedUntil": "2026-01-01T00:00:00Z"})).await.data();

@@ -2,32 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use croupier_actors::players::PlayerId;
-use croupier_actors::runtime::Clock;
-use croupier_actors::wallet::{AccountKey, Stake, StakeId, StakeJob, StakeRequest, Tx, WalletError};
+use croupier_ledger::{AccountKey, Ending, PlayerId, Stake, StakeId, StakeJob, StakeRequest, Tx, WalletError};
+use croupier_ledger::runtime::Clock;
 use croupier_rules::money::Money;
 use croupier_rules::protection::Refusal;
+use rand::{RngExt, SeedableRng};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 
+use crate::wallet::NoGame;
 use super::*;
 
 const DAY_MS: i64 = 86_400_000;
 const WINDOWS: [(&str, i64); 3] =
     [("dailyLoss", DAY_MS), ("weeklyLoss", 7 * DAY_MS), ("monthlyLoss", 30 * DAY_MS)];
 const NO_LIMIT: i64 = i64::MAX;
-
-struct NoGame;
-
-impl StakeJob for NoGame {
-    type Output = StakeId;
-    type Error = WalletError;
-
-    fn record(self, _: &mut Tx, stake: &Stake) -> Result<StakeId, WalletError> {
-        Ok(stake.id)
-    }
-}
 
 /// A rich player in a currency with no decimals, so that the model and the wire have the same numbers.
 async fn newcomer(casino: &Casino) -> (Player, AccountKey) {
@@ -47,21 +36,19 @@ async fn stake(
     let request = StakeRequest {
         account,
         session: None,
-        game: "test",
+        max_payout: Money(i64::MAX),
+        rules_version: 1,
         amount: Money(amount),
         bonus_id,
         return_basis_points: 0,
     };
-    casino.services().wallet.stake(request, NoGame).await
+    casino.wallet_of("test").stake(request, NoGame).await
 }
 
 /// `None` refunds.
 async fn close(casino: &Casino, id: StakeId, payout: Option<i64>) {
-    let job = move |tx: &mut Tx| match payout {
-        Some(payout) => tx.settle(id, Money(payout)),
-        None => tx.refund(id),
-    };
-    casino.services().wallet.submit(job).await.unwrap();
+    let ending = payout.map_or(Ending::Refunded, |payout| Ending::Settled(Money(payout)));
+    casino.wallet_of("test").submit(move |tx| tx.close(id, ending)).await.unwrap();
 }
 
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use croupier::settings::Settings;
+use croupier::settings::WebSocketSettings;
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
@@ -46,7 +46,7 @@ async fn lobby_behind_the_proxy(ping_interval_ms: u32) -> (Casino, Client) {
 
 #[tokio::test]
 async fn pings_carry_a_silent_lobby_through_a_proxy_that_cuts_idle_connections() {
-    let usual = Settings::default().websocket.ping_interval_ms.get();
+    let usual = WebSocketSettings::default().ping_interval_ms.get();
     let (casino, mut creator) = lobby_behind_the_proxy(usual / SCALE).await;
     let heard = tokio::time::timeout(SILENCE, creator.socket.receive()).await;
     assert_eq!(heard.ok(), None);

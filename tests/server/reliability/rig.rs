@@ -5,11 +5,11 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use croupier_actors::runtime::Sources;
+use croupier_ledger::runtime::Sources;
 use futures_util::future::join_all;
 
-use super::crowd::Member;
 use crate::support::{Api, Casino, OPERATOR_ID, OPERATOR_KEY, Process, audit, croupier, eventually};
+use super::crowd::Member;
 
 /// Longer than any run on one folder, so that no timer moves for a player.
 const TIMER_SECONDS: u64 = 1500;

@@ -40,6 +40,11 @@ impl Reply {
         self.body["data"].take()
     }
 
+    /// Its data, or the words of the refusal.
+    pub fn into_result(self) -> Result<Value, String> {
+        if self.status == 200 { Ok(self.data()) } else { Err(self.text) }
+    }
+
     #[track_caller]
     pub fn refused(&self, status: u16, words: &str) {
         assert_eq!((self.status, &self.body["success"]), (status, &json!(false)), "{}", self.text);

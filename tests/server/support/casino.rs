@@ -7,10 +7,13 @@ use std::thread::JoinHandle;
 
 use croupier::Server;
 use croupier::data_dir::{DataDir, database_path};
-use croupier::settings::Settings;
+use croupier::games::BUILT_IN;
+use croupier::kit::Config;
 use croupier_actors::Services;
-use croupier_actors::color::ColorGame;
-use croupier_actors::runtime::Sources;
+use croupier_actors::restore::make_safe;
+use croupier_ledger::GameWallet;
+use croupier_ledger::runtime::Sources;
+use croupier_ledger::storage::GameScope;
 use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
@@ -34,7 +37,7 @@ pub struct Casino {
 struct Running {
     api: Api,
     services: Services,
-    color: ColorGame,
+    
     stop: oneshot::Sender<()>,
     thread: JoinHandle<()>,
 }
@@ -72,9 +75,10 @@ impl Casino {
         if !self.settings.contains("[backup]") {
             environment.push(("CROUPIER_BACKUP__EVERY_MINUTES", "0"));
         }
-        let settings = Settings::parse(
+        let config = Config::parse(
             &self.settings,
             environment.into_iter().map(|(name, value)| (name.into(), value.into())),
+            BUILT_IN,
         )
         .unwrap();
         let sources = Sources { clock: self.clock.clone(), seeds: self.seeds.clone() };
@@ -86,14 +90,14 @@ impl Casino {
         let thread = std::thread::spawn(move || {
             let _folder = folder;
             actix::System::new().block_on(async {
-                let server = Server::start("127.0.0.1:0", data_dir, settings, sources).await.unwrap();
-                _ = started.send((server.address(), server.services().clone(), server.color().clone()));
+                let server = Server::start("127.0.0.1:0", data_dir, config, sources).await.unwrap();
+                _ = started.send((server.address(), server.services().clone()));
                 _ = stop_requested.await;
                 server.stop().await;
             });
         });
-        let (address, services, color) = ready.await.expect("the server starts");
-        self.running = Some(Running { api: Api::new(address), services, color, stop, thread });
+        let (address, services) = ready.await.expect("the server starts");
+        self.running = Some(Running { api: Api::new(address), services, stop, thread });
     }
 
     pub async fn stop(&mut self) {
@@ -111,8 +115,17 @@ impl Casino {
         &self.running.as_ref().unwrap().services
     }
 
-    pub fn color(&self) -> &ColorGame {
-        &self.running.as_ref().unwrap().color
+    /// The wallet as a game with this id gets it.
+    pub fn wallet_of(&self, id: &'static str) -> GameWallet {
+        self.services().kit(GameScope { id, also_writes: &[] }).wallet
+    }
+
+    /// What `croupier restore` does to a database, on the test's clock. The server must be stopped.
+    pub fn restore_in_place(&self) {
+        let (path, games) = (database_path(self.folder()), Config::parse("", [], BUILT_IN).unwrap().games);
+        let sources = Sources { clock: self.clock.clone(), seeds: self.seeds.clone() };
+        let restore = move || actix::System::new().block_on(make_safe(&path, &games.actors, sources)).unwrap();
+        std::thread::spawn(restore).join().unwrap();
     }
 
     pub fn folder(&self) -> &Path {

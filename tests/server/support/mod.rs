@@ -1,6 +1,9 @@
 mod api;
+pub mod books;
 mod casino;
+pub mod contract;
 pub mod mines;
+pub mod platform;
 mod process;
 mod socket;
 mod sources;
@@ -9,7 +12,7 @@ use std::time::Duration;
 
 pub use api::{Api, OPERATOR_ID, OPERATOR_KEY, Player, Reply, STAFF_PASSWORD};
 pub use casino::Casino;
-pub use process::{Process, audit, croupier};
+pub use process::{Process, audit, croupier, outcome};
 pub use socket::Socket;
 pub use sources::{ManualClock, ScriptedSeeds, at};
 

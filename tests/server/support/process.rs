@@ -15,7 +15,12 @@ pub fn croupier() -> Command {
 
 /// What `croupier audit` printed, as `Ok` if it passed.
 pub fn audit(folder: &Path) -> Result<String, String> {
-    let output = croupier().arg("audit").arg("--data-dir").arg(folder).output().unwrap();
+    outcome(croupier().arg("audit").arg("--data-dir").arg(folder))
+}
+
+/// What a command printed, as `Ok` if it succeeded.
+pub fn outcome(command: &mut Command) -> Result<String, String> {
+    let output = command.output().unwrap();
     let report = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     if output.status.success() { Ok(report) } else { Err(report) }
 }
@@ -32,7 +37,10 @@ pub struct Process {
 impl Process {
     /// With the tests' operator and no rate limits or backups, unless `environment` says otherwise.
     pub fn start(folder: &Path, environment: &[(&str, &str)]) -> Process {
-        let mut command = croupier();
+        Process::start_with(croupier(), folder, environment)
+    }
+
+    pub fn start_with(mut command: Command, folder: &Path, environment: &[(&str, &str)]) -> Process {
         command.env("CROUPIER_OPERATOR__ID", OPERATOR_ID).env("CROUPIER_OPERATOR__KEY", OPERATOR_KEY);
         command.env("CROUPIER_LIMITS__RATE_LIMITING", "false").env("CROUPIER_BACKUP__EVERY_MINUTES", "0");
         command.envs(environment.iter().copied());

@@ -1,11 +1,11 @@
 //! A clock and a seed source that the test controls.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
-use croupier_actors::runtime::{Clock, Lapse, Lapses, Seeds, Sleep};
+use croupier_ledger::runtime::{Clock, Lapse, Lapses, Seeds, Sleep};
 use croupier_rules::fairness::{ClientSeed, ServerSeed};
 use croupier_rules::time::Timestamp;
 use parking_lot::Mutex;

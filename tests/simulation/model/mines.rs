@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::books::Ticket;
-use super::draws::{check_commitment, draws};
+use crate::support::books::Ticket;
 use super::{Account, Books, LONGEST_STEP_BACK_MS};
+use super::draws::{check_commitment, draws};
 
 pub const ABANDON_MS: i64 = 20 * 60_000;
 

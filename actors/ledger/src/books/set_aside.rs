@@ -45,6 +45,13 @@ impl SetAside {
 impl Readers {
     /// # Errors
     /// The read fails.
+    pub async fn count_set_aside(&self) -> Result<i64, WalletError> {
+        let open = sql!("SELECT count(*) FROM stakes_set_aside CROSS JOIN stakes ON id = stake_id WHERE closed_at IS NULL");
+        self.read(|db| open.returning::<BigInt>().get_result(db)).await
+    }
+
+    /// # Errors
+    /// The read fails.
     pub async fn stakes_set_aside(&self, limit: u32) -> Result<Vec<SetAside>, WalletError> {
         self.read(move |db| SetAside::oldest(db, None, limit)).await
     }

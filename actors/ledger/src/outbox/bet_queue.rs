@@ -60,8 +60,8 @@ impl BetQueue {
     }
 
     /// The turn lasts until the result is dropped. `None` if it did not come in time.
-    pub async fn wait<'a>(&'a self, ticket: &'a QueuePlace) -> Option<[SemaphorePermit<'a>; 2]> {
-        let turn = async { Some([ticket.front.acquire().await.ok()?, self.in_flight.acquire().await.ok()?]) };
+    pub async fn wait<'a>(&'a self, place: &'a QueuePlace) -> Option<[SemaphorePermit<'a>; 2]> {
+        let turn = async { Some([place.front.acquire().await.ok()?, self.in_flight.acquire().await.ok()?]) };
         tokio::time::timeout(LONGEST_WAIT, turn).await.ok()?
     }
 }
@@ -88,10 +88,10 @@ mod tests {
     fn a_full_line_refuses_its_own_account_alone_and_leaves_nothing_behind() {
         let bets = BetQueue::new();
         let account = |player| AccountKey { player: PlayerId(player), currency: Currency::DEMO };
-        let tickets: Vec<QueuePlace> = std::iter::from_fn(|| bets.join(account(1))).collect();
-        assert_eq!(tickets.len(), MAX_WAITING_PER_ACCOUNT);
+        let places: Vec<QueuePlace> = std::iter::from_fn(|| bets.join(account(1))).collect();
+        assert_eq!(places.len(), MAX_WAITING_PER_ACCOUNT);
         assert!(bets.join(account(2)).is_some());
-        drop(tickets);
+        drop(places);
         assert!(bets.lines.lock().is_empty());
     }
 }

@@ -154,7 +154,7 @@ impl<B: Behavior> Runner<B> {
     }
 
     /// The timer is a task of its own, since a busy mailbox starves the futures of an actix context. It
-    /// queues a envelope, so a move that arrived before the deadline is handled before it.
+    /// queues an envelope, so a move that arrived before the deadline is handled before it.
     fn set_timer(&mut self, deadline: Option<Timestamp>, just_tried: Option<Timestamp>) {
         if self.timer.as_ref().map(|timer| timer.deadline) == deadline {
             return;

@@ -47,7 +47,7 @@ pub(crate) fn copy(db: &mut Db, target: &Path) -> Result<(), OpenError> {
     snapshot.execute(db).map(drop).map_err(OpenError::Copy)
 }
 
-/// BetQueue a copy of a backup, or of a replica, back into a plain database. Returns the secrets that were in it.
+/// Turns a copy of a backup, or of a replica, back into a plain database. Returns the secrets that were in it.
 ///
 /// # Errors
 /// The file is neither, is damaged, or was written by a newer version.

@@ -147,7 +147,7 @@ pub fn epoch(db: &mut Db) -> QueryResult<String> {
     installation::table.select(installation::epoch).first(db)
 }
 
-/// BetQueue a stored value that makes no sense into a storage error.
+/// Turns a stored value that makes no sense into a storage error.
 pub fn corrupt(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> diesel::result::Error {
     diesel::result::Error::DeserializationError(cause.into())
 }

@@ -3,6 +3,8 @@
 use croupier_rules::money::Currency;
 use croupier_rules::monopoly::{Command, Stake};
 
+use crate::kit::Writing;
+
 /// A table's row with its ending, and its indexes.
 const TABLE_BYTES: usize = 600;
 /// A seat's row, and its stake with two transfers.
@@ -11,14 +13,6 @@ const ROW_BYTES: usize = 48;
 /// SQLite gives a longer row of `monopoly_moves` a page of its own.
 const LONGEST_INLINE_BYTES: usize = 960;
 const PAGE_BYTES: usize = 4096;
-
-#[derive(Clone, Copy)]
-pub enum Writing {
-    /// Refusing it spoils nothing that is under way.
-    Beginning,
-    Move,
-    Chat,
-}
 
 #[derive(Clone, Copy)]
 pub struct Cost {

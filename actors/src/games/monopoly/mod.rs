@@ -30,7 +30,7 @@ use croupier_rules::money::Currency;
 use croupier_rules::monopoly::{Event, Rake, Stake, Table, Terms};
 
 pub use client::{Encoder, Frame, Notice, Outlet};
-pub use costs::{Cost, Writing};
+pub use costs::Cost;
 pub use error::TableError;
 pub use keys::{GameCode, SeatToken};
 pub use seats::SeatOwner;

@@ -1,14 +1,13 @@
 //! Seats in storage: what ties a player at a table to a stake, an account and a seat token.
 
-use croupier_ledger::Stake;
+use croupier_ledger::{Admission, Ending, GameTx, SessionKey, Stake, StakeId, StakeJob, WalletError, cached};
 use croupier_ledger::storage::{Db, corrupt};
-use croupier_ledger::{Admission, Ending, GameTx, StakeId, StakeJob, WalletError, cached};
 use croupier_rules::monopoly::{PlayerId, Refusal};
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
-use super::store::TableId;
 use super::{GameCode, TableError};
+use super::store::TableId;
 
 #[derive(Clone)]
 pub(super) struct Seat {
@@ -122,7 +121,7 @@ pub(super) fn seated(db: &mut Db, table: TableId) -> QueryResult<Vec<Seat>> {
 
 /// Who paid for a seat.
 pub struct SeatOwner {
-    pub player: players::PlayerId,
+    pub player: croupier_ledger::PlayerId,
     /// The session that paid, unless it has been ended.
     pub session: Option<SessionKey>,
 }
@@ -144,7 +143,7 @@ pub(super) fn owner(
     .get_result(db)
     .optional()?;
     Ok(row.map(|(player, id, expires_at)| SeatOwner {
-        player: players::PlayerId(player),
+        player: croupier_ledger::PlayerId(player),
         session: expires_at.map(|expires_at| (expires_at, id).into()),
     }))
 }

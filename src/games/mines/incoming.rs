@@ -1,0 +1,162 @@
+//! Reads what a Mines client sends.
+
+use croupier_actors::games::mines::{Play, Request};
+use croupier_ledger::StakeId;
+use croupier_rules::fairness::ClientSeed;
+use croupier_rules::mines::{Cell, MinesCount};
+use croupier_rules::money::{Currency, Denomination, parse_decimal};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::transport::parse_json;
+use crate::transport::socket_io::packets;
+use crate::transport::wire::{Amount, ExternalId};
+
+pub const GAME_TYPE: &str = "platform-mines";
+const DEFAULT_HISTORY_ROWS: i64 = 50;
+const MAX_HISTORY_ROWS: i64 = 200;
+const MAX_AVATAR_CHARS: usize = 32;
+/// How much of an unknown name an error repeats.
+const MAX_ECHO_CHARS: usize = 40;
+
+pub enum Command {
+    ForActor(Request),
+    Config,
+    Rates,
+    UnknownEvent(String),
+}
+
+/// Why a message was refused, in words for the player.
+pub struct Refusal(pub String);
+
+impl<E: std::error::Error> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Refusal(error.to_string())
+    }
+}
+
+fn refuse<T>(message: impl Into<String>) -> Result<T, Refusal> {
+    Err(Refusal(message.into()))
+}
+
+/// Reads an event, which is a JSON array of its name and arguments, from a socket in `denomination`.
+pub fn read(event: &str, denomination: Denomination) -> Result<Command, Refusal> {
+    match packets::split_event(event) {
+        Some(("gameService", argument)) => read_action(argument.unwrap_or("null"), denomination),
+        Some(("changeGameAvatar", argument)) => read_avatar(argument.unwrap_or("null")),
+        Some((packets::TOO_FAST, _)) => refuse(crate::transport::limits::TOO_MANY_MESSAGES),
+        Some((packets::UNREADABLE, _)) | None => {
+            refuse("Invalid JSON: an event is an array that begins with its name")
+        }
+        Some((name, _)) => Ok(Command::UnknownEvent(format!("Unknown event: {}", echo(name)))),
+    }
+}
+
+fn echo(name: &str) -> String {
+    name.chars().take(MAX_ECHO_CHARS).collect()
+}
+
+fn read_action(argument: &str, denomination: Denomination) -> Result<Command, Refusal> {
+    #[derive(Deserialize)]
+    struct Call<'a> {
+        action: String,
+        #[serde(borrow)]
+        payload: Option<&'a RawValue>,
+    }
+    let call: Call = parse_json(argument)?;
+    let payload = call.payload.map_or("{}", RawValue::get);
+    Ok(Command::ForActor(match call.action.as_str() {
+        "play" => Request::Play(read_play(parse_json(payload)?, denomination)?),
+        "step" => Request::Step(Cell::new(whole(parse_json::<StepPayload>(payload)?.cell_position))?),
+        "payout" => Request::Payout,
+        "get-game-state" => Request::State,
+        "get-game-seeds" => Request::Seeds,
+        "set-user-seed" => Request::SetUserSeed(parse_json::<SeedPayload>(payload)?.user_seed),
+        "get-game-history" => read_history(parse_json(payload)?)?,
+        "get-game-config" => return Ok(Command::Config),
+        "get-rates" => return Ok(Command::Rates),
+        unknown => return refuse(format!("Unknown action: {}", echo(unknown))),
+    }))
+}
+
+/// A whole number above zero, however it is spelt. Anything else gives 0, which no field accepts.
+fn whole(number: Option<Amount>) -> i64 {
+    let exact = number.and_then(|number| parse_decimal(&number.0).ok()).filter(|value| value.scale() == 0);
+    exact.map_or(0, |value| i64::try_from(value.mantissa()).unwrap_or(i64::MAX))
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PlayPayload {
+    game_type: Option<String>,
+    amount: Option<Amount>,
+    currency: Option<Currency>,
+    value: Option<PlayValue>,
+    bonus_id: Option<ExternalId>,
+    user_seed: Option<ClientSeed>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PlayValue {
+    mines_count: Option<Amount>,
+}
+
+fn read_play(payload: PlayPayload, denomination: Denomination) -> Result<Play, Refusal> {
+    if payload.game_type.is_some_and(|game| game != GAME_TYPE) {
+        return refuse(format!("Invalid gameType: this is {GAME_TYPE}"));
+    }
+    if payload.currency.is_some_and(|currency| currency != denomination.currency) {
+        return refuse(format!("Invalid currency: this token is for {}", denomination.currency));
+    }
+    Ok(Play {
+        amount: Amount::parse(payload.amount.as_ref(), denomination)?,
+        mines: MinesCount::new(whole(payload.value.and_then(|value| value.mines_count)))?,
+        bonus_id: payload.bonus_id.map(|id| id.0),
+        user_seed: payload.user_seed,
+    })
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct StepPayload {
+    cell_position: Option<Amount>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SeedPayload {
+    user_seed: ClientSeed,
+}
+
+#[derive(Deserialize)]
+struct HistoryPayload {
+    limit: Option<Amount>,
+    before: Option<Amount>,
+}
+
+fn read_history(payload: HistoryPayload) -> Result<Request, Refusal> {
+    let limit = payload.limit.map_or(DEFAULT_HISTORY_ROWS, |limit| whole(Some(limit)));
+    if limit == 0 {
+        return refuse("Invalid limit: it must be a whole number above zero");
+    }
+    Ok(Request::History {
+        before: payload.before.map(|id| StakeId(whole(Some(id)))),
+        limit: limit.min(MAX_HISTORY_ROWS) as u32,
+    })
+}
+
+fn read_avatar(argument: &str) -> Result<Command, Refusal> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Change {
+        game_avatar: String,
+    }
+    let avatar = parse_json::<Change>(argument)?.game_avatar;
+    if !(1..=MAX_AVATAR_CHARS).contains(&avatar.len())
+        || !avatar.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    {
+        return refuse(format!("Invalid gameAvatar: use 1 to {MAX_AVATAR_CHARS} letters, digits, _ or -"));
+    }
+    Ok(Command::ForActor(Request::SetAvatar(avatar)))
+}

@@ -1,0 +1,71 @@
+//! The feed at `/ws/balance`, for a page whose game has none.
+
+use std::future::{Ready, ready};
+use std::sync::Arc;
+
+use actix_web::{FromRequest, HttpRequest, HttpResponse, get};
+use actix_web::web::{Data, Payload, Query};
+use croupier_actors::Services;
+use croupier_ledger::{AccountKey, WalletError};
+use croupier_rules::money::Currency;
+use serde::Serialize;
+use tokio::sync::Notify;
+
+use crate::access::{InSession, TokenError};
+use crate::transport::{ApiError, Shared};
+use crate::transport::websocket::Outbox;
+use crate::transport::wire::AsText;
+use super::feed::{Handshake, self};
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "BALANCE")]
+struct BalanceMessage {
+    currency: Currency,
+    balance: AsText,
+}
+
+#[get("/ws/balance")]
+pub(crate) async fn connect(
+    balances: BalanceFeed,
+    handshake: Query<Handshake>,
+    request: HttpRequest,
+    payload: Payload,
+) -> Result<HttpResponse, ApiError> {
+    let InSession { account, session } = feed::caller(&request, &handshake)?.ok_or(TokenError::Missing)?;
+    feed::accept(&request, payload, Some(session), async move |outbox| balances.send(account, outbox).await)
+}
+
+/// For a route that sends balances on a socket of its own.
+pub struct BalanceFeed(Shared<Services>);
+
+impl FromRequest for BalanceFeed {
+    type Error = ApiError;
+    type Future = Ready<Result<Self, ApiError>>;
+
+    fn from_request(request: &HttpRequest, _: &mut actix_web::dev::Payload) -> Self::Future {
+        ready(Ok(BalanceFeed(Shared::of(request).clone())))
+    }
+}
+
+impl BalanceFeed {
+/// Sends the balance, and then the latest after each change.
+///
+/// # Errors
+/// It ends only by failing.
+pub async fn send(&self, account: AccountKey, outbox: &Outbox) -> Result<(), WalletError> {
+    let denomination = self.0.currencies.current().denomination(account.currency)?;
+    let changed = Arc::new(Notify::new());
+    let waker = changed.clone();
+    let watch = self.0.wallet.watch(account, move || waker.notify_one());
+    let mut shown = self.0.readers.balance(account).await?;
+    loop {
+        let message =
+            BalanceMessage { currency: account.currency, balance: AsText::money(denomination, shown.amount) };
+        outbox.send(serde_json::to_string(&message).expect("a code and a decimal can be written"));
+        while watch.latest().version <= shown.version {
+            changed.notified().await;
+        }
+        shown = watch.latest();
+    }
+}
+}
