@@ -158,10 +158,13 @@ async function route(isReload = false) {
     viewState.restoreScroll(stage);
     if (!isReload) (stage.querySelector("input[autofocus]")?.closest("input") ?? stage).focus({ preventScroll: true });
   } catch (error) {
-    if (!signal.aborted)
-      fill(stage, notice("bad", messageOf(error)), h("p", {}, button({ onclick: reload }, "Try again")));
+    if (!signal.aborted) showFailure(error, reload);
   }
 }
+
+/** @type {(error: unknown, retry: () => void) => void} */
+const showFailure = (error, retry) =>
+  fill(stage, notice("bad", messageOf(error)), h("p", {}, button({ onclick: retry }, "Try again")));
 
 async function start() {
   session.onEnd = () => askToLogIn("Your session has ended. Log in again.");
@@ -173,12 +176,7 @@ async function start() {
     session.me = await admin("me");
     enter();
   } catch (error) {
-    if (token())
-      fill(
-        stage,
-        notice("bad", messageOf(error)),
-        h("p", {}, button({ onclick: () => location.reload() }, "Try again")),
-      );
+    if (token()) showFailure(error, () => location.reload());
   }
 }
 

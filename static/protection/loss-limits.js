@@ -7,7 +7,7 @@ import { h } from "../shared/dom.js";
 import { formatMoney, toDecimal, toMinor } from "../shared/money.js";
 import { formatDeadline } from "../shared/time.js";
 import { toast, toastError } from "../shared/toast.js";
-import { button } from "../shared/widgets.js";
+import { button, linkButton } from "../shared/widgets.js";
 
 /** @import { Currency } from "../shared/money.js" */
 /** @import { Limits, Save } from "./limits.js" */
@@ -104,11 +104,7 @@ function limitRow({ limit, label, span }, { inForce, pending, byParty }, currenc
       "p",
       { class: "small muted" },
       `${waiting.amount ? `Rises to ${money(waiting.amount)}` : "Ends"} on ${formatDeadline(waiting.effectiveAt)}. `,
-      h(
-        "button",
-        { type: "button", class: "link", onclick: () => save({ [limit]: own.amount }).catch(toastError) },
-        `Keep ${money(own.amount)}`,
-      ),
+      linkButton(`Keep ${money(own.amount)}`, () => save({ [limit]: own.amount }).catch(toastError)),
     );
   return { limit, span, input, held, asked, element: h("div", { class: "limit-row" }, input.element, left, change) };
 }

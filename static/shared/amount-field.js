@@ -2,10 +2,10 @@
 
 import { choose } from "./dialog.js";
 import { h } from "./dom.js";
-import { formatMoney, formatShort, readTypedAmount, toDecimal, tooFine } from "./money.js";
+import { formatMoney, formatShort, readTypedAmount, toDecimal, toMinor, tooFine } from "./money.js";
 import { button, field } from "./widgets.js";
 
-/** @import { Currency } from "./money.js" */
+/** @import { Currency, Decimal } from "./money.js" */
 /** @typedef {{currency: Currency, min: bigint, max: bigint, presets?: bigint[]}} AmountLimits */
 
 export class AmountField {
@@ -48,6 +48,16 @@ export class AmountField {
         button({ class: "compact", onclick: () => this.set(amount) }, formatShort(amount, currency.decimals)),
       ),
     );
+  }
+
+  /**
+   * As `configure`, from bet limits as the server sends them.
+   * @param {Currency} currency
+   * @param {{minBetAmount: Decimal, maxBetAmount: Decimal, betPresets: Decimal[]}} terms
+   */
+  configureBet(currency, { minBetAmount, maxBetAmount, betPresets }) {
+    const [min, max, ...presets] = [minBetAmount, maxBetAmount, ...betPresets].map((sum) => toMinor(sum, currency.decimals));
+    this.configure({ currency, min, max, presets });
   }
 
   /** @param {bigint} amount */

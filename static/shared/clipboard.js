@@ -1,19 +1,22 @@
 import { h } from "./dom.js";
 import { toast } from "./toast.js";
-import { iconButton } from "./widgets.js";
+import { field, iconButton } from "./widgets.js";
 
 /**
+ * A field with a button that copies its value.
  * @param {string} label
- * @param {() => string} text
+ * @param {HTMLInputElement | HTMLTextAreaElement} control
+ * @param {string} action the button's name
+ * @param {string} [hint]
  */
-export function copyButton(label, text) {
-  const element = iconButton("copy", label, {
+export function copyField(label, control, action, hint) {
+  const element = iconButton("copy", action, {
     onclick: async () => {
-      if (await copy(text(), element)) toast("Copied", "good");
+      if (await copy(control.value, element)) toast("Copied", "good");
       else toast("The browser would not copy. Select the text and copy it yourself.", "warn");
     },
   });
-  return element;
+  return field(label, control, { hint, wrapper: h("div", { class: "row" }, control, element) });
 }
 
 /**

@@ -28,6 +28,12 @@ export function iconButton(name, label, attributes) {
   return button({ "aria-label": label, title: label, ...attributes, class: classes }, icon(name));
 }
 
+/** @type {(label: string, onclick: (event: Event) => unknown) => HTMLElement} */
+export const linkButton = (label, onclick) => h("button", { type: "button", class: "link", onclick }, label);
+
+/** @param {Attributes} attributes */
+export const switchInput = (attributes) => h("input", { type: "checkbox", role: "switch", class: "switch", ...attributes });
+
 /**
  * @param {Tone} tone
  * @param {Children} children

@@ -5,7 +5,7 @@ import { openDialog } from "../shared/dialog.js";
 import { fill, h } from "../shared/dom.js";
 import { tabStore } from "../shared/storage.js";
 import { messageOf, toast, toastError } from "../shared/toast.js";
-import { button, field, notice } from "../shared/widgets.js";
+import { button, field, linkButton, notice } from "../shared/widgets.js";
 import { askedCurrency, inCurrency, remember, signIn, storedSession } from "./session.js";
 
 /** @import { Session, Site } from "./session.js" */
@@ -77,11 +77,7 @@ export function askToSignIn(site, mode) {
       dialog.close();
     };
     const other = mode === "login" ? "register" : "login";
-    const swap = h(
-      "button",
-      { type: "button", class: "link", onclick: () => finish(askToSignIn(site, other)) },
-      WORDS[other].title,
-    );
+    const swap = linkButton(WORDS[other].title, () => finish(askToSignIn(site, other)));
     const { title, toGuest } = WORDS[mode];
     const password = mode === "login" ? PASSWORD : { ...NEW_PASSWORD, label: PASSWORD.label };
     const dialog = openDialog({

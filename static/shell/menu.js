@@ -5,6 +5,7 @@ import { confirmAction, openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { toastError } from "../shared/toast.js";
+import { switchInput } from "../shared/widgets.js";
 import { changePassword } from "./account.js";
 import { chooseCurrency } from "./currencies.js";
 import { signOut } from "./session.js";
@@ -47,7 +48,7 @@ export const fromMenu = (action) => (event) => {
  * @param {(on: boolean) => void} onChange
  */
 export function menuSwitch(name, label, checked, onChange) {
-  const input = h("input", { type: "checkbox", role: "switch", class: "switch", checked });
+  const input = switchInput({ checked });
   input.addEventListener("change", () => onChange(input.checked));
   return h("label", { class: "menu-item" }, icon(name), h("span", { class: "grow" }, label), input);
 }

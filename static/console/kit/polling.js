@@ -1,5 +1,8 @@
 // Figures that keep themselves current.
 
+import { messageOf } from "../../shared/toast.js";
+import { notice } from "../../shared/widgets.js";
+
 /**
  * Calls `refresh` again and again until `signal` aborts, never twice at once and not in a hidden tab.
  * @param {AbortSignal} signal
@@ -14,6 +17,10 @@ export async function poll(signal, intervalMs, refresh, report = () => {}) {
     if (!document.hidden) await refresh().then(() => report(null), report);
   }
 }
+
+/** @type {(container: Element) => (error: unknown) => void} a `report` for `poll` */
+export const warnIfStale = (container) => (error) =>
+  patch(container, error ? [notice("warn", `This is out of date. ${messageOf(error)}`)] : []);
 
 /**
  * Makes `parent`'s children look like `fresh`, but keeps the nodes that are there, and so their focus, scroll

@@ -1,12 +1,11 @@
 // One actor: its figures, and its state as it describes itself.
 
 import { h } from "../../shared/dom.js";
-import { messageOf } from "../../shared/toast.js";
 import { notice, stats } from "../../shared/widgets.js";
 import { count } from "../kit/format.js";
 import { actorKind } from "../kit/games.js";
 import { card, hint, playerLink, timelineLink } from "../kit/parts.js";
-import { patch, poll } from "../kit/polling.js";
+import { patch, poll, warnIfStale } from "../kit/polling.js";
 import { admin } from "../kit/session.js";
 import { FIGURES, stuckBadge } from "./actors.js";
 
@@ -49,9 +48,7 @@ export const actor = {
     const problem = h("div", { class: "stack" });
     const view = h("div", { class: "stack" }, describe(await admin(path)));
     const refresh = async () => patch(view, describe(await admin(path, { background: true })));
-    poll(signal, INTERVAL_MS, refresh, (error) =>
-      patch(problem, error ? [notice("warn", `This is how it was last seen. ${messageOf(error)}`)] : []),
-    );
+    poll(signal, INTERVAL_MS, refresh, warnIfStale(problem));
     return [problem, view];
   },
 };

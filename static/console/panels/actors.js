@@ -1,13 +1,12 @@
 // Every actor, live: totals, the last hour, and a table that the server sorts.
 
 import { h } from "../../shared/dom.js";
-import { messageOf } from "../../shared/toast.js";
-import { button, dataTable, notice, stats } from "../../shared/widgets.js";
+import { button, dataTable, stats } from "../../shared/widgets.js";
 import { legend, lineChart } from "../kit/charts.js";
 import { age, count, micros, minute } from "../kit/format.js";
 import { actorKind } from "../kit/games.js";
 import { address, badge, card, hint } from "../kit/parts.js";
-import { patch, poll } from "../kit/polling.js";
+import { patch, poll, warnIfStale } from "../kit/polling.js";
 import { admin } from "../kit/session.js";
 
 const INTERVAL_MS = 2000;
@@ -146,8 +145,7 @@ export const actors = {
       limit: String(ROWS),
     };
     const [problem, kinds, wallet, charts, table] = [1, 2, 3, 4, 5].map(() => h("div", { class: "stack tight" }));
-    const report = (/** @type {unknown} */ error) =>
-      patch(problem, error ? [notice("bad", `These figures are out of date. ${messageOf(error)}`)] : []);
+    const report = warnIfStale(problem);
 
     /** @param {Partial<typeof view>} change */
     function choose(change) {

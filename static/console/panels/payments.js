@@ -1,13 +1,13 @@
 // The wins and refunds that the operator's wallet has not accepted yet, and the stakes that could not be closed.
 
 import { h } from "../../shared/dom.js";
-import { messageOf, toast } from "../../shared/toast.js";
-import { button, dataTable, notice } from "../../shared/widgets.js";
+import { toast } from "../../shared/toast.js";
+import { button, dataTable } from "../../shared/widgets.js";
 import { count, moment } from "../kit/format.js";
 import { formDialog, REASON } from "../kit/forms.js";
 import { gameName } from "../kit/games.js";
 import { card, downloadButton, facts, hint, timelineLink } from "../kit/parts.js";
-import { patch, poll } from "../kit/polling.js";
+import { patch, poll, warnIfStale } from "../kit/polling.js";
 import { admin, may } from "../kit/session.js";
 import { callTable, retryButton, heldPaymentButtons } from "../kit/wallet-calls.js";
 
@@ -106,16 +106,9 @@ export const payments = {
   permission: "view",
   async render({ signal, reload }) {
     const queue = await admin("payments");
-    const [problem, shown] = [h("div", { role: "status", hidden: true }), h("div", { class: "stack" }, cards(queue, reload))];
-    poll(
-      signal,
-      REFRESH_MS,
-      async () => patch(shown, cards(await admin("payments", { background: true }), reload)),
-      (error) => {
-        problem.hidden = !error;
-        patch(problem, error ? [notice("warn", `This is out of date: ${messageOf(error)}`)] : []);
-      },
-    );
+    const [problem, shown] = [h("div", { role: "status" }), h("div", { class: "stack" }, cards(queue, reload))];
+    const refresh = async () => patch(shown, cards(await admin("payments", { background: true }), reload));
+    poll(signal, REFRESH_MS, refresh, warnIfStale(problem));
     return [problem, shown];
   },
 };

@@ -5,6 +5,7 @@ import { icon } from "../../shared/icons.js";
 import { formatMoney } from "../../shared/money.js";
 import { formatDateTime } from "../../shared/time.js";
 import { toast } from "../../shared/toast.js";
+import { switchInput } from "../../shared/widgets.js";
 
 /** @import { Bonus } from "./types.js" */
 
@@ -13,13 +14,7 @@ export class FreeBets {
   #grant = null;
   #currency;
   #text = h("span", { class: "grow" });
-  #switch = h("input", {
-    type: "checkbox",
-    role: "switch",
-    class: "switch",
-    checked: true,
-    "aria-label": "Use free bets",
-  });
+  #switch = switchInput({ checked: true, "aria-label": "Use free bets" });
 
   /**
    * @param {import("../../shared/money.js").Currency} currency

@@ -172,12 +172,7 @@ async function synchronize() {
 function configure(config) {
   const isFirst = !state.config;
   state.config = config;
-  amount.configure({
-    currency,
-    min: minor(config.minBetAmount),
-    max: minor(config.maxBetAmount),
-    presets: config.betPresets.map(minor),
-  });
+  amount.configureBet(currency, config);
   if (!isFirst) return render();
   const last = store.get(lastBetKey);
   amount.set(minor(last?.amount ?? config.defaultBetAmount));

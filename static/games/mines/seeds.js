@@ -1,11 +1,11 @@
 // The seeds of the next round, and the dialog that shows and sets them.
 
-import { copyButton } from "../../shared/clipboard.js";
+import { copyField } from "../../shared/clipboard.js";
 import { openDialog } from "../../shared/dialog.js";
 import { h } from "../../shared/dom.js";
 import { randomHex } from "../../shared/random.js";
 import { toast } from "../../shared/toast.js";
-import { field, notice } from "../../shared/widgets.js";
+import { notice, switchInput } from "../../shared/widgets.js";
 
 const VALID_SEED = /^[ -~]{1,64}$/;
 const SEED_RULE = "Use 1 to 64 unaccented letters, digits or punctuation marks.";
@@ -45,15 +45,8 @@ export class Seeds {
       autocomplete: "off",
       spellcheck: "false",
     });
-    const client = field("Next client seed (yours)", input, {
-      wrapper: h(
-        "div",
-        { class: "row" },
-        input,
-        copyButton("Copy client seed", () => input.value),
-      ),
-    });
-    const random = h("input", { type: "checkbox", role: "switch", class: "switch", checked: this.#own === null });
+    const client = copyField("Next client seed (yours)", input, "Copy client seed");
+    const random = switchInput({ checked: this.#own === null });
     input.addEventListener("input", () => {
       random.checked = false;
       if (!VALID_SEED.test(input.value)) client.setError(SEED_RULE);
@@ -63,14 +56,7 @@ export class Seeds {
       client.setError("");
     });
     const hash = h("textarea", { class: "input code hash", readonly: true, rows: 3 }, this.#commitment);
-    const server = field("Next server seed, SHA-256", hash, {
-      wrapper: h(
-        "div",
-        { class: "row" },
-        hash,
-        copyButton("Copy server seed hash", () => hash.value),
-      ),
-    });
+    const server = copyField("Next server seed, SHA-256", hash, "Copy server seed hash");
     const dialog = openDialog({
       title: "Provably fair settings",
       content: [

@@ -95,7 +95,6 @@ function identityFields({ session }) {
 function createPanel(shell, sit) {
   const { currency } = shell;
   const limits = shell.site.currencies.find(({ code }) => code === currency.code);
-  const minor = (/** @type {string} */ text) => toMinor(text, currency.decimals);
   const amount = new AmountField("Stake for each player", { onChange: stakeChanged });
   const split = h("div");
   const terms = h("div", { class: "stack" }, amount.element, split);
@@ -159,13 +158,8 @@ function createPanel(shell, sit) {
   }
 
   if (limits) {
-    amount.configure({
-      currency,
-      min: minor(limits.minBetAmount),
-      max: minor(limits.maxBetAmount),
-      presets: limits.betPresets.map(minor),
-    });
-    amount.show(minor(limits.betPresets[1] ?? limits.defaultBetAmount));
+    amount.configureBet(currency, limits);
+    amount.show(toMinor(limits.betPresets[1] ?? limits.defaultBetAmount, currency.decimals));
   }
   choose(false);
   const kind = h("div", { class: "choices even", role: "group", "aria-label": "Kind of table" }, modes);

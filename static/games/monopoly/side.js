@@ -1,9 +1,9 @@
 // The panels beside the board: the invitation, the players, and this player's properties.
 
-import { copyButton } from "../../shared/clipboard.js";
+import { copyField } from "../../shared/clipboard.js";
 import { byId, fill, h, setAttributes } from "../../shared/dom.js";
 import { formatMoney, toMinor } from "../../shared/money.js";
-import { button, field } from "../../shared/widgets.js";
+import { button } from "../../shared/widgets.js";
 import { piece } from "./board.js";
 import { cents, formatCash, saleProceeds } from "./table.js";
 
@@ -30,14 +30,7 @@ export function renderInvitation(table) {
       h("h2", {}, "Invite your friends"),
       h("p", { class: "label" }, "Code ", h("code", { class: "table-code" }, table.gameId)),
     ),
-    field("Invite link", link, {
-      wrapper: h(
-        "div",
-        { class: "row" },
-        link,
-        copyButton("Copy invite link", () => link.value),
-      ),
-    }).element,
+    copyField("Invite link", link, "Copy invite link").element,
   );
 }
 
