@@ -1,17 +1,18 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+const PAGES = ["static/**", "examples/*/static/**"];
 const MARKUP_SINKS = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default [
   { ignores: ["target/", "test-results/", ".venv/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { ignores: ["static/**"], languageOptions: { globals: globals.node } },
+  { ignores: PAGES, languageOptions: { globals: globals.node } },
   // These files also hold functions that run inside a page.
-  { files: ["tests/browser/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/browser/**", "examples/*/*.spec.js"], languageOptions: { globals: globals.browser } },
   {
-    files: ["static/**"],
+    files: PAGES,
     languageOptions: { globals: globals.browser },
     rules: {
       "no-eval": "error",

@@ -138,7 +138,7 @@ test("free bets, and names from a table, are found and called what they are", as
   await joinStaff(page, casino, "reader", "finance");
   await tab(page, "Players");
   await submit(page, { "Player, round": "zebed" }, "Search");
-  await rowsOf(page, "Names at Monopoly tables").getByRole("link").click();
+  await rowsOf(page, "Names at tables").getByRole("link").click();
   await expect(region(page, "Timeline")).toContainText("Zebedee sat down");
 
   await friend.goto(url);

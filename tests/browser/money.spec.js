@@ -43,5 +43,24 @@ test("amounts keep every digit from the wire to the screen", () => {
   expect(toMinor(winAmount, 8)).toBe(1n);
   expect(formatAmount("-1234.5", 2)).toBe("−1\u00a0234.50");
   expect([formatShort("200", 2), formatShort("200", 0), formatShort("0", 2)]).toEqual(["200", "200", "0"]);
-  expect(multiply(50n, 1.07)).toBe(53n);
+  expect(multiply(50n, "1.07")).toBe(53n);
+});
+
+test("no number arrives as a float, whatever its field is called", () => {
+  const cases = [
+    ["0", 0],
+    ["-12", -12],
+    ["9007199254740991", Number.MAX_SAFE_INTEGER],
+    ...["9007199254740993", "-9007199254740993", "0.1", "-0.30", "5.0", "1E+2", "92233720368.54775807"].map((text) => [text, text]),
+  ];
+  for (const [wire, value] of cases) {
+    expect(parseJson(wire)).toBe(value);
+    expect(parseJson(`{"unheardOf": ${wire}, "1.5": [[${wire},${wire}], "\\\\", "2.5"]}`)).toEqual({
+      unheardOf: value,
+      1.5: [[value, value], "\\", "2.5"],
+    });
+  }
+  expect(toMinor(parseJson("12"), 2)).toBe(1200n);
+  for (const float of [0.1, 2 ** 53]) expect(() => toMinor(float, 2)).toThrow("not an exact amount");
+  for (const text of ["1.2.3", "1.", "[1e]"]) expect(() => parseJson(text)).toThrow();
 });

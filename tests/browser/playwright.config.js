@@ -2,6 +2,10 @@ import { defineConfig } from "@playwright/test";
 import { systemChromium } from "./support/chromium.js";
 
 export default defineConfig({
+  projects: [
+    { name: "pages", testDir: "." },
+    { name: "examples", testDir: "../../examples", testMatch: "**/examples/*/*.spec.js" },
+  ],
   outputDir: "../../test-results",
   workers: 2,
   forbidOnly: true,

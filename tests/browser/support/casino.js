@@ -10,10 +10,14 @@ import path from "node:path";
 const BINARY = path.resolve(import.meta.dirname, "../../..", process.env.CROUPIER_BIN ?? "target/debug/croupier");
 const OPERATOR_KEY = "the-operator-key-of-the-browser-tests";
 
+/** Where cargo puts an example, which takes the same command line. */
+export const exampleBinary = (name) => path.join(path.dirname(BINARY), "examples", name);
+
 const newFolder = () => mkdtempSync(path.join(tmpdir(), "croupier-browser-"));
 
 export class Casino {
   folder = newFolder();
+  #binary;
   #settings;
   #process;
   origin;
@@ -21,8 +25,9 @@ export class Casino {
   setupUrl;
 
   /** `settings` are named as in the environment, without the prefix: `{ DEMO__ENABLED: false }`. */
-  static async open(settings = {}) {
+  static async open(settings = {}, binary = BINARY) {
     const casino = new Casino();
+    casino.#binary = binary;
     casino.#settings = { OPERATOR__KEY: OPERATOR_KEY, LIMITS__RATE_LIMITING: false, ...settings };
     await casino.start();
     return casino;
@@ -33,7 +38,7 @@ export class Casino {
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("CROUPIER_"));
     const own = Object.entries(this.#settings).map(([name, value]) => [`CROUPIER_${name}`, String(value)]);
     const listen = this.origin ? new URL(this.origin).host : "127.0.0.1:0";
-    const server = spawn(BINARY, ["serve", "--listen", listen, "--data-dir", this.folder], {
+    const server = spawn(this.#binary, ["serve", "--listen", listen, "--data-dir", this.folder], {
       env: Object.fromEntries([...inherited, ...own]),
     });
     this.#process = server;
@@ -58,7 +63,7 @@ export class Casino {
   /** Backs up, and starts again from that backup in another folder. */
   async restore() {
     const file = path.join(this.folder, "copy.db");
-    const run = (verb) => execFileSync(BINARY, [verb, file, "--data-dir", this.folder], { stdio: "pipe" });
+    const run = (verb) => execFileSync(this.#binary, [verb, file, "--data-dir", this.folder], { stdio: "pipe" });
     run("backup");
     await this.kill();
     this.folder = newFolder();

@@ -26,7 +26,7 @@ export const test = base.extend({
   /** Starts a server for this test alone. */
   openCasino: async ({ watch }, use) => {
     const opened = [];
-    await use(async (settings) => opened[opened.push(await Casino.open(settings)) - 1]);
+    await use(async (settings, binary) => opened[opened.push(await Casino.open(settings, binary)) - 1]);
     watch.finish();
     for (const casino of opened) await casino.close();
   },
