@@ -5,7 +5,7 @@ fn main() {
         println!("cargo:rerun-if-changed=static");
     }
     // How the inner crates' types look in the OpenAPI document, which those crates know nothing about.
-    let texts = ["Currency",  "Role"].map(|name| (name, "String"));
+    let texts = ["Currency", "Role"].map(|name| (name, "String"));
     let numbers = ["PlayerId", "StakeId"].map(|name| (name, "i64"));
     let aliases = texts.into_iter().chain(numbers);
     aliases

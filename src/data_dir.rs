@@ -1,12 +1,12 @@
 //! The data folder: the database, the lock that keeps a second server out, and the generated secrets.
 
-use std::fs::{File, TryLockError, self};
+use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use croupier_ledger::storage::{Mismatch, OpenError, find_mismatch};
 use croupier_ledger::storage::files::{create_private_folder, private_file, sync_folder, write_whole};
+use croupier_ledger::storage::{Mismatch, OpenError, find_mismatch};
 
 pub const OPERATOR_ID_FILE: &str = "operator.id";
 pub const OPERATOR_KEY_FILE: &str = "operator.key";

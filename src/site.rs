@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use actix_web::get;
 use actix_web::http::StatusCode;
-use actix_web::web::Data;
 use croupier_actors::Services;
 use croupier_ledger::{Catalog, CurrencyTerms};
 use croupier_rules::money::Currency;
@@ -14,14 +13,14 @@ use utoipa::ToSchema;
 use crate::callbacks::Platform;
 use crate::kit::{Card, GameEdge};
 use crate::settings::Settings;
-use crate::transport::{ApiError, ApiResult, Routes, Shared, ok};
 use crate::transport::wire::AsText;
+use crate::transport::{ApiError, ApiResult, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(health).service(site);
 }
 
-/// 200 once the server is up and recovered, and 503 while the wallet cannot commit.
+/// 200 once the server is up and recovered, and 503 while the wallet cannot commit or takes over 3 s to answer.
 #[utoipa::path]
 #[get("/healthz")]
 async fn health(services: Shared<Services>) -> ApiResult<String> {
@@ -39,7 +38,7 @@ struct Site {
     registration: bool,
     /// Real money comes only by a launch, and accounts made here play in DEMO.
     operator_wallet: bool,
-    
+
     currencies: Vec<CurrencyView>,
     games: Vec<GameView>,
     /// What each game adds.
@@ -65,7 +64,15 @@ struct GameView {
 impl GameView {
     fn new((id, edge): (&'static str, &dyn GameEdge)) -> Self {
         let Card { name, blurb, game_mode, currency, takes_free_bets: free_bets, .. } = edge.card();
-        GameView { id, name, blurb, game_mode, currency, shared_round: edge.game().about().shared_round, free_bets }
+        GameView {
+            id,
+            name,
+            blurb,
+            game_mode,
+            currency,
+            shared_round: edge.game().about().shared_round,
+            free_bets,
+        }
     }
 }
 
@@ -103,14 +110,18 @@ impl CurrencyView {
 /// What this server offers.
 #[utoipa::path]
 #[get("/api/site")]
-async fn site(services: Shared<Services>, settings: Shared<Settings>, platform: Shared<Platform>) -> ApiResult<Site> {
+async fn site(
+    services: Shared<Services>,
+    settings: Shared<Settings>,
+    platform: Shared<Platform>,
+) -> ApiResult<Site> {
     let catalog = services.currencies.current();
     let of_games = platform.games.iter().flat_map(|(_, game)| game.site_fields());
     ok(Site {
         demo_enabled: settings.demo.enabled,
         registration: settings.accounts.registration,
         operator_wallet: platform.wallet.is_some(),
-        
+
         currencies: catalog.all_enabled().map(|terms| CurrencyView::new(terms, &catalog)).collect(),
         games: platform.games.iter().map(GameView::new).collect(),
         of_games: of_games.map(|(name, value)| (name.to_owned(), value)).collect(),

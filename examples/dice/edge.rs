@@ -158,7 +158,8 @@ async fn place_roll(
     };
     let chosen = client_seed.as_str().to_owned();
     let rolled =
-        DicePlayer::ask(&game.0, account.player, |reply| Message::Roll { stake, under, client_seed, reply }).await?;
+        DicePlayer::ask(&game.0, account.player, |reply| Message::Roll { stake, under, client_seed, reply })
+            .await?;
     ok(RollResult {
         id: rolled.id,
         amount: AsText::money(terms.denomination, amount),

@@ -1,6 +1,8 @@
 //! Dice as the host sees it. A roll ends in the commit that begins it, so none is ever open.
 
-use croupier_actors::kit::{About, ActorKind, Game, HostChange, Matches, RoundKey, SeedCheck, Story, VoidOrder, fact};
+use croupier_actors::kit::{
+    About, ActorKind, Game, HostChange, Matches, RoundKey, SeedCheck, Story, VoidOrder, fact,
+};
 use croupier_ledger::audit::{Audit, Findings, Ids, RowAudit, STAKES};
 use croupier_ledger::runtime::{Behavior, Seeds};
 use croupier_ledger::storage::{Db, GameScope};
@@ -16,6 +18,8 @@ use crate::player::DicePlayer;
 use crate::rolls::StoredRoll;
 use crate::rules;
 
+const MIGRATIONS: EmbeddedMigrations = embed_migrations!("examples/dice/migrations");
+
 pub struct Dice;
 
 impl Game for Dice {
@@ -30,7 +34,7 @@ impl Game for Dice {
     }
 
     fn migrations(&self) -> Option<EmbeddedMigrations> {
-        Some(embed_migrations!("examples/dice/migrations"))
+        Some(MIGRATIONS)
     }
 
     fn recover<'a>(&'a self, _: &'a Kit) -> BoxFuture<'a, Result<(), WalletError>> {
@@ -38,7 +42,11 @@ impl Game for Dice {
     }
 
     /// These seeds may have been played, and so shown, since the backup.
-    fn after_restore(&self, tx: &mut GameTx, _: &dyn Seeds) -> Result<Vec<(&'static str, usize)>, WalletError> {
+    fn after_restore(
+        &self,
+        tx: &mut GameTx,
+        _: &dyn Seeds,
+    ) -> Result<Vec<(&'static str, usize)>, WalletError> {
         Ok(vec![("Dice seeds replaced", sql!("DELETE FROM dice_seeds").execute(tx.db())?)])
     }
 
@@ -65,10 +73,14 @@ impl Game for Dice {
         let RoundKey::Stake(id) = round else { return Ok(None) };
         let Some(stored) = StoredRoll::load(db, &format!("[{}]", id.0))?.pop() else { return Ok(None) };
         let StoredRoll { under, roll, server_seed, client_seed, at, .. } = &stored;
-        let inputs = vec![fact("serverSeed", server_seed), fact("clientSeed", client_seed), fact("reported", roll)];
+        let inputs =
+            vec![fact("serverSeed", server_seed), fact("clientSeed", client_seed), fact("reported", roll)];
         Ok(Some(Story {
             summary: format!("{} with {roll}", if roll < under { "Won" } else { "Lost" }),
-            settings: vec![fact("Wins under", under), fact("Theoretical return", format!("{}%", rules::RETURN_PERCENT))],
+            settings: vec![
+                fact("Wins under", under),
+                fact("Theoretical return", format!("{}%", rules::RETURN_PERCENT)),
+            ],
             seed_check: Some(SeedCheck {
                 commitment: Some(ServerSeed::from_text(server_seed).commitment()),
                 inputs: Some(inputs),

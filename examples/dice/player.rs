@@ -24,9 +24,17 @@ pub struct DicePlayer {
 
 impl DicePlayer {
     /// Starts the player's actor if need be, and waits for its answer.
-    pub async fn ask<T>(kit: &Kit, id: PlayerId, message: impl FnOnce(Reply<T>) -> Message) -> Result<T, WalletError> {
+    pub async fn ask<T>(
+        kit: &Kit,
+        id: PlayerId,
+        message: impl FnOnce(Reply<T>) -> Message,
+    ) -> Result<T, WalletError> {
         let (own_kit, (reply, answer)) = (kit.clone(), oneshot::channel());
-        let actor = kit.registry.get_or_start(&id.0.to_string(), move |_| DicePlayer { kit: own_kit, id, next_seed: None });
+        let actor = kit.registry.get_or_start(&id.0.to_string(), move |_| DicePlayer {
+            kit: own_kit,
+            id,
+            next_seed: None,
+        });
         actor.request(message(reply)).map_err(|_| WalletError::Busy)?;
         answer.await.map_err(|_| WalletError::Storage)?
     }
@@ -40,7 +48,12 @@ impl DicePlayer {
         Ok(self.next_seed.insert(seed).clone())
     }
 
-    async fn roll(&mut self, stake: StakeRequest, under: u32, client_seed: ClientSeed) -> Result<Rolled, WalletError> {
+    async fn roll(
+        &mut self,
+        stake: StakeRequest,
+        under: u32,
+        client_seed: ClientSeed,
+    ) -> Result<Rolled, WalletError> {
         let (server_seed, next_seed) = (self.seed().await?, self.kit.seeds.server_seed());
         let (player, win) = (self.id, stake.max_payout);
         let job = RollJob { player, under, win, client_seed, server_seed, next_seed: next_seed.clone() };

@@ -42,8 +42,12 @@ impl StakeJob for RollJob {
         let RollJob { player, under, win, client_seed, server_seed, next_seed } = self;
         let (seed, next, client_seed) = (server_seed.reveal(), next_seed.reveal(), client_seed.as_str());
         // It names the seed that it replaces, so that no seed is played twice.
-        let replace =
-            cached!("UPDATE dice_seeds SET server_seed = ? WHERE player_id = ? AND server_seed = ?", next, player, seed);
+        let replace = cached!(
+            "UPDATE dice_seeds SET server_seed = ? WHERE player_id = ? AND server_seed = ?",
+            next,
+            player,
+            seed
+        );
         if replace.execute(tx.db())? != 1 {
             return Err(WalletError::Stale);
         }
@@ -75,7 +79,7 @@ impl StoredRoll {
     pub fn load(db: &mut Db, ids: &str) -> QueryResult<Vec<StoredRoll>> {
         sql!(
             "SELECT id, under, server_seed, client_seed, roll, amount, max_payout, payout, opened_at
-             FROM dice_rolls JOIN stakes ON id = stake_id WHERE stake_id IN (SELECT value FROM json_each(?))",
+             FROM dice_rolls JOIN stakes_as_asked ON id = stake_id WHERE stake_id IN (SELECT value FROM json_each(?))",
             ids
         )
         .returning::<(BigInt, BigInt, Text, Text, BigInt, BigInt, BigInt, Nullable<BigInt>, BigInt)>()
@@ -84,9 +88,11 @@ impl StoredRoll {
 
     /// What is wrong, if its seeds do not give its roll and its payout.
     pub fn difference(&self) -> Option<String> {
+        // With a second version of the rules, this would choose by the stake's `rules_version`.
         let roll = rules::roll(&ServerSeed::from_text(&self.server_seed), &self.client_seed);
         let under = self.under.try_into().unwrap_or_default();
-        let owed = if roll < under { rules::win(Money(self.amount), under, Money(self.max_payout)).0 } else { 0 };
+        let owed =
+            if roll < under { rules::win(Money(self.amount), under, Money(self.max_payout)).0 } else { 0 };
         ((self.roll, self.payout) != (roll.into(), Some(owed)))
             .then(|| format!("Dice roll {} replays as {roll}, paying {owed} minor units", self.id))
     }

@@ -15,7 +15,13 @@ use support::{Player, Reply};
 struct Dice;
 
 async fn roll(venue: &Venue<Dice>, player: &Player, amount: &str, under: u32) -> Reply {
-    venue.post("/api/dice/roll", &player.token, json!({"amount": amount, "under": under, "clientSeed": "mine"})).await
+    venue
+        .post(
+            "/api/dice/roll",
+            &player.token,
+            json!({"amount": amount, "under": under, "clientSeed": "mine"}),
+        )
+        .await
 }
 
 impl Contract for Dice {
@@ -48,13 +54,19 @@ async fn each_roll_keeps_its_commitment_and_pays_by_the_rule() {
         let mut rolled = roll(&venue, &player, "1", under).await.data();
         assert_eq!(rolled["hashedServerSeed"], promised);
         let seed = rolled["serverSeed"].as_str().unwrap();
-        let verified = venue.run(&["verify", "dice", "--server-seed", seed, "--client-seed", "mine"]).unwrap();
-        assert_eq!(verified, format!("{}\nhashedServerSeed: {}\n", rolled["roll"], promised.as_str().unwrap()));
+        let verified =
+            venue.run(&["verify", "dice", "--server-seed", seed, "--client-seed", "mine"]).unwrap();
+        assert_eq!(
+            verified,
+            format!("{}\nhashedServerSeed: {}\n", rolled["roll"], promised.as_str().unwrap())
+        );
         cents += if rolled["roll"].as_u64().unwrap() < under.into() { win } else { 0 } - 100;
         promised = rolled["nextHashedServerSeed"].take();
     }
     assert_eq!(venue.balance(&player).await, format!("{}.{:02}", cents / 100, cents % 100));
-    for (amount, under, words) in [("1", 1, "under"), ("1", 96, "under"), ("0.001", 50, "amount"), ("51", 50, "amount")] {
+    for (amount, under, words) in
+        [("1", 1, "under"), ("1", 96, "under"), ("0.001", 50, "amount"), ("51", 50, "amount")]
+    {
         roll(&venue, &player, amount, under).await.refused(400, words);
     }
 }

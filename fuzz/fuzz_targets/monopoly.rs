@@ -10,8 +10,9 @@ use croupier_ledger::runtime::Sources;
 use croupier_rules::monopoly::Entrant;
 use serde_json::Value;
 
-static TOKENS: LazyLock<Tokens> =
-    LazyLock::new(|| Tokens::new(&"secret".repeat(8), "epoch", Default::default(), Sources::system().clock).unwrap());
+static TOKENS: LazyLock<Tokens> = LazyLock::new(|| {
+    Tokens::new(&"secret".repeat(8), "epoch", Default::default(), Sources::system().clock).unwrap()
+});
 
 fn check_text(read: &str, sent: &Value, most_chars: usize) {
     assert_eq!(sent, read);

@@ -8,7 +8,8 @@ use croupier::kit::Config;
 const SECRET: &str = "c3dvcmRmaXNo";
 
 fn check_bounds(Config { settings, shown, .. }: &Config) {
-    let [betting, period] = ["betting_seconds", "period_seconds"].map(|key| shown["color"][key].as_u64().unwrap());
+    let [betting, period] =
+        ["betting_seconds", "period_seconds"].map(|key| shown["color"][key].as_u64().unwrap());
     assert!(betting < period && 86_400 % period == 0);
     let offset = settings.reports.utc_offset.seconds;
     assert!(offset.abs() <= 14 * 3600 && offset % 900 == 0);

@@ -15,8 +15,20 @@ CREATE TABLE stakes_set_aside (
     payout INTEGER NOT NULL,
     cause TEXT NOT NULL,
     since INTEGER NOT NULL,
-    tried_at INTEGER NOT NULL
+    tried_at INTEGER NOT NULL,
+    refunded_by_staff INTEGER NOT NULL DEFAULT 0
 ) STRICT;
+
+-- What a game's audit holds its rounds against: a stake that is set aside, or that staff then refunded, shows with the
+-- ending that its game asked for. It has an alarm of its own, and must not fail every backup's audit too.
+CREATE VIEW stakes_as_asked AS
+SELECT s.id, s.game, s.player_id, s.currency, s.amount, s.max_payout, s.rules_version, s.bonus_id, s.opened_at,
+       iif(a.stake_id IS NULL, s.status, coalesce(a.ending, 'open')) AS status,
+       CASE WHEN a.stake_id IS NULL THEN s.payout
+            WHEN a.ending = 'settled' THEN a.payout
+            WHEN a.ending IS NOT NULL THEN iif(s.bonus_id IS NULL, s.amount, 0) END AS payout
+FROM stakes s LEFT JOIN stakes_set_aside a
+    ON a.stake_id = s.id AND (s.closed_at IS NULL OR a.refunded_by_staff AND s.status = 'refunded');
 
 CREATE TRIGGER stakes_keep_their_terms
 BEFORE UPDATE OF id, player_id, account_id, holder, game, currency, amount, max_payout, rules_version, bonus_id ON stakes

@@ -1,7 +1,5 @@
 //! The keys with which the operator's programs call: the one that opens everything, and those with scopes.
 
-
-
 use std::path::PathBuf;
 
 use croupier_actors::staff::{Key, Keys};

@@ -1,5 +1,6 @@
 //! Who is calling, and what that opens: players' tokens, the staff's sessions and the operator's keys.
 
+mod hs256;
 pub(crate) mod keys;
 mod passwords;
 mod players;

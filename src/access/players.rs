@@ -2,15 +2,14 @@
 
 use std::future::{Ready, ready};
 
-use actix_web::{FromRequest, HttpRequest};
 use actix_web::dev::Payload;
 use actix_web::http::header;
-use actix_web::web::Data;
+use actix_web::{FromRequest, HttpRequest};
 use croupier_ledger::AccountKey;
 
-use crate::transport::{ApiError, Shared};
-use super::{InSession, TokenError, Tokens};
 use super::keys::{KeyRing, Presented};
+use super::{InSession, TokenError, Tokens};
+use crate::transport::{ApiError, Shared};
 
 /// A request with a player's token.
 pub struct SignedIn(pub AccountKey);

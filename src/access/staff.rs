@@ -3,19 +3,19 @@
 use std::future::{Ready, ready};
 use std::marker::PhantomData;
 
-use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use actix_web::body::MessageBody;
 use actix_web::dev::{Payload, ServiceRequest, ServiceResponse};
 use actix_web::middleware::Next;
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use croupier_actors::Services;
 use croupier_actors::staff::{Key, Permission, Session};
 use croupier_ledger::{Author, WalletError};
 
-use crate::settings::{Settings, self};
-use crate::transport::{ApiError, Shared, client_address};
-use crate::transport::wire::check_text;
-use super::{Tokens, bearer, scopes, tokens};
 use super::keys::{KeyRing, Presented};
+use super::{Tokens, bearer, scopes, tokens};
+use crate::settings::{self, Settings};
+use crate::transport::wire::check_text;
+use crate::transport::{ApiError, Shared, client_address};
 
 /// Sent with the requests that a page makes by itself, which must not keep an idle session alive.
 const BACKGROUND_HEADER: &str = "x-background";

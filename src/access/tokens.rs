@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use croupier_ledger::{AccountKey, PlayerId, PlayerSession, SessionKey, Sessions};
 use croupier_ledger::runtime::Clock;
+use croupier_ledger::{AccountKey, PlayerId, PlayerSession, SessionKey, Sessions};
 use croupier_rules::money::Currency;
 use croupier_rules::time::Timestamp;
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
@@ -47,6 +47,8 @@ pub struct Tokens {
 impl Tokens {
     /// The key includes the database's epoch: in another database the same player id is somebody else.
     pub fn new(secret: &str, epoch: &str, sessions: Sessions, clock: Arc<dyn Clock>) -> anyhow::Result<Self> {
+        // It fails only if it has been done before.
+        _ = super::hs256::PROVIDER.install_default();
         let key = format!("{secret}:{epoch}");
         let mut validation = Validation::new(Algorithm::HS256);
         // Expiry is checked in `verify`, against our clock and without the library's minute of leeway.

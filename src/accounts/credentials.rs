@@ -1,17 +1,17 @@
 //! Changing a player's password: with the old one, or with a link from the staff.
 
+use actix_web::web::Path;
 use actix_web::{HttpRequest, post, put};
-use actix_web::web::{Data, Path};
 use croupier_actors::Services;
-use croupier_actors::players::{PlayerError, Profile, self};
+use croupier_actors::players::{self, PlayerError, Profile};
 use croupier_ledger::{AccountKey, Author, SessionKey, Sessions, Tx, WalletError};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::access::{InSession, Passwords, Staff, Tokens, may, tokens};
-use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, ok, self};
-use crate::transport::limits::{Act, Allowance};
 use super::sign_in::{Session, SignIn};
+use crate::access::{InSession, Passwords, Staff, may, tokens};
+use crate::transport::limits::{Act, Allowance};
+use crate::transport::{self, ApiError, ApiResult, Body, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(change_password).service(offer_reset).service(reset_password);
@@ -53,7 +53,10 @@ struct NewPassword {
 #[utoipa::path(request_body = NewPassword)]
 #[put("/api/user/password")]
 async fn change_password(
-    services: Shared<Services>, sign_in: Shared<SignIn>, passwords: Shared<Passwords>, allowance: Allowance,
+    services: Shared<Services>,
+    sign_in: Shared<SignIn>,
+    passwords: Shared<Passwords>,
+    allowance: Allowance,
     InSession { account, session }: InSession,
     Body(body): Body<NewPassword>,
 ) -> ApiResult<Session> {
@@ -68,7 +71,7 @@ async fn change_password(
         sessions.check_stored(tx, session.key())?;
         replace_password(tx, &sessions, account, &hash, "changed")
     });
-    sign_in.reply( changed.await?)
+    sign_in.reply(changed.await?)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -118,7 +121,9 @@ struct PasswordReset {
 #[post("/api/auth/password-reset")]
 async fn reset_password(
     services: Shared<Services>,
-    passwords: Shared<Passwords>, sign_in: Shared<SignIn>, allowance: Allowance,
+    passwords: Shared<Passwords>,
+    sign_in: Shared<SignIn>,
+    allowance: Allowance,
     Body(body): Body<PasswordReset>,
 ) -> ApiResult<Session> {
     allowance.spend(Act::Login)?;
@@ -129,5 +134,5 @@ async fn reset_password(
         let account = AccountKey { player, currency };
         Ok::<_, PlayerError>(replace_password(tx, &sessions, account, &hash, "set with a reset link")?)
     });
-    sign_in.reply( reset.await?)
+    sign_in.reply(reset.await?)
 }

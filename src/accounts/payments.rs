@@ -1,7 +1,6 @@
 //! The payments that are on their way to a player.
 
 use actix_web::get;
-use actix_web::web::Data;
 use croupier_actors::Services;
 use croupier_ledger::StakeId;
 use croupier_rules::money::Currency;
@@ -9,8 +8,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::access::SignedIn;
-use crate::transport::{ApiResult, Shared, ok};
 use crate::transport::wire::{AsText, Page, Time};
+use crate::transport::{ApiResult, Shared, ok};
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -36,7 +35,10 @@ struct OwedPayment {
 /// Your wins and refunds that the operator's wallet has not accepted yet.
 #[utoipa::path]
 #[get("/api/user/payments")]
-pub async fn pending_payments(services: Shared<Services>, SignedIn(account): SignedIn) -> ApiResult<OwedToPlayer> {
+pub async fn pending_payments(
+    services: Shared<Services>,
+    SignedIn(account): SignedIn,
+) -> ApiResult<OwedToPlayer> {
     let denomination = services.currencies.current().denomination(account.currency)?;
     let pending = services.readers.pending_payments(account, Page::MAX_ROWS).await?;
     let payments = pending.newest.into_iter().map(|payment| OwedPayment {

@@ -1,7 +1,7 @@
 //! What a player can read about themselves.
 
 use actix_web::get;
-use actix_web::web::{Data, Query};
+use actix_web::web::Query;
 use croupier_actors::Services;
 use croupier_actors::players::{Holding, OpenStakes, Profile};
 use croupier_ledger::{PlayerId, Transaction, TransactionKind, WalletError};
@@ -10,8 +10,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::access::SignedIn;
-use crate::transport::{ApiResult, Routes, Shared, ok};
 use crate::transport::wire::{AsText, Page, Time};
+use crate::transport::{ApiResult, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(profile).service(balances).service(transactions);

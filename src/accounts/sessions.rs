@@ -1,15 +1,15 @@
 //! Ending sessions: one's own, or all of a player's.
 
+use actix_web::web::Path;
 use actix_web::{HttpRequest, delete, post};
-use actix_web::web::{Data, Path};
 use croupier_actors::Services;
-use croupier_actors::players::{PlayerError, self};
+use croupier_actors::players::{self, PlayerError};
 use croupier_ledger::Author;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::access::{Operator, Staff, Tokens, may, self};
-use crate::transport::{ApiResult, OptionalBody, Routes, Shared, ok, self};
+use crate::access::{self, Operator, Staff, Tokens, may};
+use crate::transport::{ApiResult, OptionalBody, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(log_out).service(end_as_operator).service(end_as_staff);
@@ -18,7 +18,11 @@ pub fn routes(config: &mut Routes) {
 /// End this token's session, in every tab and currency.
 #[utoipa::path(security(("player" = [])))]
 #[post("/api/auth/logout")]
-async fn log_out(services: Shared<Services>, tokens: Shared<Tokens>, request: HttpRequest) -> ApiResult<bool> {
+async fn log_out(
+    services: Shared<Services>,
+    tokens: Shared<Tokens>,
+    request: HttpRequest,
+) -> ApiResult<bool> {
     // The token may have expired under a socket that is still open.
     let session = access::read_token(&request, |token| tokens.session_of(token))?;
     let sessions = tokens.sessions.clone();
@@ -43,7 +47,8 @@ struct EndedSessions {
 #[utoipa::path(request_body = Option<Ending>)]
 #[delete("/api/operator/players/{playerId}/sessions")]
 async fn end_as_operator(
-    services: Shared<Services>, tokens: Shared<Tokens>,
+    services: Shared<Services>,
+    tokens: Shared<Tokens>,
     operator: Operator,
     player_id: Path<String>,
     OptionalBody(body): OptionalBody<Ending>,
@@ -55,7 +60,8 @@ async fn end_as_operator(
 #[utoipa::path(request_body = Ending)]
 #[delete("/api/admin/players/{playerId}/sessions")]
 async fn end_as_staff(
-    services: Shared<Services>, tokens: Shared<Tokens>,
+    services: Shared<Services>,
+    tokens: Shared<Tokens>,
     staff: Staff<may::Assist>,
     player_id: Path<String>,
     OptionalBody(body): OptionalBody<Ending>,
@@ -63,7 +69,12 @@ async fn end_as_staff(
     end_all(&services, &tokens, staff.because(body.reason)?, player_id.into_inner()).await
 }
 
-async fn end_all(services: &Services, tokens: &Tokens, author: Author, player_id: String) -> ApiResult<EndedSessions> {
+async fn end_all(
+    services: &Services,
+    tokens: &Tokens,
+    author: Author,
+    player_id: String,
+) -> ApiResult<EndedSessions> {
     let open = tokens.sessions.clone();
     let ended = services.wallet.request(move |tx| {
         let player = players::known(tx, &player_id)?;

@@ -3,22 +3,21 @@
 use std::sync::Arc;
 
 use actix_web::{HttpRequest, post};
-use actix_web::web::Data;
 use croupier_actors::Services;
 use croupier_actors::kit::Writing;
-use croupier_actors::players::{Credentials, Launch, Profile, self};
+use croupier_actors::players::{self, Credentials, Launch, Profile};
 use croupier_ledger::{AccountKey, SessionKey, SessionToken, Tx};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::access::{InSession, Passwords, Tokens, self, tokens};
+use super::profile::User;
+use crate::access::{self, InSession, Passwords, Tokens, tokens};
 use crate::callbacks::{Arrival, Platform};
 use crate::settings::Settings;
-use crate::transport::{ApiError, ApiResult, Bare, Body, Routes, Shared, ok, self};
 use crate::transport::limits::{Act, Allowance, GUEST_BYTES};
 use crate::transport::wire::ExternalId;
-use super::profile::User;
+use crate::transport::{self, ApiError, ApiResult, Bare, Body, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(guest).service(register).service(login).service(switch_currency).service(trade_launch);
@@ -42,7 +41,11 @@ impl SignIn {
     pub fn new(services: Services, tokens: Arc<Tokens>, platform: &Platform) -> Self {
         // A token in this one opens every game. With the operator's wallet, our own accounts hold no other than DEMO.
         let only = platform.games.iter().find_map(|(_, game)| game.card().currency);
-        SignIn { services, tokens, default_currency: only.filter(|_| platform.wallet.is_none()).unwrap_or(Currency::DEMO) }
+        SignIn {
+            services,
+            tokens,
+            default_currency: only.filter(|_| platform.wallet.is_none()).unwrap_or(Currency::DEMO),
+        }
     }
 
     pub(super) fn reply(&self, (session, profile): (SessionKey, Profile)) -> ApiResult<Session> {
@@ -67,17 +70,20 @@ impl SignIn {
 /// Become a guest, with play money.
 #[utoipa::path]
 #[post("/api/auth/guest")]
-async fn guest(sign_in: Shared<SignIn>, settings: Shared<Settings>, allowance: Allowance) -> ApiResult<Session> {
+async fn guest(
+    sign_in: Shared<SignIn>,
+    settings: Shared<Settings>,
+    allowance: Allowance,
+) -> ApiResult<Session> {
     if !settings.demo.enabled {
         return Err(ApiError::forbidden("Guest play is switched off; log in instead"));
     }
-    
+
     allowance.spend(Act::Guest)?;
     allowance.store(Writing::Beginning, GUEST_BYTES)?;
-    sign_in.open( |tx| {
-        Ok(AccountKey { player: players::sign_up(tx, None, true)?, currency: Currency::DEMO })
-    })
-    .await
+    sign_in
+        .open(|tx| Ok(AccountKey { player: players::sign_up(tx, None, true)?, currency: Currency::DEMO }))
+        .await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -90,7 +96,14 @@ struct Login {
 /// Create a player account. With a guest's token, the guest becomes that account and keeps everything.
 #[utoipa::path(request_body = Login)]
 #[post("/api/auth/register")]
-async fn register(sign_in: Shared<SignIn>, settings: Shared<Settings>, passwords: Shared<Passwords>, allowance: Allowance, request: HttpRequest, Body(body): Body<Login>) -> ApiResult<Session> {
+async fn register(
+    sign_in: Shared<SignIn>,
+    settings: Shared<Settings>,
+    passwords: Shared<Passwords>,
+    allowance: Allowance,
+    request: HttpRequest,
+    Body(body): Body<Login>,
+) -> ApiResult<Session> {
     if !settings.accounts.registration {
         return Err(ApiError::forbidden("Registration is switched off"));
     }
@@ -105,36 +118,41 @@ async fn register(sign_in: Shared<SignIn>, settings: Shared<Settings>, passwords
     let caller = access::bearer(&request).and_then(|token| sign_in.tokens.verify(token)).ok();
     let (sessions, welcome, default) =
         (sign_in.tokens.sessions.clone(), settings.demo.enabled, sign_in.default_currency);
-    sign_in.open( move |tx| match caller {
-        Some(InSession { account, session }) if tx.player(account.player)?.is_guest() => {
-            session.check()?;
-            players::register_guest(tx, account.player, &credentials)?;
-            // A token that was good for play money must not open an account that can hold real money.
-            players::end_sessions(tx, &sessions, account.player)?;
-            Ok(AccountKey { currency: body.currency.unwrap_or(account.currency), ..account })
-        }
-        _ => {
-            let player = players::sign_up(tx, Some(&credentials), welcome)?;
-            Ok(AccountKey { player, currency: body.currency.unwrap_or(default) })
-        }
-    })
-    .await
+    sign_in
+        .open(move |tx| match caller {
+            Some(InSession { account, session }) if tx.player(account.player)?.is_guest() => {
+                session.check()?;
+                players::register_guest(tx, account.player, &credentials)?;
+                // A token that was good for play money must not open an account that can hold real money.
+                players::end_sessions(tx, &sessions, account.player)?;
+                Ok(AccountKey { currency: body.currency.unwrap_or(account.currency), ..account })
+            }
+            _ => {
+                let player = players::sign_up(tx, Some(&credentials), welcome)?;
+                Ok(AccountKey { player, currency: body.currency.unwrap_or(default) })
+            }
+        })
+        .await
 }
 
 /// Log in as a player.
 #[utoipa::path(request_body = Login)]
 #[post("/api/auth/login")]
-async fn login(sign_in: Shared<SignIn>, passwords: Shared<Passwords>, allowance: Allowance, Body(body): Body<Login>) -> ApiResult<Session> {
+async fn login(
+    sign_in: Shared<SignIn>,
+    passwords: Shared<Passwords>,
+    allowance: Allowance,
+    Body(body): Body<Login>,
+) -> ApiResult<Session> {
     allowance.spend(Act::Login)?;
     let wrong = || ApiError::unauthorized("Wrong username or password");
     let found = sign_in.services.login(body.username.trim().to_owned()).await?;
     let matches = passwords.matches(body.password, found.as_ref().map(|(_, hash)| hash.clone())).await?;
     let (player, hash) = found.filter(|_| matches).ok_or_else(wrong)?;
     let account = AccountKey { player, currency: body.currency.unwrap_or(sign_in.default_currency) };
-    sign_in.open( move |tx| {
-        players::still_has_password(tx, player, &hash)?.then_some(account).ok_or_else(wrong)
-    })
-    .await
+    sign_in
+        .open(move |tx| players::still_has_password(tx, player, &hash)?.then_some(account).ok_or_else(wrong))
+        .await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -158,7 +176,7 @@ async fn switch_currency(
     }
     let account = AccountKey { currency: body.currency, ..account };
     let profile = services.wallet.request(move |tx| players::enter(tx, account)).await?;
-    sign_in.reply( (session.key(), profile))
+    sign_in.reply((session.key(), profile))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -181,14 +199,19 @@ struct LaunchToken {
 #[utoipa::path(request_body = LaunchTrade)]
 #[post("/api/auth")]
 async fn trade_launch(
-    services: Shared<Services>, tokens: Shared<Tokens>, platform: Shared<Platform>, allowance: Allowance,
+    services: Shared<Services>,
+    tokens: Shared<Tokens>,
+    platform: Shared<Platform>,
+    allowance: Allowance,
     request: HttpRequest,
     Body(body): Body<LaunchTrade>,
 ) -> Result<Bare<LaunchToken>, ApiError> {
     let modes = || platform.games.iter().map(|(id, game)| (id, game.card().game_mode));
-    let named = modes().find(|&(id, mode)| body.game_mode.as_deref().is_none_or(|name| name == id || name == mode));
-    let (_, game_mode) =
-        named.ok_or_else(|| ApiError::not_one_of("game_mode", &modes().map(|(_, mode)| mode).collect::<Vec<_>>()))?;
+    let named =
+        modes().find(|&(id, mode)| body.game_mode.as_deref().is_none_or(|name| name == id || name == mode));
+    let (_, game_mode) = named.ok_or_else(|| {
+        ApiError::not_one_of("game_mode", &modes().map(|(_, mode)| mode).collect::<Vec<_>>())
+    })?;
     if !body.operator.trim().eq_ignore_ascii_case(&platform.id) {
         return Err(ApiError::unauthorized("Unauthorized: unknown operator"));
     }

@@ -1,20 +1,20 @@
 //! Granting and cancelling free bets, by the operator's platform or by staff.
 
+use actix_web::web::Path;
 use actix_web::{delete, post};
-use actix_web::web::{Data, Path};
-use croupier_actors::{Services, players};
 use croupier_actors::kit::HostChange;
+use croupier_actors::{Services, players};
 use croupier_ledger::{AccountKey, Author, BonusError, Grant, NewGrant, Tx};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::access::{Operator, Staff, may};
-use crate::kit::Bonus;
-use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, ok};
-use crate::transport::wire::{Amount, ExternalId, Time};
 use super::Reason;
 use super::orders::refuse_if_cancelled;
+use crate::access::{Operator, Staff, may};
+use crate::kit::Bonus;
+use crate::transport::wire::{Amount, ExternalId, Time};
+use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(grant).service(cancel).service(grant_as_staff).service(cancel_as_staff);
@@ -66,7 +66,11 @@ fn view(tx: &mut Tx, granted: &Grant) -> Result<GrantView, ApiError> {
 /// Grant free bets, once for each `bonusId`.
 #[utoipa::path(request_body = GrantRequest)]
 #[post("/api/operator/bonuses")]
-async fn grant(services: Shared<Services>, operator: Operator, Body(body): Body<GrantRequest>) -> ApiResult<GrantView> {
+async fn grant(
+    services: Shared<Services>,
+    operator: Operator,
+    Body(body): Body<GrantRequest>,
+) -> ApiResult<GrantView> {
     grant_by(&services, operator.author(), body).await
 }
 
@@ -100,7 +104,11 @@ async fn grant_by(services: &Services, author: Author, body: GrantRequest) -> Ap
 /// Take back the free bets that are left of a grant.
 #[utoipa::path]
 #[delete("/api/operator/bonuses/{bonusId}")]
-async fn cancel(services: Shared<Services>, operator: Operator, bonus_id: Path<String>) -> ApiResult<GrantView> {
+async fn cancel(
+    services: Shared<Services>,
+    operator: Operator,
+    bonus_id: Path<String>,
+) -> ApiResult<GrantView> {
     cancel_by(&services, operator.author(), bonus_id.into_inner()).await
 }
 

@@ -1,7 +1,7 @@
 //! Reading the change log.
 
 use actix_web::get;
-use actix_web::web::{Data, Query};
+use actix_web::web::Query;
 use croupier_actors::Services;
 use croupier_ledger::{Change, ChangeFilter};
 use croupier_rules::time::Timestamp;
@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
-use crate::access::{Staff, may};
-use crate::transport::{ApiError, Routes, Shared};
-use crate::transport::wire::{Page, Time};
 use super::spreadsheet::{Cell, Format, Report, Row};
+use crate::access::{Staff, may};
+use crate::transport::wire::{Page, Time};
+use crate::transport::{ApiError, Routes, Shared};
 
 pub fn routes(config: &mut Routes) {
     config.service(list);
@@ -73,7 +73,9 @@ async fn list(
 ) -> Result<Report<ChangeView>, ApiError> {
     let Filter { who, action, subject } = filter.into_inner();
     let [who, action, subject] = [who, action, subject].map(|text| text.filter(|text| !text.is_empty()));
-    let changes = services.readers.changes(ChangeFilter { who, action, subject, at: None, before: page.before }, page.limit()?)
+    let changes = services
+        .readers
+        .changes(ChangeFilter { who, action, subject, at: None, before: page.before }, page.limit()?)
         .await?;
     format.reply("changes", changes.into_iter().map(Into::into).collect())
 }

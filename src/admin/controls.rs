@@ -3,27 +3,25 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use actix_web::web::Query;
 use actix_web::{get, post};
-use actix_web::web::{Data, Query};
 use croupier_actors::Services;
 use croupier_actors::controls::ALL_GAMES;
 use croupier_actors::kit::fact;
-use croupier_ledger::{Backlog, WalletError};
 use croupier_ledger::runtime::Lapse;
-use croupier_rules::color::DrawMode;
-use croupier_rules::money::Currency;
+use croupier_ledger::{Backlog, WalletError};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::access::{Staff, may};
+use super::recovery::{BackupView, RestoreView};
+use super::{Fact, reports};
 use crate::access::keys::KeyRing;
+use crate::access::{Staff, may};
 use crate::backups::Schedule;
 use crate::callbacks::Platform;
 use crate::kit::GameList;
-use crate::settings::{Settings, UtcOffset};
-use crate::transport::{ApiError, ApiResult, OptionalBody, Routes, Shared, ok};
-use super::{Fact, reports};
-use super::recovery::{BackupView, RestoreView};
+use crate::settings::Settings;
+use crate::transport::{ApiResult, OptionalBody, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(read).service(pause).service(resume);
@@ -47,10 +45,19 @@ struct Controls {
 /// The paused games, the warnings, and the values of the settings file.
 #[utoipa::path]
 #[get("/api/admin/controls")]
-async fn read(services: Shared<Services>, settings: Shared<Settings>, keys: Shared<KeyRing>, platform: Shared<Platform>, schedule: Shared<Schedule>, _: Staff<may::View>) -> ApiResult<Controls> {
+async fn read(
+    services: Shared<Services>,
+    settings: Shared<Settings>,
+    keys: Shared<KeyRing>,
+    platform: Shared<Platform>,
+    schedule: Shared<Schedule>,
+    _: Staff<may::View>,
+) -> ApiResult<Controls> {
     let paused = services.paused_games().await?.into_iter().map(Into::into).collect();
-    let (backup, restore) =
-        (BackupView::new(schedule.status(), services.clock.now()), RestoreView::read(&services, &keys, &platform).await?);
+    let (backup, restore) = (
+        BackupView::new(schedule.status(), services.clock.now()),
+        RestoreView::read(&services, &keys, &platform).await?,
+    );
     let first = restore.as_ref().map(|_| RestoreView::WARNING.to_owned()).into_iter().chain(backup.warning());
     ok(Controls {
         paused,
@@ -70,7 +77,9 @@ async fn warnings(services: &Services) -> Result<Vec<String>, WalletError> {
     let mut warnings = of_games.concat();
     warnings.extend(clock_warning(services));
     if let set_aside @ 1.. = services.readers.count_set_aside().await? {
-        warnings.push(format!("Stakes that could not be paid are set aside: {set_aside}. They are listed under Payments."));
+        warnings.push(format!(
+            "Stakes that could not be paid are set aside: {set_aside}. They are listed under Payments."
+        ));
     }
     let Backlog { stuck, held, .. } = services.readers.payment_backlog(services.clock.now()).await?;
     if held > 0 {
@@ -134,7 +143,8 @@ struct Pauses {
 #[utoipa::path(request_body = Option<PauseRequest>)]
 #[post("/api/admin/pause")]
 async fn pause(
-    services: Shared<Services>, games: Shared<GameList>,
+    services: Shared<Services>,
+    games: Shared<GameList>,
     caller: Staff<may::Configure>,
     _: Query<NoQuery>,
     body: OptionalBody<PauseRequest>,
@@ -146,7 +156,8 @@ async fn pause(
 #[utoipa::path(request_body = Option<PauseRequest>)]
 #[post("/api/admin/resume")]
 async fn resume(
-    services: Shared<Services>, games: Shared<GameList>,
+    services: Shared<Services>,
+    games: Shared<GameList>,
     caller: Staff<may::Configure>,
     _: Query<NoQuery>,
     body: OptionalBody<PauseRequest>,

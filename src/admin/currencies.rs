@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use actix_web::web::Path;
 use actix_web::{get, put};
-use actix_web::web::{Data, Path};
 use croupier_actors::Services;
 use croupier_ledger::{Author, Catalog, CurrencyError, CurrencyTerms, TermsChange};
 use croupier_rules::money::{Currency, parse_decimal};
@@ -12,8 +12,8 @@ use utoipa::ToSchema;
 
 use crate::access::{Operator, Staff, may};
 use crate::site::CurrencyView;
+use crate::transport::wire::{self, Amount, AsNumber, AsText};
 use crate::transport::{ApiError, ApiResult, Body, Expected, Routes, Shared, check_read_only, ok};
-use crate::transport::wire::{Amount, AsNumber, AsText, self};
 
 pub fn routes(config: &mut Routes) {
     config.service(list).service(change).service(set_rates).service(set_rates_as_staff);

@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use actix_web::web::Query;
 use actix_web::{HttpRequest, get, post};
-use actix_web::web::{Data, Path, Query};
 use croupier_actors::Services;
 use croupier_actors::kit::SeatMatch;
-use croupier_ledger::{StakeId, WalletError};
+use croupier_ledger::WalletError;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::access::{Staff, may};
-use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, no_such_route, ok};
-use crate::transport::wire::Time;
 use super::Reason;
 use super::players::PlayerSummary;
 use super::timeline::{MovementView, StakeView};
+use crate::access::{Staff, may};
+use crate::transport::wire::Time;
+use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, no_such_route, ok};
 
 const MAX_SEARCH_CHARS: usize = 200;
 
@@ -65,13 +65,17 @@ async fn search(services: Shared<Services>, _: Staff<may::View>, query: Query<Se
         ))
         .at("q"));
     }
-    let (found, catalog) =
-        (services.search(query.into_inner().q).await?, services.currencies.current());
+    let (found, catalog) = (services.search(query.into_inner().q).await?, services.currencies.current());
     let (mut shared, mut seats) = (BTreeMap::new(), Vec::new());
     for (kind, matches) in found.shared {
         shared.insert(kind.to_owned(), matches.round);
-        seats.extend(matches.seats.into_iter().map(|SeatMatch { name, round, player_id, at }| {
-            NamedSeat { name, kind, id: round.clone(), room: round, player_id, at: Time(at) }
+        seats.extend(matches.seats.into_iter().map(|SeatMatch { name, round, player_id, at }| NamedSeat {
+            name,
+            kind,
+            id: round.clone(),
+            room: round,
+            player_id,
+            at: Time(at),
         }));
     }
     ok(Matches {
@@ -79,7 +83,7 @@ async fn search(services: Shared<Services>, _: Staff<may::View>, query: Query<Se
         shared,
         players: found.players.into_iter().map(Into::into).collect(),
         round: found.round.map(|stake| StakeView::new(&stake, &catalog)).transpose()?,
-        
+
         transactions: found
             .transactions
             .iter()

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use actix_web::web::Path;
 use actix_web::{delete, get, post};
-use actix_web::web::{Data, Path};
 use croupier_actors::staff::{Key, KeyError, Scope};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::access::{Staff, may, tokens};
-use crate::access::keys::{KeyRing, self};
-use crate::transport::{ApiError, ApiResult, Body, OptionalBody, Routes, Shared, ok};
-use crate::transport::wire::{Time, check_text};
 use super::Reason;
+use crate::access::keys::{self, KeyRing};
+use crate::access::{Staff, may, tokens};
+use crate::transport::wire::{Time, check_text};
+use crate::transport::{ApiError, ApiResult, Body, OptionalBody, Routes, Shared, ok};
 
 const MAX_NAME_CHARS: usize = 64;
 

@@ -1,17 +1,17 @@
 //! Looking up, or calling off, a transfer or a grant of free bets that got no answer.
 
+use actix_web::web::Path;
 use actix_web::{get, post};
-use actix_web::web::{Data, Path};
 use croupier_actors::Services;
 use croupier_actors::controls::{OrderOutcome, cancel_order, order_outcome};
 use croupier_ledger::{Tx, WalletError};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::access::{Staff, may};
-use crate::transport::{ApiError, ApiResult, OptionalBody, Routes, Shared, ok};
-use crate::transport::wire::ExternalId;
 use super::Reason;
+use crate::access::{Staff, may};
+use crate::transport::wire::ExternalId;
+use crate::transport::{ApiError, ApiResult, OptionalBody, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(read).service(cancel);

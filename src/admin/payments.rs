@@ -1,22 +1,24 @@
 //! Money that has not reached its player: calls to the operator's wallet that are stuck or held, and stakes that are
 //! set aside.
 
+use actix_web::web::{Path, Query};
 use actix_web::{get, post};
-use actix_web::web::{Data, Path, Query};
 use croupier_actors::Services;
-use croupier_ledger::{Action, Author, CallState, LoggedCall, RetryError, SetAside, StakeId, Verdict, WalletError};
+use croupier_ledger::{
+    Action, Author, CallState, LoggedCall, RetryError, SetAside, StakeId, Verdict, WalletError,
+};
 use croupier_rules::money::Currency;
 use croupier_rules::time::Timestamp;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use utoipa::ToSchema;
 
-use crate::access::{Staff, may};
-use crate::callbacks::Platform;
-use crate::transport::{ApiError, ApiResult, OptionalBody, Routes, Shared, ok};
-use crate::transport::wire::{AsText, Time};
 use super::Reason;
 use super::spreadsheet::{Cell, Format, Report, Row};
+use crate::access::{Staff, may};
+use crate::callbacks::Platform;
+use crate::transport::wire::{AsText, Time};
+use crate::transport::{ApiError, ApiResult, OptionalBody, Routes, Shared, ok};
 
 const MAX_LISTED: u32 = 100;
 
@@ -77,8 +79,9 @@ impl WalletCallView {
             answered_at: Time(attempt.answered_at),
             reply: attempt.reply,
         });
+        let request = to_raw_value(&platform.payload(&call)).ok();
         WalletCallView {
-            request: to_raw_value(&platform.payload(&call)).ok(),
+            request,
             id: call.id,
             stake_id: call.stake,
             player_id: call.user_id,
@@ -111,7 +114,7 @@ struct PaymentQueue {
     held: i64,
     /// The oldest hundred of those.
     held_payments: Vec<WalletCallView>,
-    /// A hundred of the stakes that could not be closed. They are tried again each minute.
+    /// A hundred of the stakes that could not be closed. Those whose outcome is known are tried again.
     set_aside: Vec<SetAsideView>,
 }
 
@@ -127,20 +130,35 @@ struct SetAsideView {
 /// The `withdraw` and `rollback` calls that the operator's wallet has not accepted yet.
 #[utoipa::path]
 #[get("/api/admin/payments")]
-async fn list(services: Shared<Services>, platform: Shared<Platform>, _: Staff<may::View>) -> ApiResult<PaymentQueue> {
+async fn list(
+    services: Shared<Services>,
+    platform: Shared<Platform>,
+    _: Staff<may::View>,
+) -> ApiResult<PaymentQueue> {
     let backlog = services.readers.payment_backlog(services.clock.now()).await?;
     let failing = services.readers.failing_payments(services.clock.now(), MAX_LISTED).await?;
     let held = services.readers.held_payments(MAX_LISTED).await?;
     let set_aside = services.readers.stakes_set_aside(MAX_LISTED).await?.into_iter();
-    let view = |SetAside { stake, game, cause, since, .. }| SetAsideView { stake_id: stake, game, cause, since: Time(since) };
+    let view = |SetAside { stake, game, cause, since, .. }| SetAsideView {
+        stake_id: stake,
+        game,
+        cause,
+        since: Time(since),
+    };
     ok(PaymentQueue {
         set_aside: set_aside.map(view).collect(),
         operator_wallet: platform.wallet.is_some(),
         queued: backlog.queued,
         stuck: backlog.stuck,
-        payments: failing.into_iter().map(|call| WalletCallView::new(call, &platform, services.clock.now())).collect(),
+        payments: failing
+            .into_iter()
+            .map(|call| WalletCallView::new(call, &platform, services.clock.now()))
+            .collect(),
         held: backlog.held,
-        held_payments: held.into_iter().map(|call| WalletCallView::new(call, &platform, services.clock.now())).collect(),
+        held_payments: held
+            .into_iter()
+            .map(|call| WalletCallView::new(call, &platform, services.clock.now()))
+            .collect(),
     })
 }
 
@@ -172,7 +190,10 @@ async fn list_held(
     format: Query<Format>,
 ) -> Result<Report<WalletCallView>, ApiError> {
     let held = services.readers.held_payments(u32::MAX).await?;
-    format.reply("held-payments", held.into_iter().map(|call| WalletCallView::new(call, &platform, services.clock.now())).collect())
+    format.reply(
+        "held-payments",
+        held.into_iter().map(|call| WalletCallView::new(call, &platform, services.clock.now())).collect(),
+    )
 }
 
 #[derive(Serialize, ToSchema)]
@@ -203,7 +224,12 @@ async fn retry_one(
     retry(&services, caller, Some(*id), body).await
 }
 
-async fn retry(services: &Services, caller: Staff<may::Pay>, id: Option<i64>, body: Reason) -> ApiResult<Retried> {
+async fn retry(
+    services: &Services,
+    caller: Staff<may::Pay>,
+    id: Option<i64>,
+    body: Reason,
+) -> ApiResult<Retried> {
     let author = caller.author(body.reason)?;
     let done = services.wallet.request(move |tx| {
         let retried = tx.retry_payments(id)?;
@@ -244,7 +270,11 @@ async fn release_one(
 /// Gives up every held payment for good. It needs a reason.
 #[utoipa::path(request_body = Reason)]
 #[post("/api/admin/payments/drop")]
-async fn drop_all(services: Shared<Services>, caller: Staff<may::Pay>, body: OptionalBody<Reason>) -> ApiResult<Decided> {
+async fn drop_all(
+    services: Shared<Services>,
+    caller: Staff<may::Pay>,
+    body: OptionalBody<Reason>,
+) -> ApiResult<Decided> {
     decide(&services, caller.because(body.0.reason)?, None, Verdict::Drop).await
 }
 
@@ -260,7 +290,12 @@ async fn drop_one(
     decide(&services, caller.because(body.0.reason)?, Some(*id), Verdict::Drop).await
 }
 
-async fn decide(services: &Services, author: Author, id: Option<i64>, verdict: Verdict) -> ApiResult<Decided> {
+async fn decide(
+    services: &Services,
+    author: Author,
+    id: Option<i64>,
+    verdict: Verdict,
+) -> ApiResult<Decided> {
     let action = if verdict == Verdict::Release { "payment.release" } else { "payment.drop" };
     let done = services.wallet.request(move |tx| {
         let decided = Decided { payments: tx.decide_payments(id, verdict)? };

@@ -1,23 +1,23 @@
 //! One player: what they hold, what they did, and the cashier.
 
+use actix_web::web::{Path, Query};
 use actix_web::{get, post, put};
-use actix_web::web::{Data, Path, Query};
 use croupier_actors::Services;
 use croupier_actors::controls::{logged_transfer, set_blocked};
 use croupier_actors::disputes::MovementFilter;
-use croupier_actors::players::{PlayerError, self};
+use croupier_actors::players::{self, PlayerError};
 use croupier_ledger::{AccountKey, CashierError, Order, OrderKind, Player, PlayerId, WalletError};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::orders::refuse_if_cancelled;
+use super::restrictions::{self, Restriction};
+use super::timeline::{MovementView, StakeView};
 use crate::access::{Staff, may};
 use crate::kit::{Bonus, GameList};
-use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, ok};
 use crate::transport::wire::{Amount, AsText, ExternalId, Page, Time};
-use super::orders::refuse_if_cancelled;
-use super::restrictions::{Restriction, self};
-use super::timeline::{MovementView, StakeView};
+use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, ok};
 
 const MAX_OPEN_ROUNDS_SHOWN: u32 = 200;
 const MAX_GRANTS_SHOWN: i64 = 200;
@@ -69,7 +69,11 @@ async fn find(services: &Services, player_id: Path<String>) -> Result<Player, Ap
 /// A player's balances, open rounds, free bets and restrictions.
 #[utoipa::path]
 #[get("/api/admin/players/{playerId}")]
-async fn read(services: Shared<Services>, _: Staff<may::View>, player_id: Path<String>) -> ApiResult<PlayerFile> {
+async fn read(
+    services: Shared<Services>,
+    _: Staff<may::View>,
+    player_id: Path<String>,
+) -> ApiResult<PlayerFile> {
     let player = find(&services, player_id).await?;
     let held = services.readers.balances(player.id).await?;
     let open = services.open_stakes_of(player.id, MAX_OPEN_ROUNDS_SHOWN).await?;

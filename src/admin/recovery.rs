@@ -58,7 +58,11 @@ impl RestoreView {
     pub const WARNING: &str = "This database was restored, so betting is paused and withdrawals are held. Enter \
         the exclusions made since the backup first; Controls lists the rest.";
 
-    pub async fn read(services: &Services, keys: &KeyRing, platform: &Platform) -> Result<Option<Self>, WalletError> {
+    pub async fn read(
+        services: &Services,
+        keys: &KeyRing,
+        platform: &Platform,
+    ) -> Result<Option<Self>, WalletError> {
         let Some(restore) = services.readers.unfinished_restore().await? else { return Ok(None) };
         Ok(Some(RestoreView {
             restored_at: restore.restored_at.map(Time),

@@ -1,7 +1,7 @@
 //! Gross gaming revenue, and what the accounts hold. No figure adds one currency to another.
 
 use actix_web::get;
-use actix_web::web::{Data, Query};
+use actix_web::web::Query;
 use croupier_actors::Services;
 use croupier_ledger::WalletError;
 use croupier_rules::money::Currency;
@@ -10,11 +10,11 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use super::spreadsheet::{Cell, Format, Report, Row};
 use crate::access::{Staff, may};
 use crate::settings::Settings;
-use crate::transport::{ApiError, Routes, Shared};
 use crate::transport::wire::AsText;
-use super::spreadsheet::{Cell, Format, Report, Row};
+use crate::transport::{ApiError, Routes, Shared};
 
 const DEFAULT_DAYS: i64 = 30;
 const DAY_SECONDS: i64 = 86_400;
@@ -91,8 +91,7 @@ fn read_day(field: &'static str, text: Option<&str>) -> Result<Option<i64>, ApiE
 }
 
 pub fn today(services: &Services, settings: &Settings) -> i64 {
-    (services.clock.now().0 / 1000 + i64::from(settings.reports.utc_offset.seconds))
-        .div_euclid(DAY_SECONDS)
+    (services.clock.now().0 / 1000 + i64::from(settings.reports.utc_offset.seconds)).div_euclid(DAY_SECONDS)
 }
 
 pub fn day_name(day: i64) -> String {
@@ -103,7 +102,8 @@ pub fn day_name(day: i64) -> String {
 #[utoipa::path(params(Days, Format))]
 #[get("/api/admin/reports/ggr")]
 async fn ggr(
-    services: Shared<Services>, settings: Shared<Settings>,
+    services: Shared<Services>,
+    settings: Shared<Settings>,
     _: Staff<may::Review>,
     days: Query<Days>,
     format: Query<Format>,
@@ -116,8 +116,7 @@ async fn ggr(
     if from > to {
         return Err(ApiError::bad_request("Invalid to: it is before from").at("to"));
     }
-    let (sums, catalog) =
-        (services.revenue(from..to + 1, offset).await?, services.currencies.current());
+    let (sums, catalog) = (services.revenue(from..to + 1, offset).await?, services.currencies.current());
     let mut rows = Vec::new();
     for ((day, (game, currency)), takings) in sums {
         let decimals = catalog.denomination(currency)?.decimals.into();

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use actix_web::{HttpRequest, HttpResponse, Responder};
 use actix_web::body::BoxBody;
 use actix_web::http::header::ContentDisposition;
+use actix_web::{HttpRequest, HttpResponse, Responder};
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, IntoResponses, PartialSchema, ToSchema};
 use utoipa::openapi::{Content, RefOr};
+use utoipa::{IntoParams, IntoResponses, PartialSchema, ToSchema};
 
 use crate::transport::{ApiError, Responses, Success, ok};
 

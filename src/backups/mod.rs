@@ -11,11 +11,11 @@ use anyhow::Context;
 use croupier_actors::audit::Progress;
 use croupier_actors::kit::Games;
 use croupier_ledger::audit::Findings;
-use croupier_ledger::storage::{Schema, backup};
 use croupier_ledger::storage::files::{create_private_folder, sync_folder};
+use croupier_ledger::storage::{Schema, backup};
 use tempfile::TempPath;
 
-use crate::data_dir::{OPERATOR_ID_FILE, self};
+use crate::data_dir::{self, OPERATOR_ID_FILE};
 use crate::settings::BackupSettings;
 
 pub use restore::restore;
@@ -31,7 +31,13 @@ pub struct Draft {
 impl Draft {
     /// Copies the data folder's database and operator id to a file in `folder` that only its owner can read, and
     /// audits it from `audited` on. The file's name begins with `prefix`.
-    pub fn write(data: &Path, folder: &Path, prefix: &str, games: &Games, audited: &mut Progress) -> anyhow::Result<Draft> {
+    pub fn write(
+        data: &Path,
+        folder: &Path,
+        prefix: &str,
+        games: &Games,
+        audited: &mut Progress,
+    ) -> anyhow::Result<Draft> {
         let file = tempfile::Builder::new()
             .prefix(prefix)
             .suffix(".partial")
@@ -89,7 +95,8 @@ fn prepare_folder(data: &Path, settings: &BackupSettings) -> anyhow::Result<Path
 /// Backs up a database that is about to be migrated. The name is the migration's, so a server that fails and
 /// starts again and again does not fill the disk.
 pub fn before_migrating(data: &Path, settings: &BackupSettings, games: &Games) -> anyhow::Result<()> {
-    let Schema::Older { next_migration } = Schema::of(&data_dir::database_path(data), games.migrations())? else {
+    let Schema::Older { next_migration } = Schema::of(&data_dir::database_path(data), games.migrations())?
+    else {
         return Ok(());
     };
     let back_up = || {

@@ -1,20 +1,20 @@
 //! A restore is prepared in a folder of its own inside the data folder. While that exists no server will start,
 //! and the database takes its real name only once it is safe to play on.
 
-use std::fs::{File, self};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use croupier_actors::audit::{Progress, self};
+use croupier_actors::audit::Progress;
 use croupier_actors::kit::Games;
-use croupier_actors::restore::{Report, self};
+use croupier_actors::restore::{self, Report};
 use croupier_ledger::audit::Findings;
 use croupier_ledger::runtime::Sources;
-use croupier_ledger::storage::{STAMP_FILE, backup, has_foreign_log};
 use croupier_ledger::storage::files::{companion, create_private_folder, private_file, sync_folder};
+use croupier_ledger::storage::{STAMP_FILE, backup, has_foreign_log};
 
 use crate::access::tokens;
-use crate::data_dir::{DataDir, OPERATOR_ID_FILE, OPERATOR_KEY_FILE, TOKEN_KEY_FILE, self};
+use crate::data_dir::{self, DataDir, OPERATOR_ID_FILE, OPERATOR_KEY_FILE, TOKEN_KEY_FILE};
 
 /// What belongs to a database that is being replaced. The last is Litestream's record of it.
 const OF_THE_OLD_DATABASE: [&str; 4] =

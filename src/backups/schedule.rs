@@ -15,10 +15,10 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
+use super::series::Series;
+use super::{Draft, SERVER_DRAFT, prepare_folder};
 use crate::data_dir;
 use crate::settings::BackupSettings;
-use super::{Draft, SERVER_DRAFT, prepare_folder};
-use super::series::Series;
 
 /// The latest copy that failed its audit. It is outside the series, so it never pushes a good one out.
 const FAILED_AUDIT_NAME: &str = "croupier-failed-audit.db";

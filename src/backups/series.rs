@@ -1,7 +1,7 @@
 //! The scheduled backups in a folder, and which of them stay. Their names hold their times.
 
-use std::fs;
 use std::collections::BTreeSet;
+use std::fs;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 

@@ -2,17 +2,17 @@
 
 use actix_web::http::StatusCode;
 use croupier_actors::Services;
-use croupier_actors::players::{PlayerError, self};
+use croupier_actors::players::{self, PlayerError};
 use croupier_ledger::{AccountKey, SessionKey, SessionToken, Sessions, Tx, WalletError};
 use croupier_rules::money::{Currency, Money};
 use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
 
+use super::Callbacks;
+use super::reply::{self, Fields};
+use super::request::Payload;
 use crate::transport::ApiError;
 use crate::transport::wire::{ExternalId, MAX_ID_CHARS, MAX_NICKNAME_CHARS, check_text};
-use super::Callbacks;
-use super::reply::{Fields, self};
-use super::request::Payload;
 
 const MAX_TOKEN_CHARS: usize = 4096;
 const MAX_IN_FLIGHT: usize = 128;

@@ -14,9 +14,9 @@ use croupier_ledger::{Call, OperatorWallet, Reply, SessionToken};
 use futures_util::future::BoxFuture;
 use serde::Serialize;
 
-use client::SigningClient;
 use crate::kit::GameList;
 use crate::settings::WalletSettings;
+use client::SigningClient;
 use init::InitQueue;
 use request::Payload;
 
@@ -46,7 +46,12 @@ impl Platform {
         games: GameList,
     ) -> anyhow::Result<Platform> {
         let wallet = SigningClient::new(settings).await?.map(|client| {
-            Arc::new(Callbacks { operator_id: id.clone(), games: games.clone(), client, inits: InitQueue::new() })
+            Arc::new(Callbacks {
+                operator_id: id.clone(),
+                games: games.clone(),
+                client,
+                inits: InitQueue::new(),
+            })
         });
         let operator = wallet.clone().map(|callbacks| callbacks as Arc<dyn OperatorWallet>);
         services.choose_wallet(operator).await.context("cannot start the wallet")?;

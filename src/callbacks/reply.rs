@@ -8,8 +8,8 @@ use serde::de::IntoDeserializer;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::transport::wire::Amount;
 use super::client::Response;
+use crate::transport::wire::Amount;
 
 const MAX_QUOTED_CHARS: usize = 200;
 /// A wallet that counts in floats says 99.98999999999 for 99.99. Noise this far past the minor unit is ignored.

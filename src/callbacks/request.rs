@@ -56,7 +56,6 @@ struct Outcome {
 
 impl<'a> Payload<'a> {
     pub(super) fn init(game_mode: &'a str, currency: Currency, operator: &'a str) -> Self {
-        
         Payload { action: "init", game_mode, data: Data::Init { operator, currency, game_mode } }
     }
 

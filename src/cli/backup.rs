@@ -5,8 +5,8 @@ use clap::Args;
 use croupier_actors::audit::Progress;
 use croupier_actors::kit::Games;
 
-use crate::backups::Draft;
 use super::DataDirOption;
+use crate::backups::Draft;
 
 #[derive(Args)]
 pub struct Options {

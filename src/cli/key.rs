@@ -4,11 +4,10 @@ use anyhow::{Context, ensure};
 use clap::Subcommand;
 use croupier_actors::kit::Games;
 use croupier_ledger::Author;
-use croupier_ledger::runtime::Sources;
 
-use crate::access::tokens;
-use crate::data_dir::{OPERATOR_KEY_FILE, self};
 use super::DataDirOption;
+use crate::access::tokens;
+use crate::data_dir::{self, OPERATOR_KEY_FILE};
 
 #[derive(Subcommand)]
 pub enum Command {

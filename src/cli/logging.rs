@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use crate::settings::LogFormat;
 
@@ -15,19 +16,19 @@ const LONGEST_FLUSH: Duration = Duration::from_millis(400);
 static WRITER: Mutex<Option<WorkerGuard>> = Mutex::new(None);
 
 pub fn start(format: LogFormat, default_filter: &str) {
-    let asked = std::env::var(EnvFilter::DEFAULT_ENV).ok().filter(|filter| !filter.trim().is_empty());
-    let filter = asked.and_then(|filter| EnvFilter::try_new(filter).ok());
+    let asked = std::env::var("RUST_LOG").ok().filter(|filter| !filter.trim().is_empty());
+    let filter = asked.and_then(|filter| filter.trim().parse().ok()).or_else(|| default_filter.parse().ok());
+    let filtered = tracing_subscriber::registry().with::<Targets>(filter.unwrap_or_default());
     let (queue, writer) =
         NonBlockingBuilder::default().buffered_lines_limit(QUEUED_LINES).finish(std::io::stderr());
     *WRITER.lock() = Some(writer);
-    let logs = tracing_subscriber::fmt()
-        .with_env_filter(filter.unwrap_or_else(|| EnvFilter::new(default_filter)))
+    let logs = tracing_subscriber::fmt::layer()
         .with_writer(queue)
         .with_ansi(std::io::stderr().is_terminal())
         .log_internal_errors(false);
     match format {
-        LogFormat::Text => logs.init(),
-        LogFormat::Json => logs.json().flatten_event(true).init(),
+        LogFormat::Text => filtered.with(logs).init(),
+        LogFormat::Json => filtered.with(logs.json().flatten_event(true)).init(),
     }
     croupier_ledger::before_halting(finish);
     // The usual hook writes to standard error itself, and would hang an actor that could be rebuilt.

@@ -5,8 +5,8 @@ use clap::Args;
 use croupier_actors::kit::Games;
 use croupier_actors::restore::Report;
 
-use crate::{backups, data_dir};
 use super::DataDirOption;
+use crate::{backups, data_dir};
 
 #[derive(Args)]
 pub struct Options {

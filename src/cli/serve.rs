@@ -3,11 +3,10 @@ use std::path::PathBuf;
 use clap::Args;
 use croupier_ledger::runtime::Sources;
 
-use crate::Server;
-use crate::data_dir::{DataDir, self};
-use crate::kit::{Config, Plugin};
-use crate::settings::Settings;
 use super::DataDirOption;
+use crate::Server;
+use crate::data_dir::{self, DataDir};
+use crate::kit::{Config, Plugin};
 
 #[derive(Args)]
 pub struct Options {

@@ -9,11 +9,10 @@ use croupier_ledger::Author;
 use croupier_ledger::runtime::Sources;
 use croupier_ledger::storage::{OpenError, edit_offline};
 
-use crate::admin::SetupLink;
-use crate::data_dir::{DataDir, self};
-use crate::kit::{Config, Plugin};
-use crate::settings::Settings;
 use super::DataDirOption;
+use crate::admin::SetupLink;
+use crate::data_dir::{self, DataDir};
+use crate::kit::{Config, Plugin};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -51,7 +50,8 @@ pub fn run(command: Command, plugins: &[Plugin]) -> anyhow::Result<()> {
         Command::Reset(member) => (member, None),
     };
     let Config { settings, games, .. } = Config::load(config.as_deref(), plugins)?;
-    let url = url.or(settings.web.public_url.map(|base| base.0)).unwrap_or("http://127.0.0.1:8080".to_owned());
+    let url =
+        url.or(settings.web.public_url.map(|base| base.0)).unwrap_or("http://127.0.0.1:8080".to_owned());
     let database = data_dir::database_path(data.path());
     let is_missing = data_dir::lacks_database(data.path());
     // Without the flag, this is most likely the wrong directory.
@@ -62,8 +62,7 @@ pub fn run(command: Command, plugins: &[Plugin]) -> anyhow::Result<()> {
     if let Some(folder) = &new_folder {
         eprintln!("Creating a new database in {}", folder.path().display());
     }
-    let (author, link) =
-        (Author::command_line(reason), SetupLink::random());
+    let (author, link) = (Author::command_line(reason), SetupLink::random());
     let member = edit_roster(data.path(), &games.actors, |roster| match role {
         Some(role) => roster.add(&author, &name, role, &link.hash()),
         None => roster.reset(&author, &name, &link.hash()),

@@ -3,19 +3,19 @@
 use std::future::{Ready, ready};
 use std::sync::Arc;
 
+use actix_web::web::{Payload, Query};
 use actix_web::{FromRequest, HttpRequest, HttpResponse, get};
-use actix_web::web::{Data, Payload, Query};
 use croupier_actors::Services;
 use croupier_ledger::{AccountKey, WalletError};
 use croupier_rules::money::Currency;
 use serde::Serialize;
 use tokio::sync::Notify;
 
+use super::feed::{self, Handshake};
 use crate::access::{InSession, TokenError};
-use crate::transport::{ApiError, Shared};
 use crate::transport::websocket::Outbox;
 use crate::transport::wire::AsText;
-use super::feed::{Handshake, self};
+use crate::transport::{ApiError, Shared};
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "BALANCE")]
@@ -43,29 +43,31 @@ impl FromRequest for BalanceFeed {
     type Future = Ready<Result<Self, ApiError>>;
 
     fn from_request(request: &HttpRequest, _: &mut actix_web::dev::Payload) -> Self::Future {
-        ready(Ok(BalanceFeed(Shared::of(request).clone())))
+        ready(Ok(BalanceFeed(Shared::<Services>::of(request).clone())))
     }
 }
 
 impl BalanceFeed {
-/// Sends the balance, and then the latest after each change.
-///
-/// # Errors
-/// It ends only by failing.
-pub async fn send(&self, account: AccountKey, outbox: &Outbox) -> Result<(), WalletError> {
-    let denomination = self.0.currencies.current().denomination(account.currency)?;
-    let changed = Arc::new(Notify::new());
-    let waker = changed.clone();
-    let watch = self.0.wallet.watch(account, move || waker.notify_one());
-    let mut shown = self.0.readers.balance(account).await?;
-    loop {
-        let message =
-            BalanceMessage { currency: account.currency, balance: AsText::money(denomination, shown.amount) };
-        outbox.send(serde_json::to_string(&message).expect("a code and a decimal can be written"));
-        while watch.latest().version <= shown.version {
-            changed.notified().await;
+    /// Sends the balance, and then the latest after each change.
+    ///
+    /// # Errors
+    /// It ends only by failing.
+    pub async fn send(&self, account: AccountKey, outbox: &Outbox) -> Result<(), WalletError> {
+        let denomination = self.0.currencies.current().denomination(account.currency)?;
+        let changed = Arc::new(Notify::new());
+        let waker = changed.clone();
+        let watch = self.0.wallet.watch(account, move || waker.notify_one());
+        let mut shown = self.0.readers.balance(account).await?;
+        loop {
+            let message = BalanceMessage {
+                currency: account.currency,
+                balance: AsText::money(denomination, shown.amount),
+            };
+            outbox.send(serde_json::to_string(&message).expect("a code and a decimal can be written"));
+            while watch.latest().version <= shown.version {
+                changed.notified().await;
+            }
+            shown = watch.latest();
         }
-        shown = watch.latest();
     }
-}
 }

@@ -1,15 +1,15 @@
 //! A WebSocket that only speaks, to anybody or to one player for as long as their session lasts.
 
-use actix_web::{HttpRequest, HttpResponse};
 use actix_web::http::header::{HeaderValue, SEC_WEBSOCKET_PROTOCOL};
 use actix_web::web::{Payload, Query};
+use actix_web::{HttpRequest, HttpResponse};
 use croupier_ledger::{PlayerSession, WalletError};
 use serde::Deserialize;
 use tokio::task::JoinHandle;
 
 use crate::access::{InSession, Tokens};
+use crate::transport::websocket::{self, CloseCode, Outbox, Peer};
 use crate::transport::{ApiError, Shared};
-use crate::transport::websocket::{CloseCode, Outbox, Peer, self};
 
 const BEARER: &str = "bearer";
 
@@ -19,11 +19,7 @@ pub struct Handshake {
 }
 
 /// The player whose token came with the handshake, if one did.
-pub fn caller(
-    
-    request: &HttpRequest,
-    query: &Query<Handshake>,
-) -> Result<Option<InSession>, ApiError> {
+pub fn caller(request: &HttpRequest, query: &Query<Handshake>) -> Result<Option<InSession>, ApiError> {
     let token = token_among_protocols(request).or(query.token.as_deref()).filter(|token| !token.is_empty());
     Ok(token.map(|token| Shared::<Tokens>::of(request).verify(token)).transpose()?)
 }
@@ -31,13 +27,12 @@ pub fn caller(
 /// Answers the handshake, and runs `serve` for as long as the socket is open. If it fails, the client is told to
 /// come back.
 pub fn accept(
-    
     request: &HttpRequest,
     payload: Payload,
     session: Option<PlayerSession>,
     serve: impl AsyncFnOnce(&Outbox) -> Result<(), WalletError> + 'static,
 ) -> Result<HttpResponse, ApiError> {
-    let mut response = websocket::accept( request, payload, |outbox| {
+    let mut response = websocket::accept(request, payload, |outbox| {
         Listener(actix::spawn(async move {
             let own = outbox.clone();
             let _watch = session.as_ref().map(|session| session.watch(move || own.close(CloseCode::Policy)));

@@ -1,7 +1,6 @@
 use actix_web::{HttpRequest, post};
-use actix_web::web::Data;
 use croupier_actors::Services;
-use croupier_actors::players::{Launch, PlayerError, self};
+use croupier_actors::players::{self, Launch, PlayerError};
 use croupier_ledger::AccountKey;
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
@@ -11,9 +10,9 @@ use uuid::Uuid;
 use crate::access::{Operator, tokens};
 use crate::callbacks::Platform;
 use crate::kit::{Card, GameEdge};
-use crate::settings::{Settings, WebUrl};
-use crate::transport::{ApiError, ApiResult, Body, Shared, ok, self};
+use crate::settings::WebUrl;
 use crate::transport::wire::{ExternalId, MAX_NICKNAME_CHARS, check_text};
+use crate::transport::{self, ApiError, ApiResult, Body, Shared, ok};
 
 const MAX_URL_CHARS: usize = 2048;
 
@@ -41,7 +40,8 @@ struct LaunchReply {
 #[utoipa::path(request_body = LaunchRequest)]
 #[post("/api/operator/launch")]
 pub async fn launch(
-    services: Shared<Services>,  platform: Shared<Platform>,
+    services: Shared<Services>,
+    platform: Shared<Platform>,
     _: Operator,
     request: HttpRequest,
     Body(body): Body<LaunchRequest>,
@@ -55,7 +55,9 @@ pub async fn launch(
     if let Some(Card { name, currency: Some(only), .. }) = platform.games.get(&game).map(GameEdge::card)
         && currency != only
     {
-        return Err(ApiError::bad_request(format!("Invalid currency: {name} is played in {only}")).at("currency"));
+        return Err(
+            ApiError::bad_request(format!("Invalid currency: {name} is played in {only}")).at("currency")
+        );
     }
 
     let auth_token = Uuid::new_v4().to_string();

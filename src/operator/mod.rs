@@ -6,17 +6,16 @@ mod transfers;
 use std::collections::BTreeMap;
 
 use actix_web::get;
-use actix_web::web::{Data, Path};
+use actix_web::web::Path;
 use croupier_actors::Services;
 use croupier_actors::players::PlayerError;
 use croupier_rules::money::Currency;
-use serde::{Deserialize, Deserializer, Serialize, de};
-use serde_json::value::RawValue;
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::access::Operator;
-use crate::transport::{ApiError, ApiResult, Routes, Shared, ok};
-use crate::transport::wire::{AsText, check_text};
+use crate::transport::wire::AsText;
+use crate::transport::{ApiResult, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(launch::launch).service(transfers::transfer).service(player);
@@ -34,14 +33,11 @@ struct PlayerView {
 #[utoipa::path]
 #[get("/api/operator/players/{playerId}")]
 async fn player(services: Shared<Services>, _: Operator, player_id: Path<String>) -> ApiResult<PlayerView> {
-    let found =
-        services.player_by_external_id(player_id.into_inner()).await?.ok_or(PlayerError::NotFound)?;
+    let found = services.player_by_external_id(player_id.into_inner()).await?.ok_or(PlayerError::NotFound)?;
     let mut balances = BTreeMap::new();
     for (currency, amount) in services.readers.balances(found.id).await? {
-        balances.insert(
-            currency,
-            AsText::money(services.currencies.current().denomination(currency)?, amount),
-        );
+        balances
+            .insert(currency, AsText::money(services.currencies.current().denomination(currency)?, amount));
     }
     ok(PlayerView { player_id: found.external_id, nickname: found.nickname, balances })
 }

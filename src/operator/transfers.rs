@@ -1,15 +1,14 @@
 use actix_web::post;
-use actix_web::web::Data;
-use croupier_actors::{Services, players};
 use croupier_actors::controls::logged_transfer;
+use croupier_actors::{Services, players};
 use croupier_ledger::{AccountKey, Order, OrderKind};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::access::Operator;
-use crate::transport::{ApiError, ApiResult, Body, Shared, ok};
 use crate::transport::wire::{Amount, AsText, ExternalId};
+use crate::transport::{ApiError, ApiResult, Body, Shared, ok};
 
 #[derive(Clone, Copy, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -56,8 +55,11 @@ pub async fn transfer(
             .map_err(|error| ApiError::from(error).at("amount"))?;
         let account =
             AccountKey { player: players::find_or_create(tx, &player_id)?.id, currency: body.currency };
-        let balance =
-            logged_transfer(tx, &operator.author(), &Order { source: "operator", key, account, kind, amount })?;
+        let balance = logged_transfer(
+            tx,
+            &operator.author(),
+            &Order { source: "operator", key, account, kind, amount },
+        )?;
         Ok::<_, ApiError>(AsText::money(denomination, balance))
     });
     ok(TransferReply { balance: done.await? })

@@ -1,7 +1,6 @@
 //! Time played and net result, for the header and the reality check.
 
 use actix_web::{get, post};
-use actix_web::web::Data;
 use croupier_actors::Services;
 use croupier_actors::players::{Count, Sitting};
 use croupier_ledger::{AccountKey, WalletError};
@@ -11,8 +10,8 @@ use utoipa::ToSchema;
 
 use crate::access::SignedIn;
 use crate::settings::Settings;
-use crate::transport::{ApiResult, OptionalBody, Routes, Shared, ok};
 use crate::transport::wire::{AsText, Time};
+use crate::transport::{ApiResult, OptionalBody, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(read).service(report);
@@ -50,7 +49,12 @@ struct SittingResult {
     net_result: AsText,
 }
 
-async fn activity(services: &Services, settings: &Settings, account: AccountKey, sitting: Option<Sitting>) -> ApiResult<Activity> {
+async fn activity(
+    services: &Services,
+    settings: &Settings,
+    account: AccountKey,
+    sitting: Option<Sitting>,
+) -> ApiResult<Activity> {
     let catalog = services.currencies.current();
     let result = |(currency, amount)| {
         let denomination = catalog.denomination(currency)?;
@@ -74,8 +78,12 @@ async fn activity(services: &Services, settings: &Settings, account: AccountKey,
 /// What a page needs to show time played, net result and the reality check.
 #[utoipa::path]
 #[get("/api/user/activity")]
-async fn read(services: Shared<Services>, SignedIn(account): SignedIn) -> ApiResult<Activity> {
-    activity(&services, account, services.sitting(account.player).await?).await
+async fn read(
+    services: Shared<Services>,
+    settings: Shared<Settings>,
+    SignedIn(account): SignedIn,
+) -> ApiResult<Activity> {
+    activity(&services, &settings, account, services.sitting(account.player).await?).await
 }
 
 /// The page's own count of the sitting that began at `startedAt`. It can raise the server's, and never lower it.
@@ -92,6 +100,7 @@ struct ActivityReport {
 #[post("/api/user/activity")]
 async fn report(
     services: Shared<Services>,
+    settings: Shared<Settings>,
     SignedIn(account): SignedIn,
     OptionalBody(body): OptionalBody<ActivityReport>,
 ) -> ApiResult<Activity> {
@@ -101,5 +110,5 @@ async fn report(
         checked_ms: body.checked_ms.unwrap_or(0),
     });
     let sitting = services.wallet.request(move |tx| Sitting::attend(tx, account.player, count)).await?;
-    activity(&services, account, Some(sitting)).await
+    activity(&services, &settings, account, Some(sitting)).await
 }

@@ -1,16 +1,16 @@
 //! An admin annuls a break.
 
 use actix_web::post;
-use actix_web::web::{Data, Path};
+use actix_web::web::Path;
 use croupier_actors::{Services, players};
 use croupier_ledger::protection;
 use croupier_rules::protection::Party;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
+use super::views::{self, LimitsView};
 use crate::access::{Staff, may};
 use crate::transport::{ApiError, ApiResult, Body, Shared, ok};
-use super::views::{LimitsView, self};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]

@@ -5,20 +5,20 @@ mod annulment;
 mod request;
 mod views;
 
-use actix_web::{HttpRequest, get, put};
-use actix_web::web::{Data, Path};
+use actix_web::web::Path;
+use actix_web::{get, put};
 use croupier_actors::Services;
 use croupier_actors::kit::Writing;
-use croupier_actors::players::{Holding, PlayerError, self};
+use croupier_actors::players::{self, Holding, PlayerError};
 use croupier_ledger::Author;
 use croupier_ledger::protection::Protection;
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::protection::Party;
 
 use crate::access::{InSession, Operator, SignedIn, Staff, may};
-use crate::transport::{ApiResult, Body, Routes, Shared, ok};
 use crate::transport::limits::{Allowance, LOG_ENTRY_BYTES};
 use crate::transport::wire::ExternalId;
+use crate::transport::{ApiResult, Body, Routes, Shared, ok};
 use request::LimitsRequest;
 use views::LimitsView;
 
@@ -47,7 +47,9 @@ async fn own_limits(services: Shared<Services>, SignedIn(account): SignedIn) -> 
 #[utoipa::path(request_body = LimitsRequest)]
 #[put("/api/user/limits")]
 async fn set_own_limits(
-    services: Shared<Services>, protection: Shared<Protection>, allowance: Allowance,
+    services: Shared<Services>,
+    protection: Shared<Protection>,
+    allowance: Allowance,
     InSession { account, session }: InSession,
     Body(mut body): Body<LimitsRequest>,
 ) -> ApiResult<LimitsView> {
@@ -81,7 +83,8 @@ async fn limits_for_staff(
 #[utoipa::path(request_body = LimitsRequest)]
 #[put("/api/admin/players/{playerId}/limits")]
 async fn set_limits_as_staff(
-    services: Shared<Services>, protection: Shared<Protection>,
+    services: Shared<Services>,
+    protection: Shared<Protection>,
     staff: Staff<may::Assist>,
     player_id: Path<String>,
     Body(mut body): Body<LimitsRequest>,
@@ -95,7 +98,11 @@ async fn set_limits_as_staff(
 /// A player's limits and breaks.
 #[utoipa::path]
 #[get("/api/operator/players/{playerId}/limits")]
-async fn limits_for_operator(services: Shared<Services>, _: Operator, player_id: Path<String>) -> ApiResult<LimitsView> {
+async fn limits_for_operator(
+    services: Shared<Services>,
+    _: Operator,
+    player_id: Path<String>,
+) -> ApiResult<LimitsView> {
     limits_of(&services, player_id.into_inner()).await
 }
 
@@ -103,14 +110,18 @@ async fn limits_for_operator(services: Shared<Services>, _: Operator, player_id:
 #[utoipa::path(request_body = LimitsRequest, params(("playerId" = String, Path)))]
 #[put("/api/operator/players/{playerId}/limits")]
 async fn set_limits_as_operator(
-    services: Shared<Services>, protection: Shared<Protection>,
+    services: Shared<Services>,
+    protection: Shared<Protection>,
     operator: Operator,
     player_id: Path<String>,
     Body(mut body): Body<LimitsRequest>,
 ) -> ApiResult<LimitsView> {
     let player_id = ExternalId(player_id.into_inner()).checked("playerId")?;
     let author = operator.author_with(body.reason.take())?;
-    body.apply(&services, &protection, Party::Operator, author, move |tx| players::find_or_create(tx, &player_id)).await
+    body.apply(&services, &protection, Party::Operator, author, move |tx| {
+        players::find_or_create(tx, &player_id)
+    })
+    .await
 }
 
 async fn limits_of(services: &Services, player_id: String) -> ApiResult<LimitsView> {

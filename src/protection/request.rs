@@ -2,18 +2,18 @@
 
 use actix_web::http::StatusCode;
 use croupier_actors::Services;
-use croupier_actors::players::{PlayerError, self};
+use croupier_actors::players::{self, PlayerError};
+use croupier_ledger::protection::{self, Change, Protection, ProtectionError};
 use croupier_ledger::{AccountKey, Author, Player, Tx};
-use croupier_ledger::protection::{Change, Protection, ProtectionError, self};
 use croupier_rules::money::Currency;
 use croupier_rules::protection::{BreakError, BreakKind, Party, Period};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use crate::transport::{ApiError, ApiResult, check_read_only, ok};
+use super::views::{self, LimitsView, break_field, limit_field};
 use crate::transport::wire::{Amount, Time};
-use super::views::{LimitsView, break_field, limit_field, self};
+use crate::transport::{ApiError, ApiResult, check_read_only, ok};
 
 /// A field that is left out stays as it is. `null` removes a limit, after 24 hours.
 #[derive(Deserialize, ToSchema)]

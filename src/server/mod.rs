@@ -13,18 +13,17 @@ use std::time::Duration;
 
 use actix_web::HttpServer;
 use actix_web::dev::ServerHandle;
-use actix_web::web::Data;
 use anyhow::Context;
 use croupier_actors::Services;
 use croupier_actors::staff::Roster;
 use croupier_ledger::runtime::Sources;
 use socket2::SockRef;
 
-use crate::backups;
 use crate::admin::SetupLink;
-use crate::data_dir::{DataDir, self};
+use crate::backups;
+use crate::data_dir::{self, DataDir};
 use crate::kit::Config;
-use crate::settings::{Settings, self};
+use crate::settings::{self};
 use crate::transport::connection;
 use parts::Parts;
 
@@ -58,9 +57,9 @@ impl Server {
         SockRef::from(&listener).listen(LISTEN_BACKLOG)?;
         let address = listener.local_addr()?;
         backups::before_migrating(data_dir.path(), &settings.backup, &games.actors)?;
-        let backups =
-            backups::Schedule::new(data_dir.path(), &settings.backup, sources.clock.now())?;
-        let services = Services::open(&data_dir::database_path(data_dir.path()), games.actors.clone(), sources).await?;
+        let backups = backups::Schedule::new(data_dir.path(), &settings.backup, sources.clock.now())?;
+        let services =
+            Services::open(&data_dir::database_path(data_dir.path()), games.actors.clone(), sources).await?;
         services.wallet.guard_files(backups::folder(data_dir.path(), &settings.backup));
         let parts = Arc::new(Parts::start(settings, games, &data_dir, services, backups).await?);
         let (for_routes, transport) = (parts.clone(), parts.transport.clone());
@@ -105,7 +104,8 @@ impl Server {
     pub async fn invite_first_admin(&self) -> anyhow::Result<Option<String>> {
         let link = SetupLink::random();
         let hash = link.hash();
-        let wanted = self.parts.services.wallet.submit(move |tx| Roster::of(tx).invite_first_admin(&hash)).await?;
+        let wanted =
+            self.parts.services.wallet.submit(move |tx| Roster::of(tx).invite_first_admin(&hash)).await?;
         Ok(wanted.then(|| link.url(&self.url(), None)))
     }
 

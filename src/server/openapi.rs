@@ -1,17 +1,13 @@
 //! The OpenAPI document.
 
-use std::collections::BTreeMap;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use actix_web::get;
-use actix_web::dev::HttpServiceFactory;
-use actix_web::web::ServiceConfig;
 use serde_json::Value;
-use utoipa::{PartialSchema, ToSchema};
-use utoipa::openapi::{Components, Content, Info, OpenApi, RefOr, Response, ResponseBuilder, Schema};
-use utoipa::openapi::extensions::Extensions;
 use utoipa::openapi::path::{Operation, Paths};
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityRequirement, SecurityScheme};
+use utoipa::openapi::{Components, Info, OpenApi};
+use utoipa::{PartialSchema, ToSchema};
 use utoipa_actix_web::OpenApiFactory;
 
 use crate::access::scopes;

@@ -1,9 +1,9 @@
 //! Serves `static/`, and each game's files.
 
-use actix_web::{HttpRequest, HttpResponse, guard};
 use actix_web::http::header;
 use actix_web::middleware::Compress;
-use actix_web::web::{Data, ServiceConfig, self};
+use actix_web::web::{self, ServiceConfig};
+use actix_web::{HttpRequest, HttpResponse, guard};
 use rust_embed::Embed;
 
 use crate::kit::{GameList, StaticFiles};
@@ -16,7 +16,11 @@ pub fn routes(config: &mut ServiceConfig) {
     config.service(web::resource("/{path:.*}").guard(reads).wrap(Compress::default()).to(serve));
 }
 
-async fn serve(settings: Shared<Settings>, games: Shared<GameList>, request: HttpRequest) -> Result<HttpResponse, ApiError> {
+async fn serve(
+    settings: Shared<Settings>,
+    games: Shared<GameList>,
+    request: HttpRequest,
+) -> Result<HttpResponse, ApiError> {
     let path = request.path().trim_matches('/');
     let name = match path {
         "" => "index.html".to_owned(),

@@ -76,7 +76,9 @@ impl Parts {
         let mut of_games = Vec::new();
         for (_, edge) in games.iter() {
             let kit = services.kit_of(&*edge.game());
-            of_games.push(edge.start(EdgeKit { kit, tokens: tokens.0.clone(), socket_io: socket_io.0.clone() }).await?);
+            of_games.push(
+                edge.start(EdgeKit { kit, tokens: tokens.0.clone(), socket_io: socket_io.0.clone() }).await?,
+            );
         }
         services.record_operator_id(platform.id.clone()).await?;
         let backing_up = Arc::clone(&backups.0).run(games.actors.clone(), services.clock.clone());
@@ -84,9 +86,14 @@ impl Parts {
         let passwords = Shared::new(Passwords::default());
         Ok(Parts {
             keys: Shared::new(KeyRing::new(Keys::load(&services).await?, &operator_key, key_file)),
-            
+
             sign_in: Shared::new(SignIn::new(services.clone(), tokens.0.clone(), &platform)),
-            logins: Shared::new(Logins::new(services.clone(), passwords.0.clone(), &token_key, &settings.staff)),
+            logins: Shared::new(Logins::new(
+                services.clone(),
+                passwords.0.clone(),
+                &token_key,
+                &settings.staff,
+            )),
             protection: Shared::new(Protection::new((*services).clone())),
             history: Shared::new(History::start(&services)),
             running_totals: Shared::new(RunningTotals::default()),

@@ -5,14 +5,14 @@ use actix_web::body::MessageBody;
 use actix_web::dev::{Service, ServiceFactory, ServiceRequest, ServiceResponse};
 use actix_web::http::Method;
 use actix_web::middleware::{Condition, DefaultHeaders, from_fn};
-use actix_web::web::{Data, to};
+use actix_web::web::to;
 
-use crate::{access, accounts, admin, operator, site};
+use super::parts::Parts;
+use super::{openapi, pages};
 use crate::kit::GameList;
 use crate::settings::Settings;
-use crate::transport::{Routes, self};
-use super::{openapi, pages};
-use super::parts::Parts;
+use crate::transport::{self, Routes};
+use crate::{access, accounts, admin, operator, site};
 
 const PREFLIGHT_CACHE_SECONDS: usize = 3600;
 
@@ -66,7 +66,6 @@ pub fn build(
             transport::warn_of_unlisted_proxy(request.request());
             routes.call(request)
         })
-        
 }
 
 fn cors(settings: &Settings) -> Cors {

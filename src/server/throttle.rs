@@ -2,17 +2,16 @@
 
 use std::time::Duration;
 
-use actix_web::{Error, HttpRequest};
 use actix_web::body::{EitherBody, MessageBody};
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::middleware::Next;
-use actix_web::web::Data;
+use actix_web::{Error, HttpRequest};
 
 use crate::access;
 use crate::access::keys::{KeyRing, Presented};
-use crate::transport::{ApiError, Shared, Transport, self};
 use crate::transport::limits::Act;
 use crate::transport::socket_io::Bridge;
+use crate::transport::{ApiError, Shared, Transport};
 
 /// Holds a client that ignores its refusals to one of them, or one new socket, a second on each connection.
 const PAUSE_FOR_FLOODS: Duration = Duration::from_secs(1);
@@ -23,7 +22,9 @@ pub async fn throttle<B: MessageBody>(
     next: Next<B>,
 ) -> Result<ServiceResponse<EitherBody<B>>, Error> {
     // An open polling session has a meter of its own.
-    if !has_key(request.request()) && !Shared::<Bridge>::of(request.request()).knows_session(request.request()) {
+    if !has_key(request.request())
+        && !Shared::<Bridge>::of(request.request()).knows_session(request.request())
+    {
         let allowance = transport.limits.allowance(request.request());
         let spent = allowance.spend(Act::Request);
         let is_flood = match spent {
@@ -41,7 +42,7 @@ pub async fn throttle<B: MessageBody>(
 }
 
 /// The operator's server speaks for all its players.
-fn has_key( request: &HttpRequest) -> bool {
+fn has_key(request: &HttpRequest) -> bool {
     match access::bearer(request).ok().and_then(|token| Shared::<KeyRing>::of(request).recognize(token)) {
         Some(Presented::Scoped(key)) => !key.suspended,
         presented => presented.is_some(),

@@ -54,7 +54,10 @@ impl Sections {
     ///
     /// # Errors
     /// A value is bad; the message names its key.
-    pub fn read<T: Default + Serialize + DeserializeOwned>(&mut self, section: &'static str) -> anyhow::Result<T> {
+    pub fn read<T: Default + Serialize + DeserializeOwned>(
+        &mut self,
+        section: &'static str,
+    ) -> anyhow::Result<T> {
         let mut keys = toml::Table::new();
         for (key, default) in fields(&T::default())? {
             if let Some(value) = self.given.remove(&(section.to_owned(), key.clone())) {
@@ -107,7 +110,8 @@ fn locate(error: &toml::de::Error, file: &str) -> anyhow::Error {
     let number = before.matches('\n').count();
     let line = file.trim_start_matches('\u{feff}').lines().nth(number).unwrap_or_default();
     let key = line.split_once('=').map(|(key, _)| key.trim());
-    let key = key.filter(|key| key.chars().all(|letter| letter.is_ascii_alphabetic() || "_.".contains(letter)));
+    let key =
+        key.filter(|key| key.chars().all(|letter| letter.is_ascii_alphabetic() || "_.".contains(letter)));
     let mut signs = line.chars().take_while(|&sign| sign != '#');
     let stray = signs.find(|&sign| sign == '`' || !(sign.is_ascii() || sign.is_alphanumeric()));
     anyhow!(

@@ -66,7 +66,7 @@ sections! {
     protection: ProtectionSettings {
         /// Zero turns it off.
         reality_check_minutes: u32 = 60,
-        
+
     }
     socketio: SocketIoSettings {
         ping_interval_ms: NonZeroU32 = positive(25_000),
@@ -96,7 +96,7 @@ sections! {
         socket_messages_per_second: NonZeroU32 = positive(100),
         address_messages_per_second: NonZeroU32 = positive(1000),
         max_sockets: NonZeroU32 = positive(50_000),
-        
+
         /// How long a request's head may take to arrive, and then its body.
         request_seconds: NonZeroU32 = positive(10),
         /// How long a peer may leave what we sent unread before its connection is closed.
@@ -155,7 +155,10 @@ impl Settings {
             self.wallet.callback_timeout_ms.get() <= 60_000,
             "bad setting wallet.callback_timeout_ms: it must be at most 60000"
         );
-        ensure!(!self.backup.directory.as_os_str().is_empty(), "bad setting backup.directory: it must not be empty");
+        ensure!(
+            !self.backup.directory.as_os_str().is_empty(),
+            "bad setting backup.directory: it must not be empty"
+        );
         Ok(())
     }
 }

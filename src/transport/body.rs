@@ -2,17 +2,17 @@
 
 use std::num::NonZeroU32;
 
-use actix_web::{FromRequest, HttpRequest};
 use actix_web::dev::Payload;
 use actix_web::http::StatusCode;
-use actix_web::web::{Bytes, Data, PathConfig, QueryConfig, ServiceConfig, self};
+use actix_web::web::{self, Bytes, PathConfig, QueryConfig, ServiceConfig};
+use actix_web::{FromRequest, HttpRequest};
 use futures_util::TryFutureExt;
 use futures_util::future::LocalBoxFuture;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::settings;
 use super::{ApiError, Transport};
+use crate::settings;
 
 const MAX_BODY_BYTES: usize = 64 * 1024;
 const MAX_NESTING: usize = 64;
@@ -57,8 +57,11 @@ fn read_json<T: DeserializeOwned>(
 }
 
 /// A whole body, which must be neither too large nor too slow.
-pub async fn read_body(payload: web::Payload, max_bytes: usize, patience: NonZeroU32) -> Result<Bytes, ApiError> {
-    
+pub async fn read_body(
+    payload: web::Payload,
+    max_bytes: usize,
+    patience: NonZeroU32,
+) -> Result<Bytes, ApiError> {
     match tokio::time::timeout(settings::seconds(patience), payload.to_bytes_limited(max_bytes)).await {
         Ok(Ok(read)) => {
             read.map_err(|cause| ApiError::bad_request(format!("The body could not be read: {cause}")))

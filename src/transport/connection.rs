@@ -29,7 +29,8 @@ pub fn admit(transport: &Transport, connection: &dyn Any, kept: &mut Extensions)
     _ = socket.set_tcp_nodelay(true);
     // Nothing else closes the connection of a peer that has stopped reading, not even a heartbeat.
     #[cfg(target_os = "linux")]
-    let _ = socket.set_tcp_user_timeout(Some(crate::settings::seconds(transport.settings.limits.stall_seconds)));
+    let _ =
+        socket.set_tcp_user_timeout(Some(crate::settings::seconds(transport.settings.limits.stall_seconds)));
 }
 
 /// actix-web drains a chunked body that its route has dropped, with no bound on time or size. If the body is

@@ -3,7 +3,7 @@
 use std::sync::Once;
 
 use actix_web::HttpRequest;
-use actix_web::http::header::{X_FORWARDED_FOR, X_FORWARDED_HOST, X_FORWARDED_PROTO, self};
+use actix_web::http::header::{self, X_FORWARDED_FOR, X_FORWARDED_HOST, X_FORWARDED_PROTO};
 
 use super::Transport;
 use super::limits::{ClientAddress, sender};
@@ -43,8 +43,12 @@ pub fn warn_of_unlisted_proxy(request: &HttpRequest) {
 
 /// The caller's two-letter country code, or `XX`.
 pub fn country(request: &HttpRequest) -> String {
-    let reported =
-        Transport::of(request).settings.proxy.country_header.as_ref().and_then(|name| from_proxy(request, &name.0));
+    let reported = Transport::of(request)
+        .settings
+        .proxy
+        .country_header
+        .as_ref()
+        .and_then(|name| from_proxy(request, &name.0));
     reported
         .filter(|code| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_alphabetic()))
         .unwrap_or("XX")

@@ -2,14 +2,14 @@
 
 use std::fmt::Display;
 
-use actix_web::{HttpRequest, HttpResponse, Responder, ResponseError};
 use actix_web::body::BoxBody;
 use actix_web::http::{StatusCode, header};
+use actix_web::{HttpRequest, HttpResponse, Responder, ResponseError};
 use croupier_ledger::WalletError;
 use croupier_rules::money::AmountError;
 use serde::Serialize;
-use utoipa::{IntoResponses, PartialSchema, ToSchema};
 use utoipa::openapi::{Content, ObjectBuilder, Ref, ResponseBuilder};
+use utoipa::{IntoResponses, PartialSchema, ToSchema};
 
 use super::limits::TooMany;
 use super::routes::{Responses, json_reply};

@@ -66,4 +66,3 @@ pub fn take_schemas(response: &mut RefOr<Response>) -> Vec<(String, Value)> {
     let carried = response.extensions.take().and_then(|mut extensions| extensions.remove(CARRIED_SCHEMAS));
     carried.and_then(|schemas| serde_json::from_value(schemas).ok()).unwrap_or_default()
 }
-

@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use actix_web::http::StatusCode;
 
-use crate::transport::limits::{Allowance, Held, Resource};
 use super::ApiError;
+use crate::transport::limits::{Allowance, Held, Resource};
 
 const RETRY_WHEN_FULL_SECONDS: u64 = 5;
 

@@ -7,20 +7,20 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use actix::{Actor, ActorContext, ActorFutureExt, AsyncContext, StreamHandler};
 use actix::fut::wrap_future;
+use actix::{Actor, ActorContext, ActorFutureExt, AsyncContext, StreamHandler};
 use actix_http::ws::Item;
-use actix_web::{HttpRequest, HttpResponse, web};
-use actix_web::guard::{Guard, self};
+use actix_web::guard::{self, Guard};
 use actix_web::http::header;
-use actix_web_actors::ws::{Message, ProtocolError, WebsocketContext, self};
+use actix_web::{HttpRequest, HttpResponse, web};
+use actix_web_actors::ws::{self, Message, ProtocolError, WebsocketContext};
 use bytestring::ByteString;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+use super::{ApiError, SocketPlace, Transport};
 use crate::settings;
 use crate::transport::limits::{Meter, Verdict};
-use super::{ApiError, SocketPlace, Transport};
 
 pub use actix_web_actors::ws::CloseCode;
 
@@ -83,7 +83,6 @@ pub fn is_upgrade() -> impl Guard {
 
 /// Answers the handshake, and runs the peer that `connect` makes.
 pub fn accept<P: Peer>(
-    
     request: &HttpRequest,
     payload: web::Payload,
     connect: impl FnOnce(Outbox) -> P,

@@ -117,13 +117,16 @@ async fn a_token_that_is_expired_forged_or_foreign_gets_401() {
         format!("{}:{}", secret.trim(), casino.services().epoch).as_bytes(),
     )
     .unwrap();
-    let signed =
-        |algorithm| jsonwebtoken::encode(&jsonwebtoken::Header::new(algorithm), &claims, &key).unwrap();
-    casino.get("/api/user/profile", &signed(jsonwebtoken::Algorithm::HS256)).await.data();
+    let signed = jsonwebtoken::encode(&jsonwebtoken::Header::default(), &claims, &key).unwrap();
+    casino.get("/api/user/profile", &signed).await.data();
 
+    // The header is that of HS512, over a signature that is good for it under HS256.
+    let other = format!("eyJhbGciOiJIUzUxMiJ9.{}", signed.split('.').nth(1).unwrap());
+    let signature =
+        jsonwebtoken::crypto::sign(other.as_bytes(), &key, jsonwebtoken::Algorithm::HS256).unwrap();
     let unsigned = format!("eyJhbGciOiJub25lIn0.{}.", token.split('.').nth(1).unwrap());
     let foreign = Casino::start().await.guest().await.token;
-    for bad in [&signed(jsonwebtoken::Algorithm::HS512), &unsigned, &foreign, "nonsense", OPERATOR_KEY] {
+    for bad in [&format!("{other}.{signature}"), &unsigned, &foreign, "nonsense", OPERATOR_KEY] {
         casino.get("/api/user/profile", bad).await.refused(401, "invalid");
     }
     casino.get("/api/user/profile", "").await.refused(401, "required");

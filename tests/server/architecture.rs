@@ -19,7 +19,8 @@ fn modules(root: &str) -> Vec<(String, PathBuf, String)> {
     let read = |path: PathBuf| {
         let top = word(path.strip_prefix(&root).unwrap().to_str().unwrap()).to_owned();
         let text = fs::read_to_string(&path).unwrap();
-        let code = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
+        let code =
+            text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
         (top, path, code)
     };
     sources(&root).into_iter().map(read).filter(|(top, ..)| !["lib", "main"].contains(&&**top)).collect()
@@ -32,7 +33,9 @@ fn no_folder_imports_in_a_circle() {
         // A name that `lib.rs` exports belongs to the module that declares it.
         let home = |name: &str| {
             let declares = |code: &str| {
-                ["pub struct ", "pub enum "].iter().any(|head| code.split(head).skip(1).any(|rest| word(rest) == name))
+                ["pub struct ", "pub enum "]
+                    .iter()
+                    .any(|head| code.split(head).skip(1).any(|rest| word(rest) == name))
             };
             let by_name = files.iter().find(|(top, ..)| top == name);
             by_name.or_else(|| files.iter().find(|(.., code)| declares(code))).map(|(top, ..)| top.clone())
@@ -40,12 +43,16 @@ fn no_folder_imports_in_a_circle() {
         let mut imports: BTreeMap<&String, BTreeSet<String>> = BTreeMap::new();
         for (top, _, code) in &files {
             let names = code.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
-                Some(list) => list[..list.find('}').unwrap()].split(',').map(|name| word(name.trim())).collect(),
+                Some(list) => {
+                    list[..list.find('}').unwrap()].split(',').map(|name| word(name.trim())).collect()
+                }
                 None => vec![word(rest)],
             });
             imports.entry(top).or_default().extend(names.filter_map(home).filter(|other| other != top));
         }
-        while let Some(&leaf) = imports.keys().find(|top| imports[*top].iter().all(|other| !imports.contains_key(other))) {
+        while let Some(&leaf) =
+            imports.keys().find(|top| imports[*top].iter().all(|other| !imports.contains_key(other)))
+        {
             imports.remove(leaf);
         }
         assert!(imports.is_empty(), "in {root}, these are in a circle or build on one: {imports:#?}");
@@ -57,7 +64,9 @@ fn only_a_games_own_folder_and_the_list_name_it() {
     let host = ["src", "actors/src", "actors/ledger/src"].into_iter().flat_map(modules);
     for (_, path, code) in host.filter(|(top, ..)| top != "games") {
         let code = code.to_lowercase();
-        let named = code.split(|letter: char| !letter.is_alphabetic()).find(|name| ["mines", "color", "monopoly"].contains(name));
+        let named = code
+            .split(|letter: char| !letter.is_alphabetic())
+            .find(|name| ["mines", "color", "monopoly"].contains(name));
         assert_eq!(named, None, "{}", path.display());
     }
 }
@@ -67,6 +76,11 @@ fn no_game_reaches_for_the_hosts_wallet() {
     let games = ["src", "actors/src"].into_iter().flat_map(modules).filter(|(top, ..)| top == "games");
     for (_, path, code) in games {
         let mut names = code.split(|letter: char| !letter.is_alphanumeric());
-        assert_eq!(names.find(|name| ["Services", "Ledger", "Tx"].contains(name)), None, "{}", path.display());
+        assert_eq!(
+            names.find(|name| ["Services", "Ledger", "Tx"].contains(name)),
+            None,
+            "{}",
+            path.display()
+        );
     }
 }

@@ -63,7 +63,8 @@ mod color {
 
         async fn stake(venue: &Venue<Self>, player: &Player) -> Result<(), String> {
             let bet = async || {
-                let reply = venue.post("/api/game/bet", &player.token, json!({"color": "red", "amount": 10})).await;
+                let reply =
+                    venue.post("/api/game/bet", &player.token, json!({"color": "red", "amount": 10})).await;
                 let is_between_periods = reply.body["message"] == "Betting is closed for this period";
                 (!is_between_periods).then(|| reply.into_result().map(drop))
             };
@@ -97,7 +98,8 @@ mod monopoly {
             if answer["type"] == "ERROR" {
                 return Err(text(&answer["message"]));
             }
-            (host.code, host.seat_token) = (text(&answer["gameId"]), text(&host.expect("SEAT").await["seatToken"]));
+            (host.code, host.seat_token) =
+                (text(&answer["gameId"]), text(&host.expect("SEAT").await["seatToken"]));
             Ok(host)
         }
 

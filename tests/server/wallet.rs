@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use croupier_ledger::{AccountKey, CashierError, Ending, GameTx, GameWallet, Order, OrderKind, Pending, PlayerId, Stake, StakeId, StakeJob, StakeRequest, Tx, Wallet, WalletError};
 use croupier_ledger::storage::GameScope;
+use croupier_ledger::{
+    AccountKey, CashierError, Ending, GameTx, GameWallet, Order, OrderKind, Pending, PlayerId, Stake,
+    StakeId, StakeJob, StakeRequest, Tx, Wallet, WalletError,
+};
 use croupier_rules::money::{Currency, Money};
 use diesel::connection::SimpleConnection;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
-use rand::{RngExt, SeedableRng};
 use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 
 use crate::support::{Casino, OPERATOR_KEY};
 
@@ -69,7 +72,7 @@ async fn hold(wallet: &Wallet) -> impl AsyncFnOnce() {
 #[derive(Clone, Copy, Debug)]
 enum Operation {
     Cashier { player: usize, key: u32, change: i64 },
-    
+
     Settle(i64, i64),
     Refund(i64),
 }
@@ -94,7 +97,9 @@ impl Operation {
             Operation::Cashier { player, key, change } => {
                 _ = tx.transfer(&order(accounts[player], key, change))?
             }
-            Operation::Settle(id, payout) => tx.for_game(TEST).close(StakeId(id), Ending::Settled(Money(payout)))?,
+            Operation::Settle(id, payout) => {
+                tx.for_game(TEST).close(StakeId(id), Ending::Settled(Money(payout)))?
+            }
             Operation::Refund(id) => tx.for_game(TEST).close(StakeId(id), Ending::Refunded)?,
         }
         Ok(())
@@ -166,7 +171,9 @@ async fn a_refused_job_changes_nothing_and_the_ledger_sums_to_zero() {
                 batch.push((
                     accepted,
                     wallet
-                        .request(move |tx| job.iter().try_for_each(|operation| operation.run(tx, &accounts))).map(|done| done.is_ok()).boxed(),
+                        .request(move |tx| job.iter().try_for_each(|operation| operation.run(tx, &accounts)))
+                        .map(|done| done.is_ok())
+                        .boxed(),
                 ));
             }
             for (accepted, pending) in batch {
@@ -174,10 +181,13 @@ async fn a_refused_job_changes_nothing_and_the_ledger_sums_to_zero() {
                 outcomes[usize::from(accepted)] += 1;
             }
             for (account, expected) in accounts.into_iter().zip(model.balances) {
-                assert_eq!(casino.services().readers.balance(account).await.unwrap().amount, Money(expected), "seed {seed}");
+                assert_eq!(
+                    casino.services().readers.balance(account).await.unwrap().amount,
+                    Money(expected),
+                    "seed {seed}"
+                );
             }
-            let in_play: i64 =
-                model.stakes.iter().filter(|stake| stake.2).map(|stake| stake.1).sum();
+            let in_play: i64 = model.stakes.iter().filter(|stake| stake.2).map(|stake| stake.1).sum();
             assert_eq!(
                 casino.number("SELECT balance FROM accounts WHERE kind = 'escrow'"),
                 in_play,
@@ -228,7 +238,10 @@ async fn a_failed_commit_fails_its_whole_batch_and_health_returns_with_the_stora
     let jobs = [1, 2, 3].map(|amount| wallet.request(move |tx| tx.transfer(&order(account, amount, amount))));
     release().await;
     assert!(join_all(jobs).await.iter().all(|result| *result == Err(WalletError::Storage.into())));
-    assert_eq!((watch.latest().version, casino.services().readers.balance(account).await.unwrap().amount), (0, Money(WELCOME)));
+    assert_eq!(
+        (watch.latest().version, casino.services().readers.balance(account).await.unwrap().amount),
+        (0, Money(WELCOME))
+    );
     casino.get("/healthz", "").await.refused(503, "cannot commit");
     casino.sql("DROP TRIGGER on_probe");
     casino.get("/healthz", "").await.data();

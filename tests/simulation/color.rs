@@ -159,7 +159,8 @@ impl World {
             let period = completed.iter().find(|period| period.period_id == id);
             let (period, mut bets) = (period.ok_or(format!("period {id} is never completed"))?, Vec::new());
             for &player in &self.players {
-                let own = server.color.bets_of(player, Some(period.id), None, u32::MAX).await.unwrap().unwrap();
+                let own =
+                    server.color.bets_of(player, Some(period.id), None, u32::MAX).await.unwrap().unwrap();
                 bets.extend(own.into_iter().filter(|bet| bet.period.id == period.id));
             }
             // One that a fault has set aside is paid soon after.

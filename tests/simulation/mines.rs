@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use croupier_actors::games::mines::{Answer, Connection, Listener, MinesError, Play, Push, Request, Responder, StoredRound};
+use croupier_actors::games::mines::{
+    Answer, Connection, Listener, MinesError, Play, Push, Request, Responder, StoredRound,
+};
 use croupier_ledger::NewGrant;
 use croupier_rules::mines::{Cell, MinesCount, Status};
 use croupier_rules::money::Money;

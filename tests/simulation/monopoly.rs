@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use croupier_actors::games::monopoly::{Action, GameCode, Offer, Outlet, Payer, TableError, Visitor};
-use croupier_ledger::{Author, WalletError};
+use croupier_ledger::WalletError;
 use croupier_rules::monopoly::{Choice, Entrant};
 use futures_util::future::join;
 use rand::RngExt;
 
+use crate::model::monopoly::{self as model, Applicant, News};
 use crate::model::{Account, Currency};
-use crate::model::monopoly::{Applicant, News, self as model};
-use crate::news::{Line, self};
+use crate::news::{self, Line};
 use crate::server::Server;
 use crate::world::{FREE_TABLES, STAKED_TABLES, World};
 

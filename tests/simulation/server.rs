@@ -1,6 +1,5 @@
 //! One life of the server: the wallet and the three games, on the simulation's own thread.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
@@ -10,20 +9,22 @@ use croupier_actors::games::color::{ColorGame, ColorTable};
 use croupier_actors::games::mines::{Mines, MinesGame};
 use croupier_actors::games::monopoly::{Monopoly, MonopolyGame};
 use croupier_actors::kit::{Games, HostChange};
+use croupier_ledger::runtime::{Clock, Seeds};
 use croupier_ledger::{Author, BonusError, Grant, Tx, WalletError};
-use croupier_ledger::runtime::{Clock, Seeds, Sources};
 use croupier_rules::color::Schedule;
 use croupier_rules::fairness::{ClientSeed, ServerSeed};
 use croupier_rules::monopoly::Rake;
+use diesel_migrations::EmbeddedMigrations;
 use parking_lot::Mutex;
 use rand::RngExt;
 use rand::rngs::StdRng;
 use sha2::{Digest, Sha256};
 
 use crate::color::Announcements;
-use crate::model::{Currency, self};
+use crate::model::{self, Currency};
 use crate::sources::ManualClock;
 
+const MIGRATIONS: EmbeddedMigrations = diesel_migrations::embed_migrations!();
 /// More turns of the scheduler than a woken timer needs to reach its actor's mailbox.
 const QUIET_TURNS: usize = 4;
 
@@ -70,7 +71,6 @@ pub fn span(millis: i64) -> Duration {
 
 impl Options {
     fn games(self) -> (MinesGame, ColorGame, MonopolyGame) {
-        
         let schedule = Schedule {
             period_seconds: (model::color::PERIOD_MS / 1000) as u32,
             betting_seconds: (model::color::BETTING_MS / 1000) as u32,
@@ -84,12 +84,16 @@ impl Options {
             max_turns: self.max_turns,
             max_open_tables: 1000,
         };
-        (MinesGame { abandon_after: span(model::mines::ABANDON_MS), min_round: Duration::ZERO }, color, tables)
+        (
+            MinesGame { abandon_after: span(model::mines::ABANDON_MS), min_round: Duration::ZERO },
+            color,
+            tables,
+        )
     }
 
     pub fn list(self) -> Games {
         let (mines, color, tables) = self.games();
-        Games::new(diesel_migrations::embed_migrations!(), vec![Arc::new(mines), Arc::new(color), Arc::new(tables)])
+        Games::new(MIGRATIONS, vec![Arc::new(mines), Arc::new(color), Arc::new(tables)])
     }
 }
 

@@ -15,7 +15,8 @@ use crate::runtime::{Clock, Registry, Seeds, Sources};
 use crate::storage::{self, GameScope, Migrations, OpenError, Readers, installation};
 use crate::writer::Wallet;
 
-const RETRY_SET_ASIDE_EVERY: Duration = Duration::from_secs(60);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 const SET_ASIDE_PER_RETRY: u32 = 200;
 
 /// What the host works with. Cloning it is cheap.
@@ -59,7 +60,7 @@ impl Ledger {
             Ok::<_, WalletError>(storage::epoch(tx.db())?)
         });
         let epoch = recover.await?.into();
-        actix::spawn(keep_retrying_set_aside(wallet.clone(), clock.clone()));
+        actix::spawn(keep_retrying_set_aside(wallet.clone()));
         Ok(Ledger { wallet, readers, currencies, registry, clock, seeds, epoch, operator: Arc::default() })
     }
 
@@ -125,11 +126,13 @@ impl Ledger {
     }
 }
 
-async fn keep_retrying_set_aside(wallet: Wallet, clock: Arc<dyn Clock>) {
+/// A try that leaves any stake aside leads to the next.
+async fn keep_retrying_set_aside(wallet: Wallet) {
+    let mut pause = SHORTEST_PAUSE;
     loop {
-        // A clock that is set back must not lengthen the wait.
-        let due = clock.sleep_until(clock.now() + RETRY_SET_ASIDE_EVERY);
-        _ = tokio::time::timeout(RETRY_SET_ASIDE_EVERY, due).await;
-        _ = wallet.submit(|tx| tx.retry_set_aside(SET_ASIDE_PER_RETRY)).await;
+        wallet.set_aside.notified().await;
+        tokio::time::sleep(pause).await;
+        let is_clear = wallet.submit_until_committed(|tx| tx.retry_set_aside(SET_ASIDE_PER_RETRY)).await;
+        pause = if is_clear { SHORTEST_PAUSE } else { LONGEST_PAUSE.min(pause * 2) };
     }
 }

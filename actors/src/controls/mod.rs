@@ -7,5 +7,5 @@ mod pauses;
 
 pub use blocks::set_blocked;
 pub use cashier::logged_transfer;
-pub use pauses::ALL_GAMES;
 pub use orders::{OrderOutcome, cancel_order, order_outcome};
+pub use pauses::ALL_GAMES;

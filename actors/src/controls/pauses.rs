@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use croupier_ledger::{Author, Tx, WalletError};
 use croupier_ledger::storage::Db;
+use croupier_ledger::{Author, Tx, WalletError};
 use diesel::prelude::*;
 use serde::Serialize;
 
@@ -29,7 +29,13 @@ fn paused_among(db: &mut Db, mut games: Vec<&'static str>) -> QueryResult<Vec<&'
     Ok(games)
 }
 
-fn set_one(tx: &mut Tx, author: &Author, ids: &[&'static str], game: &str, paused: bool) -> Result<(), WalletError> {
+fn set_one(
+    tx: &mut Tx,
+    author: &Author,
+    ids: &[&'static str],
+    game: &str,
+    paused: bool,
+) -> Result<(), WalletError> {
     let (before, mut after) = (paused_among(tx.db(), ids.to_vec())?, ids.to_vec());
     after.retain(|name| if [*name, ALL_GAMES].contains(&game) { paused } else { before.contains(name) });
     diesel::delete(pauses::table).execute(tx.db())?;

@@ -6,9 +6,12 @@ mod nicknames;
 mod passwords;
 mod sitting;
 
-use croupier_ledger::{AccountKey, CashierError, CurrencyTerms, OWN_ID_PREFIX, Order, OrderKind, Player, PlayerId, Tx, WalletError, player_rows as players, wraps_wallet_errors};
 use croupier_ledger::storage::Db;
 use croupier_ledger::text::find_in_any_form;
+use croupier_ledger::{
+    AccountKey, CashierError, CurrencyTerms, OWN_ID_PREFIX, Order, OrderKind, Player, PlayerId, Tx,
+    WalletError, player_rows as players, wraps_wallet_errors,
+};
 use croupier_rules::money::{Currency, Denomination, Money};
 use diesel::prelude::*;
 use uuid::Uuid;
@@ -57,10 +60,7 @@ pub fn subject(external_id: &str) -> String {
     format!("player:{external_id}")
 }
 
-pub(crate) fn find_by_external_id(
-    db: &mut Db,
-    external_id: &str,
-) -> QueryResult<Option<Player>> {
+pub(crate) fn find_by_external_id(db: &mut Db, external_id: &str) -> QueryResult<Option<Player>> {
     find_in_any_form(external_id, |form| {
         players::table
             .filter(players::external_id.eq(form))

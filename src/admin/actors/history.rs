@@ -6,7 +6,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use actix_web::get;
-use actix_web::web::Data;
 use croupier_actors::Services;
 use croupier_ledger::runtime::Histogram;
 use croupier_rules::time::Timestamp;
@@ -14,10 +13,10 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::access::{Staff, may};
-use crate::transport::{ApiResult, Shared, ok};
-use crate::transport::wire::Time;
 use super::KindLoad;
+use crate::access::{Staff, may};
+use crate::transport::wire::Time;
+use crate::transport::{ApiResult, Shared, ok};
 
 const INTERVAL: Duration = Duration::from_secs(10);
 const SPAN: Duration = Duration::from_secs(3600);

@@ -3,12 +3,11 @@
 mod history;
 mod totals;
 
-use std::cmp::Ordering;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use actix_web::get;
-use actix_web::web::{Data, Path, Query};
+use actix_web::web::{Path, Query};
 use croupier_actors::Services;
 use croupier_actors::kit::ActorKind;
 use croupier_ledger::PlayerId;
@@ -143,7 +142,11 @@ fn invalid(field: &str, choices: &str) -> ApiError {
 /// The live actors.
 #[utoipa::path(params(Filter))]
 #[get("/api/admin/actors")]
-async fn list(services: Shared<Services>, _: Staff<may::View>, filter: Query<Filter>) -> ApiResult<Vec<ActorView>> {
+async fn list(
+    services: Shared<Services>,
+    _: Staff<may::View>,
+    filter: Query<Filter>,
+) -> ApiResult<Vec<ActorView>> {
     let (kind, kinds) = (given(&filter.kind), services.games.actor_kinds());
     let kinds: Vec<_> = kinds.iter().map(|kind| kind.name).collect();
     let by_name = |a: &ActorRow, b: &ActorRow| {
@@ -172,8 +175,7 @@ async fn list(services: Shared<Services>, _: Staff<may::View>, filter: Query<Fil
     let limit = limit.ok_or_else(|| invalid("limit", "a whole number above zero"))?;
 
     // Each figure is read once: a sort must not see it change.
-    let rows =
-        services.registry.rows().into_iter().filter(|row| kind.is_none_or(|kind| kind == row.kind));
+    let rows = services.registry.rows().into_iter().filter(|row| kind.is_none_or(|kind| kind == row.kind));
     let mut rows: Vec<_> = rows.map(|row| (figure.map(|figure| figure(&row.stats)), row)).collect();
     let order = |(a, a_row): &(Option<u64>, ActorRow), (b, b_row): &(Option<u64>, ActorRow)| {
         let first = if figure.is_some() { a.cmp(b) } else { by_name(a_row, b_row) };
@@ -194,7 +196,11 @@ async fn list(services: Shared<Services>, _: Staff<may::View>, filter: Query<Fil
 /// One actor, with its state. Secrets are withheld.
 #[utoipa::path]
 #[get("/api/admin/actors/{kind}/{id}")]
-async fn one(services: Shared<Services>, _: Staff<may::View>, path: Path<(String, String)>) -> ApiResult<ActorView> {
+async fn one(
+    services: Shared<Services>,
+    _: Staff<may::View>,
+    path: Path<(String, String)>,
+) -> ApiResult<ActorView> {
     let ((kind, id), registry) = (&*path, &services.registry);
     let row = registry.row(kind, id).ok_or_else(|| ApiError::not_found("No such actor is running"))?;
     let mut view = ActorView::from(row);

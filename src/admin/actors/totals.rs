@@ -5,9 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use actix_web::get;
-use actix_web::web::Data;
 use croupier_actors::Services;
-use croupier_ledger::runtime::{Counters, Registry};
+use croupier_ledger::runtime::Counters;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -29,7 +28,8 @@ pub struct KindLoad {
 impl KindLoad {
     pub fn of_each(services: &Services) -> Vec<KindLoad> {
         let (registry, listed) = (&services.registry, services.games.actor_kinds());
-        let mut kinds: Vec<_> = listed.iter().map(|kind| KindLoad { kind: kind.name, ..KindLoad::default() }).collect();
+        let mut kinds: Vec<_> =
+            listed.iter().map(|kind| KindLoad { kind: kind.name, ..KindLoad::default() }).collect();
         for (kind, counters) in registry.totals() {
             match kinds.iter_mut().find(|load| load.kind == kind) {
                 Some(load) => load.counters = counters,
@@ -105,7 +105,11 @@ struct Totals {
 /// The totals of each kind of actor since the server started, and the wallet's figures.
 #[utoipa::path]
 #[get("/api/admin/totals")]
-pub async fn totals(services: Shared<Services>, transport: Shared<Transport>, _: Staff<may::View>) -> ApiResult<Totals> {
+pub async fn totals(
+    services: Shared<Services>,
+    transport: Shared<Transport>,
+    _: Staff<may::View>,
+) -> ApiResult<Totals> {
     let (kinds, writer) = (KindLoad::of_each(&services), services.wallet.stats());
     ok(Totals {
         sockets: transport.sockets.count(),

@@ -6,13 +6,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use actix_web::dev::{Service, ServiceRequest, ServiceResponse};
-use actix_web::web::Data;
 use croupier_ledger::runtime::Histogram;
 use futures_util::FutureExt;
 
+use super::Scrape;
 use crate::kit::GameList;
 use crate::transport::Shared;
-use super::Scrape;
 
 /// The first prefix that fits names the area. The games' come before these.
 const AREAS: [(&str, &str); 7] = [
@@ -46,8 +45,11 @@ pub fn count_request<Routes, Body>(
 where
     Routes: Service<ServiceRequest, Response = ServiceResponse<Body>, Error = actix_web::Error>,
 {
-    let area =
-        stats.prefixes.iter().find(|(prefix, _)| request.path().starts_with(prefix)).map_or("other", |&(_, name)| name);
+    let area = stats
+        .prefixes
+        .iter()
+        .find(|(prefix, _)| request.path().starts_with(prefix))
+        .map_or("other", |&(_, name)| name);
     let began = Instant::now();
     routes.call(request).inspect(move |reply| {
         let status = reply
@@ -61,7 +63,8 @@ where
 
 impl HttpStats {
     pub fn new(games: &GameList) -> Self {
-        let prefixes: Vec<_> = games.iter().flat_map(|(_, game)| game.card().http_areas).copied().chain(AREAS).collect();
+        let prefixes: Vec<_> =
+            games.iter().flat_map(|(_, game)| game.card().http_areas).copied().chain(AREAS).collect();
         HttpStats { areas: prefixes.iter().map(|&(_, name)| (name, Area::default())).collect(), prefixes }
     }
 

@@ -6,16 +6,15 @@ mod scrape;
 use std::sync::atomic::Ordering::Relaxed;
 
 use actix_web::get;
-use actix_web::web::Data;
 use croupier_actors::Services;
 use croupier_actors::reports::RunningTotals;
 use croupier_ledger::WalletError;
 use croupier_rules::time::Timestamp;
 
-use crate::access::{Staff, may};
-use crate::backups::{Schedule, self};
-use crate::transport::{ApiError, Routes, Shared, Text, Transport};
 use super::actors::KindLoad;
+use crate::access::{Staff, may};
+use crate::backups::{self, Schedule};
+use crate::transport::{ApiError, Routes, Shared, Text, Transport};
 
 pub use http::{HttpStats, count_request};
 pub use scrape::Scrape;
@@ -29,7 +28,14 @@ pub fn routes(config: &mut Routes) {
 /// The server's figures, for Prometheus.
 #[utoipa::path]
 #[get("/metrics")]
-async fn metrics(services: Shared<Services>, schedule: Shared<Schedule>, transport: Shared<Transport>, http: Shared<HttpStats>, totals: Shared<RunningTotals>, _: Staff<may::Review>) -> Result<Text, ApiError> {
+async fn metrics(
+    services: Shared<Services>,
+    schedule: Shared<Schedule>,
+    transport: Shared<Transport>,
+    http: Shared<HttpStats>,
+    totals: Shared<RunningTotals>,
+    _: Staff<may::Review>,
+) -> Result<Text, ApiError> {
     let mut scrape = Scrape::default();
     actors(&services, &mut scrape);
     wallet(&services, &mut scrape);
@@ -126,7 +132,11 @@ fn backup(status: backups::Status, now: Timestamp, scrape: &mut Scrape) {
     scrape.gauge("backup_age_seconds", "Since the latest scheduled backup; NaN if there is none.", none, age);
 }
 
-async fn business(services: &Services, totals: &RunningTotals, scrape: &mut Scrape) -> Result<(), WalletError> {
+async fn business(
+    services: &Services,
+    totals: &RunningTotals,
+    scrape: &mut Scrape,
+) -> Result<(), WalletError> {
     let paused = services.paused_games().await?;
     for game in services.games.ids() {
         let labels = vec![("game", game.to_owned())];

@@ -6,8 +6,8 @@ use actix_web::http::header::COOKIE;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
-use crate::transport;
 use crate::access::tokens;
+use crate::transport;
 
 /// Browsers keep no cookie for longer.
 const KEPT_SECONDS: u32 = 400 * 86_400;

@@ -1,19 +1,17 @@
 //! A member's own password and second factor. Each change asks for the password again.
 
 use actix_web::{HttpRequest, post, put};
-use actix_web::web::Data;
-use croupier_actors::Services;
 use croupier_actors::staff::{Roster, Session};
 use croupier_ledger::WalletError;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use crate::access::{Passwords, Staff, may};
-use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, ok};
 use super::Logins;
 use super::login::log_failure;
 use super::throttle::begin_attempt;
-use super::totp::{Enrolment, self};
+use super::totp::{self, Enrolment};
+use crate::access::{Staff, may};
+use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(change_password).service(offer_totp).service(set_totp);
@@ -24,7 +22,8 @@ fn own_session(caller: Staff<may::View>) -> Result<Session, ApiError> {
 }
 
 async fn confirm(
-    logins: &Logins, request: &HttpRequest,
+    logins: &Logins,
+    request: &HttpRequest,
     session: &Session,
     password: String,
 ) -> Result<(), ApiError> {
@@ -49,14 +48,17 @@ struct PasswordChange {
 #[utoipa::path(request_body = PasswordChange)]
 #[put("/api/admin/me/password")]
 async fn change_password(
-    logins: Shared<Logins>, caller: Staff<may::View>,
+    logins: Shared<Logins>,
+    caller: Staff<may::View>,
     request: HttpRequest,
     Body(body): Body<PasswordChange>,
 ) -> ApiResult<bool> {
     let (author, session) = (caller.author(None)?, own_session(caller)?);
     confirm(&logins, &request, &session, body.current_password).await?;
     let hash = logins.passwords.hash(body.password).await?;
-    logins.services.wallet
+    logins
+        .services
+        .wallet
         .request(move |tx| Roster::of(tx).set_password(&author, &session.member, hash, &session.token_hash))
         .await?;
     ok(true)
@@ -83,7 +85,8 @@ struct TotpChange {
 #[utoipa::path(request_body = TotpChange)]
 #[put("/api/admin/me/totp")]
 async fn set_totp(
-    logins: Shared<Logins>, caller: Staff<may::View>,
+    logins: Shared<Logins>,
+    caller: Staff<may::View>,
     request: HttpRequest,
     Body(body): Body<TotpChange>,
 ) -> ApiResult<bool> {

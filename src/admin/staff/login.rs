@@ -1,18 +1,15 @@
 //! The ways into a session, and out of it.
 
 use actix_web::{HttpRequest, get, post};
-use actix_web::web::Data;
-use croupier_actors::Services;
 use croupier_actors::staff::{Member, Permission, Role, Roster, StaffError};
 use croupier_ledger::Author;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::access::{Passwords, Staff, may, self, tokens};
-use crate::settings::Settings;
-use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, ok, self};
-use super::{Logins, totp};
 use super::throttle::begin_attempt;
+use super::{Logins, totp};
+use crate::access::{self, Staff, may, tokens};
+use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(set_up).service(log_in).service(log_out).service(me);
@@ -49,7 +46,12 @@ struct StaffSession {
     me: Identity,
 }
 
-fn logged_in(logins: &Logins, request: &HttpRequest, token: String, member: &Member) -> ApiResult<StaffSession> {
+fn logged_in(
+    logins: &Logins,
+    request: &HttpRequest,
+    token: String,
+    member: &Member,
+) -> ApiResult<StaffSession> {
     let cookie = logins.throttle.browsers.cookie(request, &member.name);
     Ok(ok(StaffSession { token, me: Identity::new(logins, Some(member)) })?.with_cookie(cookie))
 }
@@ -68,7 +70,8 @@ struct SetupRequest {
 #[utoipa::path(request_body = SetupRequest, security())]
 #[post("/api/admin/setup")]
 async fn set_up(
-    logins: Shared<Logins>, request: HttpRequest,
+    logins: Shared<Logins>,
+    request: HttpRequest,
     Body(body): Body<SetupRequest>,
 ) -> ApiResult<StaffSession> {
     let link_hash = tokens::fingerprint(body.token.trim());
@@ -81,7 +84,11 @@ async fn set_up(
     let token_hash = access::session_hash(&logins.services, &token);
     let member = logins.services.wallet.request(move |tx| {
         let member = Roster::of(tx).redeem(address.clone(), &link_hash, &body.name, password_hash)?;
-        Roster::of(tx).log_in(&Author { who: member.name.clone(), address, reason: None }, &member, &token_hash)
+        Roster::of(tx).log_in(
+            &Author { who: member.name.clone(), address, reason: None },
+            &member,
+            &token_hash,
+        )
     });
     logged_in(&logins, &request, token, &member.await?)
 }
@@ -98,7 +105,8 @@ struct StaffLogin {
 #[utoipa::path(request_body = StaffLogin, security())]
 #[post("/api/admin/login")]
 async fn log_in(
-    logins: Shared<Logins>, request: HttpRequest,
+    logins: Shared<Logins>,
+    request: HttpRequest,
     Body(body): Body<StaffLogin>,
 ) -> ApiResult<StaffSession> {
     let now = logins.services.clock.now();
@@ -134,7 +142,8 @@ async fn log_in(
         },
     };
     let token = access::new_session_token();
-    let author = Author { who: member.name.clone(), address: access::address_for_log(&request), reason: None };
+    let author =
+        Author { who: member.name.clone(), address: access::address_for_log(&request), reason: None };
     let (checked, token_hash) = (member.clone(), access::session_hash(&logins.services, &token));
     let opened = logins.services.wallet.request(move |tx| {
         step.map(|step| Roster::of(tx).spend_code(checked.id, step)).transpose()?;
@@ -151,7 +160,8 @@ async fn log_in(
 
 /// An unknown name is not kept, since it may be a password typed into the wrong field.
 pub async fn log_failure(
-    logins: &Logins, request: &HttpRequest,
+    logins: &Logins,
+    request: &HttpRequest,
     member: Option<&Member>,
     cause: &'static str,
 ) -> Result<(), ApiError> {
@@ -159,7 +169,11 @@ pub async fn log_failure(
         Author { who: "not logged in".to_owned(), address: access::address_for_log(request), reason: None };
     let subject = member.map_or_else(|| "staff".to_owned(), Member::subject);
     tracing::warn!(?subject, address = ?author.address, cause, "a staff login failed");
-    Ok(logins.services.wallet.request(move |tx| author.record(tx, "login.failed", &subject, (), cause)).await?)
+    Ok(logins
+        .services
+        .wallet
+        .request(move |tx| author.record(tx, "login.failed", &subject, (), cause))
+        .await?)
 }
 
 /// End this session.

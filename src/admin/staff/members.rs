@@ -1,17 +1,17 @@
 //! An admin's view of the staff.
 
+use actix_web::web::Path;
 use actix_web::{HttpRequest, get, post, put};
-use actix_web::web::{Data, Path};
 use croupier_actors::Services;
 use croupier_actors::staff::{Member, Role, Roster};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::{MemberView, SetupLink};
 use crate::access::{Staff, may};
 use crate::admin::Reason;
-use crate::transport::{ApiError, ApiResult, Body, Expected, Routes, Shared, check_read_only, ok, self};
 use crate::transport::wire::Time;
-use super::{MemberView, SetupLink};
+use crate::transport::{self, ApiError, ApiResult, Body, Expected, Routes, Shared, check_read_only, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(list).service(add).service(change).service(reset);
@@ -33,7 +33,10 @@ struct Invitation {
 }
 
 fn invitation(request: &HttpRequest, member: &Member, link: &SetupLink) -> ApiResult<Invitation> {
-    ok(Invitation { member: member.into(), setup_url: link.url(&transport::origin(request), Some(&member.name)) })
+    ok(Invitation {
+        member: member.into(),
+        setup_url: link.url(&transport::origin(request), Some(&member.name)),
+    })
 }
 
 #[derive(Deserialize, ToSchema)]

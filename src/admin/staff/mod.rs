@@ -16,8 +16,8 @@ use utoipa::ToSchema;
 
 use crate::access::{Passwords, tokens};
 use crate::settings::StaffSettings;
-use crate::transport::{ApiError, Routes};
 use crate::transport::wire::Time;
+use crate::transport::{ApiError, Routes};
 use throttle::LoginThrottle;
 
 pub fn routes(config: &mut Routes) {
@@ -33,8 +33,18 @@ pub struct Logins {
 }
 
 impl Logins {
-    pub fn new(services: Services, passwords: Arc<Passwords>, secret: &str, settings: &StaffSettings) -> Self {
-        Logins { services, passwords, throttle: LoginThrottle::new(secret), idle_minutes: settings.idle_minutes.get() }
+    pub fn new(
+        services: Services,
+        passwords: Arc<Passwords>,
+        secret: &str,
+        settings: &StaffSettings,
+    ) -> Self {
+        Logins {
+            services,
+            passwords,
+            throttle: LoginThrottle::new(secret),
+            idle_minutes: settings.idle_minutes.get(),
+        }
     }
 }
 

@@ -5,15 +5,14 @@ use std::time::Duration;
 
 use actix_web::HttpRequest;
 use actix_web::http::StatusCode;
-use croupier_actors::Services;
 use croupier_ledger::ChangeFilter;
 use croupier_rules::time::Timestamp;
 use parking_lot::Mutex;
 
-use crate::transport::{ApiError, client_address};
-use crate::transport::limits::ClientAddress;
 use super::Logins;
 use super::browsers::Browsers;
+use crate::transport::limits::ClientAddress;
+use crate::transport::{ApiError, client_address};
 
 const WINDOW: Duration = Duration::from_secs(15 * 60);
 const REMEMBERED_LOGINS: u32 = 200;

@@ -4,22 +4,22 @@
 mod views;
 
 use actix_web::get;
-use actix_web::web::{Data, Path, Query};
-use croupier_actors::{Services, players};
+use actix_web::web::{Path, Query};
 use croupier_actors::disputes::{Movement, StakeRecord};
 use croupier_actors::kit::{RoundKey, Story};
+use croupier_actors::{Services, players};
 use croupier_ledger::{ChangeFilter, StakeId, WalletError};
 use croupier_rules::money::Money;
 use croupier_rules::time::Timestamp;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-use crate::access::{Staff, may};
-use crate::callbacks::Platform;
-use crate::transport::{ApiError, ApiResult, Routes, Shared, ok};
-use crate::transport::wire::Time;
 use super::Fact;
 use super::payments::WalletCallView;
+use crate::access::{Staff, may};
+use crate::callbacks::Platform;
+use crate::transport::wire::Time;
+use crate::transport::{ApiError, ApiResult, Routes, Shared, ok};
 use views::{Event, Timeline};
 
 pub use views::{MovementView, StakeView};
@@ -51,8 +51,12 @@ async fn read(
         ("round" | "transaction", None) => None,
         (shared, _) => {
             let kinds = || [services.games.round_kinds(), vec!["transaction"]].concat();
-            let game = services.games.with_shared_round(shared).ok_or_else(|| ApiError::not_one_of("kind", &kinds()))?;
-            let (game, round) = (game.about().scope.id, RoundKey::Shared { id, after: page.after.map(StakeId) });
+            let game = services
+                .games
+                .with_shared_round(shared)
+                .ok_or_else(|| ApiError::not_one_of("kind", &kinds()))?;
+            let (game, round) =
+                (game.about().scope.id, RoundKey::Shared { id, after: page.after.map(StakeId) });
             match services.story(game.to_owned(), round).await? {
                 Some(story) => Some(with_money(&services, &platform, game.to_owned(), story).await?),
                 None => None,
@@ -62,7 +66,11 @@ async fn read(
     ok(timeline.ok_or_else(|| ApiError::not_found(format!("There is no such {kind}")))?)
 }
 
-async fn of_round(services: &Services, platform: &Platform, id: StakeId) -> Result<Option<Timeline>, WalletError> {
+async fn of_round(
+    services: &Services,
+    platform: &Platform,
+    id: StakeId,
+) -> Result<Option<Timeline>, WalletError> {
     let Some(stake) = services.stake_records(vec![id]).await?.pop() else { return Ok(None) };
     let unplayed = || {
         let summary = if stake.status == "reserved" {
@@ -76,7 +84,11 @@ async fn of_round(services: &Services, platform: &Platform, id: StakeId) -> Resu
     with_money(services, platform, stake.game, story).await.map(Some)
 }
 
-async fn of_transaction(services: &Services, platform: &Platform, id: i64) -> Result<Option<Timeline>, WalletError> {
+async fn of_transaction(
+    services: &Services,
+    platform: &Platform,
+    id: i64,
+) -> Result<Option<Timeline>, WalletError> {
     let Some(movement) = services.movement(id).await? else { return Ok(None) };
     if let Some(stake) = movement.stake {
         return of_round(services, platform, stake).await;
@@ -87,7 +99,9 @@ async fn of_transaction(services: &Services, platform: &Platform, id: i64) -> Re
         at: Some(movement.at),
         ..ChangeFilter::default()
     };
-    let logged = services.readers.changes(filter, u32::MAX)
+    let logged = services
+        .readers
+        .changes(filter, u32::MAX)
         .await?
         .into_iter()
         .find(|change| change.transaction() == Some(id));
@@ -111,14 +125,26 @@ async fn with_money(
     game: String,
     story: Story,
 ) -> Result<Timeline, WalletError> {
-    let Story { shared_id, is_open, summary, settings, seed_check, board, stakes: choices, stake_count, events } = story;
+    let Story {
+        shared_id,
+        is_open,
+        summary,
+        settings,
+        seed_check,
+        board,
+        stakes: choices,
+        stake_count,
+        events,
+    } = story;
     let shared = services.games.get(&game).and_then(|game| game.about().shared_round).zip(shared_id);
     let own_round = || ("round", choices.first().map(|(stake, _)| stake.0.to_string()).unwrap_or_default());
     let (kind, id) = shared.unwrap_or_else(own_round);
     let filter = ChangeFilter { subject: Some(format!("{kind}:{id}")), ..ChangeFilter::default() };
     let voids = services.readers.changes(filter, 1).await?.into_iter();
-    let voids = voids.map(|void| (Timestamp(void.at), format!("Voided{}", by(&void.who, void.reason.as_deref()))));
-    let events = events.into_iter().chain(voids).map(|(at, text)| Event { at: Time(at), text, transaction: None });
+    let voids =
+        voids.map(|void| (Timestamp(void.at), format!("Voided{}", by(&void.who, void.reason.as_deref()))));
+    let events =
+        events.into_iter().chain(voids).map(|(at, text)| Event { at: Time(at), text, transaction: None });
     let mut timeline = Timeline {
         kind,
         id,
@@ -140,7 +166,9 @@ async fn with_money(
         let mut view = StakeView::new(stake, &catalog)?;
         view.choice = choice;
         timeline.stakes.push(view);
-        timeline.wallet_calls.extend(stake.calls.iter().map(|call| WalletCallView::new(call.clone(), platform, services.clock.now())));
+        timeline.wallet_calls.extend(
+            stake.calls.iter().map(|call| WalletCallView::new(call.clone(), platform, services.clock.now())),
+        );
         for movement in &stake.movements {
             let rank = if movement.kind == "stake" { 1 } else { 3 };
             events.push((rank, money_event(services, movement, describe(stake, movement))?));

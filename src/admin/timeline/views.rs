@@ -1,10 +1,9 @@
 //! The one shape in which every game's story is told.
 
-use croupier_actors::kit;
 use croupier_actors::disputes::{Movement, StakeRecord};
+use croupier_actors::kit;
 use croupier_ledger::{Catalog, StakeId, WalletError};
 use croupier_rules::money::{Currency, Money};
-use croupier_rules::time::Timestamp;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -70,7 +69,12 @@ impl From<kit::SeedCheck> for SeedCheck {
             (Some(_), true) => Verdict::Passed,
             (None, true) => Verdict::Pending,
         };
-        SeedCheck { verdict, differences, hashed_server_seed: commitment, inputs: Fact::list(inputs.unwrap_or_default()) }
+        SeedCheck {
+            verdict,
+            differences,
+            hashed_server_seed: commitment,
+            inputs: Fact::list(inputs.unwrap_or_default()),
+        }
     }
 }
 

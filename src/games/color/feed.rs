@@ -5,20 +5,20 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use actix_web::{HttpRequest, HttpResponse, get};
 use actix_web::web::{Data, Payload, Query};
+use actix_web::{HttpRequest, HttpResponse, get};
 use bytestring::ByteString;
 use croupier_actors::games::color::{Bet, Feed, Snapshot, Status};
 use croupier_ledger::{AccountKey, PlayerId, WalletError};
 use parking_lot::Mutex;
 use serde::Serialize;
 
-use crate::kit::BalanceFeed;
-use crate::kit::feed::{Handshake, self};
-use crate::transport::ApiError;
-use crate::transport::websocket::Outbox;
 use super::Running;
 use super::views::{BetView, PeriodView};
+use crate::kit::BalanceFeed;
+use crate::kit::feed::{self, Handshake};
+use crate::transport::ApiError;
+use crate::transport::websocket::Outbox;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "SCREAMING_SNAKE_CASE")]
@@ -103,15 +103,20 @@ pub async fn connect(
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse, ApiError> {
-    let caller = feed::caller( &request, &handshake)?;
+    let caller = feed::caller(&request, &handshake)?;
     let (account, session) = caller.map(|caller| (caller.account, caller.session)).unzip();
-    feed::accept( &request, payload, session, async move |outbox| {
+    feed::accept(&request, payload, session, async move |outbox| {
         serve(&game, balances, account, outbox).await
     })
 }
 
 /// Sends the current period and then the balance, and stays subscribed for as long as the socket is open.
-async fn serve(game: &Running, balances: BalanceFeed, account: Option<AccountKey>, outbox: &Outbox) -> Result<(), WalletError> {
+async fn serve(
+    game: &Running,
+    balances: BalanceFeed,
+    account: Option<AccountKey>,
+    outbox: &Outbox,
+) -> Result<(), WalletError> {
     let (listeners, own) = (game.listeners.clone(), outbox.clone());
     let subscribe = move |current: &Snapshot| {
         ToListener::period(current).send_to([&own]);
@@ -119,5 +124,5 @@ async fn serve(game: &Running, balances: BalanceFeed, account: Option<AccountKey
     };
     let _subscription = game.table.with_current(subscribe).await?;
     let Some(account) = account else { return std::future::pending().await };
-    balances.send( account, outbox).await
+    balances.send(account, outbox).await
 }

@@ -71,7 +71,14 @@ impl GameEdge for ColorEdge {
     }
 
     fn card(&self) -> Card {
-        Card { name: "Color Prediction", blurb: "Green, purple or red? Back one before the clock locks. Runs day and night.", game_mode: "color", currency: Some(self.game.currency), takes_free_bets: false, http_areas: &[("/api/game/", "color"), ("/ws/color", "color")], }
+        Card {
+            name: "Color Prediction",
+            blurb: "Green, purple or red? Back one before the clock locks. Runs day and night.",
+            game_mode: "color",
+            currency: Some(self.game.currency),
+            takes_free_bets: false,
+            http_areas: &[("/api/game/", "color"), ("/ws/color", "color")],
+        }
     }
 
     fn routes(&self, routes: &mut Routes) {

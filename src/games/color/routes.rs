@@ -1,24 +1,21 @@
 //! Colour prediction's routes.
 
-use std::sync::Arc;
-
-use actix_web::{HttpRequest, get, post, put};
 use actix_web::web::{Data, Query};
-use croupier_actors::Services;
-use croupier_actors::games::color::{BetError, BetRequest, ColorGame, SettingsError, Snapshot};
+use actix_web::{HttpRequest, get, post, put};
+use croupier_actors::games::color::{BetError, BetRequest, SettingsError, Snapshot};
 use croupier_actors::kit::Writing;
 use croupier_ledger::{PlayerId, StakeId, WalletError};
-use croupier_rules::color::{Schedule, SettingsChange};
+use croupier_rules::color::SettingsChange;
 use croupier_rules::money::Currency;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
+use super::views::{BetView, PeriodView, SettingsView};
+use super::{Running, feed};
 use crate::access::{InSession, SignedIn, Staff, may};
-use crate::transport::{ApiError, ApiResult, Body, Expected, Routes, Success, check_read_only, ok};
 use crate::transport::limits::{Allowance, ROUND_BYTES};
 use crate::transport::wire::{Amount, ExternalId, Page};
-use super::{Running, feed};
-use super::views::{BetView, PeriodView, SettingsView};
+use crate::transport::{ApiError, ApiResult, Body, Expected, Routes, Success, check_read_only, ok};
 
 const MAX_KEY_CHARS: usize = 255;
 

@@ -52,10 +52,9 @@ impl Options {
     }
 }
 
-
 pub fn run(options: Options) -> anyhow::Result<()> {
-            let totals = options.totals()?;
-            let seed = revealed_seed(options.server_seed);
-            println!("{}", color::winning_color(&seed, &options.period_id, options.draw_mode, totals).name());
-        Ok(())
+    let totals = options.totals()?;
+    let seed = revealed_seed(options.server_seed);
+    println!("{}", color::winning_color(&seed, &options.period_id, options.draw_mode, totals).name());
+    Ok(())
 }

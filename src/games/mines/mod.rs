@@ -15,15 +15,13 @@ use croupier_actors::games::mines::MinesGame;
 use croupier_actors::kit::{Fact, Game, fact};
 use futures_util::future::LocalBoxFuture;
 use rust_embed::EmbeddedFile;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::kit::{Card, EdgeKit, GameEdge, RouteData, StaticFiles};
 use crate::settings::{Sections, positive, section};
 use crate::transport::{Routes, socket_io};
 
-section!(MinesSettings {
-    abandon_hours: NonZeroU32 = positive(24),
-});
+section!(MinesSettings { abandon_hours: NonZeroU32 = positive(24) });
 
 section!(PaceSettings {
     /// Zero turns it off.
@@ -49,14 +47,24 @@ impl GameEdge for MinesEdge {
     }
 
     fn card(&self) -> Card {
-        Card { name: "Mines", blurb: "Find the stars, dodge the bombs, and cash out when your nerve says so.", game_mode: incoming::GAME_TYPE, currency: None, takes_free_bets: true, http_areas: &[("/socket.io", "socketio")], }
+        Card {
+            name: "Mines",
+            blurb: "Find the stars, dodge the bombs, and cash out when your nerve says so.",
+            game_mode: incoming::GAME_TYPE,
+            currency: None,
+            takes_free_bets: true,
+            http_areas: &[("/socket.io", "socketio")],
+        }
     }
 
     fn routes(&self, routes: &mut Routes) {
         routes.undocumented(|plain| plain.configure(socket_io::routes));
     }
 
-    fn start(&self, EdgeKit { kit, tokens, socket_io }: EdgeKit) -> LocalBoxFuture<'_, anyhow::Result<RouteData>> {
+    fn start(
+        &self,
+        EdgeKit { kit, tokens, socket_io }: EdgeKit,
+    ) -> LocalBoxFuture<'_, anyhow::Result<RouteData>> {
         Box::pin(async move {
             let (currencies, mines) = (kit.currencies.clone(), self.game.start(kit));
             socket::register(&socket_io.io, socket::Running { mines, currencies, tokens });

@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use croupier_actors::games::mines::{NextSeeds, StoredRound};
-use croupier_ledger::{BonusStatus, Catalog, CurrencyTerms, Grant, Player, StakeId};
+use croupier_ledger::{Catalog, CurrencyTerms, Player, StakeId};
 use croupier_rules::mines::{Cell, MinesCount, Round, Status, ladder};
 use croupier_rules::money::{Currency, Denomination, Money};
 use rust_decimal::Decimal;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
-use utoipa::ToSchema;
 
 use crate::transport::wire::{AsNumber, AsText, Time};
 
@@ -264,4 +263,3 @@ pub fn bet_ranges(catalog: &Catalog) -> BTreeMap<Currency, [AsNumber; 2]> {
     };
     catalog.all_enabled().map(|terms| (terms.denomination.currency, range(terms))).collect()
 }
-

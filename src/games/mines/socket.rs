@@ -6,26 +6,30 @@
 use std::sync::Arc;
 
 use anyhow::Context;
-use croupier_actors::games::mines::{Answer, Connection, Listener, Mines, MinesError, Push, Request, Responder};
+use croupier_actors::games::mines::{
+    Answer, Connection, Listener, Mines, MinesError, Push, Request, Responder,
+};
 use croupier_actors::kit::Writing;
 use croupier_ledger::{AccountKey, Currencies, PlayerSession, SessionWatch};
 use croupier_rules::money::{Currency, Denomination};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
-use socketioxide::{SendError, SocketError, SocketIo};
 use socketioxide::adapter::LocalAdapter;
 use socketioxide::extract::{AckSender, SocketRef, TryData};
 use socketioxide::handler::{ConnectHandler, DisconnectHandler, FromMessageParts, MessageHandler, Value};
 use socketioxide::socket::{DisconnectReason, Socket};
+use socketioxide::{SendError, SocketError, SocketIo};
 
+use super::incoming::{self, Command, Refusal};
+use super::outgoing::{
+    self, BalanceChange, ErrorAck, GameConfig, GameSeeds, GameState, HistoryRow, MyData, Trouble,
+};
 use crate::access::{InSession, TokenError, Tokens};
 use crate::kit::Bonus;
-use crate::transport::socket_io;
 use crate::transport::limits::ROUND_BYTES;
-use crate::transport::wire::{AsText, self};
-use super::incoming::{Command, Refusal, self};
-use super::outgoing::{BalanceChange, ErrorAck, GameConfig, GameSeeds, GameState, HistoryRow, MyData, Trouble, self};
+use crate::transport::socket_io;
+use crate::transport::wire::{self, AsText};
 
 const CRASHED: &str = "The game failed and was restored from storage";
 
@@ -47,7 +51,11 @@ struct Auth {
 
 /// An error here reaches the client as `connect_error`. The handlers are set here too, since a client may send
 /// its first event before the connect handler has run.
-async fn authenticate(game: Arc<Running>, socket: SocketRef, TryData(auth): TryData<Auth>) -> anyhow::Result<()> {
+async fn authenticate(
+    game: Arc<Running>,
+    socket: SocketRef,
+    TryData(auth): TryData<Auth>,
+) -> anyhow::Result<()> {
     let transport = socket
         .req_parts()
         .extensions
@@ -57,13 +65,13 @@ async fn authenticate(game: Arc<Running>, socket: SocketRef, TryData(auth): TryD
     let from_auth = auth.ok().and_then(|auth| auth.token);
     // A client that refreshes one of the two for a reconnect may leave the other stale.
     let tokens = [&from_auth, &transport.query_token].into_iter().flatten();
-    let verified =
-        tokens.map(|token| game.tokens.verify(token)).reduce(|first, second| first.or(second));
+    let verified = tokens.map(|token| game.tokens.verify(token)).reduce(|first, second| first.or(second));
     let InSession { account, session } = verified.unwrap_or(Err(TokenError::Missing))?;
     let denomination = game.currencies.current().denomination(account.currency)?;
     let cut = transport.cut.clone();
     let (_watch, attachment) = (session.watch(move || cut.cancel()), Mutex::new(Attachment::Unopened));
-    let caller = Caller(Arc::new(Identity { game, transport, account, session, _watch, denomination, attachment }));
+    let caller =
+        Caller(Arc::new(Identity { game, transport, account, session, _watch, denomination, attachment }));
     socket.on_fallback(caller.clone());
     socket.on_disconnect(caller.clone());
     socket.extensions.insert(caller);
@@ -172,12 +180,7 @@ impl Client {
     }
 
     fn config(&self) -> Option<GameConfig> {
-        self.caller
-            .game.currencies
-            .current()
-            .terms
-            .get(&self.caller.account.currency)
-            .map(GameConfig::from)
+        self.caller.game.currencies.current().terms.get(&self.caller.account.currency).map(GameConfig::from)
     }
 }
 
@@ -196,10 +199,7 @@ impl Listener for Client {
             }
             Push::Terms => {
                 self.emit("betsConfig", &self.config());
-                self.emit(
-                    "betsRanges",
-                    &outgoing::bet_ranges(&self.caller.game.currencies.current()),
-                );
+                self.emit("betsRanges", &outgoing::bet_ranges(&self.caller.game.currencies.current()));
             }
             Push::Player(player) => self.emit("myData", &MyData::from(player)),
             Push::Round(stored) => self.emit("onGameState", &GameState::new(stored, denomination)),
@@ -262,9 +262,7 @@ impl Responder for Reply {
                 .acknowledge(&rows.iter().map(|row| HistoryRow::new(row, denomination)).collect::<Vec<_>>()),
             (Ok(Answer::Nothing), Some(OwnAnswer::Config)) => self.acknowledge(&self.client.config()),
             (Ok(Answer::Nothing), Some(OwnAnswer::Rates)) => {
-                self.acknowledge(&wire::rates(
-                    &self.client.caller.game.currencies.current(),
-                ));
+                self.acknowledge(&wire::rates(&self.client.caller.game.currencies.current()));
             }
             (Ok(Answer::Nothing), Some(OwnAnswer::UnknownEvent(message))) => {
                 self.acknowledge(&ErrorAck { error: &message });

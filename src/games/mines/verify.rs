@@ -19,14 +19,10 @@ pub struct Options {
     mines: i64,
 }
 
-
 pub fn run(options: Options) -> anyhow::Result<()> {
-            let count = MinesCount::new(options.mines)?;
-            let cells =
-                mines::draw_mines(&revealed_seed(options.server_seed), &options.client_seed, options.nonce, count);
-            println!(
-                "{}",
-                cells.iter().map(|cell| cell.position().to_string()).collect::<Vec<_>>().join(" ")
-            );
-        Ok(())
+    let count = MinesCount::new(options.mines)?;
+    let cells =
+        mines::draw_mines(&revealed_seed(options.server_seed), &options.client_seed, options.nonce, count);
+    println!("{}", cells.iter().map(|cell| cell.position().to_string()).collect::<Vec<_>>().join(" "));
+    Ok(())
 }

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::access::{InSession, TokenError, Tokens};
-use crate::transport::parse_json;
 use crate::transport::limits::{TOO_MANY_MESSAGES, TooMany};
+use crate::transport::parse_json;
 use crate::transport::wire::Amount;
 
 pub enum Request {

@@ -11,9 +11,9 @@ use croupier_rules::monopoly::{ColorCode, MAX_SEATS, MIN_SEATS, PlayerName, Rake
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::transport::{ApiError, ApiResult, ok};
-use crate::transport::wire::AsText;
 use super::{Running, views};
+use crate::transport::wire::AsText;
+use crate::transport::{ApiError, ApiResult, ok};
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -94,8 +94,9 @@ struct PlannedStake {
 #[utoipa::path(params(PlannedStake))]
 #[get("/api/monopoly/split")]
 pub async fn split(game: Data<Running>, planned: Query<PlannedStake>) -> ApiResult<Prizes> {
-    let stake =
-        game.monopoly.stake(planned.currency, planned.stake_amount.as_deref().ok_or(AmountError::Missing)?)?;
+    let stake = game
+        .monopoly
+        .stake(planned.currency, planned.stake_amount.as_deref().ok_or(AmountError::Missing)?)?;
     ok(Prizes::new(stake.amount, game.monopoly.settings().rake, |amount| {
         AsText::money(stake.denomination, amount)
     }))

@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 
 use crate::access::Tokens;
 use crate::kit::{Card, EdgeKit, GameEdge, RouteData, StaticFiles};
-use crate::settings::{Percent, Sections, positive, section, self};
+use crate::settings::{self, Percent, Sections, positive, section};
 use crate::transport::{Routes, websocket};
 
 section!(MonopolySettings {
@@ -32,9 +32,7 @@ section!(MonopolySettings {
     rake_percent: Percent = Percent::ZERO,
 });
 
-section!(RoomSettings {
-    max_rooms: NonZeroU32 = positive(20_000),
-});
+section!(RoomSettings { max_rooms: NonZeroU32 = positive(20_000) });
 
 struct MonopolyEdge {
     game: MonopolyGame,
@@ -47,7 +45,8 @@ struct Running {
 }
 
 pub fn plugin(sections: &mut Sections) -> anyhow::Result<Arc<dyn GameEdge>> {
-    let (own, rooms): (MonopolySettings, RoomSettings) = (sections.read("monopoly")?, sections.read("limits")?);
+    let (own, rooms): (MonopolySettings, RoomSettings) =
+        (sections.read("monopoly")?, sections.read("limits")?);
     let game = MonopolyGame {
         rake: Rake::from_hundredths(own.rake_percent.hundredths.into())?,
         turn_time: settings::seconds(own.turn_seconds),
@@ -64,12 +63,21 @@ impl GameEdge for MonopolyEdge {
     }
 
     fn card(&self) -> Card {
-        Card { name: "Monopoly", blurb: "A quick board for two to four friends. Play for fun or for a pot.", game_mode: "monopoly", currency: None, takes_free_bets: false, http_areas: &[("/api/monopoly/", "monopoly")], }
+        Card {
+            name: "Monopoly",
+            blurb: "A quick board for two to four friends. Play for fun or for a pot.",
+            game_mode: "monopoly",
+            currency: None,
+            takes_free_bets: false,
+            http_areas: &[("/api/monopoly/", "monopoly")],
+        }
     }
 
     fn routes(&self, routes: &mut Routes) {
         // The guard is on the resource, so that a plain GET goes on to the lobby page.
-        routes.undocumented(|plain| plain.service(web::resource("/").guard(websocket::is_upgrade()).to(socket::connect)));
+        routes.undocumented(|plain| {
+            plain.service(web::resource("/").guard(websocket::is_upgrade()).to(socket::connect))
+        });
         routes.service(lookup::room).service(lookup::split);
     }
 

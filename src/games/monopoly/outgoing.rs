@@ -5,9 +5,12 @@ use croupier_rules::monopoly::{Choice, EndReason, Event, OutReason, PlayerId, Pl
 use croupier_rules::time::Timestamp;
 use serde::Serialize;
 
-use crate::transport::wire::{AsNumber, Time};
 use super::incoming::RequestError;
-use super::views::{BlockView, ChatView, Eliminated, Outcome, PlayerView, Presence, Reward, RollView, Setting, TurnView, score, self};
+use super::views::{
+    self, BlockView, ChatView, Eliminated, Outcome, PlayerView, Presence, Reward, RollView, Setting,
+    TurnView, score,
+};
+use crate::transport::wire::{AsNumber, Time};
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "SCREAMING_SNAKE_CASE", rename_all_fields = "camelCase")]

@@ -4,18 +4,18 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use actix_web::{HttpRequest, HttpResponse};
 use actix_web::web::{Data, Payload};
+use actix_web::{HttpRequest, HttpResponse};
 use croupier_actors::games::monopoly::{Cost, Frame, Outlet, SeatOwner, TableError, Visitor};
 use croupier_ledger::{PlayerSession, SessionWatch, WalletError};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
+use super::incoming::{self, Request, RequestError};
+use super::{Running, outgoing};
 use crate::access::{InSession, TokenError};
 use crate::transport::ApiError;
 use crate::transport::limits::{Act, Allowance, Resource};
-use crate::transport::websocket::{CloseCode, Outbox, Peer, self};
-use super::{Running, outgoing};
-use super::incoming::{Request, RequestError, self};
+use crate::transport::websocket::{self, CloseCode, Outbox, Peer};
 
 /// What one connection may have waiting. Each message counts its length and a fixed overhead.
 const MAX_WAITING_BYTES: usize = 256 * 1024;
@@ -27,12 +27,8 @@ pub async fn connect(
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse, ApiError> {
-    websocket::accept( &request, payload, |outbox| {
-        let connection = Arc::new(Connection {
-            outbox,
-            is_open: AtomicBool::new(true),
-            address,
-        });
+    websocket::accept(&request, payload, |outbox| {
+        let connection = Arc::new(Connection { outbox, is_open: AtomicBool::new(true), address });
         connection.send(&outgoing::greeting());
         let (queue, waiting) = mpsc::unbounded_channel();
         actix::spawn(serve(game.clone(), connection.clone(), waiting));
@@ -69,7 +65,11 @@ impl Drop for Socket {
 }
 
 /// It outlives the socket until the queue is empty, so a `LEAVE_GAME` sent just before closing still counts.
-async fn serve(game: Data<Running>, connection: Arc<Connection>, mut waiting: mpsc::UnboundedReceiver<Waiting>) {
+async fn serve(
+    game: Data<Running>,
+    connection: Arc<Connection>,
+    mut waiting: mpsc::UnboundedReceiver<Waiting>,
+) {
     let mut visitor = Visitor::new(game.monopoly.clone(), connection.clone());
     let mut _watch: Option<SessionWatch> = None;
     while let Some((text, _permit)) = waiting.recv().await {

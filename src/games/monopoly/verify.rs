@@ -21,11 +21,10 @@ pub struct Options {
     seats: Option<u8>,
 }
 pub fn run(options: Options) -> anyhow::Result<()> {
-            let dice =
-                Dice { server_seed: &revealed_seed(options.server_seed), client_seed: &options.client_seed };
-            println!("{}", dice.rolls(options.rolls).iter().map(u8::to_string).collect::<Vec<_>>().join(" "));
-            if let Some(seats) = options.seats {
-                println!("first seat: {}", dice.first_seat(seats.into()) + 1);
-            }
-        Ok(())
+    let dice = Dice { server_seed: &revealed_seed(options.server_seed), client_seed: &options.client_seed };
+    println!("{}", dice.rolls(options.rolls).iter().map(u8::to_string).collect::<Vec<_>>().join(" "));
+    if let Some(seats) = options.seats {
+        println!("first seat: {}", dice.first_seat(seats.into()) + 1);
+    }
+    Ok(())
 }

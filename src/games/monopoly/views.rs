@@ -1,13 +1,16 @@
 //! The parts that server messages are made of.
 
 use croupier_rules::money::{Currency, Money};
-use croupier_rules::monopoly::{Block, Cash, ChatLine, ChatText, ColorCode, Elimination, Ending, Lobby, OutReason, Player, PlayerId, PlayerName, Roll, Square, Table, TurnStart};
+use croupier_rules::monopoly::{
+    Block, Cash, ChatLine, ChatText, ColorCode, Elimination, Ending, Lobby, OutReason, Player, PlayerId,
+    PlayerName, Roll, Square, Table, TurnStart,
+};
 use croupier_rules::time::Timestamp;
 use rust_decimal::Decimal;
 use serde::Serialize;
 
-use crate::transport::wire::{AsNumber, AsText, Time};
 use super::lookup::Prizes;
+use crate::transport::wire::{AsNumber, AsText, Time};
 
 /// Table cash goes out in dollars.
 pub fn score(cash: Cash) -> AsNumber {

@@ -5,7 +5,6 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use actix_web::HttpRequest;
 use actix_web::http::header::X_FORWARDED_FOR;
-use actix_web::web::Data;
 
 use crate::settings::Network;
 

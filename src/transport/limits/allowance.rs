@@ -6,14 +6,13 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use actix_web::http::StatusCode;
 use croupier_rules::money::Currency;
-use governor::{DefaultDirectRateLimiter as Bucket, Quota};
 use governor::clock::Clock;
+use governor::{DefaultDirectRateLimiter as Bucket, Quota};
 use parking_lot::Mutex;
 
-use crate::settings::LimitSettings;
 use super::storage::Stored;
+use crate::settings::LimitSettings;
 
 /// For how long a rate per second can be saved up.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(20).expect("it is above zero");

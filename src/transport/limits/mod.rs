@@ -14,7 +14,6 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use actix_web::HttpRequest;
-use croupier_rules::money::Currency;
 use parking_lot::Mutex;
 
 pub(crate) use address::{ClientAddress, sender};

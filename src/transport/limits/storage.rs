@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use croupier_actors::kit::Writing;
 use parking_lot::Mutex;
 
-use crate::settings::LimitSettings;
 use super::allowance::{Allowance, TooMany};
+use crate::settings::LimitSettings;
 
 const DAY: Duration = Duration::from_secs(86_400);
 /// Games under way may go this far past the day's share, so that what has begun can finish.

@@ -12,11 +12,11 @@ use bytes::{Bytes, BytesMut};
 use futures_util::{Stream, StreamExt};
 use tokio::task::JoinHandle;
 
+use super::Session;
+use super::packets::{self, Screened};
+use super::pipe::SocketEnd;
 use crate::transport::SocketPlace;
 use crate::transport::limits::Verdict;
-use super::Session;
-use super::packets::{Screened, self};
-use super::pipe::SocketEnd;
 
 pub struct Frames {
     payload: Payload,
@@ -36,12 +36,7 @@ pub struct Frames {
 }
 
 impl Frames {
-    pub fn new(
-        payload: Payload,
-        pipe: SocketEnd,
-        session: Arc<Session>,
-        place: Option<SocketPlace>,
-    ) -> Self {
+    pub fn new(payload: Payload, pipe: SocketEnd, session: Arc<Session>, place: Option<SocketPlace>) -> Self {
         let (cut, close) = (session.cut.clone(), pipe.closer());
         let cutter = actix::spawn(async move {
             cut.cancelled().await;

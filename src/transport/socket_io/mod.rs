@@ -9,22 +9,22 @@ mod pipe;
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use actix_web::{HttpRequest, HttpResponse};
 use actix_web::http::StatusCode;
-use actix_web::web::{Data, Query, ServiceConfig, self};
+use actix_web::web::{self, Query, ServiceConfig};
+use actix_web::{HttpRequest, HttpResponse};
 use futures_util::{StreamExt, stream};
 use http_body_util::{BodyExt, Full};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use socketioxide::{ParserConfig, SocketIo};
 use socketioxide::service::SocketIoService;
+use socketioxide::{ParserConfig, SocketIo};
 use tokio_util::sync::CancellationToken;
 use tower_service::Service;
 
-use crate::settings::{SocketIoSettings, self};
+use super::{ApiError, Shared, SocketPlace, Transport, read_body, websocket};
+use crate::settings::{self, SocketIoSettings};
 use crate::transport::limits::{Allowance, Meter, TOO_MANY_MESSAGES, Verdict};
 use frames::Frames;
-use super::{ApiError, Shared, SocketPlace, Transport, read_body, websocket};
 
 const PATHS: [&str; 2] = ["/socket.io/", "/socket.io"];
 /// Frames are small, and an idle socket keeps this buffer.
@@ -87,7 +87,7 @@ impl Bridge {
             .max_buffer_size(MAX_UNSENT_PACKETS)
             .with_parser(ParserConfig::common().max_incoming_binary_buf_size(max_payload))
             .build_svc();
-        
+
         Bridge { service, io, max_payload, polling: Arc::default() }
     }
 
@@ -200,7 +200,8 @@ async fn poll(
         return Ok(unknown_session());
     };
     let patience = Transport::of(&request).settings.limits.request_seconds;
-    let body = read_body(payload, bridge.max_payload, patience).await.inspect_err(|_| session.cut.cancel())?;
+    let body =
+        read_body(payload, bridge.max_payload, patience).await.inspect_err(|_| session.cut.cancel())?;
     let body = match str::from_utf8(&body) {
         Ok("") | Err(_) => body,
         Ok(text) => {
@@ -215,9 +216,7 @@ async fn poll(
     let (head, body) = answer.into_parts();
     let body = body.collect().await.map(|collected| collected.to_bytes()).unwrap_or_default();
     if opens_session && let Some(id) = packets::session_id(&body) {
-        first_ping::answer_by_polling(bridge.service.clone(), &id)
-            .await
-            .map_err(ApiError::bad_request)?;
+        first_ping::answer_by_polling(bridge.service.clone(), &id).await.map_err(ApiError::bad_request)?;
         bridge.polling.lock().insert(id.clone(), Arc::downgrade(&session));
         *session.polling_id.lock() = Some(id);
     }

@@ -3,8 +3,8 @@
 use reqwest::Method;
 use serde_json::json;
 
-use crate::support::platform::Incoming;
 use super::*;
+use crate::support::platform::Incoming;
 
 #[tokio::test]
 async fn a_bet_is_on_disk_before_it_leaves_and_nothing_is_played_before_its_ok() {

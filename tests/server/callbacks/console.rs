@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
+use super::*;
 use crate::monopoly::client::column;
 use crate::support::OPERATOR_KEY;
 use crate::support::books::token_of;
-use super::*;
 
 async fn read(casino: &Casino, path: &str) -> Value {
     casino.get(&format!("/api/admin/{path}"), OPERATOR_KEY).await.data()

@@ -2,8 +2,8 @@
 
 use croupier_ledger::runtime::Sources;
 
-use crate::support::{OPERATOR_KEY, croupier};
 use super::*;
+use crate::support::{OPERATOR_KEY, croupier};
 
 #[tokio::test]
 async fn a_restored_copy_closes_no_bet_until_staff_release_it() {

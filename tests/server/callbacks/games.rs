@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use crate::monopoly::client::{Client, paying, self as table};
-use crate::support::{OPERATOR_ID, OPERATOR_KEY};
-use crate::support::books::token_of;
 use super::*;
+use crate::monopoly::client::{self as table, Client, paying};
+use crate::support::books::token_of;
+use crate::support::{OPERATOR_ID, OPERATOR_KEY};
 
 #[tokio::test]
 async fn a_mines_round_is_a_bet_and_a_withdraw() {

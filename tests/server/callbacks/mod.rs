@@ -17,9 +17,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::{Api, Casino, Player, Reply, eventually};
 use crate::support::mines::{Board, MinesClient, play, step};
 use crate::support::platform::Platform;
+use crate::support::{Api, Casino, Player, Reply, eventually};
 
 const SECOND: Duration = Duration::from_secs(1);
 

@@ -1,10 +1,10 @@
 use serde_json::json;
 
+use super::*;
 use crate::monopoly::client::{Client, paying};
-use crate::support::{OPERATOR_ID, OPERATOR_KEY};
 use crate::support::books::token_of;
 use crate::support::platform::{signed_in, trade};
-use super::*;
+use crate::support::{OPERATOR_ID, OPERATOR_KEY};
 
 #[tokio::test]
 async fn init_vouches_for_the_operators_token_and_may_replace_it() {

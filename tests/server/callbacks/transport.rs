@@ -8,8 +8,8 @@ use rustls::ServerConfig;
 use rustls::pki_types::PrivateKeyDer;
 use tokio_rustls::TlsAcceptor;
 
-use crate::support::platform::{SECRET, trade};
 use super::*;
+use crate::support::platform::{SECRET, trade};
 
 /// A new authority's certificate, and a server that it has certified as `name`.
 fn certified(name: &str) -> (String, TlsAcceptor) {

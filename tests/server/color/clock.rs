@@ -90,7 +90,6 @@ async fn slots_that_a_fast_clock_has_used_are_played_again_under_new_ids() {
     assert_eq!(next_period(&casino).await["periodId"], "20251018004");
 }
 
-
 async fn restore_at(casino: &mut Casino, time: &str) {
     casino.stop().await;
     casino.clock.set_reading(at(time));

@@ -1,27 +1,27 @@
 //! Large settlements, bets that cannot be paid, and voided periods.
 
-use croupier_ledger::{AccountKey, Pending, PlayerId, StakeId, WalletError};
-use croupier_rules::color::{Color, SettingsChange};
-use croupier_rules::money::{Currency, Money};
 use futures_util::{StreamExt, stream};
-use futures_util::future::join_all;
 
 use super::*;
 
 const OPEN_STAKES: &str = "SELECT count(*) FROM stakes WHERE status = 'open'";
-const FAIL_THE_SECOND_PIECE: &str =
-    "CREATE TRIGGER fault BEFORE UPDATE ON stakes WHEN old.id = 1800 BEGIN SELECT RAISE(ROLLBACK, 'fault'); END";
+const FAIL_THE_SECOND_PIECE: &str = "CREATE TRIGGER fault BEFORE UPDATE ON stakes WHEN old.id = 1800 BEGIN SELECT RAISE(ROLLBACK, 'fault'); END";
 
 /// 2,100 bets from a balance of 30,000: 700 of 10 on green, 11 on purple and 12 on red. Green's pay 12,600.
 async fn a_crowded_period(casino: &Casino) -> Player {
     let player = casino.funded("DEMO", "30000").await;
     let bets = stream::iter([("green", 10), ("purple", 11), ("red", 12)].repeat(700));
-    bets.for_each_concurrent(32, async |(color, amount)| _ = bet(casino, &player, color, amount).await.data()).await;
+    bets.for_each_concurrent(32, async |(color, amount)| {
+        _ = bet(casino, &player, color, amount).await.data()
+    })
+    .await;
     player
 }
 
 async fn void(casino: &Casino, period_id: &str) -> Reply {
-    casino.post(&format!("/api/admin/periods/{period_id}/void"), OPERATOR_KEY, json!({"reason": "a test"})).await
+    casino
+        .post(&format!("/api/admin/periods/{period_id}/void"), OPERATOR_KEY, json!({"reason": "a test"}))
+        .await
 }
 
 #[tokio::test]
@@ -122,15 +122,25 @@ async fn staff_see_colours_totals_and_the_seed_only_once_a_period_completes() {
     let timeline = async |path: &str| casino.get(&format!("/api/admin/timeline/{path}"), OPERATOR_KEY).await;
     for path in ["period/20251018001", "round/1"] {
         let open = timeline(path).await;
-        assert!([&*seed, "green", "purple"].iter().all(|secret| !open.text.contains(secret)), "{}", open.text);
+        assert!(
+            [&*seed, "green", "purple"].iter().all(|secret| !open.text.contains(secret)),
+            "{}",
+            open.text
+        );
         assert_eq!(open.data()["stakeCount"], 3);
     }
 
     next_period(&casino).await;
-    assert_eq!(pick(&timeline("round/1").await.data()["stakes"][0], &["choice", "payout"]), json!(["green", "180.00"]));
+    assert_eq!(
+        pick(&timeline("round/1").await.data()["stakes"][0], &["choice", "payout"]),
+        json!(["green", "180.00"])
+    );
     let completed = timeline("period/20251018001?after=1").await.data();
     assert_eq!(column(completed["stakes"].as_array().unwrap(), "choice"), json!(["purple", "red"]));
-    assert_eq!([&completed["seedCheck"]["verdict"], &completed["seedCheck"]["inputs"][0]["value"]], ["passed", &seed]);
+    assert_eq!(
+        [&completed["seedCheck"]["verdict"], &completed["seedCheck"]["inputs"][0]["value"]],
+        ["passed", &seed]
+    );
     timeline("period/20251018009").await.refused(404, "no such period");
 }
 
@@ -152,7 +162,8 @@ async fn a_bet_that_cannot_be_paid_holds_up_neither_the_others_nor_the_start() {
     assert!(casino.get("/api/admin/controls", OPERATOR_KEY).await.text.contains("set aside: 1"));
 
     casino.sql("DROP TRIGGER fault");
-    eventually("it is paid", async || (balances(&casino, &players).await == AFTER_GREEN_WON).then_some(())).await;
+    eventually("it is paid", async || (balances(&casino, &players).await == AFTER_GREEN_WON).then_some(()))
+        .await;
     assert_eq!(casino.get("/api/admin/payments", OPERATOR_KEY).await.data()["setAside"], json!([]));
 }
 
@@ -160,7 +171,8 @@ async fn a_bet_that_cannot_be_paid_holds_up_neither_the_others_nor_the_start() {
 async fn staff_can_refund_a_bet_that_is_set_aside_and_no_other() {
     let casino = Casino::start().await;
     let players = three_bets(&casino).await;
-    let refund = async || casino.post("/api/admin/stakes/1/refund", OPERATOR_KEY, json!({"reason": "stuck"})).await;
+    let refund =
+        async || casino.post("/api/admin/stakes/1/refund", OPERATOR_KEY, json!({"reason": "stuck"})).await;
     refund().await.refused(404, "not set aside");
     casino.sql(&FAIL_THE_WINNER.replace("old.id = 1", "old.id = 1 AND new.status = 'settled'"));
     next_period(&casino).await;

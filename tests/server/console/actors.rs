@@ -1,9 +1,9 @@
 use croupier_ledger::runtime::Behavior;
 
+use super::*;
 use crate::monopoly::client::stall_the_wallet;
 use crate::support::eventually;
 use crate::support::mines::play;
-use super::*;
 
 #[tokio::test]
 async fn a_stuck_actor_shows_even_to_staff_while_the_wallet_is_stuck() {

@@ -1,8 +1,8 @@
 use croupier_ledger::runtime::Clock;
 
+use super::*;
 use crate::monopoly::client::{lobby, play_out, stakers, start, started};
 use crate::support::eventually;
-use super::*;
 
 const SECOND: Duration = Duration::from_secs(1);
 

@@ -5,8 +5,8 @@ use serde_json::json;
 use socket2::SockRef;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::support::{Casino, PATIENCE, eventually};
 use super::client::*;
+use crate::support::{Casino, PATIENCE, eventually};
 
 #[tokio::test]
 async fn a_silent_lobby_is_kept_open_by_pings() {

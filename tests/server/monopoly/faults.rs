@@ -4,12 +4,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
-use croupier_actors::games::monopoly::{Action, Frame, MonopolyGame, Offer, Outlet, Payer, TableError, Visitor};
+use croupier_actors::games::monopoly::{
+    Action, Frame, MonopolyGame, Offer, Outlet, Payer, TableError, Visitor,
+};
 use croupier_rules::monopoly::{Entrant, Rake};
 use serde_json::json;
 
-use crate::support::{Casino, eventually};
 use super::client::*;
+use crate::support::{Casino, eventually};
 
 const STORAGE_FAILED: &str = "The server's storage failed; nothing was changed";
 

@@ -1,15 +1,9 @@
 //! What staff can see and do: the audit, the timeline, the room's state and voiding.
 
-use croupier::data_dir::database_path;
-use croupier_actors::Services;
-use croupier_ledger::StakeId;
-use croupier_ledger::runtime::Sources;
-use croupier_rules::money::Money;
-use croupier_rules::monopoly::{Command, Event};
 use serde_json::json;
 
-use crate::support::{Casino, OPERATOR_KEY, audit};
 use super::client::*;
+use crate::support::{Casino, OPERATOR_KEY, audit};
 
 #[tokio::test]
 async fn the_audit_notices_each_kind_of_tampering() {
@@ -69,7 +63,8 @@ async fn a_timeline_is_found_by_code_or_stake_and_keeps_an_open_seed() {
     casino.clock.advance(seconds(7));
     both[1].send_with("MESSAGE", json!({"message": "I never said that"})).await;
     all_expect(&mut both, "MESSAGE").await;
-    let timeline = async |path: String| casino.get(&format!("/api/admin/timeline/{path}"), OPERATOR_KEY).await;
+    let timeline =
+        async |path: String| casino.get(&format!("/api/admin/timeline/{path}"), OPERATOR_KEY).await;
 
     let open = timeline(format!("room/{}", both[0].code)).await.data();
     let said = open["events"].as_array().unwrap().last().unwrap();

@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use croupier_rules::monopoly::Dice;
 use serde_json::{Value, json};
 
-use crate::support::{Casino, eventually};
 use super::client::*;
+use crate::support::{Casino, eventually};
 
 /// Plays a whole game in which everybody stakes their whole balance. `prizes` are from first out to winner.
 async fn staked_game<const SEATS: usize>(

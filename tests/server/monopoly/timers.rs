@@ -3,8 +3,8 @@
 use croupier_ledger::runtime::Clock;
 use serde_json::{Value, json};
 
-use crate::support::{Casino, at};
 use super::client::*;
+use crate::support::{Casino, at};
 
 #[tokio::test]
 async fn the_server_moves_for_an_idle_player_and_the_third_time_takes_the_seat() {

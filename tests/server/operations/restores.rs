@@ -8,9 +8,9 @@ use croupier_ledger::runtime::Clock;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Api, Casino, OPERATOR_KEY, Player, Reply, Socket};
-use crate::support::mines::{MinesClient, play};
 use super::*;
+use crate::support::mines::{MinesClient, play};
+use crate::support::{Api, Casino, OPERATOR_KEY, Player, Reply, Socket};
 
 /// A casino that was backed up with a stake open in every game.
 struct Lost {

@@ -3,16 +3,18 @@ use std::fs;
 use croupier::data_dir::database_path;
 use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
-use diesel_migrations::MigrationHarness;
+use diesel_migrations::{EmbeddedMigrations, MigrationHarness};
 use tempfile::TempDir;
 
-use crate::support::{Casino, OPERATOR_KEY, audit};
 use super::*;
+use crate::support::{Casino, OPERATOR_KEY, audit};
+
+const MIGRATIONS: EmbeddedMigrations = diesel_migrations::embed_migrations!();
 
 /// A database with one player, from the version that had only the first migration.
 fn from_the_first_version() -> Casino {
     let casino = Casino::stopped("");
-    casino.database().run_next_migration(diesel_migrations::embed_migrations!()).unwrap();
+    casino.database().run_next_migration(MIGRATIONS).unwrap();
     casino.sql("INSERT INTO players (external_id, uuid, nickname, created_at) VALUES ('ann', 'a', 'Ann', 0)");
     casino
 }

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use croupier_ledger::{AccountKey, Ending, PlayerId, Stake, StakeId, StakeJob, StakeRequest, Tx, WalletError};
 use croupier_ledger::runtime::Clock;
+use croupier_ledger::{AccountKey, Ending, PlayerId, StakeId, StakeRequest, WalletError};
 use croupier_rules::money::Money;
 use croupier_rules::protection::Refusal;
-use rand::{RngExt, SeedableRng};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 
-use crate::wallet::NoGame;
 use super::*;
+use crate::wallet::NoGame;
 
 const DAY_MS: i64 = 86_400_000;
 const WINDOWS: [(&str, i64); 3] =

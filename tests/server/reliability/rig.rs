@@ -8,8 +8,8 @@ use std::time::Duration;
 use croupier_ledger::runtime::Sources;
 use futures_util::future::join_all;
 
-use crate::support::{Api, Casino, OPERATOR_ID, OPERATOR_KEY, Process, audit, croupier, eventually};
 use super::crowd::Member;
+use crate::support::{Api, Casino, OPERATOR_ID, OPERATOR_KEY, Process, audit, croupier, eventually};
 
 /// Longer than any run on one folder, so that no timer moves for a player.
 const TIMER_SECONDS: u64 = 1500;

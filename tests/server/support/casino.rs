@@ -37,7 +37,7 @@ pub struct Casino {
 struct Running {
     api: Api,
     services: Services,
-    
+
     stop: oneshot::Sender<()>,
     thread: JoinHandle<()>,
 }
@@ -124,7 +124,8 @@ impl Casino {
     pub fn restore_in_place(&self) {
         let (path, games) = (database_path(self.folder()), Config::parse("", [], BUILT_IN).unwrap().games);
         let sources = Sources { clock: self.clock.clone(), seeds: self.seeds.clone() };
-        let restore = move || actix::System::new().block_on(make_safe(&path, &games.actors, sources)).unwrap();
+        let restore =
+            move || actix::System::new().block_on(make_safe(&path, &games.actors, sources)).unwrap();
         std::thread::spawn(restore).join().unwrap();
     }
 

@@ -88,9 +88,16 @@ impl<G: Contract> Venue<G> {
     }
 
     async fn with(lasting: bool, platform: Option<Platform>) -> Self {
-        let mut environment: Vec<_> = G::settings(lasting).into_iter().map(|(name, value)| (name, value.to_owned())).collect();
+        let mut environment: Vec<_> =
+            G::settings(lasting).into_iter().map(|(name, value)| (name, value.to_owned())).collect();
         environment.extend(platform.iter().flat_map(Platform::environment));
-        let mut venue = Venue { process: None, folder: TempDir::new().unwrap(), environment, platform, game: PhantomData };
+        let mut venue = Venue {
+            process: None,
+            folder: TempDir::new().unwrap(),
+            environment,
+            platform,
+            game: PhantomData,
+        };
         venue.restart();
         venue.enable_currency("USD", "1", "50", "10000").await;
         venue
@@ -143,7 +150,10 @@ impl<G: Contract> Venue<G> {
     }
 
     async fn ended(&self, player: &Player) -> Value {
-        eventually("the round ends", async || Some(self.timeline(player).await).filter(|round| round["isOpen"] == false)).await
+        eventually("the round ends", async || {
+            Some(self.timeline(player).await).filter(|round| round["isOpen"] == false)
+        })
+        .await
     }
 
     async fn void(&self, timeline: &Value) -> super::Reply {
@@ -167,7 +177,12 @@ fn cents(amount: &str) -> i64 {
 
 /// The one stake that a player has in a timeline.
 fn stake_of<'a>(timeline: &'a Value, player: &Player) -> &'a Value {
-    timeline["stakes"].as_array().unwrap().iter().find(|stake| stake["playerId"] == *player.player_id).unwrap()
+    timeline["stakes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|stake| stake["playerId"] == *player.player_id)
+        .unwrap()
 }
 
 pub async fn is_listed_launched_and_served<G: Contract>() {
@@ -191,7 +206,8 @@ pub async fn is_listed_launched_and_served<G: Contract>() {
 pub async fn takes_no_stake_that_the_gate_refuses<G: Contract>() {
     let venue = Venue::<G>::with(true, None).await;
     let refused = async |player: &Player, words: &str| {
-        let refusal = G::stake(&venue, player).await.err().unwrap_or_else(|| panic!("taken in spite of {words:?}"));
+        let refusal =
+            G::stake(&venue, player).await.err().unwrap_or_else(|| panic!("taken in spite of {words:?}"));
         assert!(refusal.contains(words), "{refusal}");
         assert_eq!(venue.movements(player).await, [Value::Null; 0]);
     };
@@ -202,7 +218,10 @@ pub async fn takes_no_stake_that_the_gate_refuses<G: Contract>() {
         ("limits", json!({"currency": "USD", "dailyLoss": "9.99", "reason": "a test"}), "limit"),
     ] {
         let player = venue.player().await;
-        venue.put(&format!("/api/admin/players/{}/{route}", player.player_id), OPERATOR_KEY, change).await.data();
+        venue
+            .put(&format!("/api/admin/players/{}/{route}", player.player_id), OPERATOR_KEY, change)
+            .await
+            .data();
         refused(&player, words).await;
     }
     let player = venue.player().await;
@@ -225,7 +244,10 @@ pub async fn shows_in_reports_timelines_and_the_audit<G: Contract>() {
     G::finish(&venue, G::stake(&venue, &player).await.unwrap()).await;
     let timeline = venue.ended(&player).await;
     let stake = stake_of(&timeline, &player);
-    assert_eq!([&timeline["game"], &timeline["seedCheck"]["verdict"], &stake["status"]], [G::ID, "passed", "settled"]);
+    assert_eq!(
+        [&timeline["game"], &timeline["seedCheck"]["verdict"], &stake["status"]],
+        [G::ID, "passed", "settled"]
+    );
     assert_eq!(cents(&venue.balance(&player).await), 9000 + cents(text(&stake["payout"])));
     assert_eq!(venue.admin(&format!("search?q={}", stake["id"])).await["round"]["game"], G::ID);
 
@@ -233,11 +255,15 @@ pub async fn shows_in_reports_timelines_and_the_audit<G: Contract>() {
     let paid: i64 = stakes.iter().map(|stake| cents(text(&stake["payout"]))).sum();
     let report = venue.admin("reports/ggr").await;
     assert_eq!((&report[0]["game"], report.as_array().unwrap().len()), (&json!(G::ID), 1));
-    assert_eq!([&report[0]["stakes"], &report[0]["wins"]].map(|sum| cents(text(sum))), [1000 * stakes.len() as i64, paid]);
+    assert_eq!(
+        [&report[0]["stakes"], &report[0]["wins"]].map(|sum| cents(text(sum))),
+        [1000 * stakes.len() as i64, paid]
+    );
 
     venue.process = None;
     venue.audit().unwrap();
-    let mut db = SqliteConnection::establish(venue.folder.path().join("croupier.db").to_str().unwrap()).unwrap();
+    let mut db =
+        SqliteConnection::establish(venue.folder.path().join("croupier.db").to_str().unwrap()).unwrap();
     db.batch_execute(G::FALSIFY).unwrap();
     assert!(venue.audit().unwrap_err().contains("DIFFERS"));
 }
@@ -270,7 +296,10 @@ pub async fn is_refunded_and_paused_by_a_restore<G: Contract>() {
     let lost = std::mem::replace(&mut venue.folder, TempDir::new().unwrap());
     venue.run(&["restore", "--data-dir", ".", lost.path().join("copy.db").to_str().unwrap()]).unwrap();
     venue.restart();
-    assert_eq!((venue.balance(&player).await, &venue.timeline(&player).await["isOpen"]), (kept, &json!(false)));
+    assert_eq!(
+        (venue.balance(&player).await, &venue.timeline(&player).await["isOpen"]),
+        (kept, &json!(false))
+    );
     assert!(venue.admin("controls").await["paused"].as_array().unwrap().contains(&json!(G::ID)));
     venue.audit().unwrap();
 }
@@ -301,7 +330,9 @@ pub async fn loses_nothing_to_kills_in_the_middle_of_play<G: Contract>() {
             loop {
                 let round = G::stake(&venue, player).await.unwrap();
                 answered.set(answered.get() + 1);
-                if players.iter().map(|(_, answered)| answered.get()).sum::<usize>() >= answers_before_the_kill {
+                if players.iter().map(|(_, answered)| answered.get()).sum::<usize>()
+                    >= answers_before_the_kill
+                {
                     is_time.notify_one();
                 }
                 G::finish(&venue, round).await;
@@ -314,7 +345,8 @@ pub async fn loses_nothing_to_kills_in_the_middle_of_play<G: Contract>() {
         venue.restart();
         for (player, answered) in &players {
             // One that got no answer may have been taken too.
-            let stakes = venue.movements(player).await.iter().filter(|movement| movement["type"] == "stake").count();
+            let stakes =
+                venue.movements(player).await.iter().filter(|movement| movement["type"] == "stake").count();
             assert!((answered.get()..=answered.get() + 1).contains(&stakes), "{stakes} for {answered:?}");
         }
         venue.audit().unwrap();
@@ -343,7 +375,10 @@ pub async fn closes_each_bet_of_the_operators_wallet_once_through_kills<G: Contr
     unanswered.book();
     venue.restart();
     let rollback = own_call(&venue).await;
-    assert_eq!((text(&rollback.body["action"]), rollback.data("debitId")), ("rollback", unanswered.data("transactionId")));
+    assert_eq!(
+        (text(&rollback.body["action"]), rollback.data("debitId")),
+        ("rollback", unanswered.data("transactionId"))
+    );
     rollback.accept();
     assert_eq!(held(&venue), 10_000);
 

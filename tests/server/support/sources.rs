@@ -1,8 +1,8 @@
 //! A clock and a seed source that the test controls.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use croupier_ledger::runtime::{Clock, Lapse, Lapses, Seeds, Sleep};

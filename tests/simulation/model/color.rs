@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::support::books::Ticket;
-use super::{Account, Books, Currency, Time};
+use super::books::Ticket;
 use super::draws::{check_commitment, draws};
+use super::{Account, Books, Currency, Time};
 
 pub const PERIOD_MS: i64 = 30_000;
 pub const BETTING_MS: i64 = 24_000;

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::support::books::Ticket;
-use super::{Account, Books, LONGEST_STEP_BACK_MS};
+use super::books::Ticket;
 use super::draws::{check_commitment, draws};
+use super::{Account, Books, LONGEST_STEP_BACK_MS};
 
 pub const ABANDON_MS: i64 = 20 * 60_000;
 

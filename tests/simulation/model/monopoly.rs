@@ -1,8 +1,8 @@
 //! A table's seats, timers, dice, places and prizes. Table cash is only a score, and is taken as told.
 
-use crate::support::books::Ticket;
-use super::{Account, Books, Currency, LONGEST_STEP_BACK_MS, Time};
+use super::books::Ticket;
 use super::draws::{check_commitment, draws};
+use super::{Account, Books, Currency, LONGEST_STEP_BACK_MS, Time};
 
 pub const TURN_MS: i64 = 60_000;
 pub const GRACE_MS: i64 = 45_000;

@@ -3,12 +3,12 @@
 use croupier_rules::money::{Currency, Money};
 use diesel::prelude::*;
 
-use crate::wraps_wallet_errors;
-use crate::error::WalletError;
-use crate::text::find_in_any_form;
-use super::{AccountKey, CurrencyTerms, Holder, Tx};
 use super::schema::{accounts, cashier_orders, transfers};
 use super::transfers::{Entries, Transfer};
+use super::{AccountKey, CurrencyTerms, Holder, Tx};
+use crate::error::WalletError;
+use crate::text::find_in_any_form;
+use crate::wraps_wallet_errors;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OrderKind {

@@ -25,7 +25,7 @@ impl SetAside {
         let rows: Vec<(i64, String, Option<String>, i64, String, i64)> = sql!(
             "SELECT s.id, s.game, a.ending, a.payout, a.cause, a.since
              FROM stakes_set_aside a CROSS JOIN stakes s ON s.id = a.stake_id
-             WHERE s.closed_at IS NULL AND s.id = coalesce(?, s.id) ORDER BY a.tried_at LIMIT ?",
+             WHERE s.closed_at IS NULL AND s.id = coalesce(?, s.id) ORDER BY a.ending IS NULL, a.tried_at LIMIT ?",
             only,
             limit
         )
@@ -46,7 +46,9 @@ impl Readers {
     /// # Errors
     /// The read fails.
     pub async fn count_set_aside(&self) -> Result<i64, WalletError> {
-        let open = sql!("SELECT count(*) FROM stakes_set_aside CROSS JOIN stakes ON id = stake_id WHERE closed_at IS NULL");
+        let open = sql!(
+            "SELECT count(*) FROM stakes_set_aside CROSS JOIN stakes ON id = stake_id WHERE closed_at IS NULL"
+        );
         self.read(|db| open.returning::<BigInt>().get_result(db)).await
     }
 
@@ -91,9 +93,11 @@ impl Tx<'_> {
         cause: &str,
     ) -> Result<(), WalletError> {
         sql!(
-            "INSERT INTO stakes_set_aside SELECT id, ?3, ?4, ?5, ?6, ?6 FROM stakes
+            "INSERT INTO stakes_set_aside SELECT id, ?3, ?4, ?5, ?6, ?6, 0 FROM stakes
              WHERE id = ?1 AND game = ?2 AND closed_at IS NULL
-             ON CONFLICT DO UPDATE SET cause = excluded.cause, tried_at = excluded.tried_at",
+             ON CONFLICT DO UPDATE SET ending = excluded.ending, payout = excluded.payout, cause = excluded.cause,
+                                       tried_at = excluded.tried_at
+             WHERE excluded.ending IS NOT NULL OR ending IS NULL",
             stake,
             game,
             ending.map(Ending::status),
@@ -102,20 +106,20 @@ impl Tx<'_> {
             self.now()
         )
         .execute(self.ledger_db())?;
+        self.effects.has_set_aside = true;
         let (game, cause) = (game.to_owned(), cause.to_owned());
         self.after_commit(move || tracing::error!(stake = stake.0, game, ?cause, "a stake cannot be closed"));
         Ok(())
     }
 
-    /// Tries again those that have waited longest.
-    pub(crate) fn retry_set_aside(&mut self, limit: u32) -> Result<(), WalletError> {
-        for SetAside { stake, game, ending, cause, .. } in SetAside::oldest(self.ledger_db(), None, limit)? {
-            match ending {
-                Some(ending) => _ = self.close_or_set_aside(&game, &[(stake, ending)])?,
-                None => self.set_aside(&game, stake, None, &cause)?,
-            }
+    /// Tries again those that have waited longest. Returns whether none with a known ending is left.
+    pub(crate) fn retry_set_aside(&mut self, limit: u32) -> Result<bool, WalletError> {
+        for SetAside { stake, game, ending, .. } in SetAside::oldest(self.ledger_db(), None, limit)? {
+            self.close_or_set_aside(&game, ending.map(|ending| (stake, ending)).as_slice())?;
         }
-        Ok(())
+        let is_clear = SetAside::oldest(self.ledger_db(), None, 1)?.iter().all(|left| left.ending.is_none());
+        self.effects.has_set_aside |= !is_clear;
+        Ok(is_clear)
     }
 
     /// Gives back a stake that is set aside, whatever its game had asked for.
@@ -125,6 +129,8 @@ impl Tx<'_> {
     pub fn refund_set_aside(&mut self, stake: StakeId) -> Result<(), WalletError> {
         let found = SetAside::oldest(self.ledger_db(), Some(stake), 1)?.pop().ok_or(WalletError::Stale)?;
         let ending = found.ending.filter(|&ending| ending == Ending::Void).unwrap_or(Ending::Refunded);
+        sql!("UPDATE stakes_set_aside SET refunded_by_staff = 1 WHERE stake_id = ?", stake)
+            .execute(self.ledger_db())?;
         Ok(self.close(&found.game, stake, ending)?)
     }
 }

@@ -23,6 +23,7 @@ pub(crate) struct Effects {
     pub closings: Vec<Closing>,
     /// Those with a payment due. A failed job's stay listed, which costs only a look at the queue.
     pub accounts_owed: Vec<i64>,
+    pub has_set_aside: bool,
     hooks: Vec<Box<dyn FnOnce()>>,
 }
 

@@ -82,7 +82,7 @@ mod tests {
     use croupier_rules::money::Currency;
 
     use super::*;
-    use crate::players::PlayerId;
+    use crate::books::PlayerId;
 
     #[test]
     fn a_full_line_refuses_its_own_account_alone_and_leaves_nothing_behind() {

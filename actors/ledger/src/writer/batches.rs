@@ -11,6 +11,7 @@ use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 use libsqlite3_sys::ErrorCode;
+use tokio::sync::Notify;
 
 use super::AccountsOwed;
 use super::checkpoint::Checkpoints;
@@ -23,8 +24,8 @@ use crate::error::WalletError;
 use crate::runtime::{Clock, Histogram};
 use crate::storage::{self, Aftermath, Db, Migrations, OpenError, Rights, corrupt};
 
-/// A disk with less room counts as full. One with a few pages left would store a safe Mines step and refuse
-/// a losing one, which writes more, and so would tell the player where the mines are.
+/// A disk with less room counts as full. One with a few pages left would store a safe move and refuse a
+/// losing one, which writes more, and so would tell the player which is which.
 const LEAST_FREE_BYTES: u64 = 256 * 1024;
 
 #[derive(Default)]
@@ -56,6 +57,8 @@ pub(super) struct BatchWriter {
     pub rescue_folder: Arc<OnceLock<PathBuf>>,
     pub balances: Balances,
     pub accounts_owed: Arc<AccountsOwed>,
+    /// Notified by each commit that sets a stake aside.
+    pub set_aside: Arc<Notify>,
     pub stats: Arc<WriterStats>,
 }
 
@@ -76,6 +79,7 @@ impl BatchWriter {
             rescue_folder: Arc::default(),
             balances: Balances::default(),
             accounts_owed: Arc::default(),
+            set_aside: Arc::default(),
             stats: Arc::default(),
         })
     }
@@ -85,8 +89,14 @@ impl BatchWriter {
         let (began, commits_before) = (Instant::now(), self.files.commits());
         self.was_busy = true;
         self.check_files();
-        let work =
-            || self.commit(batch).map(|effects| self.accounts_owed.add(effects.publish(&self.balances)));
+        let work = || {
+            let effects = self.commit(batch)?;
+            if effects.has_set_aside {
+                self.set_aside.notify_one();
+            }
+            self.accounts_owed.add(effects.publish(&self.balances));
+            Ok(())
+        };
         let outcome =
             catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| halt("the wallet's writer failed"));
         self.stats.commit_micros.record_micros(began.elapsed());

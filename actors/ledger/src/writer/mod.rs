@@ -16,12 +16,7 @@ use std::time::Duration;
 
 use actix::Arbiter;
 use diesel::prelude::*;
-
-pub(crate) use accounts_owed::AccountsOwed;
-pub use batches::WriterStats;
-pub use halt::before_halting;
-pub(crate) use halt::halt;
-pub use job::Pending;
+use tokio::sync::Notify;
 
 use crate::books::{AccountKey, BalanceWatch, Balances, Tx};
 use crate::error::WalletError;
@@ -30,6 +25,12 @@ use crate::storage::{Migrations, OpenError, installation};
 use actor::WalletActor;
 use batches::BatchWriter;
 use job::Job;
+
+pub(crate) use accounts_owed::AccountsOwed;
+pub use batches::WriterStats;
+pub use halt::before_halting;
+pub(crate) use halt::halt;
+pub use job::Pending;
 
 /// New requests that may be waiting for a commit.
 const MAX_PENDING: usize = 8192;
@@ -45,6 +46,7 @@ pub struct Wallet {
     balances: Balances,
     stats: Arc<WriterStats>,
     pub(crate) accounts_owed: Arc<AccountsOwed>,
+    pub(crate) set_aside: Arc<Notify>,
     rescue_folder: Arc<OnceLock<PathBuf>>,
 }
 
@@ -57,7 +59,8 @@ impl Wallet {
         registry: &Registry,
     ) -> Result<Self, OpenError> {
         let writer = BatchWriter::open(path, migrations, clock)?;
-        let (balances, stats) = (writer.balances.clone(), writer.stats.clone());
+        let (balances, stats, set_aside) =
+            (writer.balances.clone(), writer.stats.clone(), writer.set_aside.clone());
         let (accounts_owed, rescue_folder) = (writer.accounts_owed.clone(), writer.rescue_folder.clone());
         let mailbox =
             registry.get_or_start_in(Arbiter::new().handle(), "main", |own| WalletActor::new(writer, own));
@@ -67,6 +70,7 @@ impl Wallet {
             balances,
             stats,
             accounts_owed,
+            set_aside,
             rescue_folder,
         })
     }

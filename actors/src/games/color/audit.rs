@@ -92,8 +92,8 @@ fn check_bets(
     let bets = sql!(
         "SELECT b.stake_id, b.color, b.amount, b.placed_at,
                 (s.game, s.player_id, s.currency, s.amount) IS ('color', b.player_id, ?, b.amount),
-                coalesce(s.status, 'missing'), s.payout
-         FROM color_bets b LEFT JOIN stakes s ON s.id = b.stake_id WHERE b.period = ?",
+                s.status, s.payout
+         FROM color_bets b JOIN stakes_as_asked s ON s.id = b.stake_id WHERE b.period = ?",
         &period.denomination.currency,
         period.id
     )

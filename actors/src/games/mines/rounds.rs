@@ -12,7 +12,7 @@ use croupier_rules::money::Money;
 use croupier_rules::protection::Refusal;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Binary, Nullable, Text};
+use diesel::sql_types::{BigInt, Binary, Bool, Nullable, Text};
 
 use super::MinesError;
 use super::player::{MinesPlayer, NextSeeds};
@@ -51,14 +51,14 @@ fn status_name(status: Status) -> &'static str {
     }
 }
 
-/// Selects the columns of a [`Row`], from `mines_rounds r` and `stakes s`.
+/// Selects the columns of a [`Row`], from `mines_rounds r` and `stakes_as_asked s`.
 macro_rules! select_rounds {
     ($rest:literal) => {
         concat!(
             "SELECT r.stake_id, r.previous_id, r.mines_count, r.max_win, r.server_seed, r.client_seed, r.nonce,
                     r.opened, r.status, r.moved_at,
                     s.player_id, s.currency, s.amount, s.bonus_id, s.opened_at, s.status, s.payout
-             FROM mines_rounds r JOIN stakes s ON s.id = r.stake_id ",
+             FROM mines_rounds r JOIN stakes_as_asked s ON s.id = r.stake_id ",
             $rest
         )
     };
@@ -135,6 +135,13 @@ pub(super) fn find(db: &mut Db, id: StakeId) -> QueryResult<Option<StoredRound>>
         .optional()?;
     row.map(|row| row.replay().ok_or_else(|| corrupt(format!("Mines round {} does not replay", id.0))))
         .transpose()
+}
+
+/// `None` once its stake has closed. Staff may have refunded that of a round which could not be ended.
+pub(super) fn find_open(db: &mut Db, id: StakeId) -> QueryResult<Option<StoredRound>> {
+    let is_open = cached!("SELECT closed_at IS NULL FROM stakes WHERE id = ?", id).returning::<Bool>();
+    let stored = if is_open.get_result(db)? { find(db, id)? } else { None };
+    Ok(stored.filter(|stored| stored.round.status() == Status::InGame))
 }
 
 /// Finished rounds, following the chain back from `newest`.
@@ -242,21 +249,19 @@ pub(super) fn advance(
 }
 
 /// The open rounds that have waited longest, each with its player and the time of the last move. A move later than
-/// `moved_after` counts as the oldest of all. Those set aside since `tried_by` are left out.
+/// `moved_after` counts as the oldest of all. Those that are set aside come last.
 pub(super) fn longest_waiting(
     db: &mut Db,
     moved_after: Timestamp,
-    tried_by: Timestamp,
+
     limit: u32,
 ) -> QueryResult<Vec<(StakeId, PlayerId, Timestamp)>> {
     let rows: Vec<(i64, i64, i64)> = sql!(
         "SELECT s.id, s.player_id, iif(r.moved_at > ?, 0, r.moved_at) AS waits_since
          FROM stakes s INDEXED BY stakes_in_play CROSS JOIN mines_rounds r ON r.stake_id = s.id
          WHERE s.closed_at IS NULL AND s.game = 'mines'
-           AND NOT EXISTS (SELECT 1 FROM stakes_set_aside WHERE stake_id = s.id AND tried_at > ?)
-         ORDER BY waits_since LIMIT ?",
+         ORDER BY s.id IN (SELECT stake_id FROM stakes_set_aside) , waits_since LIMIT ?",
         moved_after,
-        tried_by,
         limit
     )
     .returning::<(BigInt, BigInt, BigInt)>()

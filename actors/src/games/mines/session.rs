@@ -45,8 +45,7 @@ impl State {
         let stored_player = MinesPlayer::load_or_create(tx, player, seeds)?;
         let mut open_rounds = BTreeMap::new();
         for (&currency, &id) in &stored_player.last_rounds {
-            let open = rounds::find(tx.db(), id)?.filter(|stored| stored.round.status() == Status::InGame);
-            open_rounds.extend(open.map(|stored| (currency, stored)));
+            open_rounds.extend(rounds::find_open(tx.db(), id)?.map(|stored| (currency, stored)));
         }
         Ok(State { stored_player, open_rounds })
     }

@@ -1,13 +1,13 @@
 //! Seats in storage: what ties a player at a table to a stake, an account and a seat token.
 
-use croupier_ledger::{Admission, Ending, GameTx, SessionKey, Stake, StakeId, StakeJob, WalletError, cached};
 use croupier_ledger::storage::{Db, corrupt};
+use croupier_ledger::{Admission, Ending, GameTx, SessionKey, Stake, StakeId, StakeJob, WalletError, cached};
 use croupier_rules::monopoly::{PlayerId, Refusal};
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
-use super::{GameCode, TableError};
 use super::store::TableId;
+use super::{GameCode, TableError};
 
 #[derive(Clone)]
 pub(super) struct Seat {
@@ -126,11 +126,7 @@ pub struct SeatOwner {
     pub session: Option<SessionKey>,
 }
 
-pub(super) fn owner(
-    db: &mut Db,
-    code: GameCode,
-    token_hash: &str,
-) -> QueryResult<Option<SeatOwner>> {
+pub(super) fn owner(db: &mut Db, code: GameCode, token_hash: &str) -> QueryResult<Option<SeatOwner>> {
     let code = code.to_string();
     let row: Option<(i64, i64, Option<i64>)> = cached!(
         "SELECT stakes.player_id, s.session_id, (SELECT expires_at FROM player_sessions WHERE id = s.session_id)

@@ -11,13 +11,13 @@ use std::time::{Duration, Instant};
 
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Nullable, Text};
-use rand::{RngExt, SeedableRng};
 use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
-use crate::support::{OPERATOR_KEY, PATIENCE, Process, audit, eventually};
 use crate::support::books::Books;
 use crate::support::platform::{Platform, SECRET};
+use crate::support::{OPERATOR_KEY, PATIENCE, Process, audit, eventually};
 use mischief::Mischief;
 use players::Floor;
 

@@ -7,19 +7,19 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use parking_lot::Mutex;
-use rand::{RngExt, SeedableRng};
 use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
 use tokio::task::JoinSet;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::support::{Api, OPERATOR_KEY, eventually};
+use super::PLAYERS;
 use crate::support::books::{cents, dollars, token_of};
 use crate::support::mines::{play, step};
 use crate::support::platform::trade;
-use super::PLAYERS;
+use crate::support::{Api, OPERATOR_KEY, eventually};
 
 const FREE_BET: &str = "1.50";
 

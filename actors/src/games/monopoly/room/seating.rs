@@ -2,7 +2,7 @@
 
 use croupier_ledger::StakeRequest;
 use croupier_rules::money::Money;
-use croupier_rules::monopoly::{Command, Entrant, Event, MAX_SEATS, PlayerId};
+use croupier_rules::monopoly::{Command, Entrant, Event, MAX_SEATS};
 
 use super::{Attendee, Message, Reply, Room};
 use crate::games::monopoly::client::Client;
