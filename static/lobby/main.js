@@ -22,7 +22,7 @@ byId("fairness").hidden = false;
 
 /** @param {import("../shared/games.js").Game} game */
 function gameCard({ id, name, blurb }) {
-  const play = h("a", { class: "button primary", href: `/${id}${search}` }, icon("play"), `Play ${name}`);
+  const play = h("a", { class: "button primary", href: `/${id}${search}`, "aria-label": `Play ${name}` }, icon("play"), "Play");
   return h(
     "li",
     { class: "game" },

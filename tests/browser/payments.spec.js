@@ -1,6 +1,6 @@
-// The console's view of the operator's wallet.
+// The console's view of the operator's wallet, and of stakes that could not be closed.
 
-import { joinStaff, tab } from "./support/console.js";
+import { joinStaff, region, submit, tab } from "./support/console.js";
 import { expect, expectAccessible, MARKUP, PHONE, press, test } from "./support/fixtures.js";
 import { withWallet } from "./support/wallet.js";
 
@@ -40,4 +40,33 @@ test("a failing payment appears by itself with its replies, is sent again, and g
   const calls = page.getByRole("region", { name: "Calls to the operator's wallet" });
   await expect(calls.getByText("accepted")).toHaveCount(2);
   await expectAccessible(page);
+});
+
+test("a stake that cannot be closed is listed, and finance alone can refund it", async ({ page, friend, openCasino }) => {
+  const casino = await openCasino({ COLOR__PERIOD_SECONDS: 2, COLOR__BETTING_SECONDS: 1 });
+  casino.sql(
+    `CREATE TRIGGER fault BEFORE UPDATE ON stakes WHEN new.status = 'settled' BEGIN SELECT RAISE(ABORT, '${MARKUP}'); END`,
+  );
+  await joinStaff(page, casino, "fin", "finance");
+  await tab(page, "Payments");
+  const { token } = await casino.call("POST", "/api/auth/guest");
+  await expect(() => casino.call("POST", "/api/game/bet", { color: "red", amount: 10 }, token)).toPass({ intervals: [300] });
+
+  const listed = region(page, "Stakes set aside");
+  await expect(listed).toContainText(MARKUP);
+  await expect(listed.getByRole("link", { name: "round 1" })).toHaveAttribute("href", "#/timeline/round/1");
+  await joinStaff(friend, casino, "sam", "support");
+  await tab(friend, "Payments");
+  await expect(region(friend, "Stakes set aside")).toContainText("Color Prediction");
+  await expect(friend.getByRole("button", { name: "Refund" })).toHaveCount(0);
+  await expectAccessible(friend);
+
+  await press(listed, "Refund");
+  await submit(page, {}, "Refund");
+  await expect(page.getByText("Reason is required.")).toBeVisible();
+  await submit(page, { Reason: "A fault in storage" }, "Refund");
+  await expect(listed).toHaveCount(0);
+  expect((await casino.call("GET", "/api/user/profile", undefined, token)).balance).toBe("10000.00");
+  await tab(page, "Log");
+  await expect(page.getByRole("row", { name: /Set-aside stake refunded/ }).getByRole("link", { name: "round 1" })).toBeVisible();
 });

@@ -15,7 +15,7 @@ export default {
     { name: "drawMode", label: "Rule", narrow: true, options: { lowest_total: "Lowest total", random: "Fair draw" } },
     ...COLORS.map((color) => ({
       name: color,
-      label: `Total on ${color}`,
+      label: `${COLOR_NAMES[color]} total`,
       narrow: true,
       initial: "0",
       problem: (/** @type {string} */ text) =>

@@ -77,6 +77,12 @@ export class Casino {
     rmSync(this.folder, { recursive: true });
   }
 
+  /** Runs a statement on its database, for a fault that no route can cause. */
+  sql(statement) {
+    const script = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])";
+    execFileSync("python3", ["-c", script, path.join(this.folder, "croupier.db"), statement]);
+  }
+
   url(route) {
     return this.origin + route;
   }
