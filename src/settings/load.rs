@@ -86,7 +86,7 @@ impl Sections {
 
     fn name(&self, section: &str, key: &str) -> String {
         match self.variables.get(&(section.to_owned(), key.to_owned())) {
-            Some(variable) => format!("bad environment variable {variable}"),
+            Some(variable) => format!("bad setting {section}.{key}, from the environment's {variable}"),
             None => format!("bad setting {section}.{key}"),
         }
     }

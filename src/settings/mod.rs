@@ -14,7 +14,7 @@ pub use values::{BaseUrl, HeaderName, Network, Origin, Percent, Secret, UtcOffse
 
 /// Declares a section's keys, each with its default.
 macro_rules! section {
-    ($name:ident { $($(#[$doc:meta])* $key:ident: $type:ty = $default:expr,)* }) => {
+    ($name:ident { $($(#[$doc:meta])* $key:ident: $type:ty = $default:expr),* $(,)? }) => {
         #[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
         #[serde(default)]
         pub struct $name {

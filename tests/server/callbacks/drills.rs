@@ -38,12 +38,13 @@ async fn a_restored_copy_closes_no_bet_until_staff_release_it() {
     copy.clock.advance(600 * SECOND);
     let queue = copy.get("/api/admin/payments", OPERATOR_KEY).await.data();
     assert_eq!([&queue["held"], &queue["queued"], &queue["stuck"]], [3, 0, 0]);
-    let held = &queue["heldPayments"];
+    let mut held = queue["heldPayments"].as_array().unwrap().clone();
+    held.sort_by_key(|call| call["stakeId"].as_i64());
     let csv = copy.get("/api/admin/payments/held?format=csv", OPERATOR_KEY).await.text;
     let text = |field: &str| held[1][field].as_str().unwrap();
     let row =
         format!("{},'=q,color,rollback,{},{},USD,10.00", held[1]["id"], text("transactionId"), text("betId"));
-    assert_eq!((csv.lines().count(), csv.lines().nth(2)), (4, Some(&*row)));
+    assert_eq!((csv.lines().count(), csv.lines().any(|line| line == row)), (4, true));
     assert!(platform.books.lock().bets.contains_key(text("betId")));
 
     let decide = async |call: &Value, verb: &str, body: &str| {

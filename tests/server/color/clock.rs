@@ -101,8 +101,8 @@ async fn restore_at(casino: &mut Casino, time: &str) {
 #[tokio::test]
 async fn after_a_restore_the_slot_in_progress_goes_by_without_a_period() {
     let mut casino = Casino::start().await;
-    let player = casino.guest().await;
     restore_at(&mut casino, "2025-10-18T00:10:00Z").await;
+    let player = casino.guest().await;
     let fields = ["periodId", "status", "canBet", "nextStartTime"];
     let waiting = json!(["20251018001", "completed", false, "2025-10-18T00:12:00.000Z"]);
     assert_eq!(pick(&current(&casino).await, &fields), waiting);

@@ -82,7 +82,7 @@ async fn the_audit_names_a_tampered_period_or_bet() {
         (first_bet("amount = 9000"), "does not match its stake"),
         (first_bet("player_id = 2"), "does not match its stake"),
         (first_bet("placed_at = placed_at + 150000"), "was placed after betting closed"),
-        ("DELETE FROM color_bets WHERE stake_id = 3".into(), "stake 3 is a colour bet of no period"),
+        ("DELETE FROM color_bets WHERE stake_id = 3".into(), "stake 3 of color belongs to no round"),
     ] {
         let mut casino = Casino::start().await;
         three_bets(&casino).await;

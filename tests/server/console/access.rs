@@ -108,6 +108,7 @@ const ACCESS: &[(&str, &str)] = &[
     ("POST /api/admin/payments/{id}/release", FINANCE),
     ("POST /api/admin/payments/drop", FINANCE),
     ("POST /api/admin/payments/{id}/drop", FINANCE),
+    ("POST /api/admin/stakes/{id}/refund", FINANCE),
     // Last, since they end the sessions.
     ("POST /api/admin/logout", STAFF),
     ("POST /api/auth/logout", PLAYER),
@@ -195,6 +196,8 @@ async fn no_rest_route_is_missing_from_the_document() {
         let paths = quoted_after(&format!("#[{method}(\""));
         declared.extend(paths.iter().map(|path| format!("{} {path}", method.to_uppercase())));
     }
+    assert!(declared.remove("POST /api/admin/{kind}s/{id}/void"));
+    declared.extend(["round", "period", "room"].map(|kind| format!("POST /api/admin/{kind}s/{{id}}/void")));
     declared.retain(|route| !route.starts_with("GET /ws/"));
     assert_eq!(declared, operations.iter().map(|(route, _)| route.clone()).collect());
     for path in ["resource(\"", "route(\"", "scope(\""].into_iter().flat_map(quoted_after) {

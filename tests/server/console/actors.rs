@@ -26,7 +26,7 @@ async fn a_stuck_actor_shows_even_to_staff_while_the_wallet_is_stuck() {
     let totals = read(&casino, "totals").await;
     assert!(
         totals["wallet"]["queue"].as_u64() >= Some(2)
-            && totals["kinds"][2]["longestBusyMs"].as_u64() >= Some(1000),
+            && totals["kinds"][1]["longestBusyMs"].as_u64() >= Some(1000),
         "{totals}"
     );
 

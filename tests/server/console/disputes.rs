@@ -156,11 +156,11 @@ async fn voiding_refunds_an_open_round_once_and_tells_its_player() {
         (casino.services().registry.count("mines_session") == 0).then_some(())
     })
     .await;
-    void("rounds/1").await.refused(409, "no open Mines round");
+    void("rounds/1").await.refused(409, "no open round");
     void("rounds/2").await.data();
 
     bet(&casino, &player, "red", "10").await.data();
-    void("rounds/3").await.refused(409, "no open Mines round");
+    void("rounds/3").await.refused(409, "no open round");
     void("periods/20251018002").await.refused(409, "no open period");
     void("periods/20251018001").await.data();
     eventually("the bet is refunded", async || (casino.balance(&player).await == "10000.00").then_some(()))

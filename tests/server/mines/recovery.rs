@@ -132,7 +132,7 @@ async fn the_audit_replays_each_round() {
             "UPDATE mines_rounds SET opened = substr(opened, 1, 1)",
             "Some(107)) in minor units, but its stake is (\"settled\", Some(123))",
         ),
-        ("DELETE FROM mines_rounds", "stake 1 has no Mines round"),
+        ("DELETE FROM mines_rounds", "stake 1 of mines belongs to no round"),
     ];
     for (edit, words) in edits {
         let mut casino = Casino::start().await;

@@ -44,7 +44,7 @@ async fn the_audit_notices_each_kind_of_tampering() {
             "UPDATE monopoly_seats SET stake_id = -stake_id; UPDATE monopoly_seats SET stake_id = 3 + stake_id",
             "the ledger has",
         ),
-        ("DELETE FROM monopoly_seats WHERE player = 'b'", "stake 2 belongs to no seat"),
+        ("DELETE FROM monopoly_seats WHERE player = 'b'", "stake 2 of monopoly belongs to no round"),
     ] {
         let report = casino.tamper(&format!("PRAGMA foreign_keys = OFF; {edit}"));
         assert!(report.contains(words) && report.contains(&both[0].code), "{edit}: {report}");

@@ -16,6 +16,7 @@ fn from_the_first_version() -> Casino {
     let casino = Casino::stopped("");
     casino.database().run_next_migration(MIGRATIONS).unwrap();
     casino.sql("INSERT INTO players (external_id, uuid, nickname, created_at) VALUES ('ann', 'a', 'Ann', 0)");
+    fs::write(casino.folder().join("token.key"), "every start has left one of these").unwrap();
     casino
 }
 
@@ -75,7 +76,7 @@ async fn every_command_refuses_a_newer_database_in_words_and_leaves_it_alone() {
         restore(&shelf.path().join("other"), &file),
         outcome(croupier().args(["staff", "add", "ann", "--role", "admin", "--data-dir"]).arg(&folder)),
     ] {
-        fails_with(refusal, "written by a newer Croupier (it has migration 9999)");
+        fails_with(refusal, "written by a newer Croupier, or one with more games (it has migration 9999)");
     }
     assert!(fs::read(database_path(&folder)).unwrap() == before);
 }

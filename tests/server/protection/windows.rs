@@ -22,6 +22,11 @@ const NO_LIMIT: i64 = i64::MAX;
 async fn newcomer(casino: &Casino) -> (Player, AccountKey) {
     casino.enable_currency("JPY", "1", "1000", "100000").await;
     let player = casino.funded("JPY", "100000000").await;
+    let grant = json!({
+        "bonusId": player.player_id, "playerId": player.player_id, "currency": "JPY", "count": 1000, "betAmount": 50,
+        "expiresAt": "2999-01-01T00:00:00Z",
+    });
+    casino.post("/api/operator/bonuses", OPERATOR_KEY, grant).await.data();
     let id = casino.get("/api/user/profile", &player.token).await.data()["id"].as_i64().unwrap();
     (player, AccountKey { player: PlayerId(id), currency: "JPY".parse().unwrap() })
 }
@@ -32,7 +37,8 @@ async fn stake(
     amount: i64,
     free: bool,
 ) -> Result<StakeId, WalletError> {
-    let bonus_id = free.then(|| "free".to_owned());
+    let grants = casino.services().readers.grants_of(account.player, 1).await.unwrap();
+    let bonus_id = free.then(|| grants[0].terms.bonus_id.clone());
     let request = StakeRequest {
         account,
         session: None,

@@ -144,6 +144,10 @@ impl<G: Contract> Venue<G> {
         serde_json::from_value(self.admin(&path).await).unwrap()
     }
 
+    async fn stakes_of(&self, player: &Player) -> usize {
+        self.movements(player).await.iter().filter(|movement| movement["type"] == "stake").count()
+    }
+
     /// Of the player's latest round.
     async fn timeline(&self, player: &Player) -> Value {
         self.admin(&format!("timeline/round/{}", self.movements(player).await[0]["round"])).await
@@ -214,7 +218,7 @@ pub async fn takes_no_stake_that_the_gate_refuses<G: Contract>() {
     refused(&venue.funded("USD", "9.99").await, "Insufficient").await;
     for (route, change, words) in [
         ("blocked", json!({"blocked": true, "reason": "a test"}), "blocked"),
-        ("limits", json!({"excludedUntil": FAR_OFF, "reason": "a test"}), "exclu"),
+        ("limits", json!({"excludedUntil": FAR_OFF, "reason": "a test"}), "Exclusion"),
         ("limits", json!({"currency": "USD", "dailyLoss": "9.99", "reason": "a test"}), "limit"),
     ] {
         let player = venue.player().await;
@@ -313,7 +317,7 @@ pub async fn keeps_an_answered_stake_through_a_kill<G: Contract>() {
     let timeline = venue.ended(&player).await;
     venue.restart();
     let stake = stake_of(&timeline, &player);
-    assert_eq!((&stake["status"], venue.movements(&player).await.len()), (&json!("settled"), 2));
+    assert_eq!((&stake["status"], venue.stakes_of(&player).await), (&json!("settled"), 1));
     assert_eq!(cents(&venue.balance(&player).await), 9000 + cents(text(&stake["payout"])));
     venue.audit().unwrap();
 }
@@ -345,8 +349,7 @@ pub async fn loses_nothing_to_kills_in_the_middle_of_play<G: Contract>() {
         venue.restart();
         for (player, answered) in &players {
             // One that got no answer may have been taken too.
-            let stakes =
-                venue.movements(player).await.iter().filter(|movement| movement["type"] == "stake").count();
+            let stakes = venue.stakes_of(player).await;
             assert!((answered.get()..=answered.get() + 1).contains(&stakes), "{stakes} for {answered:?}");
         }
         venue.audit().unwrap();

@@ -87,9 +87,10 @@ fn read_seats(db: &mut Db, id: TableId) -> QueryResult<Vec<StoredSeat>> {
     let rows: Vec<(String, Option<i64>, String, Option<StakeRow>)> = sql!(
         "SELECT seat.player, seat.joined_at_move, seat.status,
                 stake.id, stake.currency, stake.amount, stake.status, stake.payout
-         FROM monopoly_seats AS seat LEFT JOIN (SELECT * FROM stakes_as_asked WHERE id IN (SELECT stake_id FROM monopoly_seats WHERE table_id = ?1))
-             AS stake ON stake.id = seat.stake_id
-         WHERE seat.table_id = ? ORDER BY seat.id",
+         FROM monopoly_seats AS seat LEFT JOIN (
+             SELECT * FROM stakes_as_asked WHERE id IN (SELECT stake_id FROM monopoly_seats WHERE table_id = ?1)
+         ) AS stake ON stake.id = seat.stake_id
+         WHERE seat.table_id = ?1 ORDER BY seat.id",
         id.0
     )
     .returning::<(Text, Nullable<BigInt>, Text, Nullable<StakeColumns>)>()
