@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use actix_web::get;
 use serde_json::Value;
-use utoipa::{PartialSchema, ToSchema};
-use utoipa::openapi::{Components, Info, OpenApi};
 use utoipa::openapi::path::{Operation, Paths};
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityRequirement, SecurityScheme};
+use utoipa::openapi::{Components, Info, OpenApi};
+use utoipa::{PartialSchema, ToSchema};
 
 use crate::access::scopes;
 use crate::kit::GameList;

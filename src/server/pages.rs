@@ -1,9 +1,9 @@
 //! Serves `static/`, and each game's files.
 
-use actix_web::{HttpRequest, HttpResponse, guard};
 use actix_web::http::header;
 use actix_web::middleware::Compress;
-use actix_web::web::{ServiceConfig, self};
+use actix_web::web::{self, ServiceConfig};
+use actix_web::{HttpRequest, HttpResponse, guard};
 
 use crate::kit::{GameList, StaticFiles};
 use crate::settings::Settings;

@@ -6,6 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use croupier_ledger::runtime::Sources;
+use croupier_rules::monopoly::Terms;
 use futures_util::future::join_all;
 
 use super::crowd::Member;
@@ -95,7 +96,7 @@ impl Rig {
         drop(server);
         self.casino.clock.set(Sources::system().clock.now() + PAST_ANY_PERIOD);
         self.casino.resume().await;
-        self.casino.clock.advance(Duration::from_secs(TIMER_SECONDS));
+        self.casino.clock.advance(Duration::from_secs(TIMER_SECONDS) * Terms::LOBBY_GRACES);
         let settled =
             async || (self.number("SELECT count(*) FROM stakes WHERE closed_at IS NULL") == 0).then_some(());
         eventually("every stake is closed", settled).await;
