@@ -153,6 +153,7 @@ async fn place_roll(
         amount,
         max_payout: rules::win(amount, under, terms.max_win),
         rules_version: rules::VERSION,
+        table_id: None,
         bonus_id: None,
         return_basis_points: rules::RETURN_PERCENT * 100,
     };

@@ -6,7 +6,7 @@ use croupier_actors::kit::{
 use croupier_ledger::audit::{Audit, Findings, Ids, RowAudit, STAKES};
 use croupier_ledger::runtime::{Behavior, Seeds};
 use croupier_ledger::storage::{Db, GameScope};
-use croupier_ledger::{GameTx, Kit, WalletError, sql};
+use croupier_ledger::{GameTx, Kit, StakeId, WalletError, sql};
 use croupier_rules::fairness::ServerSeed;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
@@ -89,6 +89,10 @@ impl Game for Dice {
             events: vec![(Timestamp(*at), format!("Rolled {roll}, and needed under {under}"))],
             ..Story::of_stake(id)
         }))
+    }
+
+    fn round_id(&self, _: &mut Db, _: StakeId) -> QueryResult<Option<String>> {
+        Ok(None)
     }
 
     fn warnings(&self, _: &mut Db, _: Timestamp) -> QueryResult<Vec<String>> {

@@ -7,7 +7,7 @@ use croupier::access::Tokens;
 use croupier::games::monopoly::incoming::{Request as MonopolyRequest, read as read_monopoly_message};
 use croupier_actors::games::monopoly::{Action, GameCode, Offer, Payer};
 use croupier_ledger::runtime::Sources;
-use croupier_rules::monopoly::Entrant;
+use croupier_rules::monopoly::{Entrant, Listing};
 use serde_json::Value;
 
 static TOKENS: LazyLock<Tokens> = LazyLock::new(|| {
@@ -44,10 +44,16 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(sent) = serde_json::from_str::<Value>(text) else { return };
     let kind = match read {
         Err(error) => return assert_ne!(error.to_string(), "Invalid JSON format"),
-        Ok(MonopolyRequest::Create { entrant, offer }) => {
+        Ok(MonopolyRequest::Create { entrant, listing, offer }) => {
             check_entrant(entrant, offer, &sent);
+            assert_eq!(listing == Listing::Public, sent["public"] == true);
             "CREATE_GAME"
         }
+        Ok(MonopolyRequest::QuickMatch { entrant, offer }) => {
+            check_entrant(entrant, offer, &sent);
+            "QUICK_MATCH"
+        }
+        Ok(MonopolyRequest::RejoinOwn { .. }) => panic!("an unsigned token was taken"),
         Ok(MonopolyRequest::Join { code, entrant, offer }) => {
             check_code(code, &sent);
             check_entrant(entrant, offer, &sent);
@@ -63,6 +69,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             assert_eq!(player.as_deref(), sent["playerId"].as_str());
             match action {
                 Action::Start { .. } => "START_GAME",
+                Action::AddBot => "ADD_BOT",
                 Action::Roll => "ROLL_DICE",
                 Action::Buy => "BUY_PROPERTY",
                 Action::Pass => "PASS_PROPERTY",

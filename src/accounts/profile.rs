@@ -100,6 +100,9 @@ struct TransactionView {
     id: i64,
     r#type: &'static str,
     game: Option<String>,
+    /// The game's page shows the round at `?round=` with this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    round_id: Option<String>,
     currency: Currency,
     amount: AsText,
     balance_after: Option<AsText>,
@@ -109,7 +112,7 @@ struct TransactionView {
 }
 
 impl TransactionView {
-    fn new(transaction: Transaction, denomination: Denomination) -> Self {
+    fn new(transaction: Transaction, round_id: Option<String>, denomination: Denomination) -> Self {
         TransactionView {
             id: transaction.id,
             r#type: match transaction.kind {
@@ -123,6 +126,7 @@ impl TransactionView {
                 TransactionKind::AdjustmentDebit => "adjustment_debit",
             },
             game: transaction.game,
+            round_id,
             currency: denomination.currency,
             amount: AsText::money(denomination, transaction.amount),
             balance_after: transaction.balance_after.map(|balance| AsText::money(denomination, balance)),
@@ -142,5 +146,6 @@ async fn transactions(
 ) -> ApiResult<Vec<TransactionView>> {
     let denomination = services.currencies.current().denomination(account.currency)?;
     let rows = services.readers.transactions(account, page.before, page.limit()?).await?;
-    ok(rows.into_iter().map(|row| TransactionView::new(row, denomination)).collect())
+    let rows = services.with_round_ids(rows).await?;
+    ok(rows.into_iter().map(|(row, round_id)| TransactionView::new(row, round_id, denomination)).collect())
 }

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
-use super::spreadsheet::{Cell, Format, Report, Row};
 use crate::access::{Staff, may};
+use crate::kit::spreadsheet::{Cell, Format, Report, Row};
 use crate::transport::wire::{Page, Time};
 use crate::transport::{ApiError, Routes, Shared};
 

@@ -13,13 +13,14 @@ use croupier_ledger::{Backlog, WalletError};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::Fact;
 use super::recovery::{BackupView, RestoreView};
-use super::{Fact, reports};
 use crate::access::keys::KeyRing;
 use crate::access::{Staff, may};
 use crate::backups::Schedule;
 use crate::callbacks::Platform;
 use crate::kit::GameList;
+use crate::kit::days;
 use crate::settings::Settings;
 use crate::transport::{ApiResult, OptionalBody, Routes, Shared, ok};
 
@@ -64,7 +65,7 @@ async fn read(
         warnings: first.chain(warnings(&services).await?).collect(),
         backup,
         restore,
-        today: reports::day_name(reports::today(&services, &settings)),
+        today: days::day_name(days::today(services.clock.now(), &settings)),
         report_offset: settings.reports.utc_offset.to_string(),
         file_settings: file_settings(&settings, &platform.games),
     })

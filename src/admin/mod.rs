@@ -14,7 +14,6 @@ mod players;
 mod recovery;
 mod reports;
 mod restrictions;
-mod spreadsheet;
 mod staff;
 mod timeline;
 

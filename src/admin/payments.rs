@@ -14,9 +14,9 @@ use serde_json::value::{RawValue, to_raw_value};
 use utoipa::ToSchema;
 
 use super::Reason;
-use super::spreadsheet::{Cell, Format, Report, Row};
 use crate::access::{Staff, may};
 use crate::callbacks::Platform;
+use crate::kit::spreadsheet::{Cell, Format, Report, Row};
 use crate::transport::wire::{AsText, Time};
 use crate::transport::{ApiError, ApiResult, OptionalBody, Routes, Shared, ok};
 

@@ -5,20 +5,16 @@ use actix_web::web::Query;
 use croupier_actors::Services;
 use croupier_ledger::WalletError;
 use croupier_rules::money::Currency;
-use jiff::civil::{Date, date};
 use rust_decimal::Decimal;
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Serialize;
+use utoipa::ToSchema;
 
-use super::spreadsheet::{Cell, Format, Report, Row};
 use crate::access::{Staff, may};
+use crate::kit::days::{Days, day_name, today};
+use crate::kit::spreadsheet::{Cell, Format, Report, Row};
 use crate::settings::Settings;
 use crate::transport::wire::AsText;
 use crate::transport::{ApiError, Routes, Shared};
-
-const DEFAULT_DAYS: i64 = 30;
-const DAY_SECONDS: i64 = 86_400;
-const FIRST_DAY: Date = date(1970, 1, 1);
 
 pub fn routes(config: &mut Routes) {
     config.service(ggr).service(balances);
@@ -72,32 +68,6 @@ impl Row for Revenue {
     }
 }
 
-#[derive(Deserialize, IntoParams)]
-struct Days {
-    /// The first day, such as `2030-01-01`. Unless told, the report has 30 days.
-    from: Option<String>,
-    /// The last day. Today unless told.
-    to: Option<String>,
-}
-
-/// Days since 1970.
-fn read_day(field: &'static str, text: Option<&str>) -> Result<Option<i64>, ApiError> {
-    let Some(text) = text.map(str::trim).filter(|text| !text.is_empty()) else { return Ok(None) };
-    let day = Date::strptime("%Y-%m-%d", text).ok().filter(|day| day.year() >= 1000);
-    let day = day.ok_or_else(|| {
-        ApiError::bad_request(format!("Invalid {field}: a date such as 2030-01-31 is expected")).at(field)
-    })?;
-    Ok(Some(day.duration_since(FIRST_DAY).as_secs() / DAY_SECONDS))
-}
-
-pub fn today(services: &Services, settings: &Settings) -> i64 {
-    (services.clock.now().0 / 1000 + i64::from(settings.reports.utc_offset.seconds)).div_euclid(DAY_SECONDS)
-}
-
-pub fn day_name(day: i64) -> String {
-    FIRST_DAY.saturating_add(jiff::SignedDuration::from_secs(day * DAY_SECONDS)).to_string()
-}
-
 /// Gross gaming revenue for each day, game and currency, by the day on which a round ended.
 #[utoipa::path(params(Days, Format))]
 #[get("/api/admin/reports/ggr")]
@@ -109,13 +79,7 @@ async fn ggr(
     format: Query<Format>,
 ) -> Result<Report<Revenue>, ApiError> {
     let offset = settings.reports.utc_offset.seconds;
-    let today = today(&services, &settings);
-    let from = read_day("from", days.from.as_deref())?;
-    let to = read_day("to", days.to.as_deref())?.unwrap_or(from.map_or(today, |from| from.max(today)));
-    let from = from.unwrap_or(to - DEFAULT_DAYS + 1);
-    if from > to {
-        return Err(ApiError::bad_request("Invalid to: it is before from").at("to"));
-    }
+    let (from, to) = days.first_and_last(today(services.clock.now(), &settings))?;
     let (sums, catalog) = (services.revenue(from..to + 1, offset).await?, services.currencies.current());
     let mut rows = Vec::new();
     for ((day, (game, currency)), takings) in sums {

@@ -34,6 +34,8 @@ enum Data<'a> {
         game_id: String,
         #[serde(skip_serializing_if = "Option::is_none")]
         bonus_id: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        table_id: Option<&'a str>,
         #[serde(flatten)]
         closing: Option<Closing>,
         #[serde(flatten)]
@@ -81,6 +83,7 @@ impl<'a> Payload<'a> {
             transaction_id: id.to_string(),
             game_id: id.round().to_string(),
             bonus_id: call.bonus_id.as_deref(),
+            table_id: call.table_id.as_deref(),
             closing: (call.action != Action::Bet)
                 .then(|| Closing { debit_id: id.bet().to_string(), is_finished: true }),
             outcome,

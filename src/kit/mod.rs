@@ -3,8 +3,10 @@
 pub(crate) mod balance;
 mod bonus;
 mod config;
+pub mod days;
 pub mod feed;
 mod list;
+pub mod spreadsheet;
 
 use std::sync::Arc;
 

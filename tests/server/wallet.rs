@@ -36,6 +36,7 @@ fn stake(account: AccountKey, amount: i64) -> StakeRequest {
         session: None,
         max_payout: Money(2 * amount),
         rules_version: 1,
+        table_id: None,
         amount: Money(amount),
         bonus_id: None,
         return_basis_points: 10_000,

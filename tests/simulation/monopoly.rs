@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use croupier_actors::games::monopoly::{Action, GameCode, Offer, Outlet, Payer, TableError, Visitor};
 use croupier_ledger::WalletError;
-use croupier_rules::monopoly::{Choice, Entrant};
+use croupier_rules::monopoly::{Choice, Entrant, Listing};
 use futures_util::future::join;
 use rand::RngExt;
 
@@ -117,7 +117,7 @@ impl World {
         let stake = creator.payment.map(|(account, amount)| (account.currency, amount));
         let mut model = model::Table::new(stake, server.options.rake_hundredths, self.model.time.now);
         let mut phone = Phone::new(server);
-        let answer = phone.visitor.create(entrant, offer, ()).await;
+        let answer = phone.visitor.create(entrant, offer, Listing::Unlisted, ()).await;
         let allowed = model.admits(&self.model.books, &creator);
         let Some(code) = self.judge(format!("{creator:?} creates {name}"), allowed, answer) else { return };
         model.commitment = server.monopoly.look_up(code).await.unwrap().commitment();

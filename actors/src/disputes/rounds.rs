@@ -1,6 +1,6 @@
 //! Any game's round: its story, and calling it off.
 
-use croupier_ledger::{Author, StakeId, WalletError};
+use croupier_ledger::{Author, StakeId, Transaction, WalletError};
 
 use crate::Services;
 use crate::kit::{RoundKey, Story, VoidOrder};
@@ -12,6 +12,26 @@ impl Services {
         self.readers
             .read(move |db| games.get(&game).map_or(Ok(None), |game| game.story(db, round, now)))
             .await
+    }
+
+    /// Each transaction with the id by which its game's page knows its round.
+    ///
+    /// # Errors
+    /// The read fails.
+    pub async fn with_round_ids(
+        &self,
+        transactions: Vec<Transaction>,
+    ) -> Result<Vec<(Transaction, Option<String>)>, WalletError> {
+        let games = self.games.clone();
+        let read = self.readers.read(move |db| {
+            let with_id =
+                |row: Transaction| match row.game.as_deref().and_then(|id| games.get(id)).zip(row.stake) {
+                    Some((game, stake)) => Ok((row, game.round_id(db, stake)?)),
+                    None => Ok((row, None)),
+                };
+            transactions.into_iter().map(with_id).collect()
+        });
+        read.await
     }
 
     /// `kind` is `round`, with a stake's id, or what a game calls its shared rounds.

@@ -64,6 +64,12 @@ pub trait Game: Send + Sync {
     /// Storage fails.
     fn story(&self, db: &mut Db, round: RoundKey, now: Timestamp) -> QueryResult<Option<Story>>;
 
+    /// The id by which its page opens a stake's round, as `?round=`. `None` if the page cannot.
+    ///
+    /// # Errors
+    /// Storage fails.
+    fn round_id(&self, db: &mut Db, stake: StakeId) -> QueryResult<Option<String>>;
+
     /// What staff should know about how it is set up, in whole sentences.
     ///
     /// # Errors

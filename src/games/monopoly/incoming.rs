@@ -2,7 +2,7 @@
 
 use croupier_actors::games::monopoly::{Action, GameCode, Offer, Payer, SeatToken, TableError};
 use croupier_rules::fairness::{ClientSeed, InvalidClientSeed};
-use croupier_rules::monopoly::{Entrant, InvalidText};
+use croupier_rules::monopoly::{Entrant, InvalidText, Listing};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -12,9 +12,11 @@ use crate::transport::parse_json;
 use crate::transport::wire::Amount;
 
 pub enum Request {
-    Create { entrant: Entrant, offer: Offer },
+    Create { entrant: Entrant, listing: Listing, offer: Offer },
+    QuickMatch { entrant: Entrant, offer: Offer },
     Join { code: GameCode, entrant: Entrant, offer: Offer },
     Rejoin { code: GameCode, token: SeatToken, caller: Option<InSession>, watch: bool },
+    RejoinOwn { code: GameCode, caller: InSession, player: Option<String>, watch: bool },
     Act { code: Option<GameCode>, player: Option<String>, action: Action },
 }
 
@@ -30,6 +32,8 @@ pub enum RequestError {
     Malformed { detail: String },
     #[error("Player ID is required")]
     NoPlayerId,
+    #[error("Chat is turned off")]
+    NoChat,
     #[error("{TOO_MANY_MESSAGES}")]
     TooManyMessages,
     #[error(transparent)]
@@ -55,6 +59,7 @@ struct ClientMessage {
     message: Option<String>,
     client_seed: Option<String>,
     resumable: Option<bool>,
+    public: Option<bool>,
     watch: Option<bool>,
     seat_token: Option<String>,
     token: Option<String>,
@@ -69,7 +74,11 @@ pub fn read(text: &str, tokens: &Tokens) -> Result<Request, RequestError> {
         })?;
     let action = match sent.r#type.take().as_deref() {
         Some("CREATE_GAME") => {
-            return Ok(Request::Create { entrant: sent.entrant()?, offer: sent.offer(tokens) });
+            let listing = if sent.public == Some(true) { Listing::Public } else { Listing::Unlisted };
+            return Ok(Request::Create { entrant: sent.entrant()?, listing, offer: sent.offer(tokens) });
+        }
+        Some("QUICK_MATCH") => {
+            return Ok(Request::QuickMatch { entrant: sent.entrant()?, offer: sent.offer(tokens) });
         }
         Some("JOIN_GAME") => {
             return Ok(Request::Join {
@@ -79,6 +88,16 @@ pub fn read(text: &str, tokens: &Tokens) -> Result<Request, RequestError> {
             });
         }
         Some("REJOIN_GAME") => {
+            if let (None, Some(token)) = (&sent.seat_token, &sent.token) {
+                return Ok(Request::RejoinOwn {
+                    code: sent.required_code()?,
+                    caller: tokens
+                        .verify(token)
+                        .map_err(|reason| TableError::InvalidToken(reason.to_string()))?,
+                    watch: sent.watch.unwrap_or(false),
+                    player: sent.player_id,
+                });
+            }
             return Ok(Request::Rejoin {
                 code: sent.required_code()?,
                 caller: sent.caller(tokens)?,
@@ -87,6 +106,7 @@ pub fn read(text: &str, tokens: &Tokens) -> Result<Request, RequestError> {
             });
         }
         Some("START_GAME") => Action::Start { client_seed: sent.client_seed()? },
+        Some("ADD_BOT") => Action::AddBot,
         Some("ROLL_DICE") => Action::Roll,
         Some("BUY_PROPERTY") => Action::Buy,
         Some("PASS_PROPERTY") => Action::Pass,

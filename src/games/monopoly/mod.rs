@@ -1,9 +1,11 @@
-//! Monopoly on the wire: the socket at `/`, and the routes that describe a table before anyone pays.
+//! Monopoly on the wire: the socket at `/`, and the routes that find tables, seats and finished games.
 
+mod history;
 #[doc(hidden)]
 pub mod incoming;
 mod lookup;
 mod outgoing;
+mod pairs;
 mod socket;
 mod verify;
 mod views;
@@ -15,6 +17,7 @@ use actix_web::web;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use croupier_actors::games::monopoly::{Monopoly, MonopolyGame};
 use croupier_actors::kit::{Fact, Game, fact};
+use croupier_ledger::Kit;
 use croupier_rules::monopoly::Rake;
 use futures_util::future::LocalBoxFuture;
 use rust_embed::EmbeddedFile;
@@ -30,6 +33,7 @@ section!(MonopolySettings {
     grace_seconds: NonZeroU32 = positive(60),
     max_turns: NonZeroU32 = positive(1000),
     rake_percent: Percent = Percent::ZERO,
+    chat: bool = true,
 });
 
 section!(RoomSettings { max_rooms: NonZeroU32 = positive(20_000) });
@@ -42,6 +46,8 @@ struct MonopolyEdge {
 struct Running {
     monopoly: Monopoly,
     tokens: Arc<Tokens>,
+    kit: Kit,
+    has_chat: bool,
 }
 
 pub fn plugin(sections: &mut Sections) -> anyhow::Result<Arc<dyn GameEdge>> {
@@ -65,7 +71,7 @@ impl GameEdge for MonopolyEdge {
     fn card(&self) -> Card {
         Card {
             name: "Monopoly",
-            blurb: "A quick board for two to four friends. Play for fun or for a pot.",
+            blurb: "A quick board for two to four. Play friends, strangers or the computer.",
             game_mode: "monopoly",
             currency: None,
             takes_free_bets: false,
@@ -78,12 +84,14 @@ impl GameEdge for MonopolyEdge {
         routes.undocumented(|plain| {
             plain.service(web::resource("/").guard(websocket::is_upgrade()).to(socket::connect))
         });
-        routes.service(lookup::room).service(lookup::split);
+        routes.service(lookup::rooms).service(lookup::room).service(lookup::split);
+        routes.service(history::seats).service(history::history).service(pairs::pairs);
     }
 
     fn start(&self, EdgeKit { kit, tokens, .. }: EdgeKit) -> LocalBoxFuture<'_, anyhow::Result<RouteData>> {
         Box::pin(async move {
-            Ok(RouteData::new(Running { monopoly: self.game.start(kit, outgoing::encode).await?, tokens }))
+            let monopoly = self.game.start(kit.clone(), outgoing::encode).await?;
+            Ok(RouteData::new(Running { monopoly, tokens, kit, has_chat: self.settings.chat }))
         })
     }
 
@@ -92,9 +100,10 @@ impl GameEdge for MonopolyEdge {
     }
 
     fn site_fields(&self) -> Vec<(&'static str, Value)> {
-        let MonopolySettings { turn_seconds, grace_seconds, max_turns, rake_percent } = self.settings;
+        let MonopolySettings { turn_seconds, grace_seconds, max_turns, rake_percent, chat } = self.settings;
         let terms = json!({
             "rakePercent": rake_percent, "turnSeconds": turn_seconds, "graceSeconds": grace_seconds, "maxTurns": max_turns,
+            "chat": chat,
         });
         vec![("monopoly", terms)]
     }
@@ -105,6 +114,7 @@ impl GameEdge for MonopolyEdge {
             fact("monopoly.grace_seconds", self.settings.grace_seconds),
             fact("monopoly.max_turns", self.settings.max_turns),
             fact("monopoly.rake_percent", self.settings.rake_percent.decimal()),
+            fact("monopoly.chat", self.settings.chat),
         ]
     }
 

@@ -20,7 +20,7 @@ enum ServerMessage<'a> {
     GameCreated { game_id: GameCode, player_id: &'a PlayerId, player: PlayerView<'a>, #[serde(flatten)] setting: Setting },
     PlayerJoined {
         game_id: GameCode, player: PlayerView<'a>, players: Vec<PlayerView<'a>>, can_start: bool,
-        creator_id: &'a PlayerId, #[serde(flatten)] setting: Setting,
+        creator_id: &'a PlayerId, #[serde(flatten)] setting: Setting, #[serde(flatten)] countdown: Option<Countdown>,
     },
     Seat { game_id: GameCode, player_id: &'a PlayerId, seat_token: &'a str },
     GameStarted { #[serde(flatten)] turn: TurnView<'a>, total_pool: AsNumber, hashed_server_seed: String },
@@ -61,6 +61,14 @@ enum ServerMessage<'a> {
     Error { message: String, #[serde(skip_serializing_if = "Option::is_none")] detail: Option<&'a str> },
 }
 
+/// When a quick match starts by itself.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Countdown {
+    starts_at: Time,
+    server_time: Time,
+}
+
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct GameState<'a> {
@@ -69,6 +77,8 @@ struct GameState<'a> {
     started: bool,
     creator_id: Option<&'a PlayerId>,
     can_start: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    starts_at: Option<Time>,
     players: Vec<PlayerView<'a>>,
     current_player: Option<PlayerView<'a>>,
     pending: Option<ServerMessage<'a>>,
@@ -116,6 +126,7 @@ fn state(code: GameCode, table: &Table, player: &PlayerId, now: Timestamp) -> Fr
         started: table.has_started(),
         creator_id: table.creator(),
         can_start: table.lobby().is_some_and(|lobby| lobby.can_start),
+        starts_at: table.lobby().and_then(|lobby| lobby.starts_at).map(Time),
         players: views::players(table.still_playing()),
         current_player: turn.map(|(current, _)| current.into()),
         pending: choice.as_ref().map(question),
@@ -162,6 +173,7 @@ fn announcement<'a>(
             players: views::players(players),
             can_start: lobby.can_start,
             creator_id: &lobby.creator,
+            countdown: lobby.starts_at.map(|at| Countdown { starts_at: Time(at), server_time: Time(now) }),
             setting: table.into(),
         },
         Event::Started { turn, reward_pool } => GameStarted {

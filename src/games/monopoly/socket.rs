@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use actix_web::web::{Data, Payload};
 use actix_web::{HttpRequest, HttpResponse};
-use croupier_actors::games::monopoly::{Cost, Frame, Outlet, SeatOwner, TableError, Visitor};
+use croupier_actors::games::monopoly::{Action, Cost, Frame, Outlet, SeatOwner, TableError, Visitor};
 use croupier_ledger::{PlayerSession, SessionWatch, WalletError};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
@@ -91,11 +91,19 @@ async fn answer(
     visitor: &mut Visitor,
     text: &str,
 ) -> Result<Option<PlayerSession>, RequestError> {
+    let place = || {
+        let place = address.hold(Resource::Room)?;
+        address.spend(Act::Room).map(|()| place)
+    };
     Ok(match incoming::read(text, &game.tokens)? {
-        Request::Create { entrant, offer } => {
-            let (place, session) = (address.hold(Resource::Room)?, offer.session());
-            address.spend(Act::Room)?;
-            visitor.create(entrant, offer, place).await.map(|_| session)?
+        Request::Create { entrant, listing, offer } => {
+            let session = offer.session();
+            visitor.create(entrant, offer, listing, place()?).await.map(|_| session)?
+        }
+        Request::QuickMatch { entrant, offer } => {
+            let session = offer.session();
+            let place = || place().map_err(|refusal| TableError::OverShare(refusal.to_string()));
+            visitor.quick_match(entrant, offer, place).await.map(|()| session)?
         }
         Request::Join { code, entrant, offer } => {
             let session = offer.session();
@@ -105,6 +113,11 @@ async fn answer(
             let session = session_of_seat(game, game.monopoly.seat_owner(code, &token).await?, caller)?;
             visitor.rejoin(code, &token, watch).await.map(|()| session)?
         }
+        Request::RejoinOwn { code, caller, player, watch } => visitor
+            .rejoin_own(code, caller.account.player, player, watch)
+            .await
+            .map(|()| Some(caller.session))?,
+        Request::Act { action: Action::Chat(_), .. } if !game.has_chat => return Err(RequestError::NoChat),
         Request::Act { code, player, action } => visitor.act(code, player, action).await.map(|()| None)?,
     })
 }

@@ -2,8 +2,8 @@
 
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::monopoly::{
-    Block, Cash, ChatLine, ChatText, ColorCode, Elimination, Ending, Lobby, OutReason, Player, PlayerId,
-    PlayerName, Roll, Square, Table, TurnStart,
+    Block, Cash, ChatLine, ChatText, ColorCode, Elimination, Ending, Listing, Lobby, OutReason, Player,
+    PlayerId, PlayerName, Roll, Square, Table, TurnStart,
 };
 use croupier_rules::time::Timestamp;
 use rust_decimal::Decimal;
@@ -50,6 +50,8 @@ pub struct PlayerView<'a> {
     connected: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     grace_ends_at: Option<Time>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    bot: bool,
 }
 
 impl<'a> From<&'a Player> for PlayerView<'a> {
@@ -63,6 +65,7 @@ impl<'a> From<&'a Player> for PlayerView<'a> {
             position: player.position.position(),
             connected: player.away_until.is_none(),
             grace_ends_at: player.away_until.map(Time),
+            bot: player.is_bot,
         }
     }
 }
@@ -108,6 +111,10 @@ pub struct Setting {
     player_stake: AsText,
     currency: Option<Currency>,
     hashed_server_seed: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    public: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    quick: bool,
     #[serde(flatten)]
     prizes: Option<Prizes>,
 }
@@ -124,6 +131,8 @@ impl From<&Table> for Setting {
             player_stake: money(table, stake_amount(table)),
             currency: currency(table),
             hashed_server_seed: table.commitment(),
+            public: table.terms().listing != Listing::Unlisted,
+            quick: table.terms().listing == Listing::Quick,
             prizes: table.terms().stake.map(|_| Prizes::of(table)),
         }
     }
@@ -145,6 +154,8 @@ pub struct Presence<'a> {
 struct LobbyView<'a> {
     creator_id: &'a PlayerId,
     can_start: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    starts_at: Option<Time>,
     pool_balance: AsText,
 }
 
@@ -159,6 +170,7 @@ impl<'a> Presence<'a> {
         let lobby = lobby.as_ref().map(|lobby| LobbyView {
             creator_id: &lobby.creator,
             can_start: lobby.can_start,
+            starts_at: lobby.starts_at.map(Time),
             pool_balance: pool_balance(table),
         });
         Presence { player_id: player, players: players(seated), server_time: Time(now), lobby }
@@ -277,6 +289,8 @@ struct StandingView<'a> {
     place: usize,
     reward_amount: AsNumber,
     worth: AsNumber,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    bot: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     out_reason: Option<OutReason>,
 }
@@ -309,6 +323,7 @@ impl<'a> Outcome<'a> {
             place,
             reward_amount: score(standing.reward),
             worth: score(standing.worth),
+            bot: table.is_bot(&standing.player),
             out_reason: table.out_reason(&standing.player),
         });
         let refunded = table.seat_holders().filter(|_| winner.is_none());

@@ -104,8 +104,8 @@ async fn a_monopoly_pot_is_paid_by_withdraws() {
     assert_eq!([&bets[0]["gameMode"], &bets[1]["data"]["amount"]], ["monopoly", "10.00"]);
     seats[0].send("LEAVE_GAME").await;
     seats[1].until("GAME_ENDED").await;
-    platform.next("withdraw").await.accept();
-    platform.next("withdraw").await.accept();
+    let withdraws = [platform.next("withdraw").await.accept(), platform.next("withdraw").await.accept()];
+    assert!(bets.iter().chain(&withdraws).all(|call| call["data"]["tableId"] == seats[0].code));
     assert_eq!([platform.cents("p"), platform.cents("q")], [9000, 11_000]);
 }
 

@@ -1,8 +1,11 @@
+mod accounts;
 pub mod client;
 mod connections;
 mod errors;
 mod faults;
 mod games;
+mod opponents;
+mod pairs;
 mod records;
 mod restarts;
 mod seats;

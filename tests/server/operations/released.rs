@@ -46,6 +46,8 @@ async fn a_released_data_folder_opens_and_its_games_finish() {
     assert!(
         column(&heard[0].last().unwrap()["payouts"], "amount").as_array().unwrap().contains(&json!("40.00"))
     );
+    let history = casino.get("/api/monopoly/history", &casino.launch("a", "USD").await.token).await.data();
+    assert_eq!(history[0]["gameId"], table["gameId"]);
     let mut balances = [balance(&casino, "a", "USD").await, balance(&casino, "b", "USD").await];
     balances.sort();
     assert_eq!(balances, ["120.00", "80.00"]);

@@ -44,6 +44,7 @@ async fn stake(
         session: None,
         max_payout: Money(i64::MAX),
         rules_version: 1,
+        table_id: None,
         amount: Money(amount),
         bonus_id,
         return_basis_points: 0,

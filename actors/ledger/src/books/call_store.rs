@@ -55,9 +55,10 @@ pub(crate) struct About {
     bonus_id: Option<String>,
     payout: i64,
     bet_sent_at: i64,
+    table_id: Option<String>,
 }
 
-type AboutColumns = (Text, Text, Text, BigInt, BigInt, Nullable<Text>, BigInt, BigInt);
+type AboutColumns = (Text, Text, Text, BigInt, BigInt, Nullable<Text>, BigInt, BigInt, Nullable<Text>);
 pub(crate) type Columns = (
     BigInt,
     BigInt,
@@ -82,7 +83,7 @@ macro_rules! load_calls {
                         c.attempts, c.created_at, iif(c.hold IS NULL, c.due_at, NULL), coalesce(c.waits_until, c.created_at),
                         p.external_id, s.game, s.currency, m.decimals, s.amount, s.bonus_id, coalesce(s.payout, 0),
                         coalesce((SELECT sent_at FROM wallet_calls WHERE stake_id = s.id AND action = 'bet'),
-                                 s.opened_at)
+                                 s.opened_at), s.table_code
                  FROM wallet_calls c CROSS JOIN stakes s ON s.id = c.stake_id
                  CROSS JOIN players p ON p.id = s.player_id CROSS JOIN currencies m ON m.code = s.currency ",
                 $rest
@@ -115,6 +116,7 @@ impl Row {
             },
             stake_amount: Money(about.amount),
             bonus_id: about.bonus_id,
+            table_id: about.table_id,
         };
         Ok(StoredCall {
             call,

@@ -58,6 +58,7 @@ pub struct Call {
     /// The stake as the game plays it, also for a free bet.
     pub stake_amount: Money,
     pub bonus_id: Option<String>,
+    pub table_id: Option<String>,
 }
 
 impl Call {

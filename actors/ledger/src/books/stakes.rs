@@ -38,6 +38,8 @@ pub struct StakeRequest {
     pub rules_version: u32,
     /// The grant behind a free bet, whose stake the bonus account puts up.
     pub bonus_id: Option<String>,
+    /// The table that it is played at, for the operator's wallet, where players can win from each other.
+    pub table_id: Option<String>,
     /// What the game returns in theory, for reports: 9500 is 95%.
     pub return_basis_points: u32,
 }
@@ -198,10 +200,10 @@ impl Tx<'_> {
         cached!(
             concat!(
                 "INSERT INTO stakes (id, player_id, account_id, holder, game, currency, amount, max_payout,
-                                     rules_version, bonus_id, return_basis_points, status, opened_at)
+                                     rules_version, bonus_id, return_basis_points, status, opened_at, table_code)
                  VALUES (",
                 crate::next_id!("stakes"),
-                ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
             ),
             request.account.player,
             account.id,
@@ -214,7 +216,8 @@ impl Tx<'_> {
             request.bonus_id.as_ref(),
             request.return_basis_points,
             status,
-            opened_at
+            opened_at,
+            request.table_id.as_ref()
         )
         .execute(self.ledger_db())?;
         let id = StakeId(self.ledger_db().last_inserted_id()?);

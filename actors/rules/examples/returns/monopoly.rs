@@ -6,8 +6,8 @@ use std::time::Duration;
 use croupier_rules::fairness::ServerSeed;
 use croupier_rules::money::{Currency, Denomination, Money};
 use croupier_rules::monopoly::{
-    Choice, Command, Dice, EndReason, Entrant, MAX_SEATS, MIN_SEATS, Move, PlayerId, Rake, Split, Stake,
-    Table, Terms,
+    Choice, Command, Dice, EndReason, Entrant, Listing, MAX_SEATS, MIN_SEATS, Move, PlayerId, Rake, Split,
+    Stake, Table, Terms,
 };
 use croupier_rules::time::Timestamp;
 
@@ -17,6 +17,7 @@ use crate::{Chance, chance, server_seed};
 const STAKE: Stake =
     Stake { denomination: Denomination { currency: Currency::DEMO, decimals: 2 }, amount: Money(9000) };
 const FREE: Terms = Terms {
+    listing: Listing::Unlisted,
     stake: None,
     rake: Rake::NONE,
     turn_time: Duration::from_secs(60),

@@ -22,6 +22,12 @@ pub struct Entrant {
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum Command {
     Join(Entrant),
+    /// The creator seats a computer player.
+    AddBot {
+        player: PlayerId,
+    },
+    /// A quick match is full, or has waited long enough.
+    AutoStart,
     Start {
         player: PlayerId,
         client_seed: Option<ClientSeed>,
@@ -97,6 +103,10 @@ pub enum Refusal {
     DuplicatePlayer,
     #[error("Only the game creator can start the game")]
     NotCreator,
+    #[error("Only the game creator can add a computer player")]
+    BotNotFromCreator,
+    #[error("Computer players cannot sit at a staked table")]
+    BotAtStakedTable,
     #[error("Need at least 2 players to start")]
     TooFewPlayers,
     #[error("Cannot start while a player is away")]

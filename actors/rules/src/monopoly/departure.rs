@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::table::{Awaiting, Phase};
-use super::{EndReason, Event, MIN_SEATS, Refusal, Step, Table};
+use super::{EndReason, Event, MIN_SEATS, Refusal, Step, Table, Terms};
 use crate::time::Timestamp;
 
 /// Each reconnection is a stored move, so their number has a bound.
@@ -99,7 +99,7 @@ impl Step {
     /// Nobody is charged for the downtime: every timer starts again.
     pub(super) fn restart(&mut self) {
         let (held, lost): (Vec<usize>, Vec<usize>) =
-            self.table.playing().partition(|&seat| self.table.seats[seat].resumable);
+            self.table.people().partition(|&seat| self.table.seats[seat].resumable);
         if held.is_empty() {
             return self.cancel(EndReason::Interrupted);
         }
@@ -112,8 +112,10 @@ impl Step {
 
     pub(super) fn renew_timers(&mut self) {
         self.change_graces(|_, from_now| from_now);
-        if let Phase::Playing(turn) = &mut self.table.phase {
-            turn.ends_at = self.at + self.table.terms.turn_time;
+        match &mut self.table.phase {
+            Phase::Playing(turn) => turn.ends_at = self.at + self.table.terms.turn_time,
+            Phase::Lobby { starts_at: Some(at), .. } => *at = self.at + Terms::QUICK_START_TIME,
+            _ => {}
         }
     }
 
@@ -132,16 +134,22 @@ impl Step {
         }
         let debt_lapsed =
             matches!(turn.awaiting, Awaiting::Rent { creditor, .. } if seats.contains(&creditor));
-        if seats.contains(&turn.seat) || debt_lapsed || self.table.playing().count() == 1 {
+        if seats.contains(&turn.seat) || debt_lapsed || self.table.is_played_out() {
             self.end_turn();
         }
     }
 
-    /// `seats` are in rising order.
     fn leave_lobby(&mut self, seats: Vec<usize>) {
-        for (already_removed, seat) in seats.into_iter().enumerate() {
-            let player = self.table.seats.remove(seat - already_removed).player.id;
+        for player in seats.into_iter().map(|seat| self.id(seat)).collect::<Vec<_>>() {
+            let seats = &mut self.table.seats;
+            seats.retain(|seat| seat.player.id != player);
+            // The first seat is the creator's, which a bot cannot be.
+            match seats.iter().position(|seat| !seat.player.is_bot) {
+                Some(person) => seats[..=person].rotate_right(1),
+                None => seats.clear(),
+            }
             self.refund(player.clone());
+            self.time_quick_start();
             let (players, lobby) = (self.table.players(), self.table.lobby());
             self.events.push(Event::Disconnected { player, players, lobby, elimination: None });
         }

@@ -14,7 +14,7 @@ use crate::money::Money;
 pub enum EndReason {
     PlayerWon,
     TurnLimit,
-    /// A grace ran out while every remaining player was away.
+    /// A grace ran out while every remaining player was away, or only bots were left.
     Abandoned,
     LobbyIdle,
     LobbyEmpty,
@@ -44,6 +44,11 @@ pub struct Ending {
 }
 
 impl Table {
+    /// Whether one player is left, or no person.
+    pub(super) fn is_played_out(&self) -> bool {
+        self.playing().count() == 1 || self.people().next().is_none()
+    }
+
     fn worth(&self, seat: usize) -> Cash {
         let player = &self.seats[seat].player;
         let deeds = player.properties.iter().filter_map(|square| square.deed());

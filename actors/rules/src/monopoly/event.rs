@@ -17,6 +17,13 @@ pub struct Player {
     pub properties: Vec<Square>,
     /// When the seat will be lost, while its player is away.
     pub away_until: Option<Timestamp>,
+    pub is_bot: bool,
+}
+
+impl Player {
+    pub(super) fn cheapest_property(&self) -> Option<Square> {
+        self.properties.iter().copied().min_by_key(|&square| (square.deed().map(|deed| deed.price), square))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +36,8 @@ pub struct Block {
 pub struct Lobby {
     pub creator: PlayerId,
     pub can_start: bool,
+    /// When a quick match starts by itself, unless it fills first.
+    pub starts_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::table::{Phase, Seat, SeatStatus};
 use super::{
-    Cash, ChatLine, ChatText, ColorCode, Entrant, Event, MAX_SEATS, MIN_SEATS, Player, PlayerId, PlayerName,
-    Refusal, Square, Step, Table, Terms, reward_pool,
+    Cash, ChatLine, ChatText, ColorCode, Entrant, Event, Listing, MAX_SEATS, MIN_SEATS, Player, PlayerId,
+    PlayerName, Refusal, Square, Step, Table, Terms, reward_pool,
 };
 use crate::fairness::ClientSeed;
 
@@ -41,7 +41,7 @@ impl Table {
 }
 
 impl Step {
-    pub(super) fn join(&mut self, entrant: &Entrant) -> Result<(), Refusal> {
+    pub(super) fn join(&mut self, entrant: &Entrant, is_bot: bool) -> Result<(), Refusal> {
         let table = &mut self.table;
         table.admits(&entrant.player, &[])?;
         table.joins += 1;
@@ -56,6 +56,7 @@ impl Step {
             position: Square::GO,
             properties: Vec::new(),
             away_until: None,
+            is_bot,
         };
         table.seats.push(Seat {
             player: player.clone(),
@@ -67,6 +68,7 @@ impl Step {
             reconnections: 0,
         });
         self.shorten_lobby_graces();
+        self.time_quick_start();
         let table = &self.table;
         self.events.push(match table.lobby() {
             Some(lobby) if table.joins > 1 => Event::Joined { player, players: table.players(), lobby },
@@ -126,8 +128,16 @@ impl Step {
         Ok(())
     }
 
+    /// A quick match's countdown runs for as long as two are seated.
+    pub(super) fn time_quick_start(&mut self) {
+        let runs = self.table.terms.listing == Listing::Quick && self.table.seats.len() >= MIN_SEATS;
+        if let Phase::Lobby { starts_at, .. } = &mut self.table.phase {
+            *starts_at = runs.then(|| starts_at.unwrap_or(self.at + Terms::QUICK_START_TIME));
+        }
+    }
+
     pub(super) fn keep_lobby_open(&mut self) {
-        if let Phase::Lobby { closes_at } = &mut self.table.phase {
+        if let Phase::Lobby { closes_at, .. } = &mut self.table.phase {
             *closes_at = self.at + Terms::LOBBY_IDLE_TIME;
         }
     }

@@ -7,6 +7,7 @@
 //! Stored games are replayed by this code, so a change of rule must be one of the [`Terms`].
 
 mod board;
+mod bot;
 mod command;
 mod departure;
 mod dice;
@@ -29,7 +30,7 @@ pub use ending::{EndReason, Ending, Standing};
 pub use event::{Block, ChatLine, Choice, Elimination, Event, Lobby, Player, Roll, TurnStart};
 pub use prizes::{InvalidRake, Rake, Split, reward_pool, rewards};
 pub use step::{Payment, ReplayError, Step};
-pub use table::{Stake, Table, Terms};
+pub use table::{Listing, Stake, Table, Terms};
 pub use text::{ChatText, ColorCode, InvalidText, PlayerId, PlayerName};
 
 pub const MIN_SEATS: usize = 2;

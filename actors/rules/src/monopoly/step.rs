@@ -49,7 +49,8 @@ impl Table {
         };
         let is_due = || self.deadline().is_some_and(|(deadline, due)| deadline <= *at && due == *command);
         match command {
-            Command::Join(entrant) => step.join(entrant)?,
+            Command::Join(entrant) => step.join(entrant, false)?,
+            Command::AddBot { player } => step.add_bot(seat(player)?)?,
             Command::Start { player, client_seed } => step.start(seat(player)?, client_seed.as_ref())?,
             Command::Roll { player } => step.roll(seat(player)?)?,
             Command::Buy { player } => step.buy(seat(player)?)?,
@@ -61,9 +62,12 @@ impl Table {
             Command::Leave { player } => step.give_up(vec![seat(player)?], OutReason::Left),
             Command::Disconnect { player } => step.disconnect(seat(player)?)?,
             Command::Reconnect { player } => step.reconnect(seat(player)?)?,
-            Command::TimeOut | Command::EndGrace | Command::CloseIdleLobby if !is_due() => {
+            Command::TimeOut | Command::EndGrace | Command::CloseIdleLobby | Command::AutoStart
+                if !is_due() =>
+            {
                 return Err(Refusal::NotDue);
             }
+            Command::AutoStart => step.start(0, None)?,
             Command::TimeOut => step.time_out()?,
             Command::EndGrace => step.end_grace(),
             Command::CloseIdleLobby => step.cancel(EndReason::LobbyIdle),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Block, Cash, ChatLine, Choice, Command, Deed, Dice, Elimination, Ending, Lobby, MIN_SEATS, OutReason,
-    Player, PlayerId, Rake, Roll, Square,
+    Block, Cash, ChatLine, Choice, Command, Deed, Dice, Elimination, Ending, Lobby, MAX_SEATS, MIN_SEATS,
+    OutReason, Player, PlayerId, Rake, Roll, Square,
 };
 use crate::fairness::{ClientSeed, ServerSeed};
 use crate::money::{Denomination, Money};
@@ -17,6 +17,15 @@ use crate::time::Timestamp;
 pub struct Stake {
     pub denomination: Denomination,
     pub amount: Money,
+}
+
+/// How strangers find a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    Unlisted,
+    Public,
+    /// Public, and it starts by itself.
+    Quick,
 }
 
 /// The settings that a table keeps from its creation to its end.
@@ -30,6 +39,7 @@ pub struct Terms {
     /// The longer grace of a lobby, if it has one.
     pub lobby_grace: Option<Duration>,
     pub max_turns: u32,
+    pub listing: Listing,
 }
 
 impl Terms {
@@ -38,6 +48,8 @@ impl Terms {
     /// A lobby's grace in a game's graces: time to send the invitation from another app, which on a phone drops
     /// the connection.
     pub const LOBBY_GRACES: u32 = 10;
+    /// How long a quick match waits for more players after its second seat.
+    pub const QUICK_START_TIME: Duration = Duration::from_secs(15);
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,7 +91,7 @@ pub(super) struct Turn {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
-    Lobby { closes_at: Timestamp },
+    Lobby { closes_at: Timestamp, starts_at: Option<Timestamp> },
     Playing(Turn),
     Ended(Ending),
 }
@@ -110,7 +122,7 @@ impl Table {
             terms,
             server_seed,
             client_seed: None,
-            phase: Phase::Lobby { closes_at: now + Terms::LOBBY_IDLE_TIME },
+            phase: Phase::Lobby { closes_at: now + Terms::LOBBY_IDLE_TIME, starts_at: None },
             seats: Vec::new(),
             first_seat: 0,
             joins: 0,
@@ -175,14 +187,24 @@ impl Table {
         }
     }
 
+    /// Whether the player went out of a started game in any way but bankruptcy.
+    pub fn has_forfeited(&self, player: &PlayerId) -> bool {
+        self.out_reason(player).is_some_and(|reason| reason != OutReason::Bankrupt)
+    }
+
+    pub fn is_bot(&self, player: &PlayerId) -> bool {
+        self.seat_of(player).is_some_and(|seat| self.seats[seat].player.is_bot)
+    }
+
     pub fn creator(&self) -> Option<&PlayerId> {
         self.seats.first().map(|seat| &seat.player.id)
     }
 
     /// `None` once the game has started, and while nobody is seated.
     pub fn lobby(&self) -> Option<Lobby> {
-        let creator = self.creator().filter(|_| matches!(self.phase, Phase::Lobby { .. }))?.clone();
-        Some(Lobby { creator, can_start: self.seats.len() >= MIN_SEATS && self.earliest_grace().is_none() })
+        let Phase::Lobby { starts_at, .. } = self.phase else { return None };
+        let can_start = self.seats.len() >= MIN_SEATS && self.earliest_grace().is_none();
+        Some(Lobby { creator: self.creator()?.clone(), can_start, starts_at })
     }
 
     pub fn board(&self) -> Vec<Block> {
@@ -232,8 +254,11 @@ impl Table {
     /// The next timer and the command to apply when it runs out. Only an ended table has none.
     pub fn deadline(&self) -> Option<(Timestamp, Command)> {
         let (at, command) = match self.phase {
-            Phase::Lobby { closes_at } => (closes_at, Command::CloseIdleLobby),
-            Phase::Playing(turn) => (turn.ends_at, Command::TimeOut),
+            Phase::Lobby { starts_at: Some(at), .. } if self.earliest_grace().is_none() => {
+                (if self.seats.len() == MAX_SEATS { Timestamp(0) } else { at }, Command::AutoStart)
+            }
+            Phase::Lobby { closes_at, .. } => (closes_at, Command::CloseIdleLobby),
+            Phase::Playing(turn) => self.bot_move(turn).unwrap_or((turn.ends_at, Command::TimeOut)),
             Phase::Ended(_) => return None,
         };
         match self.earliest_grace() {
@@ -255,6 +280,11 @@ impl Table {
 
     pub(super) fn playing(&self) -> impl Iterator<Item = usize> {
         (0..self.seats.len()).filter(|&seat| self.seats[seat].status == SeatStatus::Playing)
+    }
+
+    /// The seats still in the game that are not bots'.
+    pub(super) fn people(&self) -> impl Iterator<Item = usize> {
+        self.playing().filter(|&seat| !self.seats[seat].player.is_bot)
     }
 
     pub(super) fn seat_of(&self, player: &PlayerId) -> Option<usize> {

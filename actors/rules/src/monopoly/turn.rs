@@ -117,8 +117,7 @@ impl Step {
                 Awaiting::Roll => self.roll(seat)?,
                 Awaiting::Purchase(_) => self.pass(seat)?,
                 Awaiting::Rent { .. } => {
-                    let owned = self.table.seats[seat].player.properties.iter().copied();
-                    let cheapest = owned.min_by_key(|&square| (square.deed().map(|deed| deed.price), square));
+                    let cheapest = self.table.seats[seat].player.cheapest_property();
                     self.sell(seat, cheapest.ok_or(Refusal::CannotSell)?)?;
                 }
             }
@@ -136,6 +135,8 @@ impl Step {
         let playing: Vec<usize> = self.table.playing().collect();
         if playing.len() == 1 {
             self.finish(EndReason::PlayerWon);
+        } else if self.table.is_played_out() {
+            self.finish(EndReason::Abandoned);
         } else if number >= self.table.terms.max_turns {
             self.finish(EndReason::TurnLimit);
         } else {

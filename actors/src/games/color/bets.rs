@@ -195,6 +195,7 @@ impl Placement {
             amount: self.request.amount,
             max_payout: self.period.multiplier.winnings(self.request.amount),
             rules_version: RULES_VERSION,
+            table_id: None,
             bonus_id: None,
             return_basis_points: self.period.multiplier.return_basis_points(),
         }

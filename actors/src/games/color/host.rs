@@ -4,11 +4,12 @@ use croupier_ledger::audit::{Audit, RowAudit};
 use croupier_ledger::runtime::Behavior;
 use croupier_ledger::runtime::{Registry, Seeds};
 use croupier_ledger::storage::{Db, GameScope};
-use croupier_ledger::{GameTx, Kit, WalletError};
+use croupier_ledger::{GameTx, Kit, StakeId, WalletError, sql};
 use croupier_rules::color::DrawMode;
 use croupier_rules::money::Currency;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
+use diesel::sql_types::Text;
 use diesel_migrations::EmbeddedMigrations;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
@@ -87,6 +88,13 @@ impl Game for ColorGame {
 
     fn story(&self, db: &mut Db, round: RoundKey, now: Timestamp) -> QueryResult<Option<Story>> {
         story::tell(db, round, now).optional()
+    }
+
+    fn round_id(&self, db: &mut Db, stake: StakeId) -> QueryResult<Option<String>> {
+        sql!("SELECT p.period_id FROM color_bets b JOIN color_periods p ON p.id = b.period WHERE b.stake_id = ?", stake)
+            .returning::<Text>()
+            .get_result(db)
+            .optional()
     }
 
     fn warnings(&self, db: &mut Db, now: Timestamp) -> QueryResult<Vec<String>> {

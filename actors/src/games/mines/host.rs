@@ -4,7 +4,7 @@ use croupier_ledger::audit::Audit;
 use croupier_ledger::runtime::Behavior;
 use croupier_ledger::runtime::Seeds;
 use croupier_ledger::storage::{Db, GameScope};
-use croupier_ledger::{GameTx, Kit, WalletError, sql};
+use croupier_ledger::{GameTx, Kit, StakeId, WalletError, sql};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
@@ -99,6 +99,10 @@ impl Game for MinesGame {
     fn story(&self, db: &mut Db, round: RoundKey, _: Timestamp) -> QueryResult<Option<Story>> {
         let RoundKey::Stake(id) = round else { return Ok(None) };
         story::tell(db, id, self.abandon_after).optional()
+    }
+
+    fn round_id(&self, _: &mut Db, stake: StakeId) -> QueryResult<Option<String>> {
+        Ok(Some(stake.0.to_string()))
     }
 
     fn warnings(&self, _: &mut Db, _: Timestamp) -> QueryResult<Vec<String>> {

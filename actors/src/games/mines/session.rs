@@ -267,6 +267,7 @@ impl MinesSession {
             amount: play.amount,
             max_payout: round.most_win(),
             rules_version: RULES_VERSION,
+            table_id: None,
             bonus_id: play.bonus_id.clone(),
             return_basis_points: RETURN_PERCENT as u32 * 100,
         };

@@ -54,6 +54,16 @@ pub(super) fn compare(row: &TableRow, replay: &Replay) -> Vec<String> {
         }
     }
     for seat in seats {
+        let has_forfeited =
+            table.seat_holders().any(|id| id.as_str() == seat.player && table.has_forfeited(id));
+        if seat.forfeited.is_some_and(|stored| stored != has_forfeited) {
+            differences
+                .push(format!("the forfeit stored for seat {:?} is not what the moves give", seat.player));
+        }
+        if seat.is_misowned {
+            differences
+                .push(format!("seat {:?} does not belong to the account that paid for it", seat.player));
+        }
         let recorded = seat.stake.as_ref().map(|stake| {
             stake_in_words(
                 stake.amount.0,

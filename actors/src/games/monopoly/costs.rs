@@ -1,7 +1,7 @@
 //! What a connection has us store at a table without real money, so that the edge can hold it to a share.
 
 use croupier_rules::money::Currency;
-use croupier_rules::monopoly::{Command, Stake};
+use croupier_rules::monopoly::{Command, Stake, Table};
 
 use crate::kit::Writing;
 
@@ -10,6 +10,8 @@ const TABLE_BYTES: usize = 600;
 /// A seat's row, and its stake with two transfers.
 const SEAT_BYTES: usize = 400;
 const ROW_BYTES: usize = 48;
+/// A roll and a choice.
+const BOT_TURN_BYTES: usize = 160;
 /// SQLite gives a longer row of `monopoly_moves` a page of its own.
 const LONGEST_INLINE_BYTES: usize = 960;
 const PAGE_BYTES: usize = 4096;
@@ -25,9 +27,9 @@ impl Cost {
         is_free(stake).then_some(Cost { writing: Writing::Beginning, bytes: TABLE_BYTES })
     }
 
-    /// An arrival pays for the departure too, which is never refused.
-    pub(super) fn of(command: &Command, stake: Option<Stake>) -> Option<Cost> {
-        if !is_free(stake) {
+    /// An arrival pays for the departure too, which is never refused, and a roll for the bots' turns that follow.
+    pub(super) fn of(command: &Command, table: &Table) -> Option<Cost> {
+        if !is_free(table.terms().stake) {
             return None;
         }
         let text = serde_json::to_vec(command).ok()?.len();
@@ -36,6 +38,10 @@ impl Cost {
             Command::Leave { .. } => return None,
             Command::Join(_) => (Writing::Beginning, SEAT_BYTES + 3 * row),
             Command::Reconnect { .. } => (Writing::Move, 2 * row),
+            Command::Roll { .. } => {
+                let bots = table.still_playing().filter(|player| player.is_bot).count();
+                (Writing::Move, row + bots * BOT_TURN_BYTES)
+            }
             Command::Chat { .. } => (Writing::Chat, row),
             _ => (Writing::Move, row),
         };

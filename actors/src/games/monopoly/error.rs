@@ -25,13 +25,17 @@ pub enum TableError {
     WrongStake(String),
     #[error("Invalid seat token")]
     InvalidSeatToken,
+    #[error("This account has no seat at this table")]
+    NoSeatOfAccount,
+    #[error("Invalid from: these days have too many games for one report; choose fewer")]
+    TooManyGames,
     #[error("This seat has been given up")]
     SeatGivenUp,
     #[error("This seat was resumed on another connection")]
     SeatTakenOver,
     #[error("The server has no room for another table; try again later")]
     TooManyTables,
-    /// The connection has used up its share of storage.
+    /// The connection has used up its share of storage or of tables.
     #[error("{0}")]
     OverShare(String),
     #[error("The table failed and has been restored; try again")]

@@ -4,7 +4,7 @@ use croupier_ledger::audit::{Audit, RowAudit};
 use croupier_ledger::runtime::Behavior;
 use croupier_ledger::runtime::Seeds;
 use croupier_ledger::storage::{Db, GameScope};
-use croupier_ledger::{GameTx, Kit, WalletError, sql};
+use croupier_ledger::{GameTx, Kit, StakeId, WalletError, sql};
 use croupier_rules::monopoly::Command;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
@@ -83,6 +83,13 @@ impl Game for MonopolyGame {
             RoundKey::Shared { id, .. } => id.parse().map_or(Ok(None), |code| store::find(db, code))?,
         };
         table.map(|table| story::tell(db, table)).transpose()
+    }
+
+    fn round_id(&self, db: &mut Db, stake: StakeId) -> QueryResult<Option<String>> {
+        sql!("SELECT code FROM monopoly_seats s JOIN monopoly_tables t ON t.id = s.table_id WHERE stake_id = ?", stake)
+            .returning::<Text>()
+            .get_result(db)
+            .optional()
     }
 
     fn warnings(&self, _: &mut Db, _: Timestamp) -> QueryResult<Vec<String>> {

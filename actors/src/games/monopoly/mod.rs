@@ -10,8 +10,11 @@ mod clearing;
 mod client;
 mod costs;
 mod error;
+mod history;
 mod host;
 mod keys;
+mod lobbies;
+mod pairs;
 mod recovery;
 mod replay;
 mod room;
@@ -25,17 +28,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use croupier_ledger::runtime::{Behavior, Mailbox};
+use croupier_ledger::storage::Db;
 use croupier_ledger::{Kit, WalletError};
 use croupier_rules::money::Currency;
-use croupier_rules::monopoly::{Event, Rake, Stake, Table, Terms};
+use croupier_rules::monopoly::{Event, Listing, Rake, Stake, Table, Terms};
+use diesel::QueryResult;
+use tokio::sync::Mutex;
 
 pub use client::{Encoder, Frame, Notice, Outlet};
 pub use costs::Cost;
 pub use error::TableError;
+pub use history::OwnSeat;
 pub use keys::{GameCode, SeatToken};
+pub use pairs::{Pair, Side};
 pub use seats::SeatOwner;
 pub use visitor::{Action, Offer, Payer, Visitor};
 
+use lobbies::Lobbies;
 use room::{Message, Room};
 use store::TableId;
 
@@ -59,6 +68,10 @@ struct Shared {
     kit: Kit,
     settings: MonopolyGame,
     encode: Encoder,
+    lobbies: Lobbies,
+    /// Held while a quick match picks or opens a lobby, so that two never open one each.
+    matching: Mutex<()>,
+    slow_reads: Mutex<()>,
 }
 
 impl MonopolyGame {
@@ -69,9 +82,15 @@ impl MonopolyGame {
     pub async fn start(self, kit: Kit, encode: Encoder) -> Result<Monopoly, WalletError> {
         let open = kit.readers.read(store::open_tables).await?;
         tokio::spawn(clearing::run(kit.clone()));
-        let game = Monopoly(Arc::new(Shared { kit, settings: self, encode }));
+        let listed = kit.readers.read(store::open_and_listed).await?;
+        let (lobbies, matching, slow_reads) = Default::default();
+        let game = Monopoly(Arc::new(Shared { kit, settings: self, encode, lobbies, matching, slow_reads }));
         for (id, code) in open {
             game.start_room(id, code, None);
+        }
+        // A room lists itself as it loads, and the list must be whole before anybody asks for it.
+        for code in listed {
+            _ = game.look_up(code).await;
         }
         Ok(game)
     }
@@ -102,6 +121,16 @@ impl Monopoly {
         room::ask(&self.room(code)?, None, Message::LookUp).await
     }
 
+    /// The public lobbies with a free seat, oldest first. A `currency` leaves out those staked in another.
+    pub fn public_lobbies(
+        &self,
+        currency: Option<Currency>,
+        skip: usize,
+        limit: usize,
+    ) -> Vec<(GameCode, Table)> {
+        self.0.lobbies.page(currency, skip, limit)
+    }
+
     /// `None` for a free seat, and for a token that is no seat's at an open table.
     ///
     /// # Errors
@@ -118,6 +147,7 @@ impl Monopoly {
     async fn create(
         &self,
         stake: Option<Stake>,
+        listing: Listing,
         place: Box<dyn Send>,
     ) -> Result<(GameCode, Mailbox<Room>), TableError> {
         let Shared {
@@ -131,11 +161,18 @@ impl Monopoly {
             rake: *rake,
             turn_time: *turn_time,
             grace: *grace,
-            lobby_grace: Some(*grace * Terms::LOBBY_GRACES),
+            // The longer grace is for sending an invitation, and strangers should not wait that long.
+            lobby_grace: (listing != Listing::Quick).then_some(*grace * Terms::LOBBY_GRACES),
+            listing,
             max_turns: *max_turns,
         };
         let seed = kit.seeds.server_seed();
+        let empty = Table::new(terms, seed.clone(), kit.clock.now());
         let (id, code) = kit.wallet.request(move |tx| store::create(tx, terms, &seed)).await?;
+        if listing == Listing::Quick {
+            // The next quick match must find it, even if its room has not loaded yet.
+            self.0.lobbies.update(id, code, &empty);
+        }
         Ok((code, self.start_room(id, code, Some(place))))
     }
 
@@ -153,6 +190,15 @@ impl Monopoly {
 }
 
 impl Shared {
+    /// For replays and reports. They take turns, and so leave the other connections to play.
+    async fn read_slowly<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&mut Db) -> QueryResult<T> + Send + 'static,
+    ) -> Result<T, WalletError> {
+        let _turn = self.slow_reads.lock().await;
+        self.kit.readers.read(query).await
+    }
+
     /// The last word of a table that has ended, for someone who missed it.
     fn ending_frame(&self, code: GameCode, table: &Table) -> Option<Frame> {
         let event = Event::Ended { ending: table.ending()?.clone(), players: table.players() };

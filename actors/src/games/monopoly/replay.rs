@@ -6,7 +6,7 @@ use croupier_rules::money::Money;
 use croupier_rules::monopoly::{Event, Move, Payment, Table};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Nullable, Text};
+use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::audit;
 use super::store::{self, TableId, TableRow};
@@ -36,6 +36,10 @@ pub(super) struct StoredSeat {
     pub joined_at_move: Option<i64>,
     /// `paid`, `seated` or `freed`.
     pub status: String,
+    /// `None` until the table ends, and at tables that ended before this was stored.
+    pub forfeited: Option<bool>,
+    /// Whether it is listed under another account than the one that paid.
+    pub is_misowned: bool,
     pub stake: Option<SeatStake>,
 }
 
@@ -84,8 +88,11 @@ pub(super) fn read(db: &mut Db, id: TableId, row: &TableRow) -> QueryResult<Repl
 fn read_seats(db: &mut Db, id: TableId) -> QueryResult<Vec<StoredSeat>> {
     type StakeColumns = (BigInt, Text, BigInt, Text, Nullable<BigInt>);
     type StakeRow = (i64, String, i64, String, Option<i64>);
-    let rows: Vec<(String, Option<i64>, String, Option<StakeRow>)> = sql!(
-        "SELECT seat.player, seat.joined_at_move, seat.status,
+    type SeatRow = (String, Option<i64>, String, Option<bool>, bool, Option<StakeRow>);
+    let rows: Vec<SeatRow> = sql!(
+        "SELECT seat.player, seat.joined_at_move, seat.status, seat.forfeited,
+                seat.status = 'seated' AND stake.id IS NOT NULL
+                    AND (seat.owner_id, seat.currency) IS NOT (stake.player_id, stake.currency),
                 stake.id, stake.currency, stake.amount, stake.status, stake.payout
          FROM monopoly_seats AS seat LEFT JOIN (
              SELECT * FROM stakes_as_asked WHERE id IN (SELECT stake_id FROM monopoly_seats WHERE table_id = ?1)
@@ -93,7 +100,7 @@ fn read_seats(db: &mut Db, id: TableId) -> QueryResult<Vec<StoredSeat>> {
          WHERE seat.table_id = ?1 ORDER BY seat.id",
         id.0
     )
-    .returning::<(Text, Nullable<BigInt>, Text, Nullable<StakeColumns>)>()
+    .returning::<(Text, Nullable<BigInt>, Text, Nullable<Bool>, Bool, Nullable<StakeColumns>)>()
     .load(db)?;
     let stake = |(id, currency, amount, status, payout): StakeRow| SeatStake {
         id: StakeId(id),
@@ -102,11 +109,8 @@ fn read_seats(db: &mut Db, id: TableId) -> QueryResult<Vec<StoredSeat>> {
         status,
         payout: payout.map(Money),
     };
-    let seats = rows.into_iter().map(|(player, joined_at_move, status, row)| StoredSeat {
-        player,
-        joined_at_move,
-        status,
-        stake: row.map(stake),
+    let seats = rows.into_iter().map(|(player, joined_at_move, status, forfeited, is_misowned, row)| {
+        StoredSeat { player, joined_at_move, status, forfeited, is_misowned, stake: row.map(stake) }
     });
     Ok(seats.collect())
 }

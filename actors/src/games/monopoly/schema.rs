@@ -11,6 +11,7 @@ diesel::table! {
         grace_ms -> BigInt,
         lobby_grace_ms -> Nullable<BigInt>,
         max_turns -> BigInt,
+        listing -> Nullable<Text>,
         server_seed -> Text,
         commitment -> Text,
         version -> BigInt,

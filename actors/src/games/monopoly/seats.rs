@@ -1,7 +1,9 @@
 //! Seats in storage: what ties a player at a table to a stake, an account and a seat token.
 
 use croupier_ledger::storage::{Db, corrupt};
-use croupier_ledger::{Admission, Ending, GameTx, SessionKey, Stake, StakeId, StakeJob, WalletError, cached};
+use croupier_ledger::{
+    AccountKey, Admission, Ending, GameTx, SessionKey, Stake, StakeId, StakeJob, WalletError, cached,
+};
 use croupier_rules::monopoly::{PlayerId, Refusal};
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Nullable, Text};
@@ -55,25 +57,31 @@ pub(super) fn sit_down(
     tx: &mut GameTx,
     table: TableId,
     seat: &Seat,
+    owner: Option<AccountKey>,
     at_move: i64,
 ) -> Result<(), WalletError> {
+    let (owner_id, currency) = owner.as_ref().map(|owner| (owner.player, &owner.currency)).unzip();
     let written = if seat.account.is_some() {
         cached!(
-            "UPDATE monopoly_seats SET status = 'seated', joined_at_move = ?
+            "UPDATE monopoly_seats SET status = 'seated', joined_at_move = ?, owner_id = ?, currency = ?
              WHERE table_id = ? AND token_hash = ? AND status = 'paid'",
             at_move,
+            owner_id,
+            currency,
             table.0,
             seat.token_hash.as_ref()
         )
         .execute(tx.db())?
     } else {
         cached!(
-            "INSERT INTO monopoly_seats (table_id, player, token_hash, status, joined_at_move)
-             VALUES (?, ?, ?, 'seated', ?)",
+            "INSERT INTO monopoly_seats (table_id, player, token_hash, status, joined_at_move, owner_id, currency)
+             VALUES (?, ?, ?, 'seated', ?, ?, ?)",
             table.0,
             seat.player.as_str(),
             seat.token_hash.as_ref(),
-            at_move
+            at_move,
+            owner_id,
+            currency
         )
         .execute(tx.db())?
     };
@@ -83,6 +91,16 @@ pub(super) fn sit_down(
 pub(super) fn free(tx: &mut GameTx, table: TableId, player: &PlayerId) -> QueryResult<()> {
     cached!(
         "UPDATE monopoly_seats SET status = 'freed' WHERE table_id = ? AND player = ? AND status = 'seated'",
+        table.0,
+        player.as_str()
+    )
+    .execute(tx.db())
+    .map(drop)
+}
+
+pub(super) fn mark_forfeited(tx: &mut GameTx, table: TableId, player: &PlayerId) -> QueryResult<()> {
+    cached!(
+        "UPDATE monopoly_seats SET forfeited = 1 WHERE table_id = ? AND player = ? AND status = 'seated'",
         table.0,
         player.as_str()
     )
@@ -142,6 +160,28 @@ pub(super) fn owner(db: &mut Db, code: GameCode, token_hash: &str) -> QueryResul
         player: croupier_ledger::PlayerId(player),
         session: expires_at.map(|expires_at| (expires_at, id).into()),
     }))
+}
+
+/// The token hash of the owner's seat. A free table may have several of theirs: then the one `named`, or the last.
+pub(super) fn token_hash_of(
+    db: &mut Db,
+    code: GameCode,
+    owner: croupier_ledger::PlayerId,
+    named: Option<&str>,
+) -> QueryResult<Option<String>> {
+    let code = code.to_string();
+    cached!(
+        "SELECT s.token_hash FROM monopoly_tables t
+         CROSS JOIN monopoly_seats s INDEXED BY monopoly_seats_by_table ON s.table_id = t.id
+         WHERE t.code = ? AND s.owner_id = ? AND s.status = 'seated' AND s.token_hash IS NOT NULL
+         ORDER BY s.player IS ? DESC, s.id DESC LIMIT 1",
+        &code,
+        owner,
+        named
+    )
+    .returning::<Text>()
+    .get_result(db)
+    .optional()
 }
 
 /// Whether the token was ever given out at this table.

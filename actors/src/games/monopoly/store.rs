@@ -6,7 +6,7 @@ use croupier_ledger::storage::{Db, corrupt};
 use croupier_ledger::{Ending, GameTx, WalletError, cached, next_id};
 use croupier_rules::fairness::ServerSeed;
 use croupier_rules::money::{Denomination, Money};
-use croupier_rules::monopoly::{Event, Move, Payment, Rake, Stake, Step, Table, Terms};
+use croupier_rules::monopoly::{Event, Listing, Move, Payment, Rake, Stake, Step, Table, Terms};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
@@ -17,7 +17,7 @@ use super::{GameCode, seats};
 /// Codes are random, and a draw hits a used one once in 400 even with ten million tables stored.
 const CODE_DRAWS: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct TableId(pub i64);
 
 /// It holds the server seed, so it has no `Debug`.
@@ -33,6 +33,7 @@ pub(super) struct TableRow {
     grace_ms: i64,
     lobby_grace_ms: Option<i64>,
     max_turns: i64,
+    listing: Option<String>,
     server_seed: String,
     pub commitment: String,
     pub version: i64,
@@ -65,8 +66,20 @@ impl TableRow {
             grace: span(self.grace_ms)?,
             lobby_grace: self.lobby_grace_ms.map(span).transpose()?,
             max_turns: self.max_turns.try_into().map_err(corrupt)?,
+            listing: [Listing::Public, Listing::Quick]
+                .into_iter()
+                .find(|&listing| listing_name(listing) == self.listing.as_deref())
+                .unwrap_or(Listing::Unlisted),
         };
         Ok(Table::new(terms, ServerSeed::from_text(&self.server_seed), Timestamp(self.created_at)))
+    }
+}
+
+fn listing_name(listing: Listing) -> Option<&'static str> {
+    match listing {
+        Listing::Unlisted => None,
+        Listing::Public => Some("public"),
+        Listing::Quick => Some("quick"),
     }
 }
 
@@ -115,6 +128,12 @@ pub(super) fn open_tables(db: &mut Db) -> QueryResult<Vec<(TableId, GameCode)>> 
     rows.into_iter().map(|(id, code)| Ok((TableId(id), code.parse().map_err(corrupt)?))).collect()
 }
 
+pub(super) fn open_and_listed(db: &mut Db) -> QueryResult<Vec<GameCode>> {
+    let listed = tables::table.filter(tables::ended_at.is_null().and(tables::listing.is_not_null()));
+    let codes: Vec<String> = listed.order(tables::id).select(tables::code).load(db)?;
+    codes.into_iter().map(|code| code.parse().map_err(corrupt)).collect()
+}
+
 pub(super) fn create(
     tx: &mut GameTx,
     terms: Terms,
@@ -129,10 +148,10 @@ pub(super) fn create(
             concat!(
                 "INSERT INTO monopoly_tables (id, code, currency, decimals, stake, rake_hundredths, turn_ms, grace_ms,
                                               max_turns, server_seed, commitment, version, created_at, temporary,
-                                              lobby_grace_ms)
+                                              lobby_grace_ms, listing)
                  VALUES (",
                 next_id!("monopoly_tables"),
-                ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?4 IS NULL, ?) ON CONFLICT (code) DO NOTHING RETURNING id"
+                ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?4 IS NULL, ?, ?) ON CONFLICT (code) DO NOTHING RETURNING id"
             ),
             &code_text,
             denomination.as_ref().map(|denomination| &denomination.currency),
@@ -145,7 +164,8 @@ pub(super) fn create(
             seed.reveal(),
             &commitment,
             tx.now(),
-            terms.lobby_grace.map(millis)
+            terms.lobby_grace.map(millis),
+            listing_name(terms.listing)
         )
         .returning::<BigInt>()
         .load::<i64>(tx.db())?;
@@ -203,11 +223,19 @@ pub(super) fn append(
     }
     if ending.is_some() {
         close(tx, id, ending, played.at)?;
+        for player in step.table.seat_holders().filter(|player| step.table.has_forfeited(player)) {
+            seats::mark_forfeited(tx, id, player)?;
+        }
     }
     Ok(())
 }
 
 pub(super) fn close(tx: &mut GameTx, id: TableId, ending: Option<String>, at: Timestamp) -> QueryResult<()> {
+    cached!(
+        "UPDATE monopoly_seats SET is_over = 1, forfeited = 0 WHERE table_id = ? AND status = 'seated'",
+        id.0
+    )
+    .execute(tx.db())?;
     cached!("UPDATE monopoly_tables SET ending = ?, ended_at = ? WHERE id = ?", ending.as_ref(), at, id.0)
         .execute(tx.db())
         .map(drop)

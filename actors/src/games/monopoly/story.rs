@@ -69,7 +69,7 @@ fn outcome(ending: &Ending) -> String {
     match ending.reason {
         EndReason::PlayerWon => format!("{winner} won"),
         EndReason::TurnLimit => format!("{winner} was ahead at the turn limit"),
-        EndReason::Abandoned => format!("{winner} was ahead when everyone had gone"),
+        EndReason::Abandoned => format!("{winner} was ahead when no person was left"),
         EndReason::LobbyIdle => "Closed, since the game never started".into(),
         EndReason::LobbyEmpty => "Closed, since everyone left the lobby".into(),
         EndReason::Interrupted => "Cut short by a restart of the server".into(),
@@ -92,7 +92,11 @@ impl Narrator {
         let cash = |cash: Cash| Decimal::new(cash.0, 2);
         Some(match event {
             Event::Created { player } | Event::Joined { player, .. } => {
-                format!("{} sat down", name(&player.id))
+                format!(
+                    "{}{} sat down",
+                    name(&player.id),
+                    if player.is_bot { ", a computer player," } else { "" }
+                )
             }
             Event::Started { turn, .. } => {
                 format!("The game started, with {} to move", name(&turn.current.id))

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use croupier_ledger::runtime::{Mailbox, Quota};
-use croupier_ledger::{AccountKey, PlayerSession};
+use croupier_ledger::{AccountKey, PlayerId, PlayerSession};
 use croupier_rules::fairness::ClientSeed;
 use croupier_rules::money::{AmountError, parse_decimal};
-use croupier_rules::monopoly::{ChatText, Entrant, Stake};
+use croupier_rules::monopoly::{ChatText, Entrant, Listing, Refusal, Stake};
 
 use super::client::Client;
 use super::room::{self, Message, Reply, Room};
@@ -14,10 +14,13 @@ use super::{Cost, GameCode, Monopoly, Outlet, SeatToken, TableError, seats, stor
 
 /// One request is in hand at a time, but a room gives a place back only a moment after its reply.
 const QUEUED_REQUESTS: usize = 4;
+/// A quick match that this many lobbies have turned away opens its own.
+const LOBBIES_TRIED: usize = 3;
 
 /// What a seated player can ask for.
 pub enum Action {
     Start { client_seed: Option<ClientSeed> },
+    AddBot,
     Roll,
     Buy,
     Pass,
@@ -26,6 +29,7 @@ pub enum Action {
     Leave,
 }
 
+#[derive(Clone)]
 pub enum Payer {
     /// No token was sent.
     Nobody,
@@ -34,7 +38,8 @@ pub enum Payer {
     Account(AccountKey, Option<PlayerSession>),
 }
 
-/// What a player brings to pay a stake with. A free table ignores it.
+/// What a player brings to pay a stake with. A free table only notes whose seat it is.
+#[derive(Clone)]
 pub struct Offer {
     pub payer: Payer,
     pub amount: Option<String>,
@@ -45,6 +50,23 @@ impl Offer {
         match &self.payer {
             Payer::Account(_, session) => session.clone(),
             Payer::Nobody | Payer::Unknown(_) => None,
+        }
+    }
+
+    pub(super) fn account(&self) -> Option<AccountKey> {
+        match &self.payer {
+            Payer::Account(account, _) => Some(*account),
+            Payer::Nobody | Payer::Unknown(_) => None,
+        }
+    }
+
+    /// The stake of a table opened with this offer: there is one if it has a token and an amount above zero.
+    fn stake(&self, game: &Monopoly) -> Result<Option<Stake>, TableError> {
+        let amount = self.amount.as_deref().filter(|text| parse_decimal(text) != Err(AmountError::Zero));
+        match (&self.payer, amount) {
+            (Payer::Nobody, _) | (_, None) => Ok(None),
+            (Payer::Unknown(reason), Some(_)) => Err(TableError::InvalidToken(reason.clone())),
+            (Payer::Account(account, _), Some(amount)) => game.stake(account.currency, amount).map(Some),
         }
     }
 
@@ -83,7 +105,7 @@ impl Visitor {
         Visitor { game, client: Client(outlet), quota: Quota::new(QUEUED_REQUESTS), room: None }
     }
 
-    /// Opens a table and takes its first seat. It is staked if the offer has a token and an amount above zero.
+    /// Opens a table and takes its first seat.
     /// `place` is dropped when the table has ended, so that the caller can count its open tables.
     ///
     /// # Errors
@@ -92,19 +114,58 @@ impl Visitor {
         &mut self,
         entrant: Entrant,
         offer: Offer,
+        listing: Listing,
         place: impl Send + 'static,
     ) -> Result<GameCode, TableError> {
-        let amount = offer.amount.as_deref().filter(|text| parse_decimal(text) != Err(AmountError::Zero));
-        let stake = match (&offer.payer, amount) {
-            (Payer::Nobody, _) | (_, None) => None,
-            (Payer::Unknown(reason), Some(_)) => return Err(TableError::InvalidToken(reason.clone())),
-            (Payer::Account(account, _), Some(amount)) => Some(self.game.stake(account.currency, amount)?),
-        };
+        let stake = offer.stake(&self.game)?;
         self.leave_room().await?;
         self.client.pay(Cost::of_table(stake))?;
-        let (code, room) = self.game.create(stake, Box::new(place)).await?;
+        let (code, room) = self.game.create(stake, listing, Box::new(place)).await?;
         self.enter(code, room, |client, reply| Message::Join { client, entrant, offer, reply }).await?;
         Ok(code)
+    }
+
+    /// Joins the oldest public lobby of the offer's stake, or opens one that starts by itself. `place` is called
+    /// only then, and gives what [`Self::create`] takes.
+    ///
+    /// # Errors
+    /// The connection has a seat, the stake is refused, or `place` fails.
+    pub async fn quick_match<P: Send + 'static>(
+        &mut self,
+        entrant: Entrant,
+        offer: Offer,
+        place: impl Fn() -> Result<P, TableError>,
+    ) -> Result<(), TableError> {
+        use Refusal::{AlreadyStarted, DuplicatePlayer, GameFull, GameNotFound, JoinLimit};
+        let (game, stake) = (self.game.clone(), offer.stake(&self.game)?);
+        self.leave_room().await?;
+        let (lobbies, mut tried) = (&game.0.lobbies, Vec::new());
+        loop {
+            let turn = game.0.matching.lock().await;
+            let is_last_try = tried.len() == LOBBIES_TRIED;
+            let claim =
+                match lobbies.claim(stake, &entrant.player, |code| !is_last_try && !tried.contains(&code)) {
+                    Some(claim) => claim,
+                    None => {
+                        let place = Box::new(place()?);
+                        self.client.pay(Cost::of_table(stake))?;
+                        let (opened, _) = game.create(stake, Listing::Quick, place).await?;
+                        lobbies
+                            .claim(stake, &entrant.player, |code| code == opened)
+                            .ok_or(TableError::GAME_NOT_FOUND)?
+                    }
+                };
+            drop(turn);
+            match self.join(claim.code, entrant.clone(), offer.clone()).await {
+                Err(
+                    TableError::AccountSeated
+                    | TableError::Refused(
+                        AlreadyStarted | DuplicatePlayer | GameFull | GameNotFound | JoinLimit,
+                    ),
+                ) if !is_last_try => tried.push(claim.code),
+                outcome => return outcome,
+            }
+        }
     }
 
     /// # Errors
@@ -119,8 +180,31 @@ impl Visitor {
     /// # Errors
     /// The token is not one of this table's, or its seat is lost.
     pub async fn rejoin(&mut self, code: GameCode, token: &SeatToken, watch: bool) -> Result<(), TableError> {
+        self.resume(code, token.hash(), watch).await
+    }
+
+    /// As [`Self::rejoin`], for the seat that was taken with a token of `owner`.
+    ///
+    /// # Errors
+    /// They have no seat there, or it is lost.
+    pub async fn rejoin_own(
+        &mut self,
+        code: GameCode,
+        owner: PlayerId,
+        named: Option<String>,
+        watch: bool,
+    ) -> Result<(), TableError> {
+        let read =
+            self.game.0.kit.readers.read(move |db| seats::token_hash_of(db, code, owner, named.as_deref()));
+        match read.await? {
+            Some(token_hash) => self.resume(code, token_hash, watch).await,
+            None => self.game.room(code).and(Err(TableError::NoSeatOfAccount)),
+        }
+    }
+
+    async fn resume(&mut self, code: GameCode, token_hash: String, watch: bool) -> Result<(), TableError> {
         if let Ok(room) = self.game.room(code) {
-            let token_hash = token.hash();
+            let token_hash = token_hash.clone();
             match self
                 .enter(code, room, |client, reply| Message::Rejoin { client, token_hash, watch, reply })
                 .await
@@ -129,7 +213,7 @@ impl Visitor {
                 outcome => return outcome,
             }
         }
-        self.send_ending(code, token.hash()).await
+        self.send_ending(code, token_hash).await
     }
 
     /// Acts for the connection's seat. `code` and `player`, where given, must name that seat.

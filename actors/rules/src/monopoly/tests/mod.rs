@@ -1,3 +1,4 @@
+mod bots;
 mod departures;
 mod endings;
 mod lobby;
@@ -18,6 +19,7 @@ const FREE: Terms = Terms {
     grace: Duration::from_secs(45),
     lobby_grace: Some(Duration::from_secs(600)),
     max_turns: 1000,
+    listing: Listing::Unlisted,
 };
 
 fn staked(amount: i64) -> Terms {
@@ -54,7 +56,7 @@ macro_rules! player_commands {
         $(fn $function(name: &str) -> Command { Command::$variant { player: id(name) } })*
     };
 }
-player_commands!(roll => Roll, buy => Buy, pass => Pass, leave => Leave, drop_out => Disconnect, come_back => Reconnect);
+player_commands!(roll => Roll, buy => Buy, pass => Pass, leave => Leave, drop_out => Disconnect, come_back => Reconnect, add_bot => AddBot);
 
 /// One short line per event, so that a test can state a whole sequence.
 fn summary(event: &Event) -> String {

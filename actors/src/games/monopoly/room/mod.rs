@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use croupier_ledger::runtime::{Behavior, Mailbox, Quota, WeakMailbox};
-use croupier_ledger::{GameTx, WalletError};
+use croupier_ledger::{AccountKey, GameTx, WalletError};
 use croupier_rules::monopoly::{Command, Entrant, Event, Move, PlayerId, Refusal, Square, Table};
 use croupier_rules::time::Timestamp;
 use tokio::sync::oneshot;
@@ -23,6 +23,9 @@ use seating::Applicant;
 const SLOW_COMMIT: Duration = Duration::from_secs(5);
 
 pub(super) type Reply<T = ()> = oneshot::Sender<Result<T, TableError>>;
+
+/// With the account whose token took it.
+type NewSeat = (Seat, Option<AccountKey>);
 
 pub(super) enum Message {
     Join {
@@ -213,6 +216,7 @@ impl Room {
         let player = own.ok_or(Refusal::PlayerNotFound)?.clone();
         let command = match action {
             Action::Start { client_seed } => Command::Start { player, client_seed },
+            Action::AddBot => Command::AddBot { player },
             Action::Roll => Command::Roll { player },
             Action::Buy => Command::Buy { player },
             Action::Pass => Command::Pass { player },
@@ -246,7 +250,7 @@ impl Room {
     /// A move that the rules refuse is not stored, and so costs nothing.
     fn charge(&self, client: &Client, command: &Command) -> Result<(), TableError> {
         let table = &self.open()?.table;
-        let Some(cost) = Cost::of(command, table.terms().stake) else { return Ok(()) };
+        let Some(cost) = Cost::of(command, table) else { return Ok(()) };
         table.apply(&Move { at: self.now(), command: command.clone() })?;
         client.0.pay(cost)
     }
@@ -264,14 +268,14 @@ impl Room {
     }
 
     /// Stores a move, with the seat that it fills if it is a join, and only then adopts it.
-    async fn commit(&mut self, command: Command, seat: Option<Seat>) -> Result<Vec<Event>, TableError> {
+    async fn commit(&mut self, command: Command, seat: Option<NewSeat>) -> Result<Vec<Event>, TableError> {
         self.commit_with(command, seat, |_| Ok(())).await
     }
 
     async fn commit_with(
         &mut self,
         command: Command,
-        seat: Option<Seat>,
+        seat: Option<NewSeat>,
         also: impl FnOnce(&mut GameTx) -> Result<(), WalletError> + Send + 'static,
     ) -> Result<Vec<Event>, TableError> {
         let OpenTable { table, version, .. } = self.open()?;
@@ -282,7 +286,9 @@ impl Room {
         let written = self.shared.kit.wallet.submit(move |tx| {
             store::append(tx, id, version, &played, &step)?;
             also(tx)?;
-            seat.as_ref().map(|seat| seats::sit_down(tx, id, seat, version + 1)).transpose()?;
+            seat.as_ref()
+                .map(|(seat, owner)| seats::sit_down(tx, id, seat, *owner, version + 1))
+                .transpose()?;
             Ok::<_, WalletError>((step, seat))
         });
         let (step, seat) = written.await.inspect_err(|error| {
@@ -294,9 +300,10 @@ impl Room {
         self.owes_time |= began.elapsed() > SLOW_COMMIT;
         if let State::Open(open) = &mut self.state {
             open.seats.retain(|seat| step.table.has_seat(&seat.player));
-            open.seats.extend(seat);
+            open.seats.extend(seat.map(|(seat, _)| seat));
             open.table = step.table;
             open.version += 1;
+            self.shared.lobbies.update(self.id, self.code, &open.table);
         }
         Ok(step.events)
     }
@@ -327,6 +334,7 @@ impl Room {
     fn end(&mut self) {
         self.state = State::Ended;
         self.place = None;
+        self.shared.lobbies.remove(self.id);
         self.attendees.drain(..).for_each(|attendee| attendee.client.0.close());
     }
 

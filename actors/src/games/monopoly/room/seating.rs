@@ -1,6 +1,6 @@
 //! Taking a seat, paying for it, and coming back to it.
 
-use croupier_ledger::StakeRequest;
+use croupier_ledger::{AccountKey, StakeRequest};
 use croupier_rules::money::Money;
 use croupier_rules::monopoly::{Command, Entrant, Event, MAX_SEATS};
 
@@ -16,6 +16,7 @@ pub(super) struct Applicant {
     client: Client,
     entrant: Entrant,
     pub seat: Seat,
+    owner: Option<AccountKey>,
     token: Option<SeatToken>,
     reply: Reply,
 }
@@ -42,7 +43,7 @@ impl Room {
             token_hash: token.as_ref().map(SeatToken::hash),
             account: stake.as_ref().map(|stake| stake.account.player),
         };
-        let applicant = Applicant { client, entrant, seat, token, reply };
+        let applicant = Applicant { client, entrant, seat, owner: offer.account(), token, reply };
         match stake {
             Some(stake) => self.hold(applicant, stake),
             None => self.seat(applicant).await,
@@ -64,7 +65,7 @@ impl Room {
         }
         let terms = open.table.terms();
         // Before the stake is taken, since that is stored too.
-        let pay = || client.pay(Cost::of(&Command::Join(entrant.clone()), terms.stake));
+        let pay = || client.pay(Cost::of(&Command::Join(entrant.clone()), &open.table));
         let Some(stake) = terms.stake else { return pay().map(|()| None) };
         let account = offer.account_for(stake)?;
         if open.seats.iter().chain(held()).any(|seat| seat.account == Some(account.player)) {
@@ -79,6 +80,7 @@ impl Room {
             max_payout: Money(stake.amount.0.saturating_mul(MAX_SEATS as i64)),
             rules_version: RULES_VERSION,
             bonus_id: None,
+            table_id: Some(self.code.to_string()),
             return_basis_points,
         }))
     }
@@ -105,13 +107,13 @@ impl Room {
         }
     }
 
-    async fn seat(&mut self, Applicant { client, entrant, seat, token, reply }: Applicant) {
+    async fn seat(&mut self, Applicant { client, entrant, seat, owner, token, reply }: Applicant) {
         let (player, has_paid) = (seat.player.clone(), seat.account.is_some());
         // Someone who paid and then left would never learn the seat's token.
         let joined = if has_paid && !client.0.is_open() {
             Err(TableError::PLAYER_NOT_FOUND)
         } else {
-            self.commit(Command::Join(entrant), Some(seat)).await
+            self.commit(Command::Join(entrant), Some((seat, owner))).await
         };
         match &joined {
             Ok(events) => {

@@ -36,8 +36,10 @@ impl Room {
         let is_attended = |player: &Player| {
             self.attendees.iter().any(|attendee| attendee.player == player.id && attendee.client.0.is_open())
         };
-        let lost =
-            table.still_playing().find(|player| player.away_until.is_none() && !is_attended(player))?;
+        let lost = table
+            .still_playing()
+            .filter(|player| !player.is_bot)
+            .find(|player| player.away_until.is_none() && !is_attended(player))?;
         Some(Chore::Play(Command::Disconnect { player: lost.id.clone() }))
     }
 
@@ -102,6 +104,7 @@ impl Room {
             return Ok(());
         }
         self.attendees.retain(|attendee| table.has_seat(&attendee.player));
+        self.shared.lobbies.update(id, code, &table);
         self.state = State::Open(Box::new(OpenTable { table, version, seats }));
         if self.announced != version {
             self.attendees.iter().for_each(|attendee| self.send_state(attendee));
