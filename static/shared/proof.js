@@ -1,0 +1,126 @@
+// A result that checks itself: what the page saw before the stake, held against what is revealed afterwards.
+
+import { commitmentOf } from "../verify/draws.js";
+import { verifyLink } from "../verify/link.js";
+import { byId, h } from "./dom.js";
+import { icon } from "./icons.js";
+import { browserStore } from "./storage.js";
+import { notice } from "./widgets.js";
+
+/**
+ * @typedef {Record<string, string | number>} Values by the names of the verifier's inputs
+ *
+ * @typedef {object} Proof
+ * @property {"verified" | "mismatch" | "unseen"} verdict `unseen`: it adds up, but this browser saw no hash beforehand
+ * @property {string} reason
+ * @property {string} game
+ * @property {Values} values for /verify, with what was remembered in place of what the server says now
+ */
+
+const ROUNDS_KEPT = 300;
+
+export class Proofs {
+  #game;
+  #verifier;
+  #store;
+  /** @type {Map<string, Values>} oldest first */
+  #seen = new Map();
+
+  /**
+   * @param {string} game its id
+   * @param {import("../verify/verifier.js").Verifier} verifier its verify.js
+   * @param {import("./storage.js").Store} [store] the player's own, where two players' rounds can have one name
+   */
+  constructor(game, verifier, store = browserStore) {
+    this.#game = game;
+    this.#verifier = verifier;
+    this.#store = store;
+    this.#load();
+  }
+
+  /**
+   * Call it only while the result is still open. The first word stands, so a hash cannot be swapped later.
+   * @param {string | number} round any name that the page will know it by afterwards
+   * @param {Values & {hash: string}} seen the hash, and any other input that is already fixed
+   */
+  remember(round, seen) {
+    if (this.#seen.has(String(round))) return;
+    this.#load();
+    if (!this.#seen.has(String(round))) this.#seen.set(String(round), seen);
+    this.#store.set(`proofs.${this.#game}`, [...this.#seen].slice(-ROUNDS_KEPT));
+  }
+
+  /**
+   * @param {string | number} round
+   * @param {Values} revealed `serverSeed`, `hash`, the verifier's inputs and `reported`, as the server gives them now
+   * @param {string} [objection] what the game itself found wrong, if anything
+   * @returns {Proof}
+   */
+  check(round, revealed, objection) {
+    const seen = this.#seen.get(String(round));
+    const values = { ...revealed, ...seen };
+    const fault = this.#faultIn(values, revealed) || objection;
+    const about = { game: this.#game, values };
+    if (fault) return { ...about, verdict: "mismatch", reason: fault };
+    if (seen) return { ...about, verdict: "verified", reason: "The result follows from the seed that was sealed beforehand." };
+    return { ...about, verdict: "unseen", reason: "This browser did not see the sealed seed beforehand." };
+  }
+
+  /**
+   * @param {Values} values
+   * @param {Values} revealed
+   */
+  #faultIn(values, revealed) {
+    const texts = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value ?? "")]));
+    if (commitmentOf(texts.serverSeed ?? "") !== texts.hash) return "The revealed seed is not the one that was sealed.";
+    for (const { name, label, problem } of this.#verifier.inputs) {
+      if ((texts[name] ?? "") !== String(revealed[name] ?? "")) return `"${label}" is not what it was beforehand.`;
+      // The verifier's bounds also keep an absurd input from hanging the page.
+      if (texts[name] && problem?.(texts[name])) return `"${label}" is not a possible value.`;
+    }
+    return this.#verifier.compute(texts).matches(texts.reported) ? "" : "The result is not the one that the seeds give.";
+  }
+
+  /** Takes in what other tabs have seen. */
+  #load() {
+    const stored = this.#store.get(`proofs.${this.#game}`);
+    const all = new Map(this.#seen);
+    for (const [round, seen] of Array.isArray(stored) ? stored.filter(Array.isArray) : [])
+      if (!all.has(round)) all.set(round, seen);
+    this.#seen = new Map([...all].slice(-ROUNDS_KEPT));
+  }
+}
+
+/**
+ * The verdict, as a link to /verify.
+ * @param {Proof} proof
+ * @param {string} label such as "Check round 7"
+ * @param {string} [text] makes it a full button with the verdict in words, and with this text when there is none
+ */
+export function proofLink({ verdict, reason, game, values }, label, text) {
+  const word = { verified: "Verified", mismatch: "Mismatch", unseen: "" }[verdict];
+  const link = verifyLink(game, values, word ? `${label}: ${word}` : label, text);
+  link.title = `${label}. ${reason}`;
+  link.dataset.proof = verdict;
+  if (verdict === "unseen") link.replaceChildren(icon("search"), text ?? "");
+  else link.replaceChildren(icon(verdict === "verified" ? "shield" : "alert"), text ? word : "");
+  return link;
+}
+
+/**
+ * On a mismatch, puts a warning above the game, which stays until the page is left.
+ * @param {Proof} proof
+ * @param {string} name such as "Round 7"
+ */
+export function warnOfMismatch(proof, name) {
+  if (proof.verdict !== "mismatch" || document.getElementById("mismatch")?.dataset.name === name) return;
+  document.getElementById("mismatch")?.remove();
+  const warning = notice(
+    "bad",
+    h("strong", {}, `${name} failed its fairness check. `),
+    `${proof.reason} Stop playing, and keep `,
+    h("a", { href: proofLink(proof, name).href, target: "_blank", rel: "noopener" }, "this evidence"),
+    ".",
+  );
+  byId("main").before(h("div", { class: "page mismatch", id: "mismatch", role: "alert", "data-name": name }, warning));
+}
