@@ -1,14 +1,17 @@
 // A result that checks itself: what the page saw before the stake, held against what is revealed afterwards.
 
-import { commitmentOf } from "../verify/draws.js";
-import { verifyLink } from "../verify/link.js";
 import { byId, h } from "./dom.js";
 import { icon } from "./icons.js";
+import { commitmentOf } from "./sha256.js";
 import { browserStore } from "./storage.js";
 import { notice } from "./widgets.js";
 
 /**
  * @typedef {Record<string, string | number>} Values by the names of the verifier's inputs
+ *
+ * @typedef {object} Checker what is used here of a game's verify.js
+ * @property {{name: string, label: string, problem?: (text: string) => string}[]} inputs
+ * @property {(values: Record<string, string>) => {matches: (reported: string) => boolean}} compute
  *
  * @typedef {object} Proof
  * @property {"verified" | "mismatch" | "unseen"} verdict `unseen`: it adds up, but this browser saw no hash beforehand
@@ -28,7 +31,7 @@ export class Proofs {
 
   /**
    * @param {string} game its id
-   * @param {import("../verify/verifier.js").Verifier} verifier its verify.js
+   * @param {Checker} verifier
    * @param {import("./storage.js").Store} [store] the player's own, where two players' rounds can have one name
    */
   constructor(game, verifier, store = browserStore) {
@@ -36,6 +39,7 @@ export class Proofs {
     this.#verifier = verifier;
     this.#store = store;
     this.#load();
+    addEventListener("storage", () => this.#load());
   }
 
   /**
@@ -44,9 +48,17 @@ export class Proofs {
    * @param {Values & {hash: string}} seen the hash, and any other input that is already fixed
    */
   remember(round, seen) {
-    if (this.#seen.has(String(round))) return;
+    if (!this.#seen.has(String(round))) this.replace(round, seen);
+  }
+
+  /**
+   * As `remember`, for a round that the player is only now starting, whatever an earlier attempt saw.
+   * @param {string | number} round
+   * @param {Values & {hash: string}} seen
+   */
+  replace(round, seen) {
     this.#load();
-    if (!this.#seen.has(String(round))) this.#seen.set(String(round), seen);
+    this.#seen.set(String(round), seen);
     this.#store.set(`proofs.${this.#game}`, [...this.#seen].slice(-ROUNDS_KEPT));
   }
 
@@ -84,11 +96,15 @@ export class Proofs {
   /** Takes in what other tabs have seen. */
   #load() {
     const stored = this.#store.get(`proofs.${this.#game}`);
-    const all = new Map(this.#seen);
-    for (const [round, seen] of Array.isArray(stored) ? stored.filter(Array.isArray) : [])
-      if (!all.has(round)) all.set(round, seen);
-    this.#seen = new Map([...all].slice(-ROUNDS_KEPT));
+    for (const [round, seen] of Array.isArray(stored) ? stored.filter(Array.isArray) : []) this.#seen.set(round, seen);
+    this.#seen = new Map([...this.#seen].slice(-ROUNDS_KEPT));
   }
+}
+
+/** @param {Proof} proof */
+function linkTo({ game, values }) {
+  const fragment = new URLSearchParams(Object.entries({ game, ...values }).map(([name, value]) => [name, String(value)]));
+  return { href: `/verify#${fragment}`, target: "_blank", rel: "noopener" };
 }
 
 /**
@@ -97,14 +113,18 @@ export class Proofs {
  * @param {string} label such as "Check round 7"
  * @param {string} [text] makes it a full button with the verdict in words, and with this text when there is none
  */
-export function proofLink({ verdict, reason, game, values }, label, text) {
+export function proofLink(proof, label, text) {
+  const { verdict, reason } = proof;
   const word = { verified: "Verified", mismatch: "Mismatch", unseen: "" }[verdict];
-  const link = verifyLink(game, values, word ? `${label}: ${word}` : label, text);
-  link.title = `${label}. ${reason}`;
-  link.dataset.proof = verdict;
-  if (verdict === "unseen") link.replaceChildren(icon("search"), text ?? "");
-  else link.replaceChildren(icon(verdict === "verified" ? "shield" : "alert"), text ? word : "");
-  return link;
+  const attributes = {
+    ...linkTo(proof),
+    class: text ? "button" : "button compact square",
+    "data-proof": verdict,
+    "aria-label": word ? `${label}: ${word}` : label,
+    title: `${label}. ${reason}`,
+  };
+  const mark = /** @type {const} */ ({ verified: "shield", mismatch: "alert", unseen: "search" })[verdict];
+  return h("a", attributes, icon(mark), text && (word || text));
 }
 
 /**
@@ -119,8 +139,9 @@ export function warnOfMismatch(proof, name) {
     "bad",
     h("strong", {}, `${name} failed its fairness check. `),
     `${proof.reason} Stop playing, and keep `,
-    h("a", { href: proofLink(proof, name).href, target: "_blank", rel: "noopener" }, "this evidence"),
+    h("a", linkTo(proof), "this evidence"),
     ".",
   );
   byId("main").before(h("div", { class: "page mismatch", id: "mismatch", role: "alert", "data-name": name }, warning));
+  byId("mismatch").scrollIntoView({ block: "nearest" });
 }

@@ -1,13 +1,9 @@
 // The random numbers that every result is made from. It mirrors the server's rules crate.
 
-import { hmacSha256, sha256 } from "./sha256.js";
+import { hmacSha256 } from "../shared/sha256.js";
 
 const WORD_RANGE = 2 ** 32;
 const bytesOf = (/** @type {string} */ text) => new TextEncoder().encode(text);
-
-/** @param {string} serverSeed */
-export const commitmentOf = (serverSeed) =>
-  Array.from(sha256(bytesOf(serverSeed)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /**
  * @param {string} serverSeed

@@ -3,8 +3,8 @@
 import { api } from "../shared/api.js";
 import { byId, fill, h, setAttributes } from "../shared/dom.js";
 import { loadGameModule } from "../shared/games.js";
+import { commitmentOf } from "../shared/sha256.js";
 import { button, field, notice } from "../shared/widgets.js";
-import { commitmentOf } from "./draws.js";
 import { SERVER_SEED } from "./verifier.js";
 
 /** @import { Verifier } from "./verifier.js" */

@@ -1,5 +1,5 @@
 import { createHash, createHmac } from "node:crypto";
-import { hmacSha256, sha256 } from "../../static/verify/sha256.js";
+import { hmacSha256, sha256 } from "../../static/shared/sha256.js";
 import { expect, expectAccessible, PHONE, press, test } from "./support/fixtures.js";
 
 test("the verifier works offline, without crypto.subtle, and notices a wrong seed", async ({

@@ -63,3 +63,7 @@ export function hmacSha256(key, message) {
     sha256(Uint8Array.from([...block.map((byte) => byte ^ pad), ...text]));
   return hashWithPad(0x5c, hashWithPad(0x36, message));
 }
+
+/** @param {string} serverSeed */
+export const commitmentOf = (serverSeed) =>
+  Array.from(sha256(new TextEncoder().encode(serverSeed)), (byte) => byte.toString(16).padStart(2, "0")).join("");
