@@ -53,6 +53,15 @@ test("a double click rolls once, and a time-out stops the next", async ({ page, 
   expect(rows.filter(({ type }) => type === "stake")).toHaveLength(1);
 });
 
+test("the reality check covers the game", async ({ page, openCasino }) => {
+  const casino = await openCasino({ PROTECTION__REALITY_CHECK_MINUTES: 1 }, DICE);
+  await page.clock.install();
+  await page.goto(casino.url("/dice"));
+  await expect(page.getByLabel("Bet amount")).toBeVisible();
+  await page.clock.runFor(60_000);
+  await expect(page.getByRole("dialog", { name: "Reality check" })).toContainText("1 minute");
+});
+
 test("the console shows a roll's timeline, reports it and pauses the game", async ({ page, friend, openCasino, watch }) => {
   watch.allow(/status of 4\d\d/);
   const casino = await openCasino({}, DICE);

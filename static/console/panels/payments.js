@@ -60,8 +60,15 @@ function setAsideCard(stakes, reload) {
     label: "Stakes set aside",
     rows: stakes,
     columns: [
-      { title: "Timeline", cell: (row) => [timelineLink("round", row.stakeId), hint(gameName(row.game))] },
-      { title: "Cause", class: "text", cell: (row) => [row.cause, hint(`Since ${moment(row.since)}`)] },
+      {
+        title: "Stake, and why it is open",
+        class: "text",
+        cell: ({ stakeId, game, cause, since }) => [
+          timelineLink("round", stakeId),
+          h("p", {}, cause),
+          hint(`${gameName(game)}, since ${moment(since)}`),
+        ],
+      },
       { title: "Action", class: "number", cell: refundButton },
     ],
   });
