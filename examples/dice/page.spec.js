@@ -9,6 +9,7 @@ import {
   press,
   test,
 } from "../../tests/browser/support/fixtures.js";
+import { OTHER_SEED } from "../../tests/browser/support/lies.js";
 
 const DICE = exampleBinary("dice");
 
@@ -19,7 +20,7 @@ test("from the lobby, a guest rolls and checks the roll", async ({ page, openCas
   await page.getByRole("link", { name: "Play Dice" }).click();
   await page.getByLabel("Bet amount").fill("10");
   await page.getByLabel("Roll under").fill("30");
-  await expect(page.locator("#odds")).toContainText("32.33 DEMO");
+  await expect(page.locator("#odds")).toContainText("32.33 DEMOReturns96.9%");
   const sealed = await page.locator("#commitment").textContent();
   await press(page, "Roll");
 
@@ -27,14 +28,21 @@ test("from the lobby, a guest rolls and checks the roll", async ({ page, openCas
   const roll = Number(await page.locator("#roll").textContent());
   await expectBalance(page, roll < 30 ? "10 022.33" : "9 990.00");
   await expectAccessible(page);
-  const verifier = await expectVerified(page, page.getByRole("link", { name: "Check this roll" }));
+  const verifier = await expectVerified(page, page.getByRole("link", { name: "Check this roll: Verified" }));
   await expect(verifier.getByLabel("Its SHA-256")).toHaveValue(sealed);
   await expect(verifier.getByText(`The roll is ${roll}`)).toBeVisible();
   await expectAccessible(verifier);
 
+  await page.route("**/api/dice/roll", async (route) => {
+    const json = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...json, data: { ...json.data, ...OTHER_SEED } } });
+  });
+  await press(page, "Roll");
+  await expect(page.locator("#mismatch")).toContainText("The revealed seed is not the one that was sealed.");
+
   await page.goto(casino.url("/"));
   await press(page, "My transactions");
-  await expect(page.getByRole("row", { name: /Bet · Dice/ })).toContainText("−10.00 DEMO");
+  await expect(page.getByRole("row", { name: /Bet · Dice/ }).first()).toContainText("−10.00 DEMO");
 });
 
 test("a double click rolls once, and a time-out stops the next", async ({ page, openCasino }) => {

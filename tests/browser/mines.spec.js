@@ -20,7 +20,7 @@ test("a win pays, is listed with its totals, and verifies against the hash shown
 }) => {
   await page.goto((await casino.launch({ game: "mines" })).url);
   await press(page, "1");
-  await expect(rungs(page).first()).toHaveText("1 hitx1.07");
+  await expect(rungs(page).first()).toHaveText("1 hit · x1.071.07returns 94.1%");
   await expectAccessible(page);
 
   let hash;
@@ -40,6 +40,7 @@ test("a win pays, is listed with its totals, and verifies against the hash shown
   await cashOut(page).dblclick();
   await expect(page.locator("#outcome")).toHaveText("You wonx1.07+ 1.07 USD");
   await expect(page.locator('[data-face="bomb"]')).toHaveCount(3);
+  await expect(page.getByRole("link", { name: "Check this round" })).toHaveText("Verified");
   await expectAccessible(page);
 
   await fromMenu(page, "My bet history");
@@ -150,13 +151,20 @@ test("typed amounts do what the player meant, or ask", async ({ page, casino }) 
   await expectBalance(page, "9 998.50");
 });
 
-test("the ladder shows where the maximum win cuts it", async ({ page, casino }) => {
+test("the ladder shows what the maximum win and rounding take", async ({ page, casino }) => {
   await page.goto((await casino.launch({ game: "mines" })).url);
   await press(page, "10 bombs");
   await press(page, "MAX");
   await expect(rungs(page)).toHaveCount(8);
   await expect(rungs(page).last()).toContainText("max win");
   await expect(page.locator("#prospects")).toContainText("Max win, at 8 hits20 000.00 USD");
+  await expect(rungs(page).last()).toContainText("returns 59.4%");
+
+  await press(page, "3 bombs");
+  await press(page, "MIN");
+  await expect(rungs(page).nth(3)).toHaveText("4 hits · x1.640.01returns 57.8%");
+  await page.getByLabel("Bet amount").fill("0.50");
+  await expect(rungs(page).first()).toHaveText("1 hit · x1.070.53returns 93.2%");
 });
 
 test("a round is played by keyboard alone", async ({ page, casino }) => {

@@ -4,14 +4,16 @@ import { AmountField } from "/shared/amount-field.js";
 import { isTransient } from "/shared/api.js";
 import { byId, fill, setAttributes } from "/shared/dom.js";
 import { formatMoney, toDecimal, toMinor } from "/shared/money.js";
+import { proofLink, Proofs, warnOfMismatch } from "/shared/proof.js";
 import { randomHex } from "/shared/random.js";
+import { formatReturn, returnOf } from "/shared/returns.js";
 import { stats } from "/shared/widgets.js";
 import { followBalance } from "/shell/balance.js";
 import { showSteps } from "/shell/help.js";
 import { pendingBadge } from "/shell/payments.js";
 import { RefusalNote } from "/shell/refusals.js";
 import { Shell } from "/shell/shell.js";
-import { verifyLink } from "/verify/link.js";
+import verifier from "./verify.js";
 
 /** @typedef {{id: number, amount: string, under: number, roll: number, payout: string, serverSeed: string, hashedServerSeed: string, clientSeed: string, nextHashedServerSeed: string}} Roll */
 
@@ -21,7 +23,7 @@ const shell = new Shell(() =>
   showSteps("How to play", [
     ["Set your bet and your number", "A lower number wins less often, and pays more."],
     ["Roll", "The roll is from 0 to 99, and wins if it is under your number."],
-    ["Collect", `A win pays your bet times ${RETURN_PERCENT}, divided by your number.`],
+    ["Collect", `A win pays your bet times ${RETURN_PERCENT}, divided by your number and rounded down, up to the maximum win.`],
   ]),
 );
 await shell.enter("dice");
@@ -35,6 +37,7 @@ const maxWin = minor(terms?.maxWinAmount ?? "0");
 const under = /** @type {HTMLInputElement} */ (byId("under"));
 const amount = new AmountField("Bet amount", { onChange: render });
 const refusal = new RefusalNote(shell);
+const proofs = new Proofs("dice", verifier);
 /** @type {Roll | null} */
 let last = null;
 let commitment = "";
@@ -71,13 +74,18 @@ async function roll() {
   refusal.clear();
   render();
   try {
+    // Another tab may have rolled since, which uses the seed up. Not retried: a roll must not wait out a lost connection.
+    commitment = (await shell.api("/api/dice/next")).hashedServerSeed;
     // Our seed is drawn after the server has sealed its own, so the server cannot pick the roll.
     const body = { amount: toDecimal(stake, currency.decimals), under: under.valueAsNumber, clientSeed: randomHex(8) };
     last = /** @type {Roll} */ (await shell.api("/api/dice/roll", { body }));
+    proofs.replace(last.id, { hash: commitment, clientSeed: body.clientSeed });
     commitment = last.nextHashedServerSeed;
     if (minor(last.payout) > 0n) shell.payments.expect(last.id);
     const { serverSeed, hashedServerSeed: hash, clientSeed, roll: reported } = last;
-    fill(byId("check"), verifyLink("dice", { serverSeed, hash, clientSeed, reported }, "Check this roll", "Check this roll"));
+    const proof = proofs.check(last.id, { serverSeed, hash, clientSeed, reported });
+    fill(byId("check"), proofLink(proof, "Check this roll", "Check this roll"));
+    warnOfMismatch(proof, `Roll ${last.id}`);
   } catch (error) {
     // A roll that got no answer may have been played, so it is never sent again.
     refusal.show(isTransient(error) ? "No answer came. If the roll was played, it is in My transactions." : error);
@@ -88,13 +96,16 @@ async function roll() {
 }
 
 function render() {
-  const win = ((amount.peek() ?? 0n) * RETURN_PERCENT) / BigInt(under.value);
+  const [stake, chance] = [amount.peek() ?? 0n, BigInt(under.value)];
+  const full = (stake * RETURN_PERCENT) / chance;
+  const win = full < maxWin ? full : maxWin;
   fill(byId("under-shown"), under.value);
   fill(
     byId("odds"),
     stats([
       ["Chance", `${under.value}%`],
-      ["A win pays", formatMoney(win < maxWin ? win : maxWin, currency)],
+      ["A win pays", formatMoney(win, currency)],
+      ["Returns", stake > 0n ? formatReturn(returnOf(stake, win, chance, 100n)) : "–"],
     ]),
   );
   fill(byId("commitment"), commitment);

@@ -2,19 +2,20 @@ import { openDialog } from "../../shared/dialog.js";
 import { h } from "../../shared/dom.js";
 import { formatAmount, formatMoney, sum, toMinor } from "../../shared/money.js";
 import { pagedList } from "../../shared/paged-list.js";
+import { proofLink } from "../../shared/proof.js";
 import { formatDateTime } from "../../shared/time.js";
 import { dataTable, stats } from "../../shared/widgets.js";
 import { pendingBadge } from "../../shell/payments.js";
-import { verifyLink } from "../../verify/link.js";
 import { formatMultiplier } from "./types.js";
 
 /** @import { HistoryRow } from "./types.js" */
 
 /**
- * @param {(payload: {limit: number, before?: number}) => Promise<HistoryRow[]>} load
+ * @param {import("./types.js").LoadHistory} load
  * @param {import("../../shell/shell.js").Shell} shell
+ * @param {import("./checks.js").Checks} checks
  */
-export function showHistory(load, { currency, payments }) {
+export function showHistory(load, { currency, payments }, checks) {
   const minor = (/** @type {import("../../shared/money.js").Decimal} */ amount) => toMinor(amount, currency.decimals);
   const paid = (/** @type {HistoryRow} */ row) => (row.bonusId ? 0n : minor(row.betAmount));
 
@@ -57,7 +58,7 @@ export function showHistory(load, { currency, payments }) {
           },
           { title: "Multiplier", class: "number optional", cell: (row) => formatMultiplier(row.coeff) },
           { title: "Win", class: "number", cell: win },
-          { title: "Check", class: "number", cell: checkLink },
+          { title: "Check", class: "number", cell: (row) => proofLink(checks.check(row), `Check round ${row.gameId}`) },
         ],
       }),
     ];
@@ -69,14 +70,4 @@ export function showHistory(load, { currency, payments }) {
     render,
   );
   openDialog({ title: "My bet history", shape: "wide", content: list });
-}
-
-/** @param {HistoryRow} row */
-function checkLink({ gameId, minesCount, minesCells, fairness }) {
-  const { serverSeed, hashedServerSeed: hash, userSeed: clientSeed, nonce } = fairness;
-  return verifyLink(
-    "mines",
-    { serverSeed, hash, clientSeed, nonce, mines: minesCount, reported: minesCells.join(",") },
-    `Check round ${gameId}`,
-  );
 }

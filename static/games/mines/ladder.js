@@ -1,50 +1,68 @@
-// The row of multipliers, cut where the maximum win ends the round.
+// What each step pays and returns for the stake, cut where the maximum win ends the round.
 
 import { byId, fill, h } from "../../shared/dom.js";
-import { formatMoney, multiply } from "../../shared/money.js";
+import { formatAmount, formatMoney, multiply } from "../../shared/money.js";
+import { formatReturn, returnOf } from "../../shared/returns.js";
 import { stats } from "../../shared/widgets.js";
-import { formatMultiplier } from "./types.js";
+import { CELLS, formatMultiplier } from "./types.js";
 
-/** @import { Decimal } from "../../shared/money.js" */
-/** @typedef {{coeff: Decimal, win: bigint, capped: boolean}} Rung */
+/** @import { Currency, Decimal } from "../../shared/money.js" */
+
+/**
+ * @typedef {object} Rung
+ * @property {Decimal} coeff
+ * @property {bigint} win
+ * @property {boolean} capped
+ * @property {bigint | null} returns over time, to a player who always cashes out here; null without a stake
+ */
 
 /**
  * @param {Decimal[]} multipliers
+ * @param {number} minesCount
  * @param {bigint} stake
  * @param {bigint} maxWin
  * @returns {Rung[]}
  */
-export function rungsFor(multipliers, stake, maxWin) {
+export function rungsFor(multipliers, minesCount, stake, maxWin) {
   const rungs = [];
-  for (const coeff of multipliers) {
-    const win = multiply(stake, coeff);
-    const capped = win >= maxWin;
-    rungs.push({ coeff, win: capped ? maxWin : win, capped });
+  let [ways, outOf] = [1n, 1n];
+  for (const [opened, coeff] of multipliers.entries()) {
+    ways *= BigInt(CELLS - minesCount - opened);
+    outOf *= BigInt(CELLS - opened);
+    const full = multiply(stake, coeff);
+    const capped = full >= maxWin;
+    const win = capped ? maxWin : full;
+    rungs.push({ coeff, win, capped, returns: stake > 0n ? returnOf(stake, win, ways, outOf) : null });
     if (capped) break;
   }
   return rungs;
 }
+
+/** In tenths of a percent. */
+const POOR_RETURN = 900n;
 
 let drawn = "";
 
 /**
  * @param {Rung[]} rungs
  * @param {number} hits
+ * @param {Currency} currency
  */
-export function renderLadder(rungs, hits) {
+export function renderLadder(rungs, hits, { decimals }) {
   // Redrawing an unchanged ladder would undo the player's scrolling.
-  const key = `${rungs[0].coeff} ${rungs.length} ${rungs.at(-1)?.capped} ${hits}`;
+  const key = `${rungs.map(({ coeff, win, returns }) => [coeff, win, returns])} ${hits}`;
   if (key === drawn) return;
   drawn = key;
-  const items = rungs.map(({ coeff, capped }, index) =>
+  const items = rungs.map(({ coeff, win, capped, returns }, index) =>
     h(
       "li",
       {
         class: `rung ${index < hits ? "reached" : ""} ${capped ? "capped" : ""}`,
         "aria-current": index + 1 === hits && "step",
       },
-      h("span", {}, `${index + 1} ${index === 0 ? "hit" : "hits"}`, capped && " · max win"),
-      h("strong", {}, formatMultiplier(coeff)),
+      h("span", {}, `${index + 1} ${index === 0 ? "hit" : "hits"} · ${capped ? "max win" : formatMultiplier(coeff)}`),
+      h("strong", {}, returns === null ? "–" : formatAmount(win, decimals)),
+      h("span", { class: returns !== null && returns < POOR_RETURN && "poor" }, `returns ${returns === null ? "–" : formatReturn(returns)}`),
     ),
   );
   const ladder = byId("ladder");
@@ -57,19 +75,22 @@ export function renderLadder(rungs, hits) {
 }
 
 /**
- * What the next star and the top of the ladder would pay.
+ * What the next star and the top of the ladder would pay, and how far the steps' returns range.
  * @param {Rung[]} rungs
  * @param {number} hits
- * @param {import("../../shared/money.js").Currency} currency
+ * @param {Currency} currency
  */
 export function renderProspects(rungs, hits, currency) {
   const top = rungs[rungs.length - 1];
   const topLabel = `${top.capped ? "Max win" : "Top prize"}, at ${rungs.length} ${rungs.length === 1 ? "hit" : "hits"}`;
+  const returns = rungs.flatMap((rung) => rung.returns ?? []).sort((a, b) => Number(a - b));
+  const range = [...new Set([...returns.slice(0, 1), ...returns.slice(-1)])].map(formatReturn).join(" to ");
   fill(
     byId("prospects"),
     stats([
       [hits === 0 ? "First star pays" : "Next star pays", formatMoney((rungs[hits] ?? top).win, currency)],
       [topLabel, formatMoney(top.win, currency)],
+      ["This bet returns", range || "–"],
     ]),
   );
 }

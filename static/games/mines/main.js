@@ -4,6 +4,7 @@ import { AmountField } from "../../shared/amount-field.js";
 import { isUnauthorized } from "../../shared/api.js";
 import { animationPause, byId, fill, h, setAttributes } from "../../shared/dom.js";
 import { formatMoney, toDecimal, toMinor } from "../../shared/money.js";
+import { proofLink, warnOfMismatch } from "../../shared/proof.js";
 import { playerStore } from "../../shared/storage.js";
 import { toast } from "../../shared/toast.js";
 import { fromMenu, menuItem, menuSwitch } from "../../shell/menu.js";
@@ -12,11 +13,13 @@ import { Shell } from "../../shell/shell.js";
 import { audioSettings, setAudio } from "./audio.js";
 import { avatar, chooseAvatar } from "./avatars.js";
 import { BombPicker } from "./bomb-picker.js";
+import { Checks } from "./checks.js";
 import { FreeBets } from "./free-bets.js";
 import { Grid } from "./grid.js";
 import { showHistory } from "./history.js";
 import { renderLadder, renderProspects, rungsFor } from "./ladder.js";
 import { announce, renderOutcome } from "./outcome.js";
+import { showPastRound } from "./past-round.js";
 import { showHowToPlay, showRules } from "./rules.js";
 import { Seeds } from "./seeds.js";
 import { ConnectionLost, SocketIo } from "./socket-io.js";
@@ -43,6 +46,8 @@ const lastBetKey = `mines.bet.${currency.code}`;
 const state = {
   /** @type {Config | null} */ config: null,
   /** @type {Round | null} */ round: null,
+  /** @type {HTMLElement | null} the verdict on the round that has ended */ mark: null,
+  linkedRound: new URLSearchParams(location.search).get("round"),
   /** @type {string | null} */ avatarId: null,
   /** @type {number | null} the cell that awaits the server's answer */ opening: null,
   /** @type {bigint | null} the player's own stake, while the field shows a free bet's */ ownStake: null,
@@ -52,6 +57,7 @@ const state = {
 };
 
 const seeds = new Seeds(store);
+const checks = new Checks(store, currency.code);
 const grid = new Grid(step);
 const amount = new AmountField("Bet amount", { onChange: onBetChanged });
 const bombs = new BombPicker(onBetChanged);
@@ -115,9 +121,12 @@ shell.gameMenu = () => ({
     menuSwitch("music", "Music", audioSettings.music, (on) => setAudio("music", on)),
     menuItem("shield", "Provably fair settings", () => seeds.showDialog()),
     menuItem("book", "Game rules", () => state.config && showRules(state.config, currency)),
-    menuItem("history", "My bet history", () => showHistory((payload) => call("get-game-history", payload), shell)),
+    menuItem("history", "My bet history", () => showHistory(loadHistory, shell, checks)),
   ],
 });
+
+// A tab in another currency may have used the seeds meanwhile.
+document.addEventListener("visibilitychange", () => document.hidden || !state.online || refreshSeeds());
 
 byId("controls").addEventListener("submit", (event) => {
   event.preventDefault();
@@ -145,6 +154,11 @@ async function call(name, payload) {
   return reply;
 }
 
+/** @type {import("./types.js").LoadHistory} */
+function loadHistory(payload) {
+  return call("get-game-history", payload);
+}
+
 async function synchronize() {
   try {
     const [config, round, nextSeeds] = await Promise.all([
@@ -161,6 +175,8 @@ async function synchronize() {
     shell.setConnected(true);
     shell.reveal();
     adopt(round);
+    if (state.linkedRound !== null) showPastRound(state.linkedRound, loadHistory, shell, checks);
+    state.linkedRound = null;
   } catch (error) {
     if (error instanceof ConnectionLost) return;
     complain(error);
@@ -206,14 +222,18 @@ async function play() {
   const bet = { amount: toDecimal(stake, currency.decimals), minesCount };
   if (!grant) store.set(lastBetKey, bet);
   const byKeyboard = document.activeElement?.matches(":focus-visible");
-  await move("play", {
+  const { userSeed, sealed } = seeds;
+  checks.remember(sealed.nonce, { hash: sealed.hash });
+  const isTaken = await move("play", {
     gameType: GAME_MODE,
     amount: bet.amount,
     currency: currency.code,
     value: { minesCount },
     bonusId: grant?.bonusId ?? null,
-    userSeed: seeds.userSeed,
+    userSeed,
   });
+  // Only now: after a refusal, another device may play this nonce with choices of its own.
+  if (isTaken) checks.remember(sealed.nonce, { hash: sealed.hash, clientSeed: userSeed, mines: minesCount });
   if (!inGame()) return;
   byId("grid").scrollIntoView({ block: "nearest" });
   if (byKeyboard) grid.focus();
@@ -228,13 +248,16 @@ function step(cell) {
 /**
  * @param {"play" | "step" | "payout"} name
  * @param {object} [payload]
+ * @returns {Promise<boolean>} whether the server made it
  */
 async function move(name, payload) {
+  let isMade = false;
   state.busy = true;
   refusal.clear();
   render();
   try {
     const round = await call(name, payload);
+    isMade = true;
     announce(round, currency);
     adopt(round);
     if (name !== "step" || round.status !== "in-game") refreshSeeds();
@@ -245,6 +268,7 @@ async function move(name, payload) {
   state.busy = false;
   state.opening = null;
   render();
+  return isMade;
 }
 
 /** @param {Round | {status: "none"}} round */
@@ -257,6 +281,12 @@ function adopt(round) {
     if (bombs.count !== round.minesCount) bombs.set(round.minesCount);
   }
   if (round.status === "win" && round.gameId) shell.payments.expect(round.gameId);
+  state.mark = null;
+  if (round.status === "win" || round.status === "lose") {
+    const proof = checks.check(round);
+    state.mark = proofLink(proof, "Check this round", "Check");
+    warnOfMismatch(proof, `Round ${round.gameId}`);
+  }
   if (hasEnded) finish(round.status === "lose");
   render();
 }
@@ -298,8 +328,8 @@ function render() {
   const hits = round ? round.openedCells.length - (round.status === "lose" ? 1 : 0) : 0;
   const stakeText = round?.bet.amount ?? freeBets.next?.betAmount;
   const stake = stakeText ? minor(stakeText) : (amount.peek() ?? 0n);
-  const rungs = rungsFor(config.multipliers[minesCount], stake, minor(config.maxWinAmount));
-  renderLadder(rungs, hits);
+  const rungs = rungsFor(config.multipliers[minesCount], minesCount, stake, minor(config.maxWinAmount));
+  renderLadder(rungs, hits, currency);
   renderProspects(rungs, inGame() ? hits : 0, currency);
   fill(byId("stars-left"), CELLS - minesCount - hits);
   fill(byId("bomb-count"), minesCount);
@@ -307,7 +337,9 @@ function render() {
   const isStopped = !inGame() && shell.restrictions.forbid({ free: freeBets.next !== null });
   renderAction(!online || busy || exploding || isStopped || (inGame() && hits === 0));
   setAttributes(byId("grid"), { "data-meaning": inGame() ? "round" : "none" });
-  fill(byId("hint"), isStopped ? "No bets now" : round ? inGame() && hits === 0 && "Pick a cell" : "Press Play");
+  const hint = isStopped ? "No bets now" : !round ? "Press Play" : inGame() ? hits === 0 && "Pick a cell" : state.mark;
+  // Putting the link back would take its focus.
+  if (hint !== byId("hint").firstChild) fill(byId("hint"), hint);
 }
 
 /**

@@ -25,7 +25,8 @@ export function showRules(config, currency) {
   ]);
   const rules = [
     "A round pays your bet times the multiplier, rounded down to the currency's smallest unit.",
-    "Multipliers are the true odds less 5%, so the game returns up to 95% of bets over time.",
+    "Multipliers are the true odds less 5%, rounded down, so a bet returns at most 95% over time. A very small bet returns far less, and so does a step that the maximum win cuts.",
+    "Each step under the board shows what it pays for your bet, and what cashing out there returns over time.",
     "Finding the last star, or reaching the maximum win, cashes out for you.",
     "If you lose your connection, the round waits. One left for long is cashed out where it stands, or refunded if you opened nothing.",
     "A malfunction voids all pays and plays.",

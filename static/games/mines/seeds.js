@@ -12,6 +12,7 @@ const SEED_RULE = "Use 1 to 64 unaccented letters, digits or punctuation marks."
 
 export class Seeds {
   #commitment = "";
+  #nonce = 0;
   #random = randomHex(8);
   #store;
 
@@ -25,15 +26,21 @@ export class Seeds {
     return this.#store.get("mines.seed");
   }
 
+  /** What the server has sealed for the next round. */
+  get sealed() {
+    return { hash: this.#commitment, nonce: this.#nonce };
+  }
+
   get userSeed() {
     return this.#own ?? this.#random;
   }
 
   /**
    * The random seed is drawn after the server has committed to its own, so the server cannot pick the board.
-   * @param {{hashedServerSeed: string}} seeds
+   * @param {{hashedServerSeed: string, nonce: number}} seeds
    */
-  commit({ hashedServerSeed }) {
+  commit({ hashedServerSeed, nonce }) {
+    this.#nonce = nonce;
     if (hashedServerSeed !== this.#commitment) this.#random = randomHex(8);
     this.#commitment = hashedServerSeed;
   }
@@ -68,7 +75,7 @@ export class Seeds {
         client.element,
         h("label", { class: "row spread" }, "Random on every game", random),
         server.element,
-        notice("info", "You can check the fairness of each bet from your bet history."),
+        notice("info", "This page checks each round against the hash when it ends. Your bet history shows the verdicts."),
       ],
     });
     // Not on each key, or the valid start of an invalid seed would be kept.

@@ -14,6 +14,7 @@ import { toDecimal, toMinor } from "../../shared/money.js";
  * @property {number[]} openedCells
  * @property {number[]} [minesCells]
  * @property {number} [gameId] once it has ended
+ * @property {Fairness} [fairness] likewise
  *
  * @typedef {object} Config
  * @property {Decimal} minBetAmount
@@ -40,8 +41,12 @@ import { toDecimal, toMinor } from "../../shared/money.js";
  * @property {string} [bonusId]
  * @property {Decimal} coeff
  * @property {number} minesCount
+ * @property {number[]} openedCells
  * @property {number[]} minesCells
- * @property {{serverSeed: string, hashedServerSeed: string, userSeed: string, nonce: number}} fairness
+ * @property {Fairness} fairness
+ *
+ * @typedef {{serverSeed: string, hashedServerSeed: string, userSeed: string, nonce: number}} Fairness
+ * @typedef {(payload: {limit: number, before?: number}) => Promise<HistoryRow[]>} LoadHistory
  */
 
 export const CELLS = 25;

@@ -1,0 +1,76 @@
+// One finished round, as a link with ?round= asks for it.
+
+import { openDialog } from "../../shared/dialog.js";
+import { fill, h } from "../../shared/dom.js";
+import { formatMoney } from "../../shared/money.js";
+import { proofLink } from "../../shared/proof.js";
+import { formatDateTime } from "../../shared/time.js";
+import { notice, stats } from "../../shared/widgets.js";
+import { inPlayersWords } from "../../shell/refusals.js";
+import { smallBoard } from "./small-board.js";
+import { ConnectionLost } from "./socket-io.js";
+import { formatMultiplier } from "./types.js";
+
+/** @import { HistoryRow, LoadHistory } from "./types.js" */
+
+const PAGE_ROWS = 200;
+const MOST_PAGES = 50;
+
+/**
+ * The history can only be walked from its newest round.
+ * @param {LoadHistory} load
+ * @param {number} id
+ * @param {string} code
+ * @returns {Promise<HistoryRow | string>} the round, or why it cannot be shown
+ */
+async function find(load, id, code) {
+  try {
+    // Only one of the player's own rounds is taken as a cursor, which spares a search in vain.
+    await load({ limit: 1, before: id });
+  } catch (error) {
+    if (error instanceof ConnectionLost) throw error;
+    return `That is not one of your rounds in ${code}.`;
+  }
+  /** @type {number | undefined} */
+  let before;
+  for (let pages = 0; pages < MOST_PAGES; pages++) {
+    const rows = await load({ limit: PAGE_ROWS, before });
+    const row = rows.find(({ gameId }) => gameId <= id);
+    if (row?.gameId === id) return row;
+    if (row || rows.length < PAGE_ROWS) return "That round is still in play.";
+    before = rows[PAGE_ROWS - 1].gameId;
+  }
+  return "That round is too far back to show here.";
+}
+
+/**
+ * @param {string} id
+ * @param {LoadHistory} load
+ * @param {import("../../shell/shell.js").Shell} shell
+ * @param {import("./checks.js").Checks} checks
+ */
+export async function showPastRound(id, load, { currency, payments }, checks) {
+  const gameId = /^\d{1,15}$/.test(id) ? Number(id) : 0;
+  const title = gameId ? `Round ${gameId}` : "Round";
+  const { body } = openDialog({ title, content: h("p", { class: "empty" }, "Loading…") });
+  const row = await find(load, gameId, currency.code).catch(inPlayersWords);
+  if (typeof row === "string") return fill(body, notice("info", row));
+  const proof = checks.check(row);
+  fill(
+    body,
+    h(
+      "div",
+      { class: "row spread" },
+      h("span", { class: "muted" }, formatDateTime(row.createdAt)),
+      proofLink(proof, `Check round ${gameId}`, "Check"),
+    ),
+    proof.verdict !== "verified" && notice(proof.verdict === "mismatch" ? "bad" : "info", proof.reason),
+    h("div", { class: "past-board" }, smallBoard({ opened: row.openedCells, mines: row.minesCells })),
+    stats([
+      [row.bonusId ? "Free bet" : "Bet", formatMoney(row.betAmount, currency)],
+      ["Multiplier", formatMultiplier(row.coeff)],
+      [row.status === "refunded" ? "Refunded" : "Win", formatMoney(row.win, currency)],
+    ]),
+    payments.isPending(gameId) && notice("warn", "Its payment is pending."),
+  );
+}
