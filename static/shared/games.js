@@ -8,7 +8,6 @@ import { h } from "./dom.js";
  * @property {string} name
  * @property {string} blurb
  * @property {string} gameMode
- * @property {string | null} currency the only one that it takes
  * @property {string | null} sharedRound its word for a round that several players bet on
  * @property {boolean} freeBets
  */

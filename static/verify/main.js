@@ -40,7 +40,7 @@ function show() {
 function showForm(verifier, link) {
   fill(byId("method"), verifier.method);
   const fields = [...SERVER_SEED, ...verifier.inputs].map((input) => {
-    const value = link.get(input.name) ?? input.initial ?? "";
+    const value = link.get(input.name) ?? link.get(input.alias ?? input.name) ?? input.initial ?? "";
     const control = input.options
       ? h(
           "select",

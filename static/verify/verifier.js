@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Input
  * @property {string} name
+ * @property {string} [alias] another name that a link may give it
  * @property {string} label
  * @property {(text: string) => string} [problem] why the text will not do, or nothing
  * @property {Record<string, string>} [options] makes it a list to choose from

@@ -9,6 +9,7 @@ import {
   test,
 } from "./support/fixtures.js";
 
+const CLASSIC = "/color?table=classic";
 const myBets = (page) => page.getByRole("table", { name: "My bets" }).locator("tbody tr");
 /** One period a day, so that a test has all the time it needs (but for the day's last second). */
 const ALL_DAY = {
@@ -21,7 +22,7 @@ test("a bet is locked, settled and verified, on the server's time", async ({ pag
   const casino = await openCasino({ COLOR__PERIOD_SECONDS: 9, COLOR__BETTING_SECONDS: 6 });
   const rival = (await casino.call("POST", "/api/auth/guest")).token;
   await page.clock.setSystemTime(Date.now() + 5 * 3_600_000);
-  await page.goto(casino.url("/color"));
+  await page.goto(casino.url(CLASSIC));
   await expect(page.getByText("The color with the lowest total bet wins.")).toBeVisible();
   await expect(page.getByText("returns at most 60% of bets")).toBeVisible();
   await page.getByLabel("Bet amount").fill(" 12,5 ");
@@ -48,16 +49,22 @@ test("a bet is locked, settled and verified, on the server's time", async ({ pag
     .getByRole("table", { name: "Recent periods" })
     .getByRole("row", { name: new RegExp(`Check period ${periodId}`) });
   await expect(result.getByRole("cell")).toHaveText([periodId, "Green", "12.5", "50", "50", ""]);
-  await expectVerified(page, result.getByRole("link"));
+  await expectVerified(page, result.getByRole("link", { name: /Verified$/ }));
   await expectAccessible(page);
+
+  await press(result, `Period ${periodId}`);
+  await expect(page.getByText("The bets in DEMO add up to these totals.")).toBeVisible();
+  const everybody = page.getByRole("table", { name: "Everybody's bets" }).locator("tbody tr");
+  await expect(everybody).toHaveCount(3);
+  await expect(everybody.filter({ hasText: "Yours" })).toHaveText(/Green12.50 DEMO$/);
 });
 
 test("the page follows a change to the fair draw", async ({ page, openCasino }) => {
   const casino = await openCasino({ COLOR__PERIOD_SECONDS: 2, COLOR__BETTING_SECONDS: 1 });
-  await page.goto(casino.url("/color"));
+  await page.goto(casino.url(CLASSIC));
   await casino.call("PUT", "/api/game/settings", { drawMode: "random", winMultiplier: 2.9 });
   await expect(page.getByText("A fair draw picks one of the three colors.")).toBeVisible();
-  await expect(page.getByText("returns 96.6% of bets")).toBeVisible();
+  await expect(page.getByText("a bet of 10.00 DEMO returns 96.6%")).toBeVisible();
   const periodId = await page.locator("#period-id").textContent();
   const link = page.getByRole("link", { name: `Check period ${periodId}` });
   await page.goto(casino.url(await link.getAttribute("href")));
@@ -75,9 +82,13 @@ test("bets survive a reload and a lost network, and a lost reply bets once", asy
   watch.allow(/status of 400/);
   const casino = await openCasino(ALL_DAY);
   await page.setViewportSize(PHONE);
-  await page.goto(casino.url("/color"));
-  await page.route("**/api/game/bet", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await page.goto(casino.url(CLASSIC));
+  const sent = [];
+  page.on("request", (request) => request.url().includes("/bet?") && sent.push(request.postData()));
+  await page.route("**/api/game/bet?*", (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await press(page, "Bet on red");
+  await expect(page.getByText("Good luck!")).toBeVisible();
+  expect(sent).toEqual([expect.stringContaining("clientSeed"), sent[0]]);
   await expect(myBets(page)).toContainText(["Pending"]);
   await page.reload();
   await expect(myBets(page)).toHaveCount(1);
@@ -96,8 +107,8 @@ test("bets survive a reload and a lost network, and a lost reply bets once", asy
 test("a bet that stalls on the network is not placed in the next period", async ({ page, openCasino, watch }) => {
   watch.allow(/status of 4\d\d/);
   const casino = await openCasino({ COLOR__PERIOD_SECONDS: 4, COLOR__BETTING_SECONDS: 3 });
-  await page.goto(casino.url("/color"));
-  const stalled = new Promise((resolve) => page.route("**/api/game/bet", resolve, { times: 1 }));
+  await page.goto(casino.url(CLASSIC));
+  const stalled = new Promise((resolve) => page.route("**/api/game/bet?*", resolve, { times: 1 }));
   await page.waitForFunction(() => document.querySelector("#countdown").textContent === "0:03");
   await press(page, "Bet on red");
   const route = await stalled;
@@ -109,7 +120,7 @@ test("a bet that stalls on the network is not placed in the next period", async 
 
 test("bets from another client show, and the total in play counts them all", async ({ page, openCasino }) => {
   const casino = await openCasino(ALL_DAY);
-  const { playerId, url } = await casino.launch({ game: "color", currency: "DEMO", funds: "1000" });
+  const { playerId, url } = await casino.launch({ game: "color", table: "classic", currency: "DEMO", funds: "1000" });
   await page.goto(url);
   await expect(page.getByText("Your bets will appear here.")).toBeVisible();
   const token = await casino.tokenOf(playerId, "DEMO");
@@ -124,7 +135,7 @@ test("an amount with one reading gets one message and no question", async ({
   page,
   openCasino,
 }) => {
-  await page.goto((await openCasino(ALL_DAY)).url("/color"));
+  await page.goto((await openCasino(ALL_DAY)).url(CLASSIC));
   for (const [typed, message] of [
     ["10.001", "DEMO has at most 2 decimal places."],
     ["1.005", "DEMO has at most 2 decimal places. For 1 005.00 DEMO, type 1005."],
@@ -134,14 +145,6 @@ test("an amount with one reading gets one message and no question", async ({
     await expect(page.locator(".field-error")).toHaveText(message);
   }
   await expect(page.getByRole("dialog")).toBeHidden();
-});
-
-test("a player in another currency is told so", async ({ page, casino }) => {
-  await page.goto((await casino.launch({ game: "mines" })).url);
-  await expectBalance(page, "100.00");
-  await page.goto(casino.url("/color"));
-  await expect(page.getByText("This game is played in DEMO, and you are playing in USD.")).toBeVisible();
-  await expect(page.getByRole("button", { name: "Bet on red" })).toBeDisabled();
 });
 
 test("the page waits out a skipped period, and follows a clock that is set back", async ({ page, openCasino }) => {
@@ -166,7 +169,7 @@ test("the page waits out a skipped period, and follows a clock that is set back"
     feed = socket;
     socket.send(JSON.stringify({ type: "PERIOD_COMPLETED", period: waiting }));
   });
-  await page.goto(casino.url("/color"));
+  await page.goto(casino.url(CLASSIC));
   await expect(page.locator("#phase")).toHaveText("Waiting for the next period");
   await expect(page.locator("#countdown")).toHaveText(/^2:\d\d$/);
   feed.send(JSON.stringify({ type: "PERIOD_STARTED", period: real }));

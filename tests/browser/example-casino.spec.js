@@ -64,6 +64,10 @@ test("the example casino plays a round on Croupier's wallet", async ({ page, ope
   await expectBalance(page, "0.00");
   await press(page, "Bring it back");
   await expectBalance(page, balance);
+
+  await press(page, "Play Color");
+  await expect(page.getByRole("group", { name: "Tables" }).getByRole("button")).toHaveText([/^Fair/]);
+  await expectBalance(page, balance);
 });
 
 test("the example casino plays a round on its own wallet", async ({ page, openExample }) => {

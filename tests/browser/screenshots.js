@@ -68,13 +68,14 @@ const SCENES = {
 
   async color(page) {
     const rival = (await casino.call("POST", "/api/auth/guest")).token;
-    await page.goto(casino.url("/color"));
+    await casino.call("PUT", "/api/admin/color/tables/quick", { periodDuration: 9, bettingDuration: 6 });
+    await page.goto(casino.url("/color?table=quick"));
     for (const [round, choice] of ["purple", "red", "green", "red"].entries()) {
       await page.waitForFunction(() => document.querySelector("#countdown").textContent === "0:06");
       for (const [index, color] of ["green", "purple", "red"].entries()) {
-        await casino.call("POST", "/api/game/bet", { color, amount: 120 + 95 * ((index + round) % 3) }, rival);
+        await casino.call("POST", "/api/game/bet?table=quick", { color, amount: 12 + 9 * ((index + round) % 3) }, rival);
       }
-      await press(page, "50");
+      await page.getByLabel("Bet amount").fill("50");
       await press(page, `Bet on ${choice}`);
       if (round === 3) await page.waitForTimeout(3600).then(() => shoot(page, "color"));
       await page.getByText("Betting is closed").waitFor();
@@ -82,6 +83,9 @@ const SCENES = {
     await shoot(page, "color-locked");
     await page.getByText("Place your bets").waitFor();
     await shoot(page, "color-settled");
+    await page.locator("#bets button").first().click();
+    await page.getByText("Yours").waitFor();
+    await shoot(page, "color-period");
   },
 
   async monopoly(page) {

@@ -29,6 +29,7 @@ export const ACTION_NAMES = {
   "game.pause": "Game paused",
   "game.resume": "Game resumed",
   "settings.change": "Game settings changed",
+  "table.change": "Table added or changed",
   "currency.change": "Currency changed",
   "rates.change": "Rates changed",
   "staff.add": "Member added",

@@ -7,7 +7,6 @@ import { button, dataTable, iconButton } from "../../shared/widgets.js";
 import { editing } from "../kit/edits.js";
 import { amount } from "../kit/format.js";
 import { DECIMAL, formDialog, OPTIONAL_REASON, refusal } from "../kit/forms.js";
-import { games, listNames } from "../kit/games.js";
 import { badge, card, hint } from "../kit/parts.js";
 import { admin, may } from "../kit/session.js";
 
@@ -152,9 +151,6 @@ export function currencies(all, reload) {
     "Currencies",
     actions,
     table,
-    hint(
-      `These limits are those of ${listNames(games.filter((game) => !game.currency))}. `,
-      "Open rounds keep the limits that they began with.",
-    ),
+    hint("These limits hold wherever a game has none of its own. Open rounds keep the limits that they began with."),
   );
 }

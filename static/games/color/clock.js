@@ -1,11 +1,12 @@
 // The countdown, and the last result beside it.
 
 import { byId, fill, h, setAttributes } from "../../shared/dom.js";
+import { proofLink } from "../../shared/proof.js";
 import { formatCountdown } from "../../shared/time.js";
 import { COLOR_NAMES, colorChip } from "./types.js";
 
 /** @import { Period } from "./types.js" */
-/** @typedef {"open" | "paused" | "locked" | "drawing" | "waiting"} Phase */
+/** @typedef {"open" | "paused" | "locked" | "drawing" | "waiting" | "opening" | "closed"} Phase */
 
 const WORDS = {
   open: ["Place your bets", "Betting closes when the clock runs out."],
@@ -13,17 +14,21 @@ const WORDS = {
   locked: ["Betting is closed", "The result comes when the clock runs out."],
   drawing: ["Result coming up", "The next period opens in a moment."],
   waiting: ["Waiting for the next period", "It opens when the clock runs out."],
+  opening: ["Opening the table", "Its next period begins shortly."],
+  closed: ["This table has closed", "Every bet on it has been settled."],
 };
 
 /** @type {Phase | undefined} */
 let shownPhase;
 
 /**
- * @param {Period} period
+ * @param {Period | null} period
  * @param {import("../../shared/time.js").ServerClock} clock
+ * @param {boolean} isOff the table will open no other period
  * @returns {Phase}
  */
-export function renderClock(period, clock) {
+export function renderClock(period, clock, isOff) {
+  if (!period || (isOff && period.status === "completed")) return show(isOff ? "closed" : "opening", 0, "–");
   const untilLock = clock.millisecondsUntil(period.bettingEndTime);
   const untilEnd = clock.millisecondsUntil(period.endTime);
   /** @type {Phase} */
@@ -36,11 +41,17 @@ export function renderClock(period, clock) {
   const from = phase === "locked" ? period.bettingEndTime : period.startTime;
   const to = phase === "open" ? period.bettingEndTime : period.endTime;
   const left = phase === "drawing" ? 0 : clock.millisecondsUntil(phase === "waiting" ? nextStart : to);
-  setAttributes(byId("period"), {
-    "data-phase": phase,
-    "--left": Math.min(1, left / (Date.parse(to) - Date.parse(from))),
-  });
-  fill(byId("countdown"), formatCountdown(left));
+  return show(phase, Math.min(1, left / (Date.parse(to) - Date.parse(from))), formatCountdown(left));
+}
+
+/**
+ * @param {Phase} phase
+ * @param {number} share of the dial
+ * @param {string} countdown
+ */
+function show(phase, share, countdown) {
+  setAttributes(byId("period"), { "data-phase": phase, "--left": share });
+  fill(byId("countdown"), countdown);
   if (phase !== shownPhase) {
     shownPhase = phase;
     fill(byId("phase"), WORDS[phase][0]);
@@ -49,15 +60,22 @@ export function renderClock(period, clock) {
   return phase;
 }
 
-/** @param {Period | undefined} period */
-export function renderLastResult(period) {
+/**
+ * @param {Period | undefined} period
+ * @param {import("./checks.js").Checks} checks
+ */
+export function renderLastResult(period, checks) {
   const element = byId("last-result");
-  if (!period?.winningColor || element.dataset.period === period.periodId) return;
-  element.dataset.period = period.periodId;
+  const proof = period && checks.check(period);
+  const key = `${period?.id} ${proof?.verdict}`;
+  if (element.dataset.key === key) return;
+  element.dataset.key = key;
+  if (!period?.winningColor || !proof) return fill(element);
   fill(
     element,
     h("span", { class: "label" }, "Last result"),
     colorChip(period.winningColor),
     h("strong", {}, COLOR_NAMES[period.winningColor]),
+    proofLink(proof, "Check the last result", "Check"),
   );
 }

@@ -1,12 +1,14 @@
-// The game's settings, and its words in the console.
+// The classic table's settings, and its words in the console.
 
 import { editing, emptyDraft } from "../../console/kit/edits.js";
 import { moment } from "../../console/kit/format.js";
 import { DECIMAL, form } from "../../console/kit/forms.js";
 import { card, facts, hint } from "../../console/kit/parts.js";
 import { admin, may } from "../../console/kit/session.js";
+import { h } from "../../shared/dom.js";
 import { toast } from "../../shared/toast.js";
 import { notice } from "../../shared/widgets.js";
+import { bestReturn, readTables, tablesCard } from "./console-tables.js";
 
 const SETTINGS = "/api/game/settings";
 const DAY_MS = 86_400_000;
@@ -72,10 +74,10 @@ function settingsCard(settings, waitOf, { viewState, reload }) {
       }),
     });
   const wait = waitOf(settings);
-  const best = `${Math.floor((Number(settings.winMultiplier) / 3) * 1000 + 1e-6) / 10}%`;
+  const best = bestReturn(settings);
   const rule =
     settings.drawMode === "random"
-      ? hint(`A random draw at this multiplier returns ${best} of stakes.`)
+      ? hint(`A random draw at this multiplier returns ${best} of stakes, less what rounding takes.`)
       : notice(
           "warn",
           `Lowest total wins: the stakes decide the result. It returns at most ${best}, and nothing to a player who is alone. Do not use it with real money.`,
@@ -86,7 +88,7 @@ function settingsCard(settings, waitOf, { viewState, reload }) {
         fields.map(({ label, value, options }) => [label, options?.find(([choice]) => choice === value)?.[1] ?? value]),
       );
   return card(
-    "Color Prediction",
+    "Color Prediction: the classic table",
     null,
     rule,
     wait && notice("info", wait),
@@ -97,8 +99,9 @@ function settingsCard(settings, waitOf, { viewState, reload }) {
 
 /** @type {import("../../console/kit/games.js").GameConsole} */
 export default {
+  stylesheet: "console.css",
   actorNames: { color_clock: "Colour clock" },
-  sharedRoundOf: ({ state }) => state?.periodId,
+  sharedRoundOf: ({ id, state }) => state?.periodId && (id === "main" ? state.periodId : `${id}-${state.periodId}`),
   // A voided period has a seed, but no winner.
   canVerify: (inputs) => "reported" in inputs,
   sharedRoundWords: {
@@ -111,14 +114,17 @@ export default {
     "drawMode=lowest_total": "lowest total",
     periodDuration: "Period (seconds)",
     bettingDuration: "Betting (seconds)",
+    maxHouseLoss: "Ceiling",
   },
   async settings(visit, fileSettings) {
-    const [settings, period] = await Promise.all([
+    const [tables, settings, period] = await Promise.all([
+      readTables(),
       admin(SETTINGS),
       // A stuck clock must not keep anyone from the settings.
       Promise.race([admin("/api/game/period/current").catch(() => null), new Promise((none) => setTimeout(none, 2000))]),
     ]);
     const offset = fileSettings.find(({ name }) => name === "color.utc_offset")?.value ?? "+00:00";
-    return settingsCard(settings, (saved) => scheduleWait(saved, period, offset), visit);
+    const classic = settingsCard(settings, (saved) => scheduleWait(saved, period, offset), visit);
+    return h("div", { class: "stack" }, tablesCard(tables, visit.signal), classic);
   },
 };

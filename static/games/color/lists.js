@@ -2,30 +2,32 @@
 
 import { byId, fill, h } from "../../shared/dom.js";
 import { formatAmount, formatMoney, formatShort } from "../../shared/money.js";
+import { proofLink } from "../../shared/proof.js";
 import { dataTable } from "../../shared/widgets.js";
 import { pendingBadge } from "../../shell/payments.js";
-import { verifyLink } from "../../verify/link.js";
-import { COLOR_NAMES, COLORS, colorLabel } from "./types.js";
+import { COLOR_NAMES, COLORS, colorLabel, totalsOf } from "./types.js";
 
 /** @import { Decimal } from "../../shared/money.js" */
 /** @import { Bet, Period } from "./types.js" */
 
-/** @param {Period} period */
-const totalsOf = (period) => ({
-  green: period.totalGreenBets,
-  purple: period.totalPurpleBets,
-  red: period.totalRedBets,
-});
-
-/** @param {string} periodId the date, then the period's number in that day */
-const shortId = (periodId) =>
-  h("span", { title: periodId }, h("span", { class: "optional muted" }, periodId.slice(0, 8)), periodId.slice(8));
+/**
+ * @param {string} periodId the date, then the period's number in that day
+ * @param {() => void} onclick
+ */
+const periodButton = (periodId, onclick) =>
+  h(
+    "button",
+    { type: "button", class: "link", "aria-label": `Period ${periodId}`, "data-key": periodId, onclick },
+    h("span", { class: "optional" }, periodId.slice(0, 8)),
+    periodId.slice(8),
+  );
 
 /**
  * @param {Bet[]} bets
  * @param {import("../../shell/shell.js").Shell} shell
+ * @param {(bet: Bet) => void} onOpen
  */
-export function renderBets(bets, shell) {
+export function renderBets(bets, shell, onOpen) {
   /** @type {(amount: Decimal, code: string) => string} a currency other than the player's present one is named */
   const money = (amount, code) =>
     code === shell.currency.code ? formatAmount(amount, shell.currency.decimals) : formatMoney(amount, shell.currencyOf(code));
@@ -45,7 +47,7 @@ export function renderBets(bets, shell) {
     rows: bets,
     empty: "Your bets will appear here.",
     columns: [
-      { title: "Period", cell: (bet) => shortId(bet.periodId) },
+      { title: "Period", cell: (bet) => periodButton(bet.periodId, () => onOpen(bet)) },
       { title: "Color", cell: (bet) => colorLabel(bet.color) },
       { title: "Bet", class: "number", cell: (bet) => money(bet.amount, bet.currency) },
       { title: "Result", class: "number", cell: outcome },
@@ -54,24 +56,23 @@ export function renderBets(bets, shell) {
   replaceList("bets", table);
 }
 
-/** @param {Period[]} periods */
-export function renderPeriods(periods) {
+/**
+ * @param {Period[]} periods
+ * @param {import("./checks.js").Checks} checks
+ * @param {(period: Period) => void} onOpen
+ */
+export function renderPeriods(periods, checks, onOpen) {
   /** @param {Period} period */
   const check = (period) => {
-    const { periodId, serverSeed, hashedServerSeed: hash, drawMode, winningColor: reported } = period;
-    if (!serverSeed || !reported) return null;
-    return verifyLink(
-      "color",
-      { serverSeed, hash, periodId, drawMode, ...totalsOf(period), reported },
-      `Check period ${periodId}`,
-    );
+    const proof = checks.check(period);
+    return proof && proofLink(proof, `Check period ${period.periodId}`);
   };
   const table = dataTable({
     label: "Recent periods",
     rows: periods,
     empty: "The first result is on its way.",
     columns: [
-      { title: "Period", cell: (period) => shortId(period.periodId) },
+      { title: "Period", cell: (period) => periodButton(period.periodId, () => onOpen(period)) },
       { title: "Winner", cell: (period) => (period.winningColor ? colorLabel(period.winningColor) : "Void") },
       ...COLORS.map((color) => ({
         title: COLOR_NAMES[color],
@@ -92,6 +93,8 @@ export function renderPeriods(periods) {
  */
 function replaceList(id, table) {
   const scrollTop = byId(id).firstElementChild?.scrollTop ?? 0;
+  const focused = byId(id).querySelector(":focus")?.getAttribute("data-key");
   fill(byId(id), table);
+  [...table.querySelectorAll("button")].find(({ dataset }) => dataset.key === focused)?.focus({ preventScroll: true });
   table.scrollTop = scrollTop;
 }

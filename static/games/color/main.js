@@ -1,4 +1,4 @@
-// Colour prediction: the live feed, and placing a bet.
+// Colour prediction: the chosen table's live feed, and placing a bet.
 
 import { AmountField } from "../../shared/amount-field.js";
 import { isTransient, isUnauthorized } from "../../shared/api.js";
@@ -6,20 +6,25 @@ import { byId, fill, h, setAttributes } from "../../shared/dom.js";
 import { parseJson } from "../../shared/json.js";
 import { LiveSocket } from "../../shared/live-socket.js";
 import { formatMoney, formatShort, multiply, toDecimal, toMinor } from "../../shared/money.js";
+import { warnOfMismatch } from "../../shared/proof.js";
 import { randomHex } from "../../shared/random.js";
+import { playerStore } from "../../shared/storage.js";
 import { ServerClock } from "../../shared/time.js";
 import { toast } from "../../shared/toast.js";
 import { button, notice } from "../../shared/widgets.js";
 import { switchCurrency } from "../../shell/account.js";
 import { addRefusalWords, inPlayersWords, RefusalNote } from "../../shell/refusals.js";
 import { Shell } from "../../shell/shell.js";
+import { Checks } from "./checks.js";
 import { renderClock, renderLastResult } from "./clock.js";
 import { renderPeriods } from "./lists.js";
 import { MyBets } from "./my-bets.js";
-import { multiplierText, ruleNotice, showHowToPlay } from "./rule.js";
-import { COLOR_NAMES, COLORS, colorChip } from "./types.js";
+import { showPeriod } from "./period-dialog.js";
+import { highestBet, multiplierText, ruleNotice, showHowToPlay } from "./rule.js";
+import { playableTables, renderTabs } from "./tables.js";
+import { CLASSIC, COLOR_NAMES, COLORS, colorChip, tableName } from "./types.js";
 
-/** @import { Bet, Color, Period } from "./types.js" */
+/** @import { Bet, Color, Period, Table } from "./types.js" */
 
 const ROWS_KEPT = 50;
 const PRESET_STEPS = [1n, 5n, 10n, 50n];
@@ -38,6 +43,8 @@ const session = await shell.enter("color");
 const clock = new ServerClock();
 
 const state = {
+  /** @type {Table[]} the enabled ones */ tables: [],
+  table: CLASSIC,
   /** @type {Period | null} */ period: null,
   /** @type {Period[]} */ results: [],
   online: false,
@@ -45,7 +52,13 @@ const state = {
   open: false,
 };
 
-const myBets = new MyBets(shell);
+/** @type {LiveSocket} */
+let feed;
+/** @type {MyBets} */
+let myBets;
+/** @type {Map<string, MyBets>} */
+const betsByTable = new Map();
+const checks = new Checks(playerStore(session.user.userId));
 const refusal = new RefusalNote(shell);
 const amount = new AmountField("Bet amount", {
   onChange() {
@@ -72,29 +85,102 @@ fill(
 byId("picks").after(refusal.element);
 shell.onChange(renderPicks);
 
-const feed = new LiveSocket("/ws/color", {
-  protocols: ["bearer", session.token],
-  onOpen: catchUp,
-  onText: (text) => receive(parseJson(text)),
-  onDown() {
-    state.online = false;
-    shell.setConnected(false);
-    renderPicks();
-    // A browser does not say why a WebSocket was refused; this finds out whether it was the token.
-    if (navigator.onLine) shell.api("/api/user/profile").catch((error) => isUnauthorized(error) && feed.close());
-  },
-});
+const asked = new URLSearchParams(location.search);
+const linked = await linkedBet(asked.get("round"));
+await shell.retry(loadTables).catch((error) => toast(inPlayersWords(error), "bad"));
+const wanted = linked?.table ?? asked.get("table");
+const opening = playable().find(({ id }) => id === wanted) ?? playable().at(0);
+if (wanted && !linked && opening && opening.id !== wanted)
+  toast(`That table is not open for ${shell.currency.code}, so you are at ${tableName(opening.id)}.`, "warn");
+sitAt(opening?.id ?? CLASSIC);
+if (linked) openBet(linked);
 setInterval(tick, 200);
+document.addEventListener("visibilitychange", () => document.hidden || refreshTables());
+
+/**
+ * @param {string | null} id
+ * @returns {Promise<Bet | undefined>}
+ */
+async function linkedBet(id) {
+  if (id === null) return;
+  const bet = /^\d+$/.test(id) && (await shell.retry(() => shell.api(`/api/game/bet/${id}`)).catch(() => null));
+  if (bet) return bet;
+  toast("That bet is not one of yours.", "warn");
+}
+
+function playable() {
+  return playableTables(state.tables, shell.currency.code);
+}
+
+async function loadTables() {
+  state.tables = await shell.api("/api/game/tables");
+}
+
+/** Should it fail, the next connection asks again. */
+function refreshTables() {
+  loadTables().then(() => renderTabs(playable(), state.table, chooseTable), () => {});
+}
+
+/** @param {string} id */
+function chooseTable(id) {
+  const url = new URL(location.href);
+  url.searchParams.set("table", id);
+  url.searchParams.delete("round");
+  history.replaceState(history.state, "", url);
+  myBets.isShown = false;
+  feed.close();
+  refusal.clear();
+  sitAt(id);
+}
+
+/** @param {string} table */
+function sitAt(table) {
+  Object.assign(state, { table, period: null, results: [], online: false });
+  // Kept, so that a player who comes back to a table is told how their bets there ended.
+  myBets = betsByTable.get(table) ?? new MyBets(shell, table, openBet);
+  betsByTable.set(table, myBets);
+  myBets.isShown = true;
+  for (const id of ["period-id", "commitment", "bets", "riding", "periods"]) fill(byId(id));
+  renderLastResult(undefined, checks);
+  renderTabs(playable(), table, chooseTable);
+  tick();
+  renderPicks();
+  feed = new LiveSocket(`/ws/color?table=${table}`, {
+    protocols: ["bearer", session.token],
+    onOpen: catchUp,
+    onText: (text) => receive(parseJson(text)),
+    onDown() {
+      state.online = false;
+      shell.setConnected(false);
+      renderPicks();
+      // A browser does not say why a WebSocket was refused; this finds out whether it was the token.
+      if (navigator.onLine) shell.api("/api/user/profile").catch((error) => isUnauthorized(error) && feed.close());
+    },
+  });
+}
 
 /** Loads what the feed does not repeat. */
 async function catchUp() {
+  const { table } = state;
+  refreshTables();
   try {
-    const [results] = await Promise.all([shell.api(`/api/game/period/history?limit=${ROWS_KEPT}`), myBets.load()]);
+    const history = shell.api(`/api/game/period/history?table=${table}&limit=${ROWS_KEPT}`);
+    const [results] = await Promise.all([history, myBets.load()]);
+    if (table !== state.table) return;
     addResults(results);
+    // A new table may have no period to send yet.
+    shell.setConnected(true);
+    shell.reveal();
   } catch (error) {
+    if (table !== state.table) return;
     if (!isTransient(error)) toast(inPlayersWords(error), "bad");
     feed.reconnect();
   }
+}
+
+/** @param {Bet} bet */
+function openBet(bet) {
+  showPeriod(shell, checks, bet, bet);
 }
 
 /** @param {{type: string, period?: Period, bet: Bet, currency: string, balance: string}} message */
@@ -102,6 +188,7 @@ function receive(message) {
   const { type, period } = message;
   if (period) {
     clock.sync(period.serverTime);
+    checks.watch(period);
     if (type === "PERIOD_COMPLETED") addResults([period]);
     if (!state.period || Number(period.id) >= Number(state.period.id)) adopt(period);
   } else if (type === "BALANCE") {
@@ -109,24 +196,34 @@ function receive(message) {
     // The money may have gone to a bet made elsewhere. If this fails, the next change or connection asks again.
     myBets.load().catch(() => {});
   } else if (type === "BET_SETTLED") {
+    checks.note(message.bet);
     myBets.add([message.bet]);
   }
-  const nextNews = state.period?.nextStartTime ?? state.period?.endTime;
-  feed.expectWithin(Math.max(0, nextNews ? clock.millisecondsUntil(nextNews) : 0) + FEED_SLACK_MS);
+  // A table that is switched off has no more to say.
+  if (!state.period || (isOff() && state.period.status === "completed")) return;
+  const nextNews = state.period.nextStartTime ?? state.period.endTime;
+  feed.expectWithin(Math.max(0, clock.millisecondsUntil(nextNews)) + FEED_SLACK_MS);
 }
 
 /** @param {Period} period */
 function adopt(period) {
   if (state.period?.paused && !period.paused) refusal.clear();
+  // It is paused too when its table has been switched off.
+  if (state.period && (period.paused || isOff())) refreshTables();
+  const isFirst = !state.period;
   state.period = period;
   state.online = true;
   const currency = { code: period.currency, decimals: period.decimals };
-  const [min, max] = [period.minBetAmount, period.maxBetAmount].map((limit) => toMinor(limit, period.decimals));
-  amount.configure({ currency, min, max, presets: PRESET_STEPS.map((step) => step * min) });
-  if (amount.isEmpty && min > 0n && !amount.element.contains(document.activeElement)) amount.show(min);
+  const [min, max] = [toMinor(period.minBetAmount, period.decimals), highestBet(period)];
+  // The classic table has limits of its own. The others take the currency's, whose lowest bet may lose much to rounding.
+  const terms = period.table === CLASSIC ? undefined : shell.site.currencies.find(({ code }) => code === period.currency);
+  const presets = terms?.betPresets.map((preset) => toMinor(preset, period.decimals)) ?? PRESET_STEPS.map((step) => step * min);
+  amount.configure({ currency, min, max, presets });
+  const needsStake = amount.isEmpty || (isFirst && amount.peek() === null);
+  if (needsStake && min > 0n && !amount.element.contains(document.activeElement))
+    amount.show(terms ? toMinor(terms.defaultBetAmount, period.decimals) : min);
   fill(byId("period-id"), period.periodId);
   fill(byId("commitment"), period.hashedServerSeed);
-  fill(byId("rule"), ruleNotice(period));
   renderObstacle(period);
   shell.setConnected(true);
   shell.reveal();
@@ -140,8 +237,12 @@ function addResults(periods) {
   state.results = [...byPeriod.values()]
     .sort((a, b) => b.id - a.id)
     .slice(0, ROWS_KEPT);
-  renderPeriods(state.results);
-  renderLastResult(state.results[0]);
+  renderPeriods(state.results, checks, (period) => showPeriod(shell, checks, { ...period, gamePeriodId: period.id }));
+  renderLastResult(state.results[0], checks);
+  for (const period of [...periods].reverse()) {
+    const proof = checks.check(period);
+    if (proof) warnOfMismatch(proof, `Period ${period.periodId}`);
+  }
 }
 
 /** @param {Color} color */
@@ -150,11 +251,16 @@ async function placeBet(color) {
   if (!period || !canBet()) return;
   const stake = await amount.read();
   if (stake === null) return;
-  if (state.period?.periodId !== period.periodId) return toast("That period has ended. No bet was placed.", "warn");
+  if (state.period?.id !== period.id) return toast("That period has ended. No bet was placed.", "warn");
   state.busy = true;
   renderPicks();
+  const { table, periodId, decimals } = period;
+  // Drawn after the server has sealed its own seed, so that it cannot pick the result.
+  const clientSeed = randomHex(8);
   try {
-    myBets.add([await sendBet({ periodId: period.periodId, color, amount: toDecimal(stake, period.decimals) })]);
+    const bet = await sendBet(table, { periodId, color, amount: toDecimal(stake, decimals), clientSeed });
+    checks.note(bet, clientSeed);
+    betsByTable.get(table)?.add([bet]);
     toast(`${formatMoney(stake, shell.currency)} on ${color}. Good luck!`);
   } catch (error) {
     if (isTransient(error)) {
@@ -172,12 +278,13 @@ async function placeBet(color) {
 
 /**
  * A second try is safe: the key lets it be placed once, and the `periodId` in no other period.
- * @param {{periodId: string, color: Color, amount: string}} body
+ * @param {string} table
+ * @param {{periodId: string, color: Color, amount: string, clientSeed: string}} body
  * @returns {Promise<Bet>}
  */
-async function sendBet(body) {
+async function sendBet(table, body) {
   const headers = { "Idempotency-Key": randomHex(16) };
-  const send = () => shell.api("/api/game/bet", { body, headers });
+  const send = () => shell.api(`/api/game/bet?table=${table}`, { body, headers });
   return send().catch(async (error) => {
     if (error.status !== 0) throw error;
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -190,8 +297,12 @@ function canBet() {
   return online && open && !busy && period?.currency === shell.currency.code && !shell.restrictions.forbid();
 }
 
+function isOff() {
+  return !state.tables.some(({ id }) => id === state.table);
+}
+
 function tick() {
-  const open = state.period !== null && renderClock(state.period, clock) === "open";
+  const open = renderClock(state.period, clock, isOff()) === "open";
   if (open === state.open) return;
   state.open = open;
   renderPicks();
@@ -199,20 +310,22 @@ function tick() {
 
 function renderPicks() {
   const { period } = state;
+  for (const { element } of picks) setAttributes(element, { "aria-disabled": !canBet() });
   if (!period) return;
   const stake = amount.peek();
+  fill(byId("rule"), ruleNotice(period, stake));
   const short = (/** @type {bigint} */ minor) => formatShort(minor, period.decimals);
   const cost = stake === null ? "" : `Bet ${short(stake)}`;
   const pays = `Pays ${stake === null ? multiplierText(period) : short(multiply(stake, period.winMultiplier))}`;
-  setAttributes(byId("picks"), { "data-meaning": `${period.periodId} ${state.open} ${shell.restrictions.forbid()}` });
+  setAttributes(byId("picks"), { "data-meaning": `${period.id} ${state.open} ${shell.restrictions.forbid()}` });
   for (const { element, note } of picks) {
-    setAttributes(element, { "aria-disabled": !canBet(), "aria-description": `${cost} ${pays}` });
+    setAttributes(element, { "aria-description": `${cost} ${pays}` });
     fill(note, state.open ? [cost, h("br"), pays] : "Closed");
   }
 }
 
 /**
- * The game has one currency, which may not be the player's.
+ * With no table open for the player's currency, the page shows the classic one, which has a currency of its own.
  * @param {Period} period
  */
 function renderObstacle({ currency }) {

@@ -1,4 +1,4 @@
-// The player's bets. All those of a period in play are kept, however many, so that its totals are whole.
+// The player's bets at one table. All those of a period in play are kept, however many, so that its totals are whole.
 
 import { coalesce } from "../../shared/coalesce.js";
 import { byId, fill } from "../../shared/dom.js";
@@ -15,6 +15,10 @@ const DRAW_GAP_MS = 100;
 
 export class MyBets {
   #shell;
+  #table;
+  #onOpen;
+  /** Only the table on the screen draws its bets. */
+  isShown = true;
   /** @type {Map<number, Bet>} */
   #bets = new Map();
   /** @type {Set<string>} the periods whose result the player has yet to be told */
@@ -22,9 +26,15 @@ export class MyBets {
   /** Every bet up to this one was loaded, and had been settled. */
   #settledUpTo = 0;
 
-  /** @param {import("../../shell/shell.js").Shell} shell */
-  constructor(shell) {
+  /**
+   * @param {import("../../shell/shell.js").Shell} shell
+   * @param {string} table
+   * @param {(bet: Bet) => void} onOpen
+   */
+  constructor(shell, table, onOpen) {
     this.#shell = shell;
+    this.#table = table;
+    this.#onOpen = onOpen;
     shell.onChange(this.#draw);
   }
 
@@ -35,7 +45,7 @@ export class MyBets {
     for (let limit = ROWS_SHOWN; ; limit = LARGEST_PAGE) {
       const before = loaded.length > 0 ? `&before=${loaded.at(-1)?.id}` : "";
       /** @type {Bet[]} */
-      const page = await this.#shell.api(`/api/game/bet/history?limit=${limit}${before}`);
+      const page = await this.#shell.api(`/api/game/bet/history?table=${this.#table}&limit=${limit}${before}`);
       loaded.push(...page);
       const last = page.at(-1);
       if (!last || page.length < limit || last.id <= this.#settledUpTo) break;
@@ -62,6 +72,7 @@ export class MyBets {
 
   /** A period's bets are settled a message at a time, and there may be thousands. */
   #draw = coalesce(async () => {
+    if (!this.isShown) return;
     const { currency } = this.#shell;
     const all = [...this.#bets.values()].sort((a, b) => b.id - a.id);
     const own = all.filter((bet) => bet.currency === currency.code);
@@ -72,7 +83,7 @@ export class MyBets {
       this.#awaited.delete(periodId);
       this.#announce(own.filter((bet) => bet.periodId === periodId));
     }
-    renderBets(all.slice(0, ROWS_SHOWN), this.#shell);
+    renderBets(all.slice(0, ROWS_SHOWN), this.#shell, this.#onOpen);
     const count = open.length > ROWS_SHOWN ? `, in ${open.length} bets` : "";
     fill(byId("riding"), open.length > 0 && `${formatMoney(this.#total(open, "amount"), currency)} in play${count}`);
   }, DRAW_GAP_MS);

@@ -8,8 +8,17 @@ import { icon } from "../../shared/icons.js";
 /**
  * @typedef {"green" | "purple" | "red"} Color
  *
+ * @typedef {object} Table
+ * @property {string} id
+ * @property {"lowest_total" | "random"} drawMode
+ * @property {Decimal} winMultiplier
+ * @property {number} periodDuration
+ * @property {number} bettingDuration
+ * @property {string[]} currencies
+ *
  * @typedef {object} Period
  * @property {number} id
+ * @property {string} table
  * @property {string} periodId
  * @property {string} startTime
  * @property {string} bettingEndTime
@@ -27,19 +36,35 @@ import { icon } from "../../shared/icons.js";
  * @property {Decimal} winMultiplier
  * @property {Decimal} minBetAmount
  * @property {Decimal} maxBetAmount
+ * @property {Decimal} maxWinAmount
  * @property {string} hashedServerSeed
  * @property {string} [serverSeed]
+ * @property {string} [clientSeed]
  * @property {string} [nextStartTime]
  *
  * @typedef {object} Bet
  * @property {number} id
+ * @property {string} table
  * @property {string} periodId
+ * @property {number} gamePeriodId
  * @property {Color} color
  * @property {Decimal} amount
  * @property {string} currency
  * @property {"pending" | "won" | "lost" | "refunded"} status
  * @property {Decimal | null} winAmount
  */
+
+export const CLASSIC = "classic";
+
+/** @param {string} id */
+export const tableName = (id) => id.charAt(0).toUpperCase() + id.slice(1).replaceAll("_", " ");
+
+/** @param {Period} period */
+export const totalsOf = (period) => ({
+  green: period.totalGreenBets,
+  purple: period.totalPurpleBets,
+  red: period.totalRedBets,
+});
 
 /** @type {Color[]} in the order of the draw */
 export const COLORS = ["green", "purple", "red"];

@@ -1,6 +1,7 @@
 import { h } from "../../shared/dom.js";
 import { toMinor } from "../../shared/money.js";
 import { draws } from "../../verify/draws.js";
+import { CLIENT_SEED } from "../../verify/verifier.js";
 import { COLOR_NAMES, COLORS, colorLabel } from "./types.js";
 
 const TOTAL_DECIMALS = 18;
@@ -9,10 +10,10 @@ const TOTAL_DECIMALS = 18;
 export default {
   stylesheet: "chips.css",
   method:
-    "The period is the client seed, and one draw picks among the colors that can win. This proves that the draw was fixed before the bets. It cannot prove the totals, which only the server knows.",
+    "The client seed is the table, the period and the first three bets' seeds, joined with |; at the classic table it is the period alone. One draw picks among the colors that can win. The totals count only under the lowest-total rule.",
   inputs: [
-    { name: "periodId", label: "Period", narrow: true },
-    { name: "drawMode", label: "Rule", narrow: true, options: { lowest_total: "Lowest total", random: "Fair draw" } },
+    { ...CLIENT_SEED, alias: "periodId" },
+    { name: "drawMode", label: "Rule", options: { lowest_total: "Lowest total", random: "Fair draw" } },
     ...COLORS.map((color) => ({
       name: color,
       label: `${COLOR_NAMES[color]} total`,
@@ -27,7 +28,7 @@ export default {
     const candidates = COLORS.filter(
       (_, index) => values.drawMode === "random" || totals.every((total) => totals[index] <= total),
     );
-    const winner = candidates[draws(values.serverSeed, values.periodId, 0)(candidates.length)];
+    const winner = candidates[draws(values.serverSeed, values.clientSeed, 0)(candidates.length)];
     const why =
       candidates.length === 1
         ? "It alone had the lowest total."

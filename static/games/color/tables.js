@@ -1,0 +1,53 @@
+// The tables that the player's currency can play, and which of them the page opens on.
+
+import { byId, fill, h } from "../../shared/dom.js";
+import { button } from "../../shared/widgets.js";
+import { DEMO } from "../../shell/session.js";
+import { multiplierText } from "./rule.js";
+import { CLASSIC, tableName } from "./types.js";
+
+/** @import { Table } from "./types.js" */
+
+/**
+ * @param {Table[]} tables
+ * @param {string} code
+ * @returns {Table[]} the one to open on first
+ */
+export function playableTables(tables, code) {
+  // Real money is on the classic table only where the operator has put it there.
+  const rank = (/** @type {Table} */ { id }) => (id === CLASSIC ? (code === DEMO ? 3 : 0) : id === "fair" ? 1 : 2);
+  return tables.filter(({ currencies }) => currencies.includes(code)).sort((a, b) => rank(a) - rank(b));
+}
+
+/** @param {number} seconds */
+const lengthText = (seconds) =>
+  seconds % 3600 === 0 ? `${seconds / 3600} h` : seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
+
+let drawn = "";
+
+/**
+ * @param {Table[]} tables
+ * @param {string} chosen
+ * @param {(id: string) => void} onChoose
+ */
+export function renderTabs(tables, chosen, onChoose) {
+  const strip = byId("tables");
+  const key = JSON.stringify([tables, chosen]);
+  if (key === drawn) return;
+  drawn = key;
+  const hadFocus = strip.contains(document.activeElement);
+  const tabs = tables.map((table) =>
+    button(
+      { "aria-pressed": table.id === chosen, onclick: () => table.id === chosen || onChoose(table.id) },
+      h("strong", {}, tableName(table.id)),
+      " ",
+      h("span", {}, `${multiplierText(table)} · ${lengthText(table.periodDuration)}`),
+    ),
+  );
+  fill(strip, tabs);
+  strip.hidden = tabs.length === 0;
+  const current = tabs[tables.findIndex(({ id }) => id === chosen)];
+  if (hadFocus) current?.focus();
+  // On a phone the strip may be wider than the screen, which is not yet laid out at the first call.
+  requestAnimationFrame(() => current?.scrollIntoView({ block: "nearest", inline: "nearest" }));
+}
