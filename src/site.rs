@@ -59,6 +59,8 @@ struct GameView {
     /// What it calls a round that several players share.
     shared_round: Option<&'static str>,
     free_bets: bool,
+    /// Whether it adds to the lobby with `/games/<id>/lobby.js`.
+    lobby_script: bool,
 }
 
 impl GameView {
@@ -72,6 +74,7 @@ impl GameView {
             currency,
             shared_round: edge.game().about().shared_round,
             free_bets,
+            lobby_script: edge.file("lobby.js").is_some(),
         }
     }
 }

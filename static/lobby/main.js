@@ -7,6 +7,7 @@ import { followBalance } from "../shell/balance.js";
 import { askedCurrency, signIn } from "../shell/session.js";
 import { Shell } from "../shell/shell.js";
 import { showTransactions } from "../shell/transactions.js";
+import { addGameParts } from "./game-parts.js";
 
 const shell = new Shell();
 await shell.load();
@@ -15,19 +16,22 @@ followResetLink();
 addEventListener("hashchange", followResetLink);
 
 const currency = askedCurrency();
-const search = currency ? `?${new URLSearchParams({ currency })}` : "";
 fill(byId("games"), site.games.map(gameCard));
 // Shown any sooner, it would be pushed down by the cards.
 byId("fairness").hidden = false;
 
 /** @param {import("../shared/games.js").Game} game */
-function gameCard({ id, name, blurb }) {
-  const play = h("a", { class: "button primary", href: `/${id}${search}`, "aria-label": `Play ${name}` }, icon("play"), "Play");
+function gameCard(game) {
+  const { id, name, blurb } = game;
+  const addressOf = (query = {}) => `/${id}?${new URLSearchParams({ ...(currency && { currency }), ...query })}`.replace(/\?$/, "");
+  const play = h("a", { class: "button primary", href: addressOf(), "aria-label": `Play ${name}` }, icon("play"), "Play");
+  const actions = h("div", { class: "row" }, play);
+  if (game.lobbyScript) addGameParts(shell, game, actions, addressOf);
   return h(
     "li",
     { class: "game" },
     h("img", { src: `/games/${id}/cover.svg`, alt: "", width: 360, height: 220 }),
-    h("div", { class: "game-text" }, h("h2", {}, name), h("p", { class: "muted" }, blurb), play),
+    h("div", { class: "game-text" }, h("h2", {}, name), h("p", { class: "muted" }, blurb), actions),
   );
 }
 

@@ -10,6 +10,7 @@ import { h } from "./dom.js";
  * @property {string} gameMode
  * @property {string | null} sharedRound its word for a round that several players bet on
  * @property {boolean} freeBets
+ * @property {boolean} lobbyScript whether it has a lobby.js
  */
 
 const LOAD_TIMEOUT_MS = 10_000;

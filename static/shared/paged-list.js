@@ -9,8 +9,9 @@ const PAGE_SIZE = 50;
  * @template Row
  * @param {(limit: number, last: Row | undefined) => Promise<Row[]>} load
  * @param {(rows: Row[], hasMore: boolean) => import("./dom.js").Child[]} render
+ * @param {string} [moreLabel] for a list in another order
  */
-export function pagedList(load, render) {
+export function pagedList(load, render, moreLabel = "Show older") {
   /** @type {Row[]} */
   const rows = [];
   const list = h("div", { class: "stack" }, h("p", { class: "empty" }, "Loading…"));
@@ -24,7 +25,7 @@ export function pagedList(load, render) {
       rows.push(...page);
       more.hidden = page.length < PAGE_SIZE;
       fill(list, render(rows, !more.hidden));
-      more.textContent = "Show older";
+      more.textContent = moreLabel;
     } catch (error) {
       if (rows.length === 0) fill(list);
       fill(problem, notice("bad", messageOf(error)));

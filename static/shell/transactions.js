@@ -6,7 +6,7 @@ import { formatDateTime } from "../shared/time.js";
 import { dataTable } from "../shared/widgets.js";
 import { pendingBadge } from "./payments.js";
 
-/** @typedef {{id: number, type: string, game: string | null, currency: string, amount: string, balanceAfter: string, pending: boolean, createdAt: string}} Transaction */
+/** @typedef {{id: number, type: string, game: string | null, roundId: string | null, currency: string, amount: string, balanceAfter: string, pending: boolean, createdAt: string}} Transaction */
 
 /** @type {Record<string, string>} */
 const NAMES = {
@@ -29,9 +29,14 @@ export function showTransactions(shell) {
     const amount = toMinor(row.amount, currency.decimals) * (OUTGOING.has(row.type) ? -1n : 1n);
     return h("strong", { class: row.pending ? "muted" : amount > 0n && "gain" }, formatChange(amount, currency));
   };
+  /** @type {(game: string, round: string | null) => Node | string} */
+  const roundLink = (game, round) =>
+    round
+      ? h("a", { href: `/${game}?${new URLSearchParams({ round })}`, title: `Show round ${round}` }, shell.gameName(game))
+      : shell.gameName(game);
   /** @param {Transaction} row */
-  const describe = ({ type, game, pending, createdAt }) => [
-    h("div", {}, NAMES[type] ?? type, game && ` · ${shell.gameName(game)}`),
+  const describe = ({ type, game, roundId, pending, createdAt }) => [
+    h("div", {}, NAMES[type] ?? type, game && [" · ", roundLink(game, roundId)]),
     h("div", { class: "muted small" }, formatDateTime(createdAt)),
     pending && pendingBadge(),
   ];

@@ -85,6 +85,7 @@ struct GameState<'a> {
     turn_ends_at: Option<Time>,
     server_time: Time,
     last_roll: Option<RollView<'a>>,
+    roll_count: u32,
     eliminated: Vec<Eliminated<'a>>,
     chat: Vec<ServerMessage<'a>>,
     #[serde(flatten)]
@@ -133,6 +134,7 @@ fn state(code: GameCode, table: &Table, player: &PlayerId, now: Timestamp) -> Fr
         turn_ends_at: turn.map(|(_, ends_at)| Time(ends_at)),
         server_time: Time(now),
         last_roll: table.last_roll().map(Into::into),
+        roll_count: table.roll_count(),
         eliminated: table.eliminations().iter().map(|out| Eliminated::new(table, out)).collect(),
         chat: table.recent_chat().map(|line| ServerMessage::Message(line.into())).collect(),
         setting: table.into(),

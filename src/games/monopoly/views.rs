@@ -236,13 +236,20 @@ impl Reward {
 pub struct Eliminated<'a> {
     player_id: &'a PlayerId,
     player_name: &'a PlayerName,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    bot: bool,
     #[serde(flatten)]
     reward: Reward,
 }
 
 impl<'a> Eliminated<'a> {
     pub fn new(table: &Table, out: &'a Elimination) -> Self {
-        Eliminated { player_id: &out.player, player_name: &out.name, reward: Reward::new(table, out) }
+        Eliminated {
+            player_id: &out.player,
+            player_name: &out.name,
+            bot: table.is_bot(&out.player),
+            reward: Reward::new(table, out),
+        }
     }
 }
 

@@ -16,6 +16,7 @@ import { loadGameModule } from "../../shared/games.js";
  * @property {{choice: string, noChoice: string, voiding: string}} [sharedRoundWords] the title of a stake's `choice`,
  *   what stands for a missing one, and what a void does
  * @property {(visit: Visit, fileSettings: Fact[]) => Promise<Child>} [settings] a card for the Controls panel
+ * @property {(days: Record<string, string>) => Child} [report] a card for the Reports panel, given its `from` and `to`
  * @property {Record<string, string>} [logWords] for the change log, by "field" or "field=value"
  */
 

@@ -172,6 +172,18 @@ function balances(rows) {
   );
 }
 
+/**
+ * @param {(typeof games)[number]} game
+ * @param {Record<string, string>} range
+ */
+function gameReport(game, range) {
+  try {
+    return game.console?.report?.(range);
+  } catch (error) {
+    return card(game.name, null, notice("bad", messageOf(error)));
+  }
+}
+
 /** @type {import("../kit/types.js").Panel} */
 export const reports = {
   route: "reports",
@@ -181,6 +193,7 @@ export const reports = {
   async render({ query, viewState }) {
     const [held, { today, reportOffset }] = await Promise.all([admin("reports/balances"), admin("controls")]);
     const body = h("div", { class: "stack" });
+    const ofGames = h("div", { class: "stack" });
     let chosen = query.get("currency") ?? "";
     let asked = {};
 
@@ -190,6 +203,7 @@ export const reports = {
       /** @type {Row[]} */
       const rows = await admin(`reports/ggr?${new URLSearchParams(range)}`);
       if (asked !== range) return;
+      fill(ofGames, games.map((game) => gameReport(game, range)));
       // Real money first.
       const currencies = [...new Set(rows.map((row) => row.currency))].sort(
         (a, b) => Number(a === "DEMO") - Number(b === "DEMO") || a.localeCompare(b),
@@ -248,6 +262,7 @@ export const reports = {
         ),
         body,
       ),
+      ofGames,
     ];
   },
 };

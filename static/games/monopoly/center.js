@@ -2,16 +2,15 @@
 
 import { animationPause, byId, fill, h, setAttributes } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
-import { randomHex } from "../../shared/random.js";
 import { formatCountdown } from "../../shared/time.js";
 import { button } from "../../shared/widgets.js";
 import { die } from "./die.js";
 import { describePlace, EXITS } from "./exits.js";
-import { cents, formatCash, withFee } from "./table.js";
+import { cents, formatCash, MAX_SEATS, withFee } from "./table.js";
 
 /** @import { Currency } from "../../shared/money.js" */
 /** @import { Table } from "./table.js" */
-/** @typedef {{send: (type: string, fields?: object) => void, showDebt: () => void, showStandings: () => void}} Actions */
+/** @typedef {{send: (type: string, fields?: object) => void, startGame: () => void, showDebt: () => void, showStandings: () => void}} Actions */
 /** @typedef {{label: string, class?: string, unavailable?: boolean, act: () => void}} Offer */
 
 const TUMBLE_MS = 450;
@@ -22,7 +21,7 @@ const headline = h("h2", { "aria-live": "polite" });
 const detail = h("p", { class: "muted small" });
 const offers = h("div", { class: "offers" });
 const countdown = h("span", { role: "timer" });
-const timer = h("p", { class: "badge", title: "Time left in this turn" }, icon("clock"), countdown);
+const timer = h("p", { class: "badge", title: "Time left" }, icon("clock"), countdown);
 fill(byId("center"), dieHolder, timer, h("div", { class: "center-text" }, headline, detail), offers);
 
 /** Whether the player was using the offers when they last went away. */
@@ -34,20 +33,19 @@ let hadFocus = false;
  * @param {Actions} actions
  * @returns {[headline: string, detail: string, offers: Offer[]]}
  */
-function situation(table, currency, { send, showDebt, showStandings }) {
+function situation(table, currency, { send, startGame, showDebt, showStandings }) {
   const { players, pending, me } = table;
   if (table.ended) return ["Game over", "", [{ label: "See standings", class: "primary", act: showStandings }]];
   if (!table.started) {
     const ready = players.length >= 2 && players.every((player) => player.connected);
     const count = `${players.length} of 4 seats taken`;
-    if (table.creatorId !== table.myId) return [`Waiting for ${table.nameOf(table.creatorId)} to start`, count, []];
-    const start = {
-      label: "Start game",
-      class: "go",
-      unavailable: !ready,
-      act: () => send("START_GAME", { clientSeed: randomHex(8) }),
-    };
-    return [ready ? "Ready when you are" : "Waiting for players", count, [start]];
+    const isHost = table.creatorId === table.myId;
+    const start = { label: "Start game", class: "go", unavailable: !ready, act: startGame };
+    const addBot = { label: "Add a bot", unavailable: players.length === MAX_SEATS, act: () => send("ADD_BOT") };
+    const offers = !isHost ? [] : currency ? [start] : [start, addBot];
+    if (table.isQuick) return [ready ? "Starting soon" : "Waiting for players", count, offers];
+    if (!isHost) return [`Waiting for ${table.nameOf(table.creatorId)} to start`, count, offers];
+    return [ready ? "Ready when you are" : "Waiting for players", count, offers];
   }
   if (table.currentId !== table.myId) {
     const current = table.player(table.currentId);

@@ -1,13 +1,22 @@
-// The chat, and the sign that it has lines which the player has not seen.
+// The chat, who is muted in it, and the sign that it has lines which the player has not seen.
 
 import { byId, fill, h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
+import { tabStore } from "../../shared/storage.js";
+import { button } from "../../shared/widgets.js";
 import { append, who } from "./event-log.js";
 
 /** @import { Message, Table } from "./table.js" */
 
+const MUTED_KEY = "monopoly.muted";
+const MUTED_KEPT = 100;
+
 const chat = byId("chat");
 const sign = byId("unread");
+/** @type {Set<string>} seats, as `mutedName` gives them */
+const muted = new Set(tabStore.get(MUTED_KEY) ?? []);
+/** @type {Set<string>} the others who have written */
+const writers = new Set();
 let unread = 0;
 /** The time of the newest line so far, which tells the new lines of a reconnection from the old. */
 let newest = "";
@@ -27,6 +36,8 @@ sign.addEventListener("click", () => {
 
 export function clearChat() {
   fill(chat);
+  fill(byId("mutes"));
+  writers.clear();
   unread = 0;
   newest = "";
   renderSign();
@@ -50,13 +61,43 @@ export function recordChat(table, message) {
  * @param {boolean} isNews
  */
 function say(table, { playerId, playerName, message, timestamp }, isNews) {
-  const element = h("p", {}, who({ name: playerName, color: table.colorOf(playerId) }), ": ", h("bdi", {}, message));
+  const hidden = muted.has(mutedName(table, playerId));
+  const writer = who({ name: playerName, color: table.colorOf(playerId) });
+  const element = h("p", { hidden, "data-writer": playerId }, writer, ": ", h("bdi", {}, message));
   append(chat, element);
+  if (playerId !== table.myId && !writers.has(playerId)) {
+    writers.add(playerId);
+    byId("mutes").append(muteButton(table, playerId, playerName));
+  }
   if (playerId === table.myId) chat.scrollTop = chat.scrollHeight;
   newest = timestamp;
+  if (hidden) return;
   if (isNews) unread++;
   newestLineWatch.disconnect();
   newestLineWatch.observe(element);
+}
+
+/** @type {(table: Table, playerId: string) => string} */
+const mutedName = (table, playerId) => `${table.gameId} ${playerId}`;
+
+/**
+ * @param {Table} table
+ * @param {string} playerId
+ * @param {string} name
+ */
+function muteButton(table, playerId, name) {
+  const seat = mutedName(table, playerId);
+  const label = () => h("span", { class: "truncate" }, muted.has(seat) ? "Unmute " : "Mute ", h("bdi", {}, name));
+  const element = button({ class: "quiet compact", onclick: toggle }, label());
+  function toggle() {
+    if (!muted.delete(seat)) muted.add(seat);
+    tabStore.set(MUTED_KEY, [...muted].slice(-MUTED_KEPT));
+    for (const line of chat.querySelectorAll("p")) if (line.dataset.writer === playerId) line.hidden = muted.has(seat);
+    fill(element, label());
+    unread = 0;
+    renderSign();
+  }
+  return element;
 }
 
 function renderSign() {

@@ -1,7 +1,10 @@
+import { pairsReport } from "./pairs.js";
+
 /** @type {import("../../console/kit/games.js").GameConsole} */
 export default {
   actorNames: { monopoly_room: "Monopoly room" },
   sharedRoundOf: ({ id }) => id,
+  report: pairsReport,
   sharedRoundWords: {
     choice: "Seat",
     noChoice: "none",

@@ -3,11 +3,15 @@
 import { AmountField } from "../../shared/amount-field.js";
 import { api, ApiError } from "../../shared/api.js";
 import { byId, fill, h, setAttributes } from "../../shared/dom.js";
+import { icon } from "../../shared/icons.js";
 import { formatMoney, toDecimal, toMinor } from "../../shared/money.js";
 import { browserStore } from "../../shared/storage.js";
-import { button, field, notice } from "../../shared/widgets.js";
+import { button, field, notice, switchInput } from "../../shared/widgets.js";
 import { switchCurrency } from "../../shell/account.js";
 import { inPlayersWords } from "../../shell/refusals.js";
+import { showHistory } from "./history.js";
+import { publicTables, seatList } from "./listings.js";
+import { rememberRoom } from "./proof.js";
 import { splitTable } from "./split.js";
 import { MAX_SEATS, TOKEN_COLORS } from "./table.js";
 
@@ -20,31 +24,48 @@ const TYPING_PAUSE_MS = 250;
 
 /**
  * @param {Shell} shell
- * @param {{invitedTo: string | null, onSit: Sit, onResume: (() => void) | null, notes: (Node | false)[]}} options
+ * @param {object} options
+ * @param {string | null} options.invitedTo
+ * @param {Sit} options.onSit
+ * @param {(identity: object) => void} options.onPractice
+ * @param {(seat: import("./open-seats.js").OpenSeat) => void} options.onResume
+ * @param {(Node | false)[]} options.notes
+ * @returns {() => void} starts a practice game, as its button does
  */
-export function showEntrance(shell, { invitedTo, onSit, onResume, notes }) {
+export function showEntrance(shell, { invitedTo, onSit, onPractice, onResume, notes }) {
   const identity = identityFields(shell);
   /** @type {Sit} */
   const sit = (request) => onSit({ ...request, ...identity.read() });
-  const resume = h(
+  const practice = () => onPractice(identity.read());
+  const join = joinPanel(shell, sit, invitedTo);
+  const listed = publicTables(shell, (room) => {
+    rememberRoom(room);
+    if (room.currency) join.show(room.gameId);
+    else sit({ type: "JOIN_GAME", gameId: room.gameId });
+  });
+  const alone = h(
     "div",
-    { class: "row spread wrap" },
-    "You have a seat at a table.",
-    onResume && button({ class: "primary compact", onclick: onResume }, "Return to it"),
+    { class: "row wrap alone" },
+    button({ onclick: practice }, icon("play"), "Practice against the computer"),
+    button({ onclick: () => showHistory(shell) }, icon("history"), "My games"),
   );
-  const panels = [createPanel(shell, sit), joinPanel(shell, sit, invitedTo)];
+  const columns = [
+    h("div", { class: "stack" }, createPanel(shell, sit), alone),
+    h("div", { class: "stack" }, invitedTo ? [join.element, listed] : [listed, join.element]),
+  ];
   fill(
     byId("entrance"),
     notes,
-    onResume && notice("info", resume),
+    seatList(shell, onResume),
     h(
       "section",
       { class: "panel identity", "aria-label": "Your piece" },
       h("img", { src: "/games/monopoly/cover.svg", alt: "", width: 360, height: 220 }),
       identity.element,
     ),
-    invitedTo ? panels.reverse() : panels,
+    invitedTo ? columns.reverse() : columns,
   );
+  return practice;
 }
 
 /** @param {Shell} shell */
@@ -100,6 +121,8 @@ function createPanel(shell, sit) {
   const terms = h("div", { class: "stack" }, amount.element, split);
   const freeNote = h("p", { class: "muted" }, "Play for the glory. Nothing leaves your balance.");
   const submit = button({ type: "submit", class: "primary large" });
+  const quick = button({ class: "go large", onclick: () => request({ type: "QUICK_MATCH" }) });
+  const isPublic = switchInput({});
   const modes = [false, true].map((mode) =>
     button({ disabled: mode && !limits, onclick: () => choose(mode) }, mode ? "Staked" : "Free"),
   );
@@ -112,7 +135,7 @@ function createPanel(shell, sit) {
   function choose(mode) {
     staked = mode;
     modes.forEach((element, index) => setAttributes(element, { "aria-pressed": Boolean(index) === staked }));
-    setAttributes(submit, { "data-meaning": staked ? "pay" : "free" });
+    for (const each of [submit, quick]) setAttributes(each, { "data-meaning": staked ? "pay" : "free" });
     terms.hidden = !staked;
     freeNote.hidden = staked;
     stakeChanged();
@@ -124,6 +147,7 @@ function createPanel(shell, sit) {
       submit,
       stake === null ? `Create ${staked ? "staked" : "free"} table` : `Create and pay ${formatMoney(stake, currency)}`,
     );
+    fill(quick, stake === null ? "Quick match" : `Quick match for ${formatMoney(stake, currency)}`);
     if (stake === explained) return;
     explained = null;
     split.classList.add("stale");
@@ -147,14 +171,19 @@ function createPanel(shell, sit) {
   }
 
   /** @param {SubmitEvent} event */
-  async function onsubmit(event) {
+  function onsubmit(event) {
     event.preventDefault();
-    if (!staked) return sit({ type: "CREATE_GAME" });
+    request({ type: "CREATE_GAME", public: isPublic.checked });
+  }
+
+  /** @param {object} fields */
+  async function request(fields) {
+    if (!staked) return sit(fields);
     const stake = await amount.read();
     if (stake === null) return;
     // Nobody pays for a split that they have not been shown.
     if (stake !== explained) return explain(stake);
-    sit({ type: "CREATE_GAME", token: shell.session?.token, stakeAmount: toDecimal(stake, currency.decimals) });
+    sit({ ...fields, stakeAmount: toDecimal(stake, currency.decimals) });
   }
 
   if (limits) {
@@ -170,6 +199,9 @@ function createPanel(shell, sit) {
     kind,
     freeNote,
     terms,
+    quick,
+    h("p", { class: "muted small" }, "A quick match seats you with whoever is waiting. Or host a table of your own:"),
+    h("label", { class: "row spread" }, "List my table publicly", isPublic),
     submit,
   );
 }
@@ -202,7 +234,9 @@ function joinPanel(shell, sit, invitedTo) {
     const gameId = /(?:^|table=)([0-9a-f]{8})(?:$|&)/i.exec(input.value.trim())?.[1];
     if (!gameId) return code.setError("A table code is 8 letters and digits, such as 4F09A1C2.");
     try {
-      fill(found, describeRoom(shell, await api(`/api/monopoly/rooms/${gameId}`), sit));
+      const room = await api(`/api/monopoly/rooms/${gameId}`);
+      rememberRoom(room);
+      fill(found, describeRoom(shell, room, sit));
     } catch (error) {
       code.setError(
         error instanceof ApiError && error.status === 404
@@ -220,13 +254,20 @@ function joinPanel(shell, sit, invitedTo) {
   input.addEventListener("input", ask);
   if (invitedTo) find();
   else ask();
-  return h(
+  const element = h(
     "form",
     { class: "panel stack", "aria-label": "Join a table", onsubmit },
     h("h2", {}, invitedTo ? "You are invited" : "Join a table"),
     code.element,
     found,
   );
+  /** @param {string} gameId */
+  const show = (gameId) => {
+    input.value = gameId;
+    code.setError("");
+    find().then(() => element.scrollIntoView({ block: "nearest" }));
+  };
+  return { element, show };
 }
 
 /**
@@ -251,7 +292,7 @@ function describeRoom(shell, room, sit) {
   const currency = shell.currencyOf(room.currency);
   const stake = formatMoney(room.stakeAmount, currency);
   if (currency.code === shell.currency.code) {
-    const pay = () => sit({ ...join, token: session?.token, stakeAmount: room.stakeAmount });
+    const pay = () => sit({ ...join, stakeAmount: room.stakeAmount });
     const confirm = button({ class: "go large", "data-meaning": "pay", onclick: pay }, `Join and pay ${stake}`);
     return [seated, splitTable(room, currency), seal, confirm];
   }

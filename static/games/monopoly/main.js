@@ -8,6 +8,7 @@ import { toast } from "../../shared/toast.js";
 import { notice } from "../../shared/widgets.js";
 import { followBalance } from "../../shell/balance.js";
 import { showSteps } from "../../shell/help.js";
+import { menuItem } from "../../shell/menu.js";
 import { addRefusalWords, inPlayersWords, RefusalNote } from "../../shell/refusals.js";
 import { Shell } from "../../shell/shell.js";
 import { clearBoard, renderBoard, walk } from "./board.js";
@@ -17,7 +18,9 @@ import { renderDebt } from "./debt.js";
 import { showEntrance } from "./entrance.js";
 import { openLog, record } from "./event-log.js";
 import { describePlace } from "./exits.js";
-import { Seat, storedTickets } from "./seat.js";
+import { showHistory, showRound } from "./history.js";
+import { Witness } from "./proof.js";
+import { Seat, storedTicket } from "./seat.js";
 import { renderDeeds, renderInvitation, renderPlayers } from "./side.js";
 import { showPaymentState, showStandings } from "./standings.js";
 import { formatCash, saleProceeds, Table } from "./table.js";
@@ -27,6 +30,7 @@ import { formatCash, saleProceeds, Table } from "./table.js";
 /** With more messages than this waiting, animations are skipped to catch up. */
 const MAX_BACKLOG = 6;
 const LANDING_MS = 350;
+const PRACTICE_BOTS = 2;
 
 addRefusalWords([
   [/^(Not your turn or|No pending action or|Cannot buy|Property not owned).*/, "That move is no longer open to you."],
@@ -39,6 +43,7 @@ addRefusalWords([
 const shell = new Shell(showHowToPlay);
 const session = await shell.enter("monopoly");
 const { userId } = session.user;
+const terms = /** @type {any} */ (shell.site).monopoly;
 const clock = new ServerClock();
 const refusal = new RefusalNote(shell);
 shell.onChange(() => showPaymentState(shell.payments.isPending("monopoly")));
@@ -48,6 +53,7 @@ followBalance(shell);
  * @typedef {object} Visit one stay at one table
  * @property {Seat} seat
  * @property {Table} table
+ * @property {Witness} witness
  * @property {Message[]} queue
  * @property {Message | null} ending
  * @property {Message | null} passedGo held back, since it arrives before the roll that earned it
@@ -62,6 +68,7 @@ let visit = null;
 
 const actions = {
   send,
+  startGame,
   showDebt: () => renderDebt(visit?.table ?? null, sell, true),
   showStandings: () =>
     visit?.ending && showStandings(visit.ending, visit.table.myId, tableCurrency(visit.table), leaveTable),
@@ -85,27 +92,60 @@ shell.runningTurn = () => {
   return { mine: started && currentId === myId, staked: started && currency !== null, millisecondsLeft };
 };
 
-const invitedTo = new URLSearchParams(location.search).get("table");
-const { own } = storedTickets(userId);
-if (own && (!invitedTo || invitedTo.toUpperCase() === own.gameId)) sit(own.playerId, { ticket: own });
-else enter(invitedTo);
+byId("chat-panel").hidden = !terms.chat;
+shell.gameMenu = () => ({ items: [menuItem("history", "My games", () => showHistory(shell))] });
+arrive(new URLSearchParams(location.search));
+
+/** @param {URLSearchParams} query */
+function arrive(query) {
+  const [gameId, playerId, round] = ["table", "seat", "round"].map((name) => query.get(name));
+  const own = storedTicket(userId);
+  if (query.has("practice")) enter(null)();
+  else if (gameId && playerId) resume({ gameId, playerId });
+  else if (own && !(round && own.ended) && (!gameId || gameId.toUpperCase() === own.gameId)) resume(own);
+  else enter(gameId);
+  if (round) showRound(shell, round);
+}
 
 /**
  * @param {string | null} gameId a table to offer
  * @param {string} [news] of the table before
  */
 function enter(gameId, news) {
-  const { other } = storedTickets(userId);
-  showEntrance(shell, {
+  const practice = showEntrance(shell, {
     invitedTo: gameId,
     notes: [news !== undefined && notice("info", h("p", { role: "alert" }, news)), refusal.element],
-    onResume: other && (() => sit(other.playerId, { ticket: other })),
-    onSit(request) {
-      const playerId = randomHex(8);
-      sit(playerId, { request: { ...request, playerId, resumable: true, clientSeed: randomHex(8) } });
-    },
+    onResume: resume,
+    onSit: askForSeat,
+    onPractice: (identity) =>
+      askForSeat({ type: "CREATE_GAME", ...identity }, () => {
+        for (let bots = 0; bots < PRACTICE_BOTS; bots++) visit?.seat.send("ADD_BOT");
+        startGame();
+      }),
   });
   showView("entrance", gameId);
+  return practice;
+}
+
+/**
+ * @param {object} request
+ * @param {() => void} [onSeated]
+ */
+function askForSeat(request, onSeated) {
+  const [playerId, clientSeed] = [randomHex(8), randomHex(8)];
+  sit(playerId, { request: { ...request, playerId, resumable: true, clientSeed } }, clientSeed, onSeated);
+}
+
+/** @param {{gameId: string, playerId: string, seatToken?: string}} seat */
+function resume({ gameId, playerId, seatToken }) {
+  sit(playerId, { ticket: { gameId, playerId, seatToken, userId } });
+}
+
+function startGame() {
+  if (!visit || visit.waiting) return;
+  const clientSeed = randomHex(8);
+  visit.witness.sentSeed(clientSeed, !visit.table.isQuick);
+  send("START_GAME", { clientSeed });
 }
 
 /**
@@ -115,6 +155,7 @@ function enter(gameId, news) {
 function showView(view, gameId) {
   for (const id of ["entrance", "table"]) byId(id).hidden = id !== view;
   const url = new URL(location.href);
+  for (const once of ["practice", "seat", "round"]) url.searchParams.delete(once);
   if (gameId) url.searchParams.set("table", gameId);
   else url.searchParams.delete("table");
   history.replaceState(history.state, "", url);
@@ -125,14 +166,17 @@ function showView(view, gameId) {
 /**
  * @param {string} playerId
  * @param {ConstructorParameters<typeof Seat>[1]} how
+ * @param {string} [clientSeed]
+ * @param {() => void} [onSeated]
  */
-function sit(playerId, how) {
+function sit(playerId, how, clientSeed, onSeated = () => {}) {
   if (visit) return;
   clearBoard();
   clearChat();
   refusal.clear();
   const seat = new Seat(session, how, {
     onMessage: (message) => receive(current, message),
+    onSeated,
     onDown() {
       current.online = false;
       shell.setConnected(false);
@@ -150,6 +194,7 @@ function sit(playerId, how) {
   const current = {
     seat,
     table: new Table(playerId),
+    witness: new Witness(playerId, clientSeed),
     queue: [],
     ending: null,
     passedGo: null,
@@ -192,6 +237,7 @@ async function askToLeave() {
  * @param {Message} message
  */
 async function receive(current, message) {
+  current.witness.hear(message);
   if (message.serverTime) clock.sync(message.serverTime);
   current.deadline = message.turnEndsAt ?? current.deadline;
   if (current.deadline) current.seat.expectNews(Math.max(0, clock.millisecondsUntil(current.deadline)));
@@ -242,7 +288,8 @@ function present(current, message) {
   if (departure && isMine && current.leaving) {
     if (!table.started) return leaveTable();
     // A leaver who has ended the game stays for its result.
-    if (table.players.length > 1) return leaveTable(`You left the game, in ${describePlace(table, tableCurrency(table))}.`);
+    if (table.players.length > 1 && table.players.some(({ bot }) => !bot))
+      return leaveTable(`You left the game, in ${describePlace(table, tableCurrency(table))}.`);
   }
   if (byId("table").hidden && table.board.length > 0) {
     showView("table", table.gameId);
@@ -256,7 +303,8 @@ function present(current, message) {
     toast("Time ran out, so the move was made for you. Three in a row lose your seat.", "warn");
   render();
   if (type !== "GAME_ENDED") return;
-  current.ending = message;
+  // The proof is looked up by the table that was played, whatever this message calls it.
+  current.ending = message = { ...message, gameId: table.gameId };
   shell.payments.expect("monopoly");
   showPaymentState(shell.payments.isPending("monopoly"));
   if (table.board.length > 0) return actions.showStandings();
@@ -305,12 +353,12 @@ function render() {
 }
 
 function tick() {
-  const endsAt = visit?.table.turnEndsAt;
+  const endsAt = visit?.table.turnEndsAt ?? visit?.table.countdownEndsAt;
   renderTimer(endsAt ? clock.millisecondsUntil(endsAt) : null);
 }
 
 function showHowToPlay() {
-  const { turnSeconds, graceSeconds, maxTurns } = /** @type {any} */ (shell.site).monopoly;
+  const { turnSeconds, graceSeconds, maxTurns } = terms;
   showSteps("How to play", [
     [
       "Roll and move",

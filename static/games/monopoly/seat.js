@@ -2,10 +2,10 @@
 
 import { parseJson } from "../../shared/json.js";
 import { LiveSocket } from "../../shared/live-socket.js";
-import { browserStore, tabStore } from "../../shared/storage.js";
+import { tabStore } from "../../shared/storage.js";
 
 /** @import { Message } from "./table.js" */
-/** @typedef {{gameId: string, playerId: string, seatToken: string, userId: string}} Ticket */
+/** @typedef {{gameId: string, playerId: string, userId: string, seatToken?: string, ended?: boolean}} Ticket */
 
 const TICKET_KEY = "monopoly.seat";
 const REPLY_TIMEOUT_MS = 12_000;
@@ -13,32 +13,26 @@ const REPLY_TIMEOUT_MS = 12_000;
 const GONE = new Map([
   ["Game not found", "That table has closed."],
   ["Invalid seat token", "You were away too long, so your seat at the waiting table was freed. Any stake goes back to you."],
+  ["This account has no seat at this table", "You no longer have a seat at that table. Any stake went back to you."],
   ["This seat has been given up", "You are no longer in that game."],
   ["This seat has reconnected too many times", "Your seat has lost its connection too often to be taken back."],
 ]);
 const TAKEN_OVER = "This seat was resumed on another connection";
 
 /**
- * This tab's seat is resumed unasked. Another tab's is only offered, since that tab may still be playing.
+ * This tab's seat is resumed unasked. The account's others are only offered, since another tab may still be playing.
  * @param {string} userId
+ * @returns {Ticket | null}
  */
-export function storedTickets(userId) {
-  /** @type {(Ticket | null)[]} */
-  const [own, other] = [tabStore, browserStore]
-    .map((store) => store.get(TICKET_KEY))
-    .map((ticket) => (ticket?.userId === userId ? ticket : null));
-  return { own, other };
-}
-
-/** @param {Ticket | null} ticket */
-function discardTicket(ticket) {
-  tabStore.set(TICKET_KEY, null);
-  if (browserStore.get(TICKET_KEY)?.seatToken === ticket?.seatToken) browserStore.set(TICKET_KEY, null);
+export function storedTicket(userId) {
+  const ticket = tabStore.get(TICKET_KEY);
+  return ticket?.userId === userId ? ticket : null;
 }
 
 /**
  * @typedef {object} SeatHandlers
  * @property {(message: Message) => void} onMessage
+ * @property {() => void} onSeated a new seat, and not one resumed
  * @property {() => void} onDown
  * @property {() => void} onSignedOut the seat waits, for its grace, for the player to sign in again
  * @property {(reason: string) => void} onLost no seat was had, or it cannot be had back
@@ -53,7 +47,7 @@ export class Seat {
 
   /**
    * @param {import("../../shell/session.js").Session} session
-   * @param {{request: object} | {ticket: Ticket}} how a CREATE_GAME or JOIN_GAME, or a seat held before
+   * @param {{request: object} | {ticket: Ticket}} how a request for a seat, or one held before
    * @param {SeatHandlers} handlers
    */
   constructor({ token, user }, how, handlers) {
@@ -61,10 +55,11 @@ export class Seat {
     this.#handlers = handlers;
     this.#ticket = "ticket" in how ? how.ticket : null;
     if (this.#ticket) tabStore.set(TICKET_KEY, this.#ticket);
-    const greeting = () =>
-      this.#ticket
-        ? { type: "REJOIN_GAME", gameId: this.#ticket.gameId, seatToken: this.#ticket.seatToken, token, watch: true }
-        : "request" in how && how.request;
+    const greeting = () => {
+      if (!this.#ticket) return "request" in how && { ...how.request, token };
+      const { gameId, playerId, seatToken } = this.#ticket;
+      return { type: "REJOIN_GAME", gameId, playerId, seatToken, token, watch: true };
+    };
     this.#socket = new LiveSocket("/", {
       onOpen: () => this.#socket.send(JSON.stringify(greeting())),
       onText: (text) => this.#receive(parseJson(text)),
@@ -98,19 +93,13 @@ export class Seat {
   /** Hangs up and forgets the seat. */
   abandon() {
     this.#socket.close();
-    discardTicket(this.#ticket);
+    tabStore.set(TICKET_KEY, null);
   }
 
   /** @param {string} reason */
   #lose(reason) {
     this.abandon();
     this.#handlers.onLost(reason);
-  }
-
-  /** Taking the seat back unasked would have two tabs pulling it to and fro. */
-  #yield() {
-    this.#ticket = null;
-    this.#lose("You are now playing this seat in another tab.");
   }
 
   /** @param {Message} message */
@@ -125,9 +114,9 @@ export class Seat {
           seatToken: message.seatToken,
           userId: this.#userId,
         };
-        for (const store of [tabStore, browserStore]) store.set(TICKET_KEY, this.#ticket);
+        tabStore.set(TICKET_KEY, this.#ticket);
         this.#seated = true;
-        return;
+        return this.#handlers.onSeated();
       case "GAME_STATE":
         this.#seated = true;
         break;
@@ -135,10 +124,11 @@ export class Seat {
         // This tab keeps its ticket, so that a reload shows the standings again.
         this.#socket.close();
         this.#seated = false;
-        if (browserStore.get(TICKET_KEY)?.gameId === this.#ticket?.gameId) browserStore.set(TICKET_KEY, null);
+        tabStore.set(TICKET_KEY, { ...this.#ticket, ended: true });
         break;
       case "ERROR":
-        if (message.message === TAKEN_OVER) return this.#yield();
+        // Taking the seat back unasked would have two tabs pulling it to and fro.
+        if (message.message === TAKEN_OVER) return this.#lose("You are now playing this seat in another tab or on another device.");
         if (this.#seated) break;
         if (!this.#ticket) return this.#lose(message.message);
         if (message.message.startsWith("Unauthorized")) {

@@ -27,7 +27,7 @@ export function renderInvitation(table) {
     h(
       "div",
       { class: "row spread" },
-      h("h2", {}, "Invite your friends"),
+      h("h2", {}, table.isPublic ? "Listed publicly" : "Invite your friends"),
       h("p", { class: "label" }, "Code ", h("code", { class: "table-code" }, table.gameId)),
     ),
     copyField("Invite link", link, "Copy invite link").element,
@@ -49,7 +49,7 @@ export function renderPlayers(table, currency) {
   setAttributes(byId("leave"), { "data-meaning": table.started ? "forfeit" : "refund" });
 
   /**
-   * @param {{id: string, name: string}} player
+   * @param {{id: string, name: string, bot?: boolean}} player
    * @param {import("../../shared/dom.js").Child[]} rest
    */
   const row = (player, ...rest) =>
@@ -59,6 +59,7 @@ export function renderPlayers(table, currency) {
       piece(table, player),
       h("bdi", { class: "truncate" }, player.name),
       player.id === table.myId && h("span", { class: "badge" }, "You"),
+      player.bot && h("span", { class: "badge" }, "Bot"),
       h("span", { class: "grow" }),
       rest,
     );

@@ -2,9 +2,11 @@ import { openDialog } from "../../shared/dialog.js";
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { formatMoney } from "../../shared/money.js";
+import { proofLink, warnOfMismatch } from "../../shared/proof.js";
+import { formatDateTime } from "../../shared/time.js";
 import { button, dataTable, notice } from "../../shared/widgets.js";
-import { verifyLink } from "../../verify/link.js";
 import { EXITS } from "./exits.js";
+import { proofOf } from "./proof.js";
 import { PLACES } from "./split.js";
 import { formatCash } from "./table.js";
 
@@ -13,6 +15,7 @@ import { formatCash } from "./table.js";
  * @property {string} playerId
  * @property {string} playerName
  * @property {number} place
+ * @property {boolean} [bot]
  * @property {import("../../shared/money.js").Decimal} rewardAmount
  * @property {import("../../shared/money.js").Decimal} worth
  * @property {import("./exits.js").OutReason} [outReason]
@@ -37,16 +40,19 @@ const pendingNote = notice("warn", "Your payment is pending: the casino's wallet
 export const showPaymentState = (isPending) => (pendingNote.hidden = !isPending);
 
 /**
- * @param {import("./table.js").Message} ending GAME_ENDED
+ * @param {Record<string, any>} ending a GAME_ENDED, or a game of the history
  * @param {string} myId
  * @param {import("../../shared/money.js").Currency | null} currency
- * @param {() => void} onLeave
+ * @param {() => void} [onLeave] left out for a game of the history
  */
 export function showStandings(ending, myId, currency, onLeave) {
-  /** @type {{standings?: Standing[], payouts?: {playerId: string, amount: string}[], fairness?: any}} */
-  const { standings = [], payouts = [], fairness } = /** @type {object} */ (ending);
+  /** @type {{standings?: Standing[], payouts?: {playerId: string, amount: string}[]}} */
+  const { standings = [], payouts = [] } = ending;
   const winner = standings.at(0);
   const own = standings.find((row) => row.playerId === myId);
+  const proof = winner && proofOf(ending, myId);
+  if (proof) warnOfMismatch(proof, `Table ${ending.gameId}`);
+  const onlyBotsLeft = ending.reason === "abandoned" && standings.every((row) => row.bot || row.outReason);
   /** @param {Standing} row */
   const prize = (row) =>
     currency && formatMoney(payouts.find(({ playerId }) => playerId === row.playerId)?.amount ?? "0", currency);
@@ -60,7 +66,11 @@ export function showStandings(ending, myId, currency, onLeave) {
       {
         title: "Player",
         class: "name",
-        cell: (row) => [h("bdi", {}, row.playerName), " ", row === own && h("span", { class: "badge" }, "You")],
+        cell: (row) => [
+          h("bdi", {}, row.playerName),
+          " ",
+          (row === own || row.bot) && h("span", { class: "badge" }, row.bot ? "Bot" : "You"),
+        ],
       },
       ...(ending.reason === "player_won" ? [] : [worth]),
       currency
@@ -70,39 +80,25 @@ export function showStandings(ending, myId, currency, onLeave) {
   });
   const leave = () => {
     dialog.close();
-    onLeave();
+    onLeave?.();
   };
   const dialog = openDialog({
     title: !winner ? "The table has closed" : winner === own ? "You win!" : `${winner.playerName} wins`,
     content: [
+      proof?.verdict === "mismatch" && notice("bad", h("strong", {}, "This game failed its fairness check. "), proof.reason),
+      !onLeave && h("p", { class: "label" }, `Table ${ending.gameId} · ${formatDateTime(ending.endedAt)}`),
       winner && winner === own && h("p", { class: "trophy" }, icon("trophy")),
       own?.outReason && notice("info", EXITS[own.outReason].own),
       winner && !own && notice("info", "Your seat was freed before this game began, and any stake went back to you."),
-      h("p", { class: "muted" }, REASONS[ending.reason]),
+      h("p", { class: "muted" }, onlyBotsLeft ? `Only bots were left, ${RANKED}` : REASONS[ending.reason]),
       winner && table,
-      currency && pendingNote,
+      currency && onLeave && pendingNote,
       h(
         "div",
         { class: "dialog-actions" },
-        winner && fairness && checkLink(fairness, currency !== null),
-        button({ class: "primary", onclick: leave }, "New table"),
+        proof && proofLink(proof, "Check the dice", "Check the dice"),
+        onLeave && button({ class: "primary", onclick: leave }, "New table"),
       ),
     ],
   });
-}
-
-/**
- * @param {{serverSeed: string, hashedServerSeed: string, clientSeed: string, rolls: number[], seats: number}} fairness
- * @param {boolean} staked
- */
-function checkLink({ serverSeed, hashedServerSeed: hash, clientSeed, rolls, seats }, staked) {
-  const values = {
-    serverSeed,
-    hash,
-    clientSeed,
-    rolls: rolls.length,
-    seats: staked ? seats : "",
-    reported: rolls.join(""),
-  };
-  return verifyLink("monopoly", values, "Check the dice", "Check the dice");
 }

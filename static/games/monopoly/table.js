@@ -13,10 +13,11 @@ import { formatAmount, toMinor } from "../../shared/money.js";
  * @property {string[]} ownedBlocks
  * @property {number} position
  * @property {boolean} connected
+ * @property {boolean} [bot]
  *
  * @typedef {{name: string, price?: Decimal, rent?: Decimal, imageURL: string, cornerBlock: boolean}} Block
  * @typedef {{type: "BUY_OR_PASS", playerId: string, block: Block} | {type: "INSUFFICIENT_FUNDS", playerId: string, rentAmount: Decimal}} Pending
- * @typedef {{id: string, name: string, reason: import("./exits.js").OutReason}} Exit
+ * @typedef {{id: string, name: string, bot?: boolean, reason: import("./exits.js").OutReason}} Exit
  * @typedef {{type: string} & Record<string, any>} Message
  */
 
@@ -52,6 +53,9 @@ export class Table {
   creatorId = "";
   started = false;
   ended = false;
+  isPublic = false;
+  isQuick = false;
+  /** @type {string | null} */ startsAt = null;
   /** @type {Block[]} */ board = [];
   /** @type {Player[]} those still in the game */ players = [];
   /** @type {Exit[]} first out first */ out = [];
@@ -74,6 +78,12 @@ export class Table {
 
   get me() {
     return this.player(this.myId);
+  }
+
+  /** When a quick match starts by itself. It waits for a player who is away. */
+  get countdownEndsAt() {
+    const runs = !this.started && !this.ended && this.players.length > 1 && this.players.every((it) => it.connected);
+    return runs ? this.startsAt : null;
   }
 
   get myExit() {
@@ -107,8 +117,11 @@ export class Table {
   /** @param {Message} message */
   apply(message) {
     const before = this.players;
-    const exit = (/** @type {Player} */ { id, name }) => ({ id, name, reason: message.outReason ?? "bankrupt" });
-    this.gameId = message.gameId ?? this.gameId;
+    const exit = (/** @type {Player} */ { id, name, bot }) => ({ id, name, bot, reason: message.outReason ?? "bankrupt" });
+    this.gameId ||= message.gameId ?? "";
+    this.isPublic = message.public ?? this.isPublic;
+    this.isQuick = message.quick ?? this.isQuick;
+    this.startsAt = message.startsAt ?? this.startsAt;
     this.board = message.board ?? this.board;
     this.creatorId = message.creatorId ?? this.creatorId;
     this.currency = message.currency ?? this.currency;
@@ -136,6 +149,7 @@ export class Table {
         this.out = message.eliminated.map((/** @type {Message} */ seat) => ({
           id: seat.playerId,
           name: seat.playerName,
+          bot: seat.bot,
           reason: seat.outReason ?? "bankrupt",
         }));
         break;
