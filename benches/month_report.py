@@ -34,7 +34,7 @@ INSERT INTO stakes (player_id, account_id, holder, game, currency, amount, retur
            (n % 7 < 3) * (200 + n % 211), at, at
     FROM (SELECT n, 1735689600000 + n * 31 * 86400000 / {ROUNDS} AS at FROM numbers);
 INSERT INTO revenue
-    SELECT closed_at / 900000, game, currency, 9500, sum(amount), sum(payout), 0, 0, count(*) FROM stakes GROUP BY 1, 2, 3;
+    SELECT closed_at / 900000, game, currency, 9500, sum(amount), sum(payout), 0, 0, count(*), 0 FROM stakes GROUP BY 1, 2, 3;
 PRAGMA journal_mode = WAL;
 """
 

@@ -54,8 +54,7 @@ struct GameView {
     blurb: &'static str,
     /// What the operator's wallet calls it.
     game_mode: &'static str,
-    /// Set if it takes no other.
-    currency: Option<Currency>,
+
     /// What it calls a round that several players share.
     shared_round: Option<&'static str>,
     free_bets: bool,
@@ -63,16 +62,8 @@ struct GameView {
 
 impl GameView {
     fn new((id, edge): (&'static str, &dyn GameEdge)) -> Self {
-        let Card { name, blurb, game_mode, currency, takes_free_bets: free_bets, .. } = edge.card();
-        GameView {
-            id,
-            name,
-            blurb,
-            game_mode,
-            currency,
-            shared_round: edge.game().about().shared_round,
-            free_bets,
-        }
+        let Card { name, blurb, game_mode, takes_free_bets: free_bets, .. } = edge.card();
+        GameView { id, name, blurb, game_mode, shared_round: edge.game().about().shared_round, free_bets }
     }
 }
 

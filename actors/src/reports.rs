@@ -26,8 +26,8 @@ pub struct Takings {
     pub refunds: i128,
     pub bonus_wins: i128,
     pub rounds: i128,
-    /// Each played stake times its game's return in basis points.
-    weighted_stakes: i128,
+    /// What the played stakes win on average, in ten-thousandths of a minor unit.
+    expectation: i128,
 }
 
 impl Takings {
@@ -42,7 +42,7 @@ impl Takings {
 
     /// What the played stakes would have won on average.
     pub fn theoretical_wins(&self) -> i128 {
-        self.weighted_stakes / 10_000
+        self.expectation / 10_000
     }
 
     /// In basis points, like the next. `None` if nothing was played.
@@ -51,7 +51,7 @@ impl Takings {
     }
 
     pub fn theoretical_return(&self) -> Option<i128> {
-        self.weighted_stakes.checked_div(self.played())
+        self.expectation.checked_div(self.played())
     }
 
     fn add(&mut self, row: &RevenueRow) {
@@ -60,7 +60,8 @@ impl Takings {
         self.refunds += i128::from(row.refunds);
         self.bonus_wins += i128::from(row.bonus_wins);
         self.rounds += i128::from(row.rounds);
-        self.weighted_stakes += i128::from(row.stakes - row.refunds) * i128::from(row.return_basis_points);
+        self.expectation += i128::from(row.stakes - row.refunds) * i128::from(row.return_basis_points);
+        self.expectation += i128::from(row.expectation_gap);
     }
 }
 
@@ -75,6 +76,7 @@ struct RevenueRow {
     refunds: i64,
     bonus_wins: i64,
     rounds: i64,
+    expectation_gap: i64,
 }
 
 /// A game and a currency.

@@ -10,14 +10,14 @@ use croupier_ledger::{Author, Ledger, Restored, WalletError};
 use diesel::connection::SimpleConnection;
 
 use crate::Services;
-use crate::kit::Games;
+use crate::kit::{Games, Undone};
 
 pub struct Report {
     pub backup: Restored,
-    /// What the games called off or replaced, as labelled counts.
-    pub voided: Vec<(&'static str, usize)>,
+    /// What the games called off or replaced.
+    pub voided: Vec<Undone>,
     /// Closing calls to the operator's wallet that now wait for staff.
-    pub payments_held: usize,
+    pub payments_held: i64,
 }
 
 /// Refunds every open game, replaces every unused seed, renews the epoch, skips ids and pauses betting. Nothing else
@@ -34,7 +34,7 @@ pub async fn make_safe(database: &Path, games: &Games, sources: Sources) -> Resu
     Ok(Report { backup, voided, payments_held })
 }
 
-async fn void_open_games(services: &Services) -> Result<(Vec<(&'static str, usize)>, usize), WalletError> {
+async fn void_open_games(services: &Services) -> Result<(Vec<Undone>, i64), WalletError> {
     let (games, seeds) = (services.games.clone(), services.seeds.clone());
     let void = services.wallet.submit(move |tx| {
         // A session or a link may have been revoked since the backup.
@@ -45,13 +45,14 @@ async fn void_open_games(services: &Services) -> Result<(Vec<(&'static str, usiz
         for game in games.iter() {
             voided.extend(game.after_restore(&mut tx.for_game(game.about().scope), &*seeds)?);
         }
-        let counts = BTreeMap::from_iter(voided.iter().copied());
+        let counts = BTreeMap::from_iter(voided.iter().map(|undone| (undone.key, undone.count)));
         Author::command_line(None).record(tx, "database.restore", "database", (), counts)?;
         Ok::<_, WalletError>(voided)
     });
     let voided = void.await?;
     // A round that had its result before the backup is paid by it.
     services.recover_games().await?;
-    let held = services.wallet.submit(|tx| tx.refund_all_open().and_then(|()| tx.hold_payments_of_restore()));
-    Ok((voided, held.await?))
+    services.wallet.submit(|tx| tx.refund_all_open()).await?;
+    let backlog = services.readers.payment_backlog(services.clock.now()).await?;
+    Ok((voided, backlog.held))
 }

@@ -55,7 +55,7 @@ impl GameEdge for Dice {
             name: "Dice",
             blurb: "Pick a number and roll under it. The lower you dare, the more it pays.",
             game_mode: "dice",
-            currency: None,
+            login_currency: None,
             takes_free_bets: false,
             http_areas: &[("/api/dice/", "dice")],
         }

@@ -1,7 +1,7 @@
 //! Dice as the host sees it. A roll ends in the commit that begins it, so none is ever open.
 
 use croupier_actors::kit::{
-    About, ActorKind, Game, HostChange, Matches, RoundKey, SeedCheck, Story, VoidOrder, fact,
+    About, ActorKind, Game, HostChange, Matches, RoundKey, SeedCheck, Story, Undone, VoidOrder, fact,
 };
 use croupier_ledger::audit::{Audit, Findings, Ids, RowAudit, STAKES};
 use croupier_ledger::runtime::{Behavior, Seeds};
@@ -42,12 +42,12 @@ impl Game for Dice {
     }
 
     /// These seeds may have been played, and so shown, since the backup.
-    fn after_restore(
-        &self,
-        tx: &mut GameTx,
-        _: &dyn Seeds,
-    ) -> Result<Vec<(&'static str, usize)>, WalletError> {
-        Ok(vec![("Dice seeds replaced", sql!("DELETE FROM dice_seeds").execute(tx.db())?)])
+    fn after_restore(&self, tx: &mut GameTx, _: &dyn Seeds) -> Result<Vec<Undone>, WalletError> {
+        Ok(vec![Undone {
+            key: "diceSeeds",
+            label: "Dice seeds replaced",
+            count: sql!("DELETE FROM dice_seeds").execute(tx.db())?,
+        }])
     }
 
     fn void<'a>(&'a self, _: &'a Kit, _: RoundKey, _: VoidOrder) -> BoxFuture<'a, Result<(), WalletError>> {
@@ -89,6 +89,10 @@ impl Game for Dice {
             events: vec![(Timestamp(*at), format!("Rolled {roll}, and needed under {under}"))],
             ..Story::of_stake(id)
         }))
+    }
+
+    fn tables(&self, _: &mut Db) -> QueryResult<Vec<String>> {
+        Ok(Vec::new())
     }
 
     fn warnings(&self, _: &mut Db, _: Timestamp) -> QueryResult<Vec<String>> {

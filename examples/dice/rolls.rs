@@ -1,9 +1,9 @@
 //! Seeds and rolls in storage.
 
 use croupier_ledger::storage::Db;
-use croupier_ledger::{Ending, GameTx, PlayerId, Stake, StakeId, StakeJob, WalletError, cached, sql};
+use croupier_ledger::{GameTx, PlayerId, Stake, StakeId, StakeJob, WalletError, cached, sql};
 use croupier_rules::fairness::{ClientSeed, ServerSeed};
-use croupier_rules::money::Money;
+use croupier_rules::money::{Expectation, Money};
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Nullable, Text};
 
@@ -55,7 +55,7 @@ impl StakeJob for RollJob {
         cached!("INSERT INTO dice_rolls VALUES (?, ?, ?, ?, ?)", stake.id, under, seed, client_seed, roll)
             .execute(tx.db())?;
         let payout = if roll < under { win } else { Money::ZERO };
-        tx.close(stake.id, Ending::Settled(payout))?;
+        tx.settle(stake.id, payout, Expectation::of(win, under as usize, 100))?;
         Ok(Rolled { id: stake.id, roll, payout, server_seed, next_commitment: next_seed.commitment() })
     }
 }

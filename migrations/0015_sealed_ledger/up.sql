@@ -11,7 +11,7 @@ UPDATE stakes SET max_payout = coalesce(
 -- Open stakes that could not be closed. A row whose stake has closed since is only a record.
 CREATE TABLE stakes_set_aside (
     stake_id INTEGER PRIMARY KEY REFERENCES stakes,
-    ending TEXT, -- the status that it should get; empty if its game could not say
+    ending TEXT NOT NULL, -- the status that it should get
     payout INTEGER NOT NULL,
     cause TEXT NOT NULL,
     since INTEGER NOT NULL,
@@ -23,10 +23,10 @@ CREATE TABLE stakes_set_aside (
 -- ending that its game asked for. It has an alarm of its own, and must not fail every backup's audit too.
 CREATE VIEW stakes_as_asked AS
 SELECT s.id, s.game, s.player_id, s.currency, s.amount, s.max_payout, s.rules_version, s.bonus_id, s.opened_at,
-       iif(a.stake_id IS NULL, s.status, coalesce(a.ending, 'open')) AS status,
+       coalesce(a.ending, s.status) AS status,
        CASE WHEN a.stake_id IS NULL THEN s.payout
             WHEN a.ending = 'settled' THEN a.payout
-            WHEN a.ending IS NOT NULL THEN iif(s.bonus_id IS NULL, s.amount, 0) END AS payout
+            ELSE iif(s.bonus_id IS NULL, s.amount, 0) END AS payout
 FROM stakes s LEFT JOIN stakes_set_aside a
     ON a.stake_id = s.id AND (s.closed_at IS NULL OR a.refunded_by_staff AND s.status = 'refunded');
 

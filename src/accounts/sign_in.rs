@@ -39,12 +39,12 @@ pub struct SignIn {
 
 impl SignIn {
     pub fn new(services: Services, tokens: Arc<Tokens>, platform: &Platform) -> Self {
-        // A token in this one opens every game. With the operator's wallet, our own accounts hold no other than DEMO.
-        let only = platform.games.iter().find_map(|(_, game)| game.card().currency);
+        // With the operator's wallet, our own accounts hold no other than DEMO.
+        let wanted = platform.games.iter().find_map(|(_, game)| game.card().login_currency);
         SignIn {
             services,
             tokens,
-            default_currency: only.filter(|_| platform.wallet.is_none()).unwrap_or(Currency::DEMO),
+            default_currency: wanted.filter(|_| platform.wallet.is_none()).unwrap_or(Currency::DEMO),
         }
     }
 

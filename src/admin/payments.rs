@@ -5,7 +5,7 @@ use actix_web::web::{Path, Query};
 use actix_web::{get, post};
 use croupier_actors::Services;
 use croupier_ledger::{
-    Action, Author, CallState, LoggedCall, RetryError, SetAside, StakeId, Verdict, WalletError,
+    Action, Author, CallState, Ending, LoggedCall, RetryError, SetAside, StakeId, Verdict, WalletError,
 };
 use croupier_rules::money::Currency;
 use croupier_rules::time::Timestamp;
@@ -114,7 +114,7 @@ struct PaymentQueue {
     held: i64,
     /// The oldest hundred of those.
     held_payments: Vec<WalletCallView>,
-    /// A hundred of the stakes that could not be closed. Those whose outcome is known are tried again.
+    /// A hundred of the stakes that could not be closed. They are tried again at least once a minute.
     set_aside: Vec<SetAsideView>,
 }
 
@@ -123,6 +123,9 @@ struct PaymentQueue {
 struct SetAsideView {
     stake_id: StakeId,
     game: String,
+    /// What its game asked to pay, which a refund replaces. Null if that was a refund too.
+    payout: Option<AsText>,
+    currency: Currency,
     cause: String,
     since: Time,
 }
@@ -138,15 +141,18 @@ async fn list(
     let backlog = services.readers.payment_backlog(services.clock.now()).await?;
     let failing = services.readers.failing_payments(services.clock.now(), MAX_LISTED).await?;
     let held = services.readers.held_payments(MAX_LISTED).await?;
-    let set_aside = services.readers.stakes_set_aside(MAX_LISTED).await?.into_iter();
-    let view = |SetAside { stake, game, cause, since, .. }| SetAsideView {
-        stake_id: stake,
-        game,
-        cause,
-        since: Time(since),
-    };
+    let (mut set_aside, catalog) = (Vec::new(), services.currencies.current());
+    for SetAside { stake: stake_id, game, currency, ending, cause, since } in
+        services.readers.stakes_set_aside(MAX_LISTED).await?
+    {
+        let payout = match ending {
+            Ending::Settled(payout) => Some(AsText::money(catalog.denomination(currency)?, payout)),
+            Ending::Refunded | Ending::Void => None,
+        };
+        set_aside.push(SetAsideView { stake_id, game, payout, currency, cause, since: Time(since) });
+    }
     ok(PaymentQueue {
-        set_aside: set_aside.map(view).collect(),
+        set_aside,
         operator_wallet: platform.wallet.is_some(),
         queued: backlog.queued,
         stuck: backlog.stuck,

@@ -36,9 +36,8 @@ pub fn run(Options { data, file, accept_differences }: Options, games: &Games) -
     if let Some(time) = backup.through {
         println!("  Last activity in the file {}", jiff::Timestamp::from_millisecond(time.0)?);
     }
-    for (what, count) in voided.into_iter().chain([("Payments held for staff", payments_held)]) {
-        println!("  {what:<25} {count}");
-    }
+    voided.iter().for_each(|undone| println!("  {:<25} {}", undone.label, undone.count));
+    println!("  Payments held for staff   {payments_held}");
     if let Some(folder) = replaced {
         println!("The database that was there is now in {}.", folder.display());
     }

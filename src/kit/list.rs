@@ -12,6 +12,26 @@ use crate::transport::ApiError;
 
 const MIGRATIONS: EmbeddedMigrations = embed_migrations!();
 
+const TAKEN_IDS: &[&str] = &[
+    "all",
+    "api",
+    "backup",
+    "cancelled",
+    "cashier",
+    "console",
+    "game",
+    "index",
+    "loss",
+    "password",
+    "player",
+    "sitting",
+    "sqlite",
+    "staff",
+    "stakes",
+    "verify",
+    "wallet",
+];
+
 /// Cloning it is cheap.
 #[derive(Clone)]
 pub struct GameList {
@@ -32,6 +52,10 @@ impl GameList {
             ensure!(
                 !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()),
                 "the game id {id:?} must be of small letters and digits"
+            );
+            ensure!(
+                !TAKEN_IDS.contains(&id),
+                "the game id {id} is the beginning of one of our own tables or paths"
             );
             ensure!(edges.iter().all(|(known, _)| *known != id), "two games are called {id}");
             edges.push((id, edge));

@@ -69,8 +69,8 @@ pub struct Card {
     pub blurb: &'static str,
     /// What the operator's wallet calls it.
     pub game_mode: &'static str,
-    /// Set if it takes no other.
-    pub currency: Option<Currency>,
+    /// What a login that names no currency gets, if the game has a say in that.
+    pub login_currency: Option<Currency>,
     pub takes_free_bets: bool,
     /// The beginnings of its routes' paths, each with its `area` in `/metrics`.
     pub http_areas: &'static [(&'static str, &'static str)],

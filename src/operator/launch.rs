@@ -9,7 +9,6 @@ use uuid::Uuid;
 
 use crate::access::{Operator, tokens};
 use crate::callbacks::Platform;
-use crate::kit::{Card, GameEdge};
 use crate::settings::WebUrl;
 use crate::transport::wire::{ExternalId, MAX_NICKNAME_CHARS, check_text};
 use crate::transport::{self, ApiError, ApiResult, Body, Shared, ok};
@@ -23,6 +22,8 @@ struct LaunchRequest {
     currency: Currency,
     /// A game's `id`, as `/api/site` lists them.
     game: String,
+    /// For a game that has several.
+    table: Option<String>,
     nickname: Option<String>,
     #[schema(value_type = Option<String>)]
     return_url: Option<WebUrl>,
@@ -46,18 +47,24 @@ pub async fn launch(
     request: HttpRequest,
     Body(body): Body<LaunchRequest>,
 ) -> ApiResult<LaunchReply> {
-    let LaunchRequest { player_id, currency, game, nickname, return_url } = body;
+    let LaunchRequest { player_id, currency, game, table, nickname, return_url } = body;
     let player_id = player_id.checked("playerId")?;
     let return_url = return_url.map(|url| url.0.to_string());
     nickname.as_deref().map(|name| check_text("nickname", name, MAX_NICKNAME_CHARS)).transpose()?;
     return_url.as_deref().map(|url| check_text("returnUrl", url, MAX_URL_CHARS)).transpose()?;
     platform.games.check_id(&game, &[])?;
-    if let Some(Card { name, currency: Some(only), .. }) = platform.games.get(&game).map(GameEdge::card)
-        && currency != only
-    {
-        return Err(
-            ApiError::bad_request(format!("Invalid currency: {name} is played in {only}")).at("currency")
-        );
+    if let Some(table) = &table {
+        let (games, id) = (services.games.clone(), game.clone());
+        let tables = services
+            .readers
+            .read(move |db| games.get(&id).map_or(Ok(Vec::new()), |game| game.tables(db)))
+            .await?;
+        let tables: Vec<&str> = tables.iter().map(String::as_str).collect();
+        if tables.is_empty() {
+            return Err(ApiError::bad_request(format!("Invalid table: {game} has none to name")).at("table"));
+        } else if !tables.contains(&&**table) {
+            return Err(ApiError::not_one_of("table", &tables));
+        }
     }
 
     let auth_token = Uuid::new_v4().to_string();
@@ -74,8 +81,9 @@ pub async fn launch(
 
     let operator = platform.id.clone();
     let url = format!(
-        "{}/{game}?operator={operator}&authToken={auth_token}&currency={currency}",
-        transport::origin(&request)
+        "{}/{game}?operator={operator}&authToken={auth_token}&currency={currency}{}",
+        transport::origin(&request),
+        table.map(|table| format!("&table={table}")).unwrap_or_default()
     );
     ok(LaunchReply { operator, auth_token, url })
 }

@@ -60,8 +60,10 @@ impl Sections {
     ) -> anyhow::Result<T> {
         let mut keys = toml::Table::new();
         for (key, default) in fields(&T::default())? {
-            if let Some(value) = self.given.remove(&(section.to_owned(), key.clone())) {
-                keys.insert(key, if default.is_array() { as_list(value) } else { value });
+            let place = (section.to_owned(), key);
+            if let Some(value) = self.given.remove(&place) {
+                let is_text = self.variables.contains_key(&place);
+                keys.insert(place.1, if is_text { like(&default, value) } else { value });
             }
         }
         // "Lossy" reads text as the number or the truth value that a key takes. The environment has only text.
@@ -96,11 +98,19 @@ fn fields(section: &impl Serialize) -> serde_json::Result<serde_json::Map<String
     serde_json::from_value(serde_json::to_value(section)?)
 }
 
-/// A list in a text is written as in TOML, or with commas alone.
-fn as_list(value: toml::Value) -> toml::Value {
-    let Some(text) = value.as_str() else { return value };
-    let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
-    text.parse().ok().filter(toml::Value::is_array).unwrap_or_else(|| items.collect::<Vec<_>>().into())
+/// A variable may be written as in the file, if that gives the kind of value that its default is. A list may also be
+/// written with commas alone.
+fn like(default: &Value, variable: toml::Value) -> toml::Value {
+    let text = variable.as_str().unwrap_or_default();
+    match (default, text.parse::<toml::Value>()) {
+        (Value::Number(_), Ok(literal @ toml::Value::Integer(_)))
+        | (Value::String(_), Ok(literal @ toml::Value::String(_)))
+        | (Value::Array(_), Ok(literal @ toml::Value::Array(_))) => literal,
+        (Value::Array(_), _) => {
+            text.split(',').map(str::trim).filter(|item| !item.is_empty()).collect::<Vec<_>>().into()
+        }
+        _ => variable,
+    }
 }
 
 /// The parser's own report quotes the line, which may hold a secret. This names its key, and any sign in it that TOML

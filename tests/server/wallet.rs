@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use croupier_ledger::storage::GameScope;
+use croupier_ledger::storage::{Db, GameScope};
 use croupier_ledger::{
     AccountKey, CashierError, Ending, GameTx, GameWallet, Order, OrderKind, Pending, PlayerId, Stake,
-    StakeId, StakeJob, StakeRequest, Tx, Wallet, WalletError,
+    StakeId, StakeJob, StakeRequest, Tx, Wallet, WalletError, player_rows,
 };
 use croupier_rules::money::{Currency, Money};
 use diesel::connection::SimpleConnection;
+use diesel::prelude::*;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
 use rand::rngs::StdRng;
@@ -319,6 +320,14 @@ async fn sqlite_lets_a_game_write_its_own_tables_and_the_host_none_of_the_ledger
 }
 
 #[tokio::test]
+async fn a_game_cannot_run_a_statement_that_was_prepared_for_the_host() {
+    let casino = Casino::start().await;
+    let delete = |db: &mut Db| Ok::<_, WalletError>(diesel::delete(player_rows::table.find(-1)).execute(db)?);
+    assert_eq!(casino.services().wallet.submit(move |tx| delete(tx.db())).await, Ok(0));
+    assert_eq!(casino.wallet_of("test").submit(move |tx| delete(tx.db())).await, Err(WalletError::Storage));
+}
+
+#[tokio::test]
 async fn the_schema_itself_guards_the_ledger() {
     let casino = Casino::start().await;
     let account = account(&casino).await;
@@ -355,7 +364,7 @@ async fn the_audit_names_an_edited_account_and_both_figures() {
             "(USD escrow) holds 0.07, but its entries add up to 0.00",
         ),
         ("DELETE FROM cashier_orders", "transfer 1 belongs to no stake and no cashier order"),
-        ("INSERT INTO revenue VALUES (1, 'mines', 'USD', 9500, 1, 0, 0, 0, 1)", "revenue"),
+        ("INSERT INTO revenue VALUES (1, 'mines', 'USD', 9500, 1, 0, 0, 0, 1, 0)", "revenue"),
     ];
     for (edit, words) in edits {
         let mut casino = Casino::start().await;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use croupier_actors::games::color::{Bet, BetError, BetRequest, BetStatus, Feed, Snapshot};
+use croupier_actors::games::color::{Bet, BetError, BetRequest, BetStatus, Feed, Snapshot, TableId};
+use croupier_ledger::AccountKey;
 use croupier_rules::color::{Color, SettingsChange};
 use croupier_rules::money::Money;
 use futures_util::future::join_all;
@@ -25,6 +26,10 @@ pub struct Announcements(Mutex<BTreeMap<i64, Vec<BetStatus>>>);
 
 impl Feed for Announcements {
     fn period_changed(&self, _: &Snapshot) {}
+
+    fn has_listeners(&self, _: &TableId) -> bool {
+        false
+    }
 
     fn bets_settled(&self, bets: &[Bet]) {
         bets.iter().for_each(|bet| self.0.lock().entry(bet.id.0).or_default().push(bet.status));
@@ -75,10 +80,11 @@ impl World {
             session: None,
             color: Color::ALL[wager.color],
             amount: Money(wager.amount),
+            client_seed: None,
             period_id: None,
             idempotency_key: wager.key.clone(),
         };
-        let Bet { id, period, .. } = server.color.bet(request).await?;
+        let Bet { id, period, .. } = server.color.classic.bet(request).await?;
         assert!(period.outcome.is_none() || wager.key.is_some(), "an open period shows its result");
         Ok(Receipt {
             id: id.0,
@@ -144,7 +150,7 @@ impl World {
         if self.is_failing {
             return;
         }
-        let id = server.color.current().await.unwrap().period.period_id.clone();
+        let id = server.color.classic.current().await.unwrap().period.period_id.clone();
         let what = format!("period {id} is voided");
         let answer = server.void("period", id).await;
         if self.judge(what, !self.model.color.is_void, answer).is_some() {
@@ -155,12 +161,22 @@ impl World {
     /// Reads the result of each period that is over, and has the model pay its bets.
     pub async fn collect_periods(&mut self, server: &Server) -> Result<(), String> {
         while let Some(id) = self.model.color.next_due(self.model.time) {
-            let completed = server.color.completed_periods(None, 20).await.unwrap();
+            let completed = server.color.classic.completed_periods(None, 20).await.unwrap();
             let period = completed.iter().find(|period| period.period_id == id);
             let (period, mut bets) = (period.ok_or(format!("period {id} is never completed"))?, Vec::new());
             for &player in &self.players {
-                let own =
-                    server.color.bets_of(player, Some(period.id), None, u32::MAX).await.unwrap().unwrap();
+                let own = server
+                    .color
+                    .classic
+                    .bets_of(
+                        AccountKey { player, currency: croupier_rules::money::Currency::DEMO },
+                        Some(period.id),
+                        None,
+                        u32::MAX,
+                    )
+                    .await
+                    .unwrap()
+                    .unwrap();
                 bets.extend(own.into_iter().filter(|bet| bet.period.id == period.id));
             }
             // One that a fault has set aside is paid soon after.
@@ -194,7 +210,8 @@ impl World {
     /// The period of this moment has opened.
     pub async fn check_period(&self, server: &Server) -> Result<(), String> {
         let latest = self.model.time.latest;
-        let start = server.color.current().await.map_err(|error| error.to_string())?.period.slot.start.0;
+        let start =
+            server.color.classic.current().await.map_err(|error| error.to_string())?.period.slot.start.0;
         (start == latest - latest % PERIOD_MS)
             .then_some(())
             .ok_or(format!("the period of {start} never ends"))

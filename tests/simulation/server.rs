@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use croupier_actors::Services;
-use croupier_actors::games::color::{ColorGame, ColorTable};
+use croupier_actors::games::color::{ColorGame, ColorTables};
 use croupier_actors::games::mines::{Mines, MinesGame};
 use croupier_actors::games::monopoly::{Monopoly, MonopolyGame};
 use croupier_actors::kit::{Games, HostChange};
@@ -60,7 +60,7 @@ pub struct Options {
 pub struct Server {
     pub services: Services,
     pub mines: Mines,
-    pub color: ColorTable,
+    pub color: ColorTables,
     pub monopoly: Monopoly,
     pub options: Options,
 }

@@ -27,15 +27,11 @@ pub trait Game: Send + Sync {
     fn recover<'a>(&'a self, kit: &'a Kit) -> BoxFuture<'a, Result<(), WalletError>>;
 
     /// Calls off every open round in its own tables, and replaces every seed that has not been played. The host then
-    /// runs [`Self::recover`], and refunds the stakes that are still open. Returns what it did, as labelled counts.
+    /// runs [`Self::recover`], and refunds the stakes that are still open. Returns what it did.
     ///
     /// # Errors
     /// Storage fails.
-    fn after_restore(
-        &self,
-        tx: &mut GameTx,
-        seeds: &dyn Seeds,
-    ) -> Result<Vec<(&'static str, usize)>, WalletError>;
+    fn after_restore(&self, tx: &mut GameTx, seeds: &dyn Seeds) -> Result<Vec<Undone>, WalletError>;
 
     /// Calls off an open round and refunds it, in a job that also runs [`VoidOrder::record`]. It fails with
     /// [`WalletError::Stale`] if there is no such round.
@@ -63,6 +59,12 @@ pub trait Game: Send + Sync {
     /// # Errors
     /// Storage fails.
     fn story(&self, db: &mut Db, round: RoundKey, now: Timestamp) -> QueryResult<Option<Story>>;
+
+    /// Those that a launch may name as its `table`.
+    ///
+    /// # Errors
+    /// Storage fails.
+    fn tables(&self, db: &mut Db) -> QueryResult<Vec<String>>;
 
     /// What staff should know about how it is set up, in whole sentences.
     ///
@@ -98,6 +100,15 @@ pub enum RoundKey {
         id: String,
         after: Option<StakeId>,
     },
+}
+
+/// One thing that a game did after a restore.
+pub struct Undone {
+    /// For the change log, such as `openRounds`.
+    pub key: &'static str,
+    /// For the command line, such as `Open rounds refunded`.
+    pub label: &'static str,
+    pub count: usize,
 }
 
 /// Something that the host has just committed.

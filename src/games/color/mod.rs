@@ -2,6 +2,8 @@
 
 mod feed;
 mod routes;
+mod settings;
+mod tables;
 mod verify;
 mod views;
 
@@ -10,18 +12,20 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
-use croupier_actors::games::color::{ColorGame, ColorTable};
+use croupier_actors::games::color::{ColorGame, ColorTable, ColorTables};
 use croupier_actors::kit::{Fact, Game, fact};
-use croupier_ledger::{Kit, standard_decimals};
+use croupier_ledger::{AccountKey, Kit, standard_decimals};
 use croupier_rules::color::Schedule;
 use croupier_rules::money::Currency;
 use futures_util::future::LocalBoxFuture;
 use rust_embed::EmbeddedFile;
+use serde::Deserialize;
 use serde_json::{Value, json};
+use utoipa::IntoParams;
 
 use crate::kit::{Card, EdgeKit, GameEdge, RouteData, StaticFiles};
 use crate::settings::{Sections, UtcOffset, positive, section};
-use crate::transport::Routes;
+use crate::transport::{ApiError, Routes};
 use feed::Listeners;
 
 section!(ColorSettings {
@@ -37,10 +41,42 @@ struct ColorEdge {
 }
 
 struct Running {
-    table: ColorTable,
+    tables: ColorTables,
+    /// Of `classic`.
     currency: Currency,
     listeners: Arc<Listeners>,
     kit: Kit,
+}
+
+/// What every route takes in its query.
+#[derive(Deserialize, IntoParams)]
+struct TableQuery {
+    /// `classic` unless told.
+    table: Option<String>,
+    /// For a period's limits and totals at any other table. The token's unless told.
+    #[param(value_type = Option<String>)]
+    currency: Option<Currency>,
+}
+
+impl Running {
+    async fn table(&self, name: Option<&str>) -> Result<ColorTable, ApiError> {
+        let Some(name) = name else { return Ok(self.tables.classic.clone()) };
+        let unknown =
+            || ApiError::not_found("There is no such table; /api/game/tables lists them").at("table");
+        self.tables.table(name.parse().map_err(|_| unknown())?).await?.ok_or_else(unknown)
+    }
+
+    /// The currency in which a period is shown. `classic` has its own, whatever this is.
+    fn shown_in(&self, query: &TableQuery, caller: Option<AccountKey>) -> Result<Currency, ApiError> {
+        let catalog = self.kit.currencies.current();
+        query
+            .currency
+            .map(|named| catalog.denomination(named).map_err(|error| ApiError::from(error).at("currency")))
+            .transpose()?;
+        let default =
+            catalog.terms.contains_key(&self.currency).then_some(self.currency).unwrap_or(Currency::DEMO);
+        Ok(query.currency.or(caller.map(|account| account.currency)).unwrap_or(default))
+    }
 }
 
 pub fn plugin(sections: &mut Sections) -> anyhow::Result<Arc<dyn GameEdge>> {
@@ -75,21 +111,21 @@ impl GameEdge for ColorEdge {
             name: "Color Prediction",
             blurb: "Green, purple or red? Back one before the clock locks. Runs day and night.",
             game_mode: "color",
-            currency: Some(self.game.currency),
+            login_currency: Some(self.game.currency),
             takes_free_bets: false,
             http_areas: &[("/api/game/", "color"), ("/ws/color", "color")],
         }
     }
 
     fn routes(&self, routes: &mut Routes) {
-        routes::routes(routes);
+        routes.configure(routes::routes).configure(settings::routes).configure(tables::routes);
     }
 
     fn start(&self, EdgeKit { kit, .. }: EdgeKit) -> LocalBoxFuture<'_, anyhow::Result<RouteData>> {
         Box::pin(async move {
-            let listeners = Arc::<Listeners>::default();
-            let table = self.game.start(kit.clone(), listeners.clone()).await?;
-            Ok(RouteData::new(Running { table, currency: self.game.currency, listeners, kit }))
+            let listeners = Arc::new(Listeners::new(kit.currencies.clone()));
+            let tables = self.game.start(kit.clone(), listeners.clone()).await?;
+            Ok(RouteData::new(Running { tables, currency: self.game.currency, listeners, kit }))
         })
     }
 

@@ -13,11 +13,15 @@ use crate::kit::revealed_seed;
 pub struct Options {
     #[arg(long, allow_hyphen_values = true)]
     server_seed: String,
+    /// At the classic table
+    #[arg(long, required_unless_present = "client_seed")]
+    period_id: Option<String>,
+    /// The period's clientSeed, at any table
+    #[arg(long, allow_hyphen_values = true)]
+    client_seed: Option<String>,
+    /// lowest_total or random [default: random with --client-seed and no totals, and else lowest_total]
     #[arg(long)]
-    period_id: String,
-    /// lowest_total or random
-    #[arg(long, default_value = "lowest_total")]
-    draw_mode: DrawMode,
+    draw_mode: Option<DrawMode>,
     /// The period's totalGreenBets; a random draw needs no totals
     #[arg(long, value_name = "TOTAL")]
     green: Option<String>,
@@ -30,9 +34,15 @@ pub struct Options {
 }
 
 impl Options {
+    fn draw_mode(&self) -> DrawMode {
+        let is_drawn = self.client_seed.is_some()
+            && [&self.green, &self.purple, &self.red].iter().all(|total| total.is_none());
+        self.draw_mode.unwrap_or(if is_drawn { DrawMode::Random } else { DrawMode::LowestTotal })
+    }
+
     fn totals(&self) -> anyhow::Result<Totals> {
         let mut totals = Totals::default();
-        if self.draw_mode == DrawMode::Random {
+        if self.draw_mode() == DrawMode::Random {
             return Ok(totals);
         }
         // Only their order counts, so each total is replaced by how many of the three lie below it.
@@ -53,8 +63,9 @@ impl Options {
 }
 
 pub fn run(options: Options) -> anyhow::Result<()> {
-    let totals = options.totals()?;
+    let (totals, draw_mode) = (options.totals()?, options.draw_mode());
+    let client_seed = options.client_seed.or(options.period_id).unwrap_or_default();
     let seed = revealed_seed(options.server_seed);
-    println!("{}", color::winning_color(&seed, &options.period_id, options.draw_mode, totals).name());
+    println!("{}", color::winning_color(&seed, &client_seed, draw_mode, totals).name());
     Ok(())
 }

@@ -1,9 +1,9 @@
 //! Periods, bets and settings as they go out. Amounts in this game are JSON numbers.
 
 use croupier_actors::games::color::{Bet, BetStatus, GameSettings, Period, Snapshot};
-use croupier_ledger::{PlayerId, StakeId};
+use croupier_ledger::{Catalog, PlayerId, StakeId};
 use croupier_rules::color::{Color, Limits};
-use croupier_rules::money::{Currency, Money};
+use croupier_rules::money::{Currency, Denomination, Money};
 use croupier_rules::time::Timestamp;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -14,6 +14,7 @@ use crate::transport::wire::{AsNumber, Time};
 #[serde(rename_all = "camelCase")]
 pub struct PeriodView {
     id: i64,
+    table: String,
     period_id: String,
     start_time: Time,
     end_time: Time,
@@ -33,10 +34,14 @@ pub struct PeriodView {
     win_multiplier: AsNumber,
     min_bet_amount: AsNumber,
     max_bet_amount: AsNumber,
+    /// For one player in this period. Null until the currency is set up.
+    max_win_amount: Option<AsNumber>,
     hashed_server_seed: String,
     server_time: Time,
     #[serde(skip_serializing_if = "Option::is_none")]
     server_seed: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    client_seed: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     completed_at: Option<Time>,
     /// Only while the game waits for the first period after a restore.
@@ -45,16 +50,24 @@ pub struct PeriodView {
 }
 
 impl PeriodView {
-    pub fn new(snapshot: &Snapshot) -> Self {
-        let Snapshot { period, now, paused } = snapshot;
+    /// `classic` is shown in its own currency, and any other table in `currency`.
+    pub fn new(snapshot: &Snapshot, catalog: &Catalog, currency: Currency) -> Self {
+        let Snapshot { period, now, paused, .. } = snapshot;
         let (slot, outcome) = (period.slot, period.outcome.as_ref());
-        let number = |amount| AsNumber::money(period.denomination, amount);
-        let totals = outcome.map(|outcome| outcome.totals).unwrap_or_default();
-        let limits = period.limits.unwrap_or(Limits { min: Money::ZERO, max: Money::ZERO });
+        let terms = catalog.terms.get(&period.denomination.map_or(currency, |only| only.currency));
+        let denomination = period.denomination.or(terms.map(|terms| terms.denomination));
+        let denomination = denomination.unwrap_or(Denomination { currency, decimals: 0 });
+        let number = |amount| AsNumber::money(denomination, amount);
+        let totals = outcome
+            .and_then(|outcome| outcome.totals.get(&denomination.currency).copied())
+            .unwrap_or_default();
+        let limits = terms.map_or(period.limits, |terms| period.limits_in(terms));
+        let limits = limits.unwrap_or(Limits { min: Money::ZERO, max: Money::ZERO });
         // Rounded up, so that it reads 0 only once the moment has come.
         let seconds_until = |time: Timestamp| now.max(&slot.start).until(time).as_millis().div_ceil(1000);
         PeriodView {
             id: period.id,
+            table: period.table.to_string(),
             period_id: period.period_id.clone(),
             start_time: Time(slot.start),
             end_time: Time(slot.end()),
@@ -68,15 +81,17 @@ impl PeriodView {
             betting_time_remaining: seconds_until(slot.betting_end()),
             can_bet: snapshot.can_bet(),
             paused: *paused,
-            currency: period.denomination.currency,
-            decimals: period.denomination.decimals,
+            currency: denomination.currency,
+            decimals: denomination.decimals,
             draw_mode: period.draw_mode.name(),
             win_multiplier: AsNumber(period.multiplier.decimal()),
             min_bet_amount: number(limits.min),
             max_bet_amount: number(limits.max),
+            max_win_amount: terms.map(|terms| AsNumber::money(terms.denomination, terms.max_win)),
             hashed_server_seed: period.commitment.clone(),
             server_time: Time(*now),
             server_seed: outcome.map(|outcome| outcome.server_seed.reveal().to_owned()),
+            client_seed: outcome.map(|outcome| outcome.client_seed.clone()),
             completed_at: completed_at(period),
             next_start_time: snapshot.next_start().map(Time),
         }
@@ -96,6 +111,7 @@ fn completed_at(period: &Period) -> Option<Time> {
 pub struct BetView {
     id: StakeId,
     user_id: PlayerId,
+    table: String,
     period_id: String,
     game_period_id: i64,
     color: &'static str,
@@ -127,7 +143,7 @@ struct PeriodSummary {
 
 impl BetView {
     pub fn placed(bet: &Bet) -> Self {
-        let number = |amount| AsNumber::money(bet.period.denomination, amount);
+        let number = |amount| AsNumber::money(bet.denomination, amount);
         let (status, win_amount) = match bet.status {
             BetStatus::Pending => ("pending", None),
             BetStatus::Won(payout) => ("won", Some(number(payout))),
@@ -137,11 +153,12 @@ impl BetView {
         BetView {
             id: bet.id,
             user_id: bet.player,
+            table: bet.period.table.to_string(),
             period_id: bet.period.period_id.clone(),
             game_period_id: bet.period.id,
             color: bet.color.name(),
             amount: number(bet.amount),
-            currency: bet.period.denomination.currency,
+            currency: bet.denomination.currency,
             status,
             win_amount,
             created_at: Time(bet.placed_at),
@@ -158,6 +175,22 @@ impl BetView {
         };
         let progress = Progress { settled_at: bet.settled_at.map(Time), game_period };
         BetView { progress: Some(progress), ..BetView::placed(bet) }
+    }
+}
+
+/// A bet as anybody may see it once its period is completed.
+#[derive(Serialize, ToSchema)]
+pub struct PublicBet {
+    id: StakeId,
+    color: &'static str,
+    amount: AsNumber,
+    currency: Currency,
+}
+
+impl From<&Bet> for PublicBet {
+    fn from(bet: &Bet) -> Self {
+        let amount = AsNumber::money(bet.denomination, bet.amount);
+        PublicBet { id: bet.id, color: bet.color.name(), amount, currency: bet.denomination.currency }
     }
 }
 

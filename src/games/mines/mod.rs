@@ -51,7 +51,7 @@ impl GameEdge for MinesEdge {
             name: "Mines",
             blurb: "Find the stars, dodge the bombs, and cash out when your nerve says so.",
             game_mode: incoming::GAME_TYPE,
-            currency: None,
+            login_currency: None,
             takes_free_bets: true,
             http_areas: &[("/socket.io", "socketio")],
         }

@@ -67,7 +67,7 @@ impl GameEdge for MonopolyEdge {
             name: "Monopoly",
             blurb: "A quick board for two to four friends. Play for fun or for a pot.",
             game_mode: "monopoly",
-            currency: None,
+            login_currency: None,
             takes_free_bets: false,
             http_areas: &[("/api/monopoly/", "monopoly")],
         }

@@ -5,6 +5,7 @@ mod process;
 mod proof;
 mod settings;
 mod settlement;
+mod tables;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;

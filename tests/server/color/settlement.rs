@@ -157,9 +157,14 @@ async fn a_bet_that_cannot_be_paid_holds_up_neither_the_others_nor_the_start() {
     casino.resume().await;
     assert_eq!((casino.number(OPEN_STAKES), results(&casino).await.len()), (1, 1));
     let listed = casino.get("/api/admin/payments", OPERATOR_KEY).await.data()["setAside"].take();
-    assert_eq!(pick(&listed[0], &["stakeId", "game", "cause"]), json!([1, "color", "a fault"]));
+    assert_eq!(
+        pick(&listed[0], &["stakeId", "game", "payout", "cause"]),
+        json!([1, "color", "180.00", "a fault"])
+    );
     assert!(casino.get("/metrics", OPERATOR_KEY).await.text.contains("croupier_stakes_set_aside 1"));
     assert!(casino.get("/api/admin/controls", OPERATOR_KEY).await.text.contains("set aside: 1"));
+
+    assert_eq!(casino.get("/api/user/payments", &players[0].token).await.data()["total"], "180.00");
 
     casino.sql("DROP TRIGGER fault");
     eventually("it is paid", async || (balances(&casino, &players).await == AFTER_GREEN_WON).then_some(()))
@@ -180,4 +185,14 @@ async fn staff_can_refund_a_bet_that_is_set_aside_and_no_other() {
     refund().await.refused(404, "not set aside");
     assert_eq!(balances(&casino, &players).await, ["10000.00", "9800.00", "9700.00"]);
     assert_eq!(casino.changes("action=stake.refund").await[0]["subject"], "round:1");
+}
+
+#[tokio::test]
+async fn a_payment_that_panics_is_set_aside_like_any_other() {
+    let casino = Casino::start().await;
+    three_bets(&casino).await;
+    casino.sql("UPDATE accounts SET version = 9223372036854775807 WHERE player_id = 1");
+    next_period(&casino).await;
+    let listed = casino.get("/api/admin/payments", OPERATOR_KEY).await.data()["setAside"].take();
+    assert_eq!((casino.number(OPEN_STAKES), &listed[0]["stakeId"]), (1, &json!(1)));
 }

@@ -109,6 +109,11 @@ const ACCESS: &[(&str, &str)] = &[
     ("POST /api/admin/payments/drop", FINANCE),
     ("POST /api/admin/payments/{id}/drop", FINANCE),
     ("POST /api/admin/stakes/{id}/refund", FINANCE),
+    ("GET /api/admin/color/tables", STAFF),
+    ("PUT /api/admin/color/tables/{id}", ADMIN),
+    ("GET /api/game/tables", ANYBODY),
+    ("GET /api/game/period/{periodId}/bets", ANYBODY),
+    ("GET /api/game/bet/{id}", PLAYER),
     // Last, since they end the sessions.
     ("POST /api/admin/logout", STAFF),
     ("POST /api/auth/logout", PLAYER),

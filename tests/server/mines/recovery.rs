@@ -165,3 +165,31 @@ async fn a_wrong_clock_neither_ends_a_round_nor_keeps_it_for_ever() {
     let latest = format!("SELECT max(closed_at) - {} FROM stakes", right_time.0);
     assert_eq!(casino.number(&latest), 25 * 3_600_000);
 }
+
+#[tokio::test]
+async fn an_abandoned_win_that_cannot_be_paid_is_set_aside_and_its_player_plays_on() {
+    let casino = Casino::start().await;
+    let player = casino.guest().await;
+    MinesClient::connect(&casino, &player.token).await.begin(&casino, "1", 1).await;
+    casino.sql("CREATE TRIGGER fault BEFORE UPDATE ON stakes WHEN old.id = 1 BEGIN SELECT RAISE(ABORT, 'fault'); END");
+    casino.clock.advance(Duration::from_hours(24));
+    eventually("it is set aside", async || {
+        (casino.number("SELECT count(*) FROM stakes_set_aside") == 1).then_some(())
+    })
+    .await;
+    let player = casino.launch(&player.player_id, "DEMO").await;
+    MinesClient::connect(&casino, &player.token).await.begin(&casino, "1", 0).await;
+    casino.sql("DROP TRIGGER fault");
+    eventually("it is paid", async || (casino.balance(&player).await == "9999.07").then_some(())).await;
+}
+
+#[tokio::test]
+async fn the_report_expects_what_the_cells_that_were_tried_truly_return() {
+    let casino = Casino::start().await;
+    // With three mines, 0.01 still pays 0.01 after a cell that is safe 22 times in 25.
+    let mut client = MinesClient::connect(&casino, &casino.guest().await.token).await;
+    let board = client.begin(&casino, "0.01", 0).await;
+    client.call(step(board.mines[0])).await;
+    let report = casino.get("/api/admin/reports/ggr", crate::support::OPERATOR_KEY).await.data();
+    assert_eq!(report[0]["theoreticalReturn"], "88.00");
+}

@@ -95,9 +95,15 @@ fn the_environment_overrides_the_file_key_by_key() {
         ("CROUPIER_PROXY__TRUSTED", "10.0.0.1, 10.0.0.2"),
         ("CROUPIER_OPERATOR__KEY", "12345"),
         ("CROUPIER_BIN", "not a setting"),
+        ("CROUPIER_LIMITS__MAX_ROOMS", "1_000"),
+        ("CROUPIER_LOG__FORMAT", "\"json\""),
     ];
     let settings = read("[monopoly]\nturn_seconds = 9\nmax_turns = 9", &environment).unwrap();
     assert_eq!([&settings["monopoly"]["turn_seconds"], &settings["monopoly"]["max_turns"]], [5, 9]);
+    assert_eq!(
+        [&settings["limits"]["max_rooms"], &settings["log"]["format"]],
+        [&json!(1000), &json!("json")]
+    );
     assert_eq!(settings["proxy"]["trusted"], json!(["10.0.0.1/32", "10.0.0.2/32"]));
 }
 

@@ -87,6 +87,7 @@ struct StakeRow {
     free: bool,
     by_operator: bool,
     return_basis_points: i64,
+    expectation_gap: i64,
     status: String,
     payout: i64,
     closed_at: Option<i64>,
@@ -177,7 +178,7 @@ impl Sums {
     pub fn check_stakes(&mut self, db: &mut Db, stakes: &Ids, findings: &mut Findings) -> QueryResult<()> {
         let rows = sql!(
             "SELECT s.id, s.game, s.currency, s.amount, s.bonus_id IS NOT NULL, s.holder = 'operator',
-                    s.return_basis_points, s.status, coalesce(s.payout, 0), s.closed_at,
+                    s.return_basis_points, s.expectation_gap, s.status, coalesce(s.payout, 0), s.closed_at,
                     a.player_id IS s.player_id AND a.currency IS s.currency AND o.account_id IS s.account_id
                         AND coalesce(c.account_id, s.account_id) IS s.account_id,
                     s.status = 'settled' AND s.payout > coalesce(s.max_payout, s.payout),
@@ -189,7 +190,7 @@ impl Sums {
              WHERE s.id IN (SELECT value FROM json_each(?))",
             &stakes.0
         )
-        .returning::<(BigInt, Text, Text, BigInt, Bool, Bool, BigInt, Text, BigInt, Nullable<BigInt>, Bool, Bool, Nullable<Legs>, Nullable<Legs>)>();
+        .returning::<(BigInt, Text, Text, BigInt, Bool, Bool, BigInt, BigInt, Text, BigInt, Nullable<BigInt>, Bool, Bool, Nullable<Legs>, Nullable<Legs>)>();
         for row in rows.load_iter::<StakeRow, DefaultLoadingMode>(db)? {
             let stake = row?;
             findings.checked("stakes", 1);
@@ -209,7 +210,8 @@ impl Sums {
                 findings.differs(format!("stake {} paid more than it could", stake.id));
             }
             if let Some(closed_at) = stake.closed_at
-                && let Some(more) = ending.and_then(|ending| Takings::of(ending, amount, stake.free))
+                && let Some(more) =
+                    ending.and_then(|ending| Takings::of(ending, amount, stake.free, stake.expectation_gap))
             {
                 let quarter_hour = closed_at.div_euclid(QUARTER_HOUR_MS);
                 let key = revenue_key(quarter_hour, &stake.game, &stake.currency, stake.return_basis_points);
@@ -263,7 +265,7 @@ impl Sums {
         use crate::books::revenue_rows::dsl::*;
         let rows = revenue.select((
             (quarter_hour, game, currency, return_basis_points),
-            (stakes, wins, refunds, bonus_wins, rounds),
+            (stakes, wins, refunds, bonus_wins, rounds, expectation_gap),
         ));
         let rows: Vec<((i64, String, String, i64), Takings)> = rows.load(db)?;
         let stored: BTreeMap<String, Takings> = rows

@@ -178,14 +178,15 @@ impl Tx<'_> {
             _ => {}
         }
         let transaction_id = bet.call.transaction_id.closing().to_string();
+        // A stake from before a restore is held for staff, however late it closes.
         let action = match ending {
             Ending::Settled(result) => Action::Withdraw { result },
             Ending::Refunded | Ending::Void => Action::Rollback,
         };
         cached!(
             "INSERT INTO wallet_calls (id, stake_id, account_id, action, transaction_id, token, state,
-                                       created_at, due_at)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, 'pending', ?7, ?7)",
+                                       created_at, due_at, hold)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, 'pending', ?7, ?7, (SELECT 'held' FROM installation WHERE ?2 < first_id))",
             transfer,
             stake,
             bet.account_id,

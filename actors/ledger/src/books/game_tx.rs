@@ -1,15 +1,13 @@
 //! What a game's job works with.
 
-use std::fmt::Display;
-
-use croupier_rules::money::{Currency, Money};
+use croupier_rules::money::{Currency, Expectation, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::sql_types::Bool;
 use serde::Serialize;
 
 use super::{
-    AccountKey, Author, Balance, BonusError, Ending, Grant, PlayerId, Stake, StakeId, Tx, free_bets,
+    AccountKey, Author, Balance, BonusError, Closure, Ending, Grant, PlayerId, Stake, StakeId, Tx, free_bets,
 };
 use crate::error::WalletError;
 use crate::sql;
@@ -85,8 +83,24 @@ impl GameTx<'_, '_> {
     pub fn close(&mut self, stake: StakeId, ending: Ending) -> Result<(), WalletError> {
         match ending {
             Ending::Void => Err(WalletError::Stale),
-            ending => Ok(self.tx.close(self.game.id, stake, ending)?),
+            ending => Ok(self.tx.close(self.game.id, (stake, ending).into())?),
         }
+    }
+
+    /// As [`Self::close`], for a round that was played out, and of which the reports are told the true expectation.
+    ///
+    /// # Errors
+    /// As for [`Self::close`].
+    pub fn settle(
+        &mut self,
+        stake: StakeId,
+        payout: Money,
+        expected: Expectation,
+    ) -> Result<(), WalletError> {
+        Ok(self.tx.close(
+            self.game.id,
+            Closure { stake, ending: Ending::Settled(payout), expected: Some(expected) },
+        )?)
     }
 
     /// Closes stakes for which nobody may be waiting. One that cannot be closed holds up no other: it is set aside,
@@ -94,19 +108,12 @@ impl GameTx<'_, '_> {
     ///
     /// # Errors
     /// Storage fails as a whole.
-    pub fn close_all(&mut self, endings: &[(StakeId, Ending)]) -> Result<Vec<StakeId>, WalletError> {
-        if endings.iter().any(|&(_, ending)| ending == Ending::Void) {
+    pub fn close_all(&mut self, endings: &[impl Into<Closure> + Copy]) -> Result<Vec<StakeId>, WalletError> {
+        let closures: Vec<Closure> = endings.iter().map(|&ending| ending.into()).collect();
+        if closures.iter().any(|closure| closure.ending == Ending::Void) {
             return Err(WalletError::Stale);
         }
-        self.tx.close_or_set_aside(self.game.id, endings)
-    }
-
-    /// Leaves to staff a stake whose ending the game cannot work out.
-    ///
-    /// # Errors
-    /// Storage fails.
-    pub fn set_aside(&mut self, stake: StakeId, cause: impl Display) -> Result<(), WalletError> {
-        self.tx.set_aside(self.game.id, stake, None, &cause.to_string())
+        self.tx.close_or_set_aside(self.game.id, &closures)
     }
 
     /// As [`Author::record`].

@@ -35,15 +35,6 @@ impl Readers {
 }
 
 impl Tx<'_> {
-    /// Returns how many are held now.
-    pub fn hold_payments_of_restore(&mut self) -> Result<usize, WalletError> {
-        Ok(sql!(
-            "UPDATE wallet_calls INDEXED BY wallet_calls_queued SET hold = 'held'
-             WHERE due_at IS NOT NULL AND (hold = 'held' OR id >= (SELECT first_id FROM installation))"
-        )
-        .execute(self.ledger_db())?)
-    }
-
     /// Decides on one held payment, or with `None` on all of them. Returns how many.
     ///
     /// # Errors

@@ -7,7 +7,7 @@ use diesel::sql_types::{BigInt, Bool};
 use super::{AccountKey, Tx, operator_sessions};
 use crate::error::WalletError;
 use crate::storage::Db;
-use crate::{cached, wraps_wallet_errors};
+use crate::{cached, sql, wraps_wallet_errors};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holder {
@@ -57,7 +57,7 @@ pub(crate) fn switch_to(tx: &mut Tx, holder: Holder) -> Result<(), HolderError> 
     if current(tx.ledger_db())? == holder {
         return Ok(());
     }
-    let (balances, stakes, payments): (i64, i64, i64) = cached!(
+    let (balances, stakes, payments): (i64, i64, i64) = sql!(
         "SELECT (SELECT count(*) FROM accounts WHERE kind = 'player' AND currency <> ?1 AND balance <> 0),
                 (SELECT count(*) FROM stakes WHERE closed_at IS NULL AND currency <> ?1),
                 (SELECT count(*) FROM wallet_calls WHERE due_at IS NOT NULL)",
@@ -72,7 +72,7 @@ pub(crate) fn switch_to(tx: &mut Tx, holder: Holder) -> Result<(), HolderError> 
         });
     }
     operator_sessions::forget_all(tx.ledger_db())?;
-    cached!("UPDATE installation SET holder = ?", holder.name()).execute(tx.ledger_db())?;
+    sql!("UPDATE installation SET holder = ?", holder.name()).execute(tx.ledger_db())?;
     Ok(())
 }
 

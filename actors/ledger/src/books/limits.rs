@@ -10,8 +10,8 @@ use diesel::sql_types::{BigInt, Nullable, Text};
 
 use super::AccountKey;
 use super::players::PlayerId;
-use crate::cached;
 use crate::storage::{Db, corrupt};
+use crate::{cached, sql};
 
 fn named<T: Copy>(all: &[T], name: fn(T) -> &'static str, text: &str) -> QueryResult<T> {
     all.iter().copied().find(|&value| name(value) == text).ok_or_else(|| corrupt(format!("unknown {text:?}")))
@@ -62,7 +62,7 @@ pub(crate) fn breaks(db: &mut Db, player: PlayerId) -> QueryResult<Vec<Break>> {
 }
 
 pub(crate) fn save_limit(db: &mut Db, account: AccountKey, limit: LossLimit) -> QueryResult<()> {
-    cached!(
+    sql!(
         "REPLACE INTO loss_limits VALUES (?, ?, ?, ?, ?, ?, ?)",
         account.player,
         &account.currency,
@@ -77,7 +77,7 @@ pub(crate) fn save_limit(db: &mut Db, account: AccountKey, limit: LossLimit) -> 
 }
 
 pub(crate) fn save_break(db: &mut Db, player: PlayerId, taken: Break) -> QueryResult<()> {
-    cached!(
+    sql!(
         "REPLACE INTO breaks VALUES (?, ?, ?, ?)",
         player,
         taken.kind.name(),
@@ -90,5 +90,5 @@ pub(crate) fn save_break(db: &mut Db, player: PlayerId, taken: Break) -> QueryRe
 
 /// It is never undone: a limit or a break may only seem to have run out, by a clock that is wrong.
 fn protect(db: &mut Db, player: PlayerId) -> QueryResult<()> {
-    cached!("UPDATE players SET protected = 1 WHERE id = ?", player).execute(db).map(drop)
+    sql!("UPDATE players SET protected = 1 WHERE id = ?", player).execute(db).map(drop)
 }

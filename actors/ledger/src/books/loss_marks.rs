@@ -104,8 +104,8 @@ pub(crate) fn accounts_ahead(db: &mut Db, now: Timestamp) -> QueryResult<Vec<i64
 pub(crate) fn bring_back(tx: &mut Tx, account_id: i64) -> Result<(), WalletError> {
     let (now, db) = (tx.now(), tx.ledger_db());
     let total = latest(db, account_id, Timestamp(i64::MAX))?.total;
-    cached!("DELETE FROM loss_marks WHERE account_id = ? AND at > ?", account_id, now).execute(db)?;
-    cached!("DELETE FROM loss_peaks WHERE account_id = ? AND start > ?", account_id, now).execute(db)?;
+    sql!("DELETE FROM loss_marks WHERE account_id = ? AND at > ?", account_id, now).execute(db)?;
+    sql!("DELETE FROM loss_peaks WHERE account_id = ? AND start > ?", account_id, now).execute(db)?;
     Ok(write(db, account_id, Mark { at: now, total })?)
 }
 

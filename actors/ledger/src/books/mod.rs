@@ -53,7 +53,7 @@ pub use schema::{players as player_rows, revenue as revenue_rows, transfers as t
 pub use sessions::{PlayerSession, SessionKey, SessionWatch, Sessions};
 pub use set_aside::SetAside;
 pub(crate) use stakes::opening_entries;
-pub use stakes::{Ending, Stake, StakeId, StakeRequest};
+pub use stakes::{Closure, Ending, Stake, StakeId, StakeRequest};
 pub(crate) use transfers::Entries;
 pub(crate) use tx::Effects;
 pub use tx::Tx;

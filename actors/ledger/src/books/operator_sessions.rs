@@ -7,9 +7,9 @@ use diesel::sql_types::{BigInt, Text};
 use super::players::PlayerId;
 use super::transfers::{Entries, Posting};
 use super::{AccountKey, Balance, PlayerSession, SessionKey, SessionToken, Tx};
-use crate::cached;
 use crate::error::WalletError;
 use crate::storage::{Db, corrupt};
+use crate::{cached, sql};
 
 impl Tx<'_> {
     /// Keeps what `init` answered. The session's bets carry this token.
@@ -25,7 +25,7 @@ impl Tx<'_> {
     ) -> Result<(), WalletError> {
         self.check_can_hold(account)?;
         let id = self.account(account)?.id;
-        cached!("UPDATE player_sessions SET wallet_token = ? WHERE id = ?", &token.0, session.id)
+        sql!("UPDATE player_sessions SET wallet_token = ? WHERE id = ?", &token.0, session.id)
             .execute(self.ledger_db())?;
         Ok(report_balance(self, id, balance)?)
     }
@@ -43,7 +43,7 @@ pub(crate) fn token(db: &mut Db, session: Option<&PlayerSession>) -> Result<Sess
 
 /// Shows the player a new balance. It moves no money.
 pub(crate) fn report_balance(tx: &mut Tx, account_id: i64, amount: Money) -> QueryResult<()> {
-    let changed: Vec<(i64, String, i64)> = cached!(
+    let changed: Vec<(i64, String, i64)> = sql!(
         "UPDATE accounts SET reported_balance = ?1, version = version + 1
          WHERE id = ?2 AND reported_balance IS NOT ?1 RETURNING player_id, currency, version",
         amount,
@@ -62,8 +62,8 @@ pub(crate) fn report_balance(tx: &mut Tx, account_id: i64, amount: Money) -> Que
 }
 
 pub(crate) fn forget_all(db: &mut Db) -> QueryResult<()> {
-    cached!("UPDATE player_sessions SET wallet_token = NULL WHERE wallet_token IS NOT NULL").execute(db)?;
-    cached!("UPDATE accounts SET reported_balance = NULL, version = version + 1 WHERE reported_balance IS NOT NULL")
+    sql!("UPDATE player_sessions SET wallet_token = NULL WHERE wallet_token IS NOT NULL").execute(db)?;
+    sql!("UPDATE accounts SET reported_balance = NULL, version = version + 1 WHERE reported_balance IS NOT NULL")
         .execute(db)
         .map(drop)
 }

@@ -1,4 +1,4 @@
-//! What a player is owed: the wins and refunds that the operator's wallet has yet to accept.
+//! What a player is owed: the wins and refunds that the operator's wallet has yet to accept, or that are set aside.
 
 use croupier_rules::money::Money;
 use croupier_rules::time::Timestamp;
@@ -34,11 +34,16 @@ impl Readers {
     ) -> Result<PendingPayments, WalletError> {
         let read = move |db: &mut Db| {
             sql!(
-                "SELECT s.id, s.game, s.payout, c.created_at, sum(s.payout) OVER ()
-                 FROM accounts a CROSS JOIN wallet_calls c ON c.account_id = a.id AND c.due_at IS NOT NULL
-                 CROSS JOIN stakes s ON s.id = c.stake_id
-                 WHERE a.player_id = ? AND a.currency = ? AND s.payout > 0 AND s.status <> 'void'
-                 ORDER BY c.id DESC LIMIT ?",
+                "SELECT *, sum(payout) OVER () FROM (
+                     SELECT s.id, s.game, s.payout, c.created_at
+                     FROM accounts a CROSS JOIN wallet_calls c ON c.account_id = a.id AND c.due_at IS NOT NULL
+                     CROSS JOIN stakes s ON s.id = c.stake_id
+                     WHERE a.player_id = ?1 AND a.currency = ?2 AND s.status <> 'void'
+                     UNION ALL
+                     SELECT s.id, s.game, iif(ending = 'settled', a.payout, amount * (bonus_id IS NULL)), since
+                     FROM stakes_set_aside a CROSS JOIN stakes s ON s.id = a.stake_id
+                     WHERE s.player_id = ?1 AND s.currency = ?2 AND s.status = 'open'
+                 ) WHERE payout > 0 ORDER BY created_at DESC, id DESC LIMIT ?3",
                 key.player,
                 &key.currency,
                 limit

@@ -20,15 +20,18 @@ pub(crate) struct Takings {
     refunds: i64,
     bonus_wins: i64,
     rounds: i64,
+    expectation_gap: i64,
 }
 
 impl Takings {
     /// What one closed stake adds. A void stake was never a bet, and a free bet's stake was never the player's.
-    pub fn of(ending: Ending, amount: Money, free: bool) -> Option<Takings> {
+    pub fn of(ending: Ending, amount: Money, free: bool, expectation_gap: i64) -> Option<Takings> {
         let round = Takings { rounds: 1, ..Takings::default() };
         match (ending, free) {
             (Ending::Void, _) => None,
-            (Ending::Settled(payout), false) => Some(Takings { stakes: amount.0, wins: payout.0, ..round }),
+            (Ending::Settled(payout), false) => {
+                Some(Takings { stakes: amount.0, wins: payout.0, expectation_gap, ..round })
+            }
             (Ending::Settled(payout), true) => Some(Takings { bonus_wins: payout.0, ..round }),
             (Ending::Refunded, false) => Some(Takings { stakes: amount.0, refunds: amount.0, ..round }),
             (Ending::Refunded, true) => Some(round),
@@ -42,6 +45,7 @@ impl Takings {
         self.refunds = self.refunds.saturating_add(other.refunds);
         self.bonus_wins = self.bonus_wins.saturating_add(other.bonus_wins);
         self.rounds = self.rounds.saturating_add(other.rounds);
+        self.expectation_gap = self.expectation_gap.saturating_add(other.expectation_gap);
     }
 }
 
@@ -62,13 +66,14 @@ pub(crate) fn add(db: &mut Db, now: Timestamp, closings: &[Closing]) -> QueryRes
     for ((game, currency, return_basis_points), takings) in rows {
         // In SQLite a sum that overflows becomes a float, and the cast saturates it.
         cached!(
-            "INSERT INTO revenue VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+            "INSERT INTO revenue VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
              ON CONFLICT DO UPDATE SET
                 stakes = CAST(stakes + excluded.stakes AS INTEGER),
                 wins = CAST(wins + excluded.wins AS INTEGER),
                 refunds = CAST(refunds + excluded.refunds AS INTEGER),
                 bonus_wins = CAST(bonus_wins + excluded.bonus_wins AS INTEGER),
-                rounds = rounds + excluded.rounds",
+                rounds = rounds + excluded.rounds,
+                expectation_gap = CAST(expectation_gap + excluded.expectation_gap AS INTEGER)",
             now.0.div_euclid(QUARTER_HOUR_MS),
             game,
             &currency,
@@ -77,7 +82,8 @@ pub(crate) fn add(db: &mut Db, now: Timestamp, closings: &[Closing]) -> QueryRes
             takings.wins,
             takings.refunds,
             takings.bonus_wins,
-            takings.rounds
+            takings.rounds,
+            takings.expectation_gap
         )
         .execute(db)?;
     }

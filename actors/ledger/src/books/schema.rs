@@ -67,6 +67,7 @@ diesel::table! {
         refunds -> BigInt,
         bonus_wins -> BigInt,
         rounds -> BigInt,
+        expectation_gap -> BigInt,
     }
 }
 

@@ -1,44 +1,50 @@
 //! Stakes that could not be closed. Each stays in escrow and holds up no other, until a later try pays it or staff
 //! refund it.
 
-use croupier_rules::money::Money;
+use croupier_rules::money::{Currency, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Nullable, Text};
+use diesel::sql_types::{BigInt, Text};
 
-use super::{Ending, StakeId, Tx};
+use super::{Closure, Ending, StakeId, Tx};
 use crate::error::WalletError;
 use crate::sql;
-use crate::storage::{Db, Readers};
+use crate::storage::{Db, Readers, corrupt};
 
 pub struct SetAside {
     pub stake: StakeId,
     pub game: String,
-    /// `None` if its game could not say how it ends.
-    pub ending: Option<Ending>,
+    pub currency: Currency,
+    /// What its game asked for.
+    pub ending: Ending,
     pub cause: String,
     pub since: Timestamp,
 }
 
 impl SetAside {
     fn oldest(db: &mut Db, only: Option<StakeId>, limit: u32) -> QueryResult<Vec<SetAside>> {
-        let rows: Vec<(i64, String, Option<String>, i64, String, i64)> = sql!(
-            "SELECT s.id, s.game, a.ending, a.payout, a.cause, a.since
+        let rows: Vec<(i64, String, String, String, i64, String, i64)> = sql!(
+            "SELECT s.id, s.game, s.currency, a.ending, a.payout, a.cause, a.since
              FROM stakes_set_aside a CROSS JOIN stakes s ON s.id = a.stake_id
-             WHERE s.closed_at IS NULL AND s.id = coalesce(?, s.id) ORDER BY a.ending IS NULL, a.tried_at LIMIT ?",
+             WHERE s.closed_at IS NULL AND s.id = coalesce(?, s.id) ORDER BY  a.tried_at LIMIT ?",
             only,
             limit
         )
-        .returning::<(BigInt, Text, Nullable<Text>, BigInt, Text, BigInt)>()
+        .returning::<(BigInt, Text, Text, Text, BigInt, Text, BigInt)>()
         .load(db)?;
-        let read = |(id, game, ending, payout, cause, since): (_, _, Option<String>, _, _, _)| SetAside {
-            stake: StakeId(id),
-            game,
-            ending: ending.and_then(|status| Ending::stored(&status, Money(payout))),
-            cause,
-            since: Timestamp(since),
+        let read = |(id, game, currency, status, payout, cause, since): (_, _, String, String, _, _, _)| {
+            let ending =
+                Ending::stored(&status, Money(payout)).ok_or_else(|| corrupt("an ending is unknown"))?;
+            Ok(SetAside {
+                stake: StakeId(id),
+                game,
+                currency: currency.parse().map_err(corrupt)?,
+                ending,
+                cause,
+                since: Timestamp(since),
+            })
         };
-        Ok(rows.into_iter().map(read).collect())
+        rows.into_iter().map(read).collect()
     }
 }
 
@@ -64,19 +70,24 @@ impl Tx<'_> {
     pub(super) fn close_or_set_aside(
         &mut self,
         game: &str,
-        endings: &[(StakeId, Ending)],
+        endings: &[Closure],
     ) -> Result<Vec<StakeId>, WalletError> {
         // One savepoint for all is the quick way, and nearly always enough.
         let mut failure = None;
         let close_all = |tx: &mut Tx| {
-            failure = endings.iter().find_map(|&(stake, ending)| tx.close(game, stake, ending).err());
+            failure = endings.iter().find_map(|&closure| tx.close(game, closure).err());
             failure.is_none()
         };
         if endings.is_empty() || self.all_or_nothing(close_all)? {
             return Ok(Vec::new());
         }
-        if let (&[(stake, ending)], Some(cause)) = (endings, failure) {
-            self.set_aside(game, stake, Some(ending), &cause.to_string())?;
+        if let &[Closure { stake, ending, .. }] = endings {
+            self.set_aside(
+                game,
+                stake,
+                ending,
+                &failure.map_or("the ledger panicked".into(), |cause| cause.to_string()),
+            )?;
             return Ok(vec![stake]);
         }
         let left: Result<Vec<_>, _> =
@@ -85,23 +96,21 @@ impl Tx<'_> {
     }
 
     /// It does nothing but log for a stake that has closed, or is another game's.
-    pub(super) fn set_aside(
+    fn set_aside(
         &mut self,
         game: &str,
         stake: StakeId,
-        ending: Option<Ending>,
+        ending: Ending,
         cause: &str,
     ) -> Result<(), WalletError> {
         sql!(
             "INSERT INTO stakes_set_aside SELECT id, ?3, ?4, ?5, ?6, ?6, 0 FROM stakes
              WHERE id = ?1 AND game = ?2 AND closed_at IS NULL
-             ON CONFLICT DO UPDATE SET ending = excluded.ending, payout = excluded.payout, cause = excluded.cause,
-                                       tried_at = excluded.tried_at
-             WHERE excluded.ending IS NOT NULL OR ending IS NULL",
+             ON CONFLICT DO UPDATE SET cause = excluded.cause, tried_at = excluded.tried_at",
             stake,
             game,
-            ending.map(Ending::status),
-            if let Some(Ending::Settled(payout)) = ending { payout } else { Money::ZERO },
+            ending.status(),
+            if let Ending::Settled(payout) = ending { payout } else { Money::ZERO },
             cause,
             self.now()
         )
@@ -112,12 +121,12 @@ impl Tx<'_> {
         Ok(())
     }
 
-    /// Tries again those that have waited longest. Returns whether none with a known ending is left.
+    /// Tries again those that have waited longest. Returns whether none is left.
     pub(crate) fn retry_set_aside(&mut self, limit: u32) -> Result<bool, WalletError> {
         for SetAside { stake, game, ending, .. } in SetAside::oldest(self.ledger_db(), None, limit)? {
-            self.close_or_set_aside(&game, ending.map(|ending| (stake, ending)).as_slice())?;
+            self.close_or_set_aside(&game, &[(stake, ending).into()])?;
         }
-        let is_clear = SetAside::oldest(self.ledger_db(), None, 1)?.iter().all(|left| left.ending.is_none());
+        let is_clear = SetAside::oldest(self.ledger_db(), None, 1)?.is_empty();
         self.effects.has_set_aside |= !is_clear;
         Ok(is_clear)
     }
@@ -128,9 +137,9 @@ impl Tx<'_> {
     /// [`WalletError::Stale`] unless it is set aside.
     pub fn refund_set_aside(&mut self, stake: StakeId) -> Result<(), WalletError> {
         let found = SetAside::oldest(self.ledger_db(), Some(stake), 1)?.pop().ok_or(WalletError::Stale)?;
-        let ending = found.ending.filter(|&ending| ending == Ending::Void).unwrap_or(Ending::Refunded);
+        let ending = if found.ending == Ending::Void { Ending::Void } else { Ending::Refunded };
         sql!("UPDATE stakes_set_aside SET refunded_by_staff = 1 WHERE stake_id = ?", stake)
             .execute(self.ledger_db())?;
-        Ok(self.close(&found.game, stake, ending)?)
+        Ok(self.close(&found.game, (stake, ending).into())?)
     }
 }

@@ -3,7 +3,7 @@
 //! Its money lies in escrow from the first step to the last. Closing is keyed by the stake and not by its
 //! outcome, so it can happen once.
 
-use croupier_rules::money::Money;
+use croupier_rules::money::{Expectation, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Nullable, Text};
@@ -93,6 +93,21 @@ pub enum Ending {
     Void,
 }
 
+/// A stake and how it ends.
+#[derive(Clone, Copy)]
+pub struct Closure {
+    pub stake: StakeId,
+    pub ending: Ending,
+    /// For the reports. Without it, a settled stake counts at its `return_basis_points`.
+    pub expected: Option<Expectation>,
+}
+
+impl From<(StakeId, Ending)> for Closure {
+    fn from((stake, ending): (StakeId, Ending)) -> Self {
+        Closure { stake, ending, expected: None }
+    }
+}
+
 impl Ending {
     /// The stake's status afterwards, which is also the kind of its closing transfer.
     pub(crate) fn status(self) -> &'static str {
@@ -156,7 +171,7 @@ impl Tx<'_> {
     }
 
     pub(crate) fn void(&mut self, game: &str, stake: StakeId) -> Result<(), WalletError> {
-        Ok(self.close(game, stake, Ending::Void)?)
+        Ok(self.close(game, (stake, Ending::Void).into())?)
     }
 
     /// At start-up: nobody is left to confirm what the last run reserved.
@@ -175,14 +190,14 @@ impl Tx<'_> {
     fn close_those(&mut self, status: &str, ending: Ending) -> Result<(), WalletError> {
         let stakes: Vec<(String, i64)> = sql!(
             "SELECT game, id FROM stakes WHERE closed_at IS NULL AND status = ?
-             AND id NOT IN (SELECT stake_id FROM stakes_set_aside WHERE ending IS NOT NULL)",
+             AND id NOT IN (SELECT stake_id FROM stakes_set_aside )",
             status
         )
         .returning::<(Text, BigInt)>()
         .load(self.ledger_db())?;
-        stakes
-            .iter()
-            .try_for_each(|(game, id)| self.close_or_set_aside(game, &[(StakeId(*id), ending)]).map(drop))
+        stakes.iter().try_for_each(|(game, id)| {
+            self.close_or_set_aside(game, &[(StakeId(*id), ending).into()]).map(drop)
+        })
     }
 
     fn take(
@@ -223,7 +238,8 @@ impl Tx<'_> {
         Ok((Stake { id, opened_at }, posted.ok_or(WalletError::InsufficientBalance)?.0))
     }
 
-    pub(super) fn close(&mut self, game: &str, id: StakeId, ending: Ending) -> Result<(), CloseError> {
+    pub(super) fn close(&mut self, game: &str, closure: Closure) -> Result<(), CloseError> {
+        let Closure { stake: id, ending, expected } = closure;
         let stake: OpenStake = cached!(
             "SELECT player_id, account_id, currency, amount, coalesce(max_payout, 0), bonus_id, return_basis_points,
                     holder = 'operator', EXISTS (SELECT 1 FROM loss_accounts WHERE account_id = stakes.account_id)
@@ -245,9 +261,13 @@ impl Tx<'_> {
         let currency = stake.currency.parse().map_err(corrupt)?;
         let (key, free) = (AccountKey { player: PlayerId(stake.player), currency }, stake.bonus_id.is_some());
         let entries = ending.entries(Money(amount), free);
+        let gap =
+            expected.map_or(0, |expected| expected.0 - i128::from(amount) * i128::from(return_basis_points));
+        let gap = gap.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
         cached!(
-            "UPDATE stakes SET status = ?, payout = ?, closed_at = ? WHERE id = ?",
+            "UPDATE stakes SET status = ?, expectation_gap = ?, payout = ?, closed_at = ? WHERE id = ?",
             ending.status(),
+            gap,
             entries.player,
             self.now(),
             id
@@ -273,7 +293,7 @@ impl Tx<'_> {
         if stake.has_loss_limit {
             loss_marks::add_round(self, account_id, if free { 0 } else { amount } - entries.player)?;
         }
-        if let Some(takings) = Takings::of(ending, Money(amount), free) {
+        if let Some(takings) = Takings::of(ending, Money(amount), free, gap) {
             self.effects.closings.push(Closing {
                 game: game.to_owned(),
                 currency,

@@ -1,5 +1,7 @@
 //! What a job works with.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 
@@ -55,13 +57,13 @@ impl<'a> Tx<'a> {
         self.effects.hooks.push(Box::new(hook));
     }
 
-    /// Runs `work`, and undoes all of it if it returns `false`. This fails, and the batch must too, if an error has
+    /// Runs `work`, and undoes all of it if it returns `false` or panics. This fails, and the batch must too, if an error has
     /// made SQLite drop the whole transaction.
     pub(crate) fn all_or_nothing(&mut self, work: impl FnOnce(&mut Tx) -> bool) -> QueryResult<bool> {
         let Effects { postings, closings, hooks, .. } = &self.effects;
         let (postings, closings, hooks) = (postings.len(), closings.len(), hooks.len());
         cached!("SAVEPOINT job").execute(self.ledger_db())?;
-        let stands = work(self);
+        let stands = catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or(false);
         if !stands {
             cached!("ROLLBACK TO job").execute(self.ledger_db())?;
             self.effects.postings.truncate(postings);

@@ -127,6 +127,10 @@ impl Registry {
         self.kinds.lock().get(kind).map_or(0, |kind| kind.actors.len())
     }
 
+    pub fn ids(&self, kind: &str) -> Vec<Arc<str>> {
+        self.kinds.lock().get(kind).map_or(Vec::new(), |kind| kind.actors.keys().cloned().collect())
+    }
+
     pub fn rows(&self) -> Vec<ActorRow> {
         let kinds = self.kinds.lock();
         let actors =

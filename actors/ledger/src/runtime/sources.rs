@@ -27,8 +27,8 @@ pub trait Clock: Send + Sync {
 pub trait Seeds: Send + Sync {
     fn server_seed(&self) -> ServerSeed;
 
-    /// The seed of a colour period. The clock asks for these unprompted, so a test keeps them apart from the
-    /// seeds that it scripts for players.
+    /// The seed of a round that a clock opens unprompted. A test keeps these apart from the seeds that it scripts
+    /// for players.
     fn period_seed(&self) -> ServerSeed {
         self.server_seed()
     }

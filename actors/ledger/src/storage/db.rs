@@ -10,7 +10,7 @@ use diesel::connection::{
 };
 use diesel::expression::QueryMetadata;
 use diesel::prelude::*;
-use diesel::query_builder::{Query, QueryFragment, QueryId};
+use diesel::query_builder::{AstPass, Query, QueryFragment, QueryId};
 use diesel::sqlite::{AuthorizerDecision, Sqlite};
 use libsqlite3_sys::{ErrorCode, sqlite3_errcode, sqlite3_get_autocommit};
 use parking_lot::Mutex;
@@ -22,7 +22,29 @@ pub(crate) const WAIT_FOR_LOCKS: &str = "PRAGMA busy_timeout = 5000;";
 
 pub struct Db {
     pub(super) connection: SqliteConnection,
-    rights: Arc<Mutex<Rights>>,
+    rights: Rights,
+    /// The authorizer's copy.
+    shared_rights: Arc<Mutex<Rights>>,
+}
+
+/// SQLite asks only as it prepares, and diesel keeps what was prepared by its type or its text. This changes both, so
+/// that nobody runs a statement that was allowed to somebody else.
+struct Signed<Q, const IS_GAME: bool>(&'static str, Q);
+
+impl<Q: QueryId, const IS_GAME: bool> QueryId for Signed<Q, IS_GAME> {
+    type QueryId = Signed<Q::QueryId, IS_GAME>;
+    const HAS_STATIC_QUERY_ID: bool = Q::HAS_STATIC_QUERY_ID;
+}
+
+impl<Q: QueryFragment<Sqlite>, const IS_GAME: bool> QueryFragment<Sqlite> for Signed<Q, IS_GAME> {
+    fn walk_ast<'b>(&'b self, mut out: AstPass<'_, 'b, Sqlite>) -> QueryResult<()> {
+        ["/*", self.0, "*/"].into_iter().for_each(|part| out.push_sql(part));
+        self.1.walk_ast(out)
+    }
+}
+
+impl<Q: Query, const IS_GAME: bool> Query for Signed<Q, IS_GAME> {
+    type SqlType = Q::SqlType;
 }
 
 /// What SQLite says after a statement without parameters.
@@ -35,18 +57,18 @@ impl Db {
     pub(super) fn open(path: &Path) -> Result<Db, super::OpenError> {
         let mut connection = SqliteConnection::establish(&path.to_string_lossy())?;
         connection.batch_execute(WAIT_FOR_LOCKS)?;
-        let rights = Arc::new(Mutex::new(Rights::Ledger));
-        let current = rights.clone();
+        let shared_rights = Arc::new(Mutex::new(Rights::Ledger));
+        let current = shared_rights.clone();
         connection.on_authorize(move |action| match current.lock().allow(&action) {
             true => AuthorizerDecision::Allow,
             false => AuthorizerDecision::Deny,
         });
-        Ok(Db { connection, rights })
+        Ok(Db { connection, rights: Rights::Ledger, shared_rights })
     }
 
     /// The rights hold for as long as the result is borrowed, since nobody else can change them meanwhile.
     pub(crate) fn with(&mut self, rights: Rights) -> &mut Db {
-        *self.rights.lock() = rights;
+        (self.rights, *self.shared_rights.lock()) = (rights, rights);
         self
     }
 
@@ -88,7 +110,13 @@ impl Connection for Db {
         &mut self,
         source: &T,
     ) -> QueryResult<usize> {
-        self.connection.execute_returning_count(source)
+        match self.rights {
+            Rights::Game(game) => {
+                self.connection.execute_returning_count(&Signed::<_, true>(game.id, source))
+            }
+            Rights::Host => self.connection.execute_returning_count(&Signed::<_, false>("", source)),
+            Rights::Ledger | Rights::Reader => self.connection.execute_returning_count(source),
+        }
     }
 
     fn transaction_state(&mut self) -> &mut AnsiTransactionManager {
@@ -117,6 +145,10 @@ impl LoadConnection for Db {
         T: Query + QueryFragment<Sqlite> + QueryId + 'query,
         Sqlite: QueryMetadata<T::SqlType>,
     {
-        self.connection.load(source)
+        match self.rights {
+            Rights::Game(game) => self.connection.load(Signed::<_, true>(game.id, source)),
+            Rights::Host => self.connection.load(Signed::<_, false>("", source)),
+            Rights::Ledger | Rights::Reader => self.connection.load(source),
+        }
     }
 }

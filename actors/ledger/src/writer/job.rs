@@ -1,6 +1,5 @@
 //! A job on its way to the writer, and its result on the way back.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
@@ -42,8 +41,7 @@ where
     E: From<WalletError> + Send,
 {
     fn run(&mut self, tx: &mut Tx) -> bool {
-        // A job that panics is rolled back like any other failure, and takes no neighbour with it.
-        self.result = self.work.take().and_then(|work| catch_unwind(AssertUnwindSafe(|| work(tx))).ok());
+        self.result = self.work.take().map(|work| work(tx));
         matches!(self.result, Some(Ok(_)))
     }
 

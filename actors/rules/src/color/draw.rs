@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::InvalidSetting;
+use super::{InvalidSetting, Multiplier};
 use crate::fairness::{Draws, ServerSeed};
 use crate::money::Money;
 
@@ -83,12 +83,35 @@ impl Totals {
     pub fn add(&mut self, color: Color, stake: Money) {
         self.0[color as usize] = Money(self.on(color).0.saturating_add(stake.0));
     }
+
+    /// What the house pays out, less all that was staked, if `winner` wins. It may overstate that by the bets' rounding.
+    pub fn house_loss(self, winner: Color, multiplier: Multiplier) -> Money {
+        Money(
+            self.0
+                .iter()
+                .fold(multiplier.winnings(self.on(winner)).0, |loss, total| loss.saturating_sub(total.0)),
+        )
+    }
 }
 
-/// One draw among the colours that can win. The period's id is the client seed, and the nonce is 0.
-pub fn winning_color(server_seed: &ServerSeed, period_id: &str, mode: DrawMode, totals: Totals) -> Color {
-    let is_lowest = |color| totals.0.iter().all(|&total| totals.on(color) <= total);
-    let candidates: Vec<Color> =
-        Color::ALL.into_iter().filter(|&color| mode == DrawMode::Random || is_lowest(color)).collect();
-    candidates[Draws::new(server_seed, period_id, 0).below(candidates.len() as u32) as usize]
+impl DrawMode {
+    /// The colours that can win, each as likely as the next.
+    pub fn candidates(self, totals: Totals) -> Vec<Color> {
+        let is_lowest = |color| totals.0.iter().all(|&total| totals.on(color) <= total);
+        Color::ALL.into_iter().filter(|&color| self == DrawMode::Random || is_lowest(color)).collect()
+    }
+}
+
+/// How many bets add their seed to a period's.
+pub const PLAYERS_SEEDS: u32 = 3;
+
+/// Of a period at any table but `classic`, where it is the period's id alone.
+pub fn client_seed(table: &str, period_id: &str, first_seeds: &[String]) -> String {
+    [table, period_id].into_iter().chain(first_seeds.iter().map(String::as_str)).collect::<Vec<_>>().join("|")
+}
+
+/// One draw among the colours that can win. The nonce is 0.
+pub fn winning_color(server_seed: &ServerSeed, client_seed: &str, mode: DrawMode, totals: Totals) -> Color {
+    let candidates = mode.candidates(totals);
+    candidates[Draws::new(server_seed, client_seed, 0).below(candidates.len() as u32) as usize]
 }

@@ -6,6 +6,6 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-pub use draw::{Color, DrawMode, InvalidColor, Totals, winning_color};
+pub use draw::{Color, DrawMode, InvalidColor, PLAYERS_SEEDS, Totals, client_seed, winning_color};
 pub use schedule::{Schedule, Slot};
-pub use settings::{InvalidSetting, Limits, Multiplier, Settings, SettingsChange};
+pub use settings::{DrawnSettings, InvalidSetting, Limits, Multiplier, Settings, SettingsChange};

@@ -108,7 +108,58 @@ pub struct SettingsChange {
     pub max_bet: Option<String>,
 }
 
+/// All that is set for a table with a random draw, whose limits are each currency's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DrawnSettings {
+    pub period_seconds: u32,
+    pub betting_seconds: u32,
+    pub multiplier: Multiplier,
+}
+
+impl DrawnSettings {
+    pub const FAIR: DrawnSettings = DrawnSettings {
+        period_seconds: 30,
+        betting_seconds: 25,
+        multiplier: Multiplier { millionths: 2_850_000 },
+    };
+
+    /// # Errors
+    /// A duration is out of bounds.
+    pub fn checked(self) -> Result<DrawnSettings, InvalidSetting> {
+        let DrawnSettings { period_seconds, betting_seconds, .. } = self;
+        require(
+            DAY_SECONDS.is_multiple_of(period_seconds),
+            "periodDuration",
+            "it must divide a day's 86400 seconds",
+        )?;
+        let rule = "it must be above zero and below periodDuration";
+        require((1..period_seconds).contains(&betting_seconds), "bettingDuration", rule).map(|()| self)
+    }
+
+    /// It takes the durations and the multiplier from `change`.
+    ///
+    /// # Errors
+    /// A value cannot be read, or the result is out of bounds.
+    pub fn changed(mut self, change: &SettingsChange) -> Result<DrawnSettings, InvalidSetting> {
+        if let Some(text) = &change.period_seconds {
+            self.period_seconds = seconds("periodDuration", text)?;
+        }
+        if let Some(text) = &change.betting_seconds {
+            self.betting_seconds = seconds("bettingDuration", text)?;
+        }
+        if let Some(text) = &change.multiplier {
+            self.multiplier = text.parse()?;
+        }
+        self.checked()
+    }
+}
+
 impl Settings {
+    pub fn timing_and_odds(&self) -> DrawnSettings {
+        let Settings { period_seconds, betting_seconds, multiplier, .. } = *self;
+        DrawnSettings { period_seconds, betting_seconds, multiplier }
+    }
+
     /// The limits of a game played in `denomination`. Those saved in another do not count: 10 DEMO is not 10 BTC.
     pub fn limits_in(&self, denomination: Denomination) -> Option<Limits> {
         (self.limits_denomination == denomination).then_some(self.limits)
@@ -117,17 +168,8 @@ impl Settings {
     /// # Errors
     /// A setting is out of bounds.
     pub fn checked(self) -> Result<Settings, InvalidSetting> {
-        let Settings { period_seconds, betting_seconds, limits, .. } = self;
-        require(
-            DAY_SECONDS.is_multiple_of(period_seconds),
-            "periodDuration",
-            "it must divide a day's 86400 seconds",
-        )?;
-        require(
-            (1..period_seconds).contains(&betting_seconds),
-            "bettingDuration",
-            "it must be above zero and below periodDuration",
-        )?;
+        self.timing_and_odds().checked()?;
+        let limits = self.limits;
         require(limits.min > Money::ZERO, "minBetAmount", "it must be above zero")?;
         require(limits.min <= limits.max, "minBetAmount", "it must not be above maxBetAmount")?;
         require(limits.max <= Money::MAX_LIMIT, "maxBetAmount", "it must be at most 10^15 minor units")?;
@@ -143,16 +185,9 @@ impl Settings {
         change: &SettingsChange,
         denomination: Denomination,
     ) -> Result<Settings, InvalidSetting> {
-        let mut next = self;
-        if let Some(text) = &change.period_seconds {
-            next.period_seconds = seconds("periodDuration", text)?;
-        }
-        if let Some(text) = &change.betting_seconds {
-            next.betting_seconds = seconds("bettingDuration", text)?;
-        }
-        if let Some(text) = &change.multiplier {
-            next.multiplier = text.parse()?;
-        }
+        let DrawnSettings { period_seconds, betting_seconds, multiplier } =
+            self.timing_and_odds().changed(change)?;
+        let mut next = Settings { period_seconds, betting_seconds, multiplier, ..self };
         if let Some(text) = &change.draw_mode {
             next.draw_mode = text.parse()?;
         }

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
+use super::board::CELLS;
 use super::{Cell, MinesCount, Multiplier, RuleError, draw_mines, multiplier};
 use crate::fairness::{ClientSeed, ServerSeed};
-use crate::money::Money;
+use crate::money::{Expectation, Money};
 
 /// Everything that is fixed when a round begins.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -127,6 +128,19 @@ impl Round {
     /// What it would pay if it were played to its end.
     pub fn most_win(&self) -> Money {
         self.win_at(multiplier(self.deal.mines, self.deal.mines.safe_cells()))
+    }
+
+    /// The stake, plus what each cell that was tried added to it on average. Where the player meant to stop is not
+    /// known of a lost round, and this needs no guess at it: over many rounds it is exact for any way of playing.
+    pub fn expectation(&self) -> Expectation {
+        let (mines, cells) = (self.deal.mines, usize::from(CELLS));
+        let worth =
+            |opened| if opened == 0 { self.deal.stake } else { self.win_at(multiplier(mines, opened)) };
+        let sure = |opened| Expectation::of(worth(opened), 1, 1).0;
+        let gain = |opened| {
+            Expectation::of(worth(opened + 1), mines.safe_cells() - opened, cells - opened).0 - sure(opened)
+        };
+        Expectation(sure(0) + (0..self.opened.len()).map(gain).sum::<i128>())
     }
 
     /// What was won, or what cashing out now would pay: rounded down, and capped.

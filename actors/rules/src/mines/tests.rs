@@ -117,3 +117,30 @@ proptest! {
         prop_assert!(Round::replay(round.deal().clone(), round.opened(), other_ending).is_none());
     }
 }
+
+/// Goes through every way in which a player who stops after `target` cells can fare.
+#[test]
+fn expectations_add_up_to_the_true_return_with_rounding_and_the_cap() {
+    for (stake, max_win, count, target) in [(1, 10_000, 3, 6), (100, 10_000, 3, 4), (20_000, 50_000, 10, 3)] {
+        let deal = Deal {
+            stake: Money(stake),
+            max_win: Money(max_win),
+            mines: MinesCount::new(count).unwrap(),
+            server_seed: ServerSeed::from_text("any"),
+            client_seed: "any".parse().unwrap(),
+            nonce: 1,
+        };
+        let mines = draw_mines(&deal.server_seed, "any", 1, deal.mines);
+        let mut safe =
+            (1..=25).map(|position| Cell::new(position).unwrap()).filter(|cell| !mines.contains(cell));
+        let (mut round, mut chance, mut expected) = (Round::new(deal), 1.0, 0.0);
+        while round.status() == Status::InGame && round.opened().len() < target {
+            let losing = count as f64 / (25 - round.opened().len()) as f64;
+            expected += chance * losing * round.step(mines[0]).unwrap().expectation().0 as f64;
+            (round, chance) = (round.step(safe.next().unwrap()).unwrap(), chance * (1.0 - losing));
+        }
+        expected += chance * round.expectation().0 as f64;
+        let truth = chance * round.win().0 as f64 * 10_000.0;
+        assert!((expected - truth).abs() < target as f64, "{expected} for {truth} at a stake of {stake}");
+    }
+}

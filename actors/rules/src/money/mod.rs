@@ -13,6 +13,17 @@ pub use parse::{AmountError, parse_decimal};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Money(pub i64);
 
+/// What a round pays on average, in ten-thousandths of a minor unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Expectation(pub i128);
+
+impl Expectation {
+    /// Of `win`, if that comes in `chances` cases `out_of` some.
+    pub fn of(win: Money, chances: usize, out_of: usize) -> Expectation {
+        Expectation((i128::from(win.0) * 10_000 * chances as i128).checked_div(out_of as i128).unwrap_or(0))
+    }
+}
+
 impl Money {
     pub const ZERO: Money = Money(0);
     /// The most that deposits may bring one currency's total to. The rest of `i64` is room for wins.

@@ -42,13 +42,6 @@ impl Rake {
         u16::try_from(hundredths).ok().filter(|&share| share <= WHOLE_POT).map(Rake).ok_or(InvalidRake)
     }
 
-    /// # Errors
-    /// It is outside 0 to 100, or finer than a hundredth.
-    pub fn from_percent(percent: Decimal) -> Result<Rake, InvalidRake> {
-        let hundredths = percent.checked_mul(Decimal::ONE_HUNDRED).filter(Decimal::is_integer);
-        Rake::from_hundredths(hundredths.and_then(|whole| whole.try_into().ok()).ok_or(InvalidRake)?)
-    }
-
     pub fn hundredths(self) -> u16 {
         self.0
     }

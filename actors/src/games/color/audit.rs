@@ -1,16 +1,19 @@
 //! Replays every period from its seed and its bets. What it reports never names an open period's colours or totals.
 
+use std::collections::BTreeSet;
+
 use croupier_ledger::audit::{Findings, Ids, Rows};
-use croupier_ledger::sql;
 use croupier_ledger::storage::Db;
-use croupier_rules::color::{Color, Totals, winning_color};
-use croupier_rules::money::Money;
+use croupier_ledger::{CurrencyTerms, sql};
+use croupier_rules::color::{Color, winning_color};
+use croupier_rules::money::{Currency, Denomination, Money};
 use croupier_rules::time::Timestamp;
 use diesel::connection::DefaultLoadingMode;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::periods::{self, COMPLETED, Row, color_periods};
+use super::tally::Tally;
 use super::{BetStatus, Period, settlement};
 
 pub(super) const PERIODS: Rows = Rows { table: "color_periods", finished: "status = 'completed'", piece: 8 };
@@ -25,18 +28,18 @@ struct StoredBet {
     matches_stake: bool,
     stake_status: String,
     payout: Option<i64>,
+    currency: String,
+    decimals: i64,
 }
 
 pub(super) fn check_periods(db: &mut Db, ids: &Ids, findings: &mut Findings) -> QueryResult<()> {
-    let latest = periods::latest(db)?.map(|row| row.id);
     for row in &color_periods::table.filter(ids.have_the_row()).load::<Row>(db)? {
         findings.checked("colour periods", 1);
-        let name = format!("colour period {}", row.period_id.escape_debug());
-        if !row.has_result() && Some(row.id) != latest {
-            findings.differs(format!("{name} is over but has no result"));
-        }
-        match row.public().and_then(|period| Ok((period, row.winner()?))) {
-            Ok((period, winner)) => check_period(db, findings, &name, row, &period, winner)?,
+        let name = format!("colour period {}", row.name.escape_debug());
+        match row.public().and_then(|period| {
+            Ok((period, row.winner()?, row.has_result().then(|| row.totals()).transpose()?))
+        }) {
+            Ok((period, winner, _)) => check_period(db, findings, &name, row, &period, winner)?,
             Err(cause) => findings.differs(format!("{name} cannot be read: {cause}")),
         }
     }
@@ -51,6 +54,9 @@ fn check_period(
     period: &Period,
     winner: Option<Color>,
 ) -> QueryResult<()> {
+    if !row.has_result() && periods::latest(db, &period.table)?.is_some_and(|latest| latest.id != row.id) {
+        findings.differs(format!("{name} is over but has no result"));
+    }
     let slot = period.slot;
     // The first two keep a wild value out of the arithmetic.
     let on_grid = jiff::Timestamp::from_millisecond(slot.start.0).is_ok()
@@ -64,23 +70,36 @@ fn check_period(
     if row.seed().commitment() != period.commitment {
         findings.differs(format!("{name} has a seed that does not match its commitment"));
     }
-    let totals = check_bets(db, findings, name, row, period, winner)?;
+    check_bets(db, findings, name, row, period, winner)?;
     if !row.has_result() {
         return Ok(());
     }
-    for color in Color::ALL.into_iter().filter(|&color| row.totals().on(color) != totals.on(color)) {
+    let (Tally { totals, client_seed }, stored) = (Tally::of(db, period)?, row.totals()?);
+    for &currency in stored.keys().chain(totals.keys()).collect::<BTreeSet<_>>() {
         let [stored, summed] =
-            [row.totals(), totals].map(|totals| period.denomination.describe(totals.on(color)));
-        findings.differs(format!("{name} has {stored} on {}, but its bets add up to {summed}", color.name()));
+            [&stored, &totals].map(|side| side.get(&currency).copied().unwrap_or_default());
+        for color in Color::ALL.into_iter().filter(|&color| stored.on(color) != summed.on(color)) {
+            let [stored, summed] =
+                [describe(db, currency, stored.on(color))?, describe(db, currency, summed.on(color))?];
+            findings
+                .differs(format!("{name} has {stored} on {}, but its bets add up to {summed}", color.name()));
+        }
     }
-    let drawn = winning_color(&row.seed(), &period.period_id, period.draw_mode, totals);
+    if row.client_seed() != client_seed {
+        findings.differs(format!("{name} has a client seed that its bets do not give"));
+    }
+    let drawn = winning_color(&row.seed(), &client_seed, period.draw_mode, periods::deciding(&totals));
     if let Some(winner) = winner.filter(|&winner| winner != drawn) {
         findings.differs(format!("{name} was won by {}, but replays to {}", winner.name(), drawn.name()));
     }
     Ok(())
 }
 
-/// Returns what the bets add up to.
+fn describe(db: &mut Db, currency: Currency, amount: Money) -> QueryResult<String> {
+    let decimals = CurrencyTerms::find(db, currency)?.map_or(0, |terms| terms.denomination.decimals);
+    Ok(Denomination { currency, decimals }.describe(amount))
+}
+
 fn check_bets(
     db: &mut Db,
     findings: &mut Findings,
@@ -88,17 +107,17 @@ fn check_bets(
     row: &Row,
     period: &Period,
     winner: Option<Color>,
-) -> QueryResult<Totals> {
+) -> QueryResult<()> {
     let bets = sql!(
         "SELECT b.stake_id, b.color, b.amount, b.placed_at,
-                (s.game, s.player_id, s.currency, s.amount) IS ('color', b.player_id, ?, b.amount),
-                s.status, s.payout
+                (s.game, s.player_id, s.currency, s.amount) IS ('color', b.player_id, coalesce(?, s.currency), b.amount),
+                s.status, s.payout, s.currency, (SELECT decimals FROM currencies WHERE code = s.currency)
          FROM color_bets b JOIN stakes_as_asked s ON s.id = b.stake_id WHERE b.period = ?",
-        &period.denomination.currency,
+        period.denomination.as_ref().map(|only| &only.currency),
         period.id
     )
-    .returning::<(BigInt, Text, BigInt, BigInt, Bool, Text, Nullable<BigInt>)>();
-    let mut totals = Totals::default();
+    .returning::<(BigInt, Text, BigInt, BigInt, Bool, Text, Nullable<BigInt>, Text, BigInt)>();
+
     for bet in bets.load_iter::<StoredBet, DefaultLoadingMode>(db)? {
         let bet = bet?;
         findings.checked("colour bets", 1);
@@ -107,7 +126,10 @@ fn check_bets(
         if !bet.matches_stake {
             differs("does not match its stake");
         }
-        if !period.limits.is_some_and(|limits| (limits.min..=limits.max).contains(&amount)) {
+        // Beside `classic` the limits are the currency's, which may have changed since.
+        if period.table.is_classic()
+            && !period.limits.is_some_and(|limits| (limits.min..=limits.max).contains(&amount))
+        {
             differs("is outside the period's limits");
         }
         if Timestamp(bet.placed_at) >= period.slot.betting_end() {
@@ -117,7 +139,7 @@ fn check_bets(
             differs("is on no colour");
             continue;
         };
-        totals.add(color, amount);
+
         let reached = row.status == COMPLETED || row.has_result() && bet.id <= row.paid_through;
         let expected = match reached.then(|| settlement::ending(period, winner, color, amount)) {
             None | Some(BetStatus::Pending) => ("open", None),
@@ -128,11 +150,13 @@ fn check_bets(
         let stored = (&*bet.stake_status, bet.payout.map(Money));
         if stored != expected {
             let [stored, expected] = [stored, expected].map(|(status, payout)| match payout {
-                Some(payout) => format!("{status} with {}", period.denomination.describe(payout)),
+                Some(payout) => {
+                    format!("{status} with {} {}", payout.to_decimal(bet.decimals as u8), bet.currency)
+                }
                 None => status.to_owned(),
             });
             differs(&format!("is {stored}, but should be {expected}"));
         }
     }
-    Ok(totals)
+    Ok(())
 }

@@ -1,19 +1,19 @@
-//! A bet, and the job that stores it with its stake.
+//! A bet, as it is asked for and as it is stored.
 
 use std::sync::Arc;
 
 use croupier_ledger::storage::{Db, corrupt};
 use croupier_ledger::{
-    AccountKey, Admission, GameTx, PlayerId, PlayerSession, Stake, StakeId, StakeJob, StakeRequest,
-    WalletError, cached, wraps_wallet_errors,
+    AccountKey, GameTx, PlayerId, PlayerSession, StakeId, WalletError, cached, wraps_wallet_errors,
 };
 use croupier_rules::color::Color;
-use croupier_rules::money::{AmountError, Currency, Money};
+use croupier_rules::fairness::ClientSeed;
+use croupier_rules::money::{AmountError, Currency, Denomination, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
-use super::{Period, RULES_VERSION, periods};
+use super::{Period, TableId, periods};
 
 /// For one player. It bounds what a player can make the server settle and send at a period's end.
 pub const MAX_BETS_PER_PERIOD: i64 = 10_000;
@@ -23,6 +23,8 @@ pub struct BetRequest {
     pub session: Option<PlayerSession>,
     pub color: Color,
     pub amount: Money,
+    /// It joins the period's, at any table but `classic`.
+    pub client_seed: Option<ClientSeed>,
     /// The only period in which the bet may be placed.
     pub period_id: Option<String>,
     /// With a key that the player has used, the answer is the bet as it was first placed.
@@ -39,8 +41,14 @@ pub enum BetError {
     Paused(Currency),
     #[error("Betting is closed: a player may place at most {MAX_BETS_PER_PERIOD} bets in one period")]
     TooMany,
-    #[error("Invalid currency: colour prediction is played in {0}")]
+    #[error("Invalid currency: the classic table is played in {0}")]
     WrongCurrency(Currency),
+    #[error("Betting is closed: this table is switched off")]
+    SwitchedOff,
+    #[error("Invalid amount: one player can win at most {0} in a period")]
+    PastWinCap(String),
+    #[error("Invalid amount: this table can take no more on {0} in this period")]
+    PastCeiling(&'static str),
     #[error("This Idempotency-Key was used for a different bet")]
     KeyReused,
     #[error(transparent)]
@@ -66,6 +74,7 @@ pub struct Bet {
     pub player: PlayerId,
     pub period: Arc<Period>,
     pub color: Color,
+    pub denomination: Denomination,
     pub amount: Money,
     pub placed_at: Timestamp,
     pub status: BetStatus,
@@ -85,6 +94,8 @@ pub(super) struct Row {
     refunded: bool,
     payout: Option<i64>,
     closed_at: Option<i64>,
+    currency: String,
+    decimals: i64,
 }
 
 type Columns = (
@@ -98,6 +109,8 @@ type Columns = (
     Bool,
     Nullable<BigInt>,
     Nullable<BigInt>,
+    Text,
+    BigInt,
 );
 
 macro_rules! select_bets {
@@ -105,8 +118,8 @@ macro_rules! select_bets {
         cached!(
             concat!(
                 "SELECT b.stake_id, b.period, b.player_id, b.color, b.amount, b.placed_at, b.previous_id,
-                        s.status = 'refunded', s.payout, s.closed_at
-                 FROM color_bets b JOIN stakes s ON s.id = b.stake_id ",
+                        s.status = 'refunded', s.payout, s.closed_at, s.currency, c.decimals
+                 FROM color_bets b CROSS JOIN stakes s ON s.id = b.stake_id CROSS JOIN currencies c ON c.code = s.currency ",
                 $rest
             )
             $(, $param)*
@@ -128,6 +141,10 @@ impl Row {
             player: PlayerId(self.player_id),
             period,
             color: self.color.parse().map_err(corrupt)?,
+            denomination: Denomination {
+                currency: self.currency.parse().map_err(corrupt)?,
+                decimals: self.decimals.try_into().map_err(corrupt)?,
+            },
             amount: Money(self.amount),
             placed_at: Timestamp(self.placed_at),
             status,
@@ -152,13 +169,29 @@ pub(super) fn of_period(db: &mut Db, period: i64, after: StakeId, limit: u32) ->
         .load(db)
 }
 
+/// The same, newest first.
+pub(super) fn of_period_before(
+    db: &mut Db,
+    period: i64,
+    before: StakeId,
+    limit: u32,
+) -> QueryResult<Vec<Row>> {
+    select_bets!(
+        "WHERE b.period = ? AND b.stake_id < ? ORDER BY b.stake_id DESC LIMIT ?",
+        period,
+        before,
+        limit
+    )
+    .load(db)
+}
+
 impl BetRequest {
     pub(super) fn is_for(&self, period: &Period) -> bool {
         self.period_id.as_ref().is_none_or(|named| *named == period.period_id)
     }
 
     /// The answer that this request's key got before, if it got one.
-    pub(super) fn first_answer(&self, tx: &mut GameTx) -> Result<Option<Bet>, BetError> {
+    pub(super) fn first_answer(&self, tx: &mut GameTx, table: &TableId) -> Result<Option<Bet>, BetError> {
         let Some(key) = &self.idempotency_key else { return Ok(None) };
         let id = cached!(
             "SELECT stake_id FROM color_bet_keys WHERE player_id = ? AND key = ?",
@@ -170,96 +203,12 @@ impl BetRequest {
         .optional()?;
         let Some(id) = id else { return Ok(None) };
         let bet = find(tx.db(), StakeId(id))?.ok_or(diesel::NotFound)?;
-        if (bet.color, bet.amount, bet.period.denomination.currency)
-            != (self.color, self.amount, self.account.currency)
+        if (bet.color, bet.amount, bet.denomination.currency, &bet.period.table)
+            != (self.color, self.amount, self.account.currency, table)
             || !self.is_for(&bet.period)
         {
             return Err(BetError::KeyReused);
         }
         Ok(Some(Bet { status: BetStatus::Pending, settled_at: None, ..bet }))
-    }
-}
-
-/// A bet that the clock has admitted.
-pub(super) struct Placement {
-    pub request: BetRequest,
-    pub period: Arc<Period>,
-    pub placed_at: Timestamp,
-}
-
-impl Placement {
-    pub fn stake(&self) -> StakeRequest {
-        StakeRequest {
-            account: self.request.account,
-            session: self.request.session.clone(),
-            amount: self.request.amount,
-            max_payout: self.period.multiplier.winnings(self.request.amount),
-            rules_version: RULES_VERSION,
-            bonus_id: None,
-            return_basis_points: self.period.multiplier.return_basis_points(),
-        }
-    }
-}
-
-impl StakeJob for Placement {
-    type Output = Bet;
-    type Error = BetError;
-
-    fn admit(&self, tx: &mut GameTx) -> Result<Admission<Bet>, BetError> {
-        if let Some(bet) = self.request.first_answer(tx)? {
-            return Ok(Admission::Answered(bet));
-        }
-        let (open, placed): (bool, Option<i64>) = cached!(
-            "SELECT status = 'active',
-                    (SELECT bets_in_last_period FROM color_players WHERE player_id = ?1 AND last_period = ?2)
-             FROM color_periods WHERE id = ?2",
-            self.request.account.player,
-            self.period.id
-        )
-        .returning::<(Bool, Nullable<BigInt>)>()
-        .get_result(tx.db())?;
-        if !open {
-            Err(BetError::Closed)
-        } else if placed.unwrap_or(0) >= MAX_BETS_PER_PERIOD {
-            Err(BetError::TooMany)
-        } else {
-            Ok(Admission::Proceed)
-        }
-    }
-
-    fn record(self, tx: &mut GameTx, stake: &Stake) -> Result<Bet, BetError> {
-        let Placement { request, period, placed_at } = self;
-        let BetRequest { account: AccountKey { player, .. }, color, amount, idempotency_key, .. } = request;
-        let id = stake.id;
-        cached!(
-            "INSERT INTO color_bets (stake_id, period, player_id, color, amount, placed_at, previous_id)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, (SELECT last_bet_id FROM color_players WHERE player_id = ?3))",
-            id,
-            period.id,
-            player,
-            color.name(),
-            amount,
-            placed_at
-        )
-        .execute(tx.db())?;
-        cached!(
-            "INSERT INTO color_players VALUES (?1, ?2, ?3, 1)
-             ON CONFLICT DO UPDATE SET last_bet_id = ?2, last_period = ?3,
-                bets_in_last_period = iif(last_period = ?3, bets_in_last_period + 1, 1)",
-            player,
-            id,
-            period.id
-        )
-        .execute(tx.db())?;
-        if let Some(key) = &idempotency_key {
-            cached!("INSERT INTO color_bet_keys VALUES (?, ?, ?)", player, key, id).execute(tx.db())?;
-        }
-        if tracing::enabled!(tracing::Level::DEBUG) {
-            let (period, amount) = (period.period_id.clone(), period.denomination.describe(amount));
-            tx.after_commit(move || {
-                tracing::debug!(period, bet = id.0, player = player.0, amount, "colour bet placed");
-            });
-        }
-        Ok(Bet { id, player, period, color, amount, placed_at, status: BetStatus::Pending, settled_at: None })
     }
 }

@@ -3,17 +3,18 @@
 
 use std::sync::Arc;
 
-use croupier_ledger::runtime::{Behavior, WeakMailbox};
-use croupier_ledger::{Kit, Pending};
+use croupier_ledger::runtime::{Behavior, Registry, WeakMailbox};
+use croupier_ledger::{GameTx, Kit, Pending};
 use croupier_rules::color::Slot;
 use croupier_rules::time::Timestamp;
 use serde_json::json;
 use tokio::sync::{Notify, oneshot};
 use tokio::task::JoinHandle;
 
-use super::bets::Placement;
+use super::placement::Placement;
 use super::settlement::{self, Piece};
-use super::{Bet, BetError, BetRequest, ColorGame, Feed, Period, Snapshot, Status, turnover};
+use super::turnover::{self, Opening};
+use super::{Bet, BetError, BetRequest, ColorGame, Feed, Period, Snapshot, Status, TableId};
 
 const AT_ONCE: Timestamp = Timestamp(0);
 
@@ -28,11 +29,15 @@ pub(super) enum Message {
 pub(super) struct ClockActor {
     kit: Kit,
     game: ColorGame,
+    table: TableId,
     feed: Arc<dyn Feed>,
     period: Option<Arc<Period>>,
     /// The slot that is going by without a period, after a restore.
     skipped: Option<Slot>,
     stale: bool,
+    is_enabled: bool,
+    /// No period is open, since nobody was there for one. So an idle table writes nothing.
+    is_resting: bool,
     /// Only for showing: it is the wallet's gate that refuses the bets.
     paused_by_staff: bool,
     /// After a failed turnover only the timer tries again, so that requests do not queue behind the attempts.
@@ -42,16 +47,26 @@ pub(super) struct ClockActor {
 }
 
 impl ClockActor {
-    pub fn new(kit: Kit, game: ColorGame, feed: Arc<dyn Feed>, own: WeakMailbox<Self>) -> Self {
+    pub fn new(
+        kit: Kit,
+        game: ColorGame,
+        table: TableId,
+        feed: Arc<dyn Feed>,
+        own: WeakMailbox<Self>,
+    ) -> Self {
         let payments_due = Arc::new(Notify::new());
-        let payer = actix::spawn(keep_paying(kit.clone(), feed.clone(), payments_due.clone(), own));
+        let payer =
+            actix::spawn(keep_paying(kit.clone(), table.clone(), feed.clone(), payments_due.clone(), own));
         ClockActor {
             kit,
             game,
+            table,
             feed,
             period: None,
             skipped: None,
             stale: true,
+            is_enabled: true,
+            is_resting: false,
             paused_by_staff: false,
             failing: false,
             payments_due,
@@ -59,13 +74,22 @@ impl ClockActor {
         }
     }
 
+    /// Has a clock look again at what is stored.
+    pub fn reload(registry: &Registry, id: &str) {
+        if let Some(clock) = registry.get::<ClockActor>(id) {
+            clock.notify(Message::Reload);
+        }
+    }
+
     /// Brings storage up to `now`, and adopts what is stored. The jobs queue behind every bet admitted so far.
-    async fn turn_over(&mut self, now: Timestamp) {
+    async fn turn_over(&mut self, now: Timestamp, is_waiting: bool) {
         let (wallet, game, seeds) = (&self.kit.wallet, self.game, self.kit.seeds.clone());
-        let closing = wallet.submit(move |tx| turnover::close_due(tx, now));
+        let [to_close, to_pay, to_open] = [(); 3].map(|()| self.table.clone());
+        let closing = wallet.submit(move |tx| turnover::close_due(tx, &to_close, now));
         // One piece is all of most periods, whose result is thus announced before the next one opens.
-        let paying = wallet.submit(settlement::pay_piece);
-        let opening = wallet.submit(move |tx| turnover::open_due(tx, game, &*seeds, now));
+        let paying = wallet.submit(move |tx| settlement::pay_piece(tx, &to_pay));
+        let opening =
+            wallet.submit(move |tx| turnover::open_due(tx, game, &to_open, &*seeds, now, is_waiting));
         let pauses = wallet.submit(|tx| tx.is_paused());
         let (closed, paid, opened) = (closing.await, paying.await, opening.await);
         let was_paused = self.paused_by_staff;
@@ -81,16 +105,17 @@ impl ClockActor {
         if let Ok(Some(piece)) = paid {
             announce(&*self.feed, &piece, self.kit.clock.now());
         }
-        if let Ok((period, skipped)) = opened {
+        if let Ok(Opening { latest, skipped, is_enabled, is_resting }) = opened {
             if let Some(slot) = skipped.filter(|_| skipped != self.skipped) {
                 tracing::info!(
-                    period = slot.id(),
+                    period = self.table.qualify(&slot.id()),
                     "colour period skipped, since the lost server may have opened it"
                 );
             }
-            self.skipped = skipped;
-            self.adopt(period, was_paused != self.paused_by_staff);
-            self.stale = false;
+            let pause_changed = (was_paused, self.is_enabled) != (self.paused_by_staff, is_enabled);
+            (self.skipped, self.is_enabled, self.is_resting, self.stale) =
+                (skipped, is_enabled, is_resting, false);
+            latest.into_iter().for_each(|period| self.adopt(period, pause_changed));
         }
     }
 
@@ -107,8 +132,9 @@ impl ClockActor {
     /// The period at this moment, however late the timer is.
     async fn current(&mut self) -> Option<Snapshot> {
         let mut now = self.kit.clock.now();
-        if !self.failing && self.due_at(now) <= now {
-            self.turn_over(now).await;
+        let stays_off = self.is_resting && !self.is_enabled && !self.stale && self.period.is_some();
+        if !self.failing && !stays_off && self.due_at(now) <= now {
+            self.turn_over(now, true).await;
             now = self.kit.clock.now();
         }
         Some(self.snapshot(self.period.clone()?, now))
@@ -118,9 +144,10 @@ impl ClockActor {
         // The decimals differ if the period opened before its currency was set up with unusual ones.
         let catalog = self.kit.currencies.current();
         let in_play = catalog.enabled(self.game.currency).ok().map(|terms| terms.denomination);
-        let paused =
-            period.limits.is_none() || in_play != Some(period.denomination) || self.skipped.is_some();
-        Snapshot { period, now, paused }
+        let lacks_limits =
+            period.denomination.is_some_and(|only| period.limits.is_none() || in_play != Some(only));
+        let paused = lacks_limits || self.skipped.is_some() || !self.is_enabled;
+        Snapshot { period, now, paused, is_enabled: self.is_enabled }
     }
 
     fn shown(&self, snapshot: Snapshot) -> Snapshot {
@@ -128,9 +155,11 @@ impl ClockActor {
     }
 
     fn admit(&self, request: &BetRequest, current: Option<Snapshot>) -> Result<Snapshot, BetError> {
-        let currency = self.game.currency;
-        if request.account.currency != currency {
-            return Err(BetError::WrongCurrency(currency));
+        let (currency, catalog) = (request.account.currency, self.kit.currencies.current());
+        if self.table.is_classic() && currency != self.game.currency {
+            return Err(BetError::WrongCurrency(self.game.currency));
+        } else if !self.is_enabled {
+            return Err(BetError::SwitchedOff);
         }
         let current = current.ok_or(BetError::Closed)?;
         if !request.is_for(&current.period) {
@@ -139,11 +168,10 @@ impl ClockActor {
         if current.status() != Status::Active {
             return Err(BetError::Closed);
         }
-        let Some(limits) = current.period.limits.filter(|_| !current.paused) else {
-            self.kit.currencies.current().enabled(currency)?;
-            return Err(BetError::Paused(currency));
-        };
-        current.period.denomination.check_limits(request.amount, limits.min, limits.max)?;
+        let terms = catalog.enabled(currency)?;
+        let limits =
+            current.period.limits_in(terms).filter(|_| !current.paused).ok_or(BetError::Paused(currency))?;
+        terms.denomination.check_limits(request.amount, limits.min, limits.max)?;
         Ok(current)
     }
 
@@ -152,12 +180,14 @@ impl ClockActor {
         let wallet = &self.kit.wallet;
         match self.admit(&request, current) {
             Ok(Snapshot { period, now, .. }) => {
-                let placement = Placement { request, period, placed_at: now };
+                let placement =
+                    Placement { request, period, placed_at: now, catalog: self.kit.currencies.current() };
                 wallet.stake(placement.stake(), placement)
             }
             // Asked through the writer's queue, since the first attempt may still be waiting in it.
             Err(refusal) if request.idempotency_key.is_some() => {
-                wallet.request(move |tx| request.first_answer(tx)?.ok_or(refusal))
+                let table = self.table.clone();
+                wallet.request(move |tx| request.first_answer(tx, &table)?.ok_or(refusal))
             }
             Err(refusal) => Pending::refused(refusal),
         }
@@ -192,11 +222,12 @@ impl Behavior for ClockActor {
     }
 
     fn deadline(&self) -> Option<Timestamp> {
-        Some(self.due_at(self.kit.clock.now()))
+        (self.stale || !self.is_resting).then(|| self.due_at(self.kit.clock.now()))
     }
 
     async fn on_deadline(&mut self) {
-        self.turn_over(self.kit.clock.now()).await;
+        let is_waiting = self.table.is_classic() || self.feed.has_listeners(&self.table);
+        self.turn_over(self.kit.clock.now(), is_waiting).await;
     }
 
     fn rebuild(&mut self) {
@@ -206,9 +237,10 @@ impl Behavior for ClockActor {
     fn describe(&self) -> serde_json::Value {
         let period = self.period.as_ref();
         json!({
+            "table": self.table.as_str(),
             "periodId": period.map(|period| &period.period_id),
             "status": period.map(|period| period.status.name()),
-            "currency": period.map(|period| period.denomination.currency),
+            "currency": period.and_then(|period| Some(period.denomination?.currency)),
             "drawMode": period.map(|period| period.draw_mode.name()),
             "hashedServerSeed": period.map(|period| &period.commitment),
             "failing": self.failing,
@@ -223,10 +255,17 @@ impl Drop for ClockActor {
 }
 
 /// Whenever it is woken, pays one piece after another until nothing is owed.
-async fn keep_paying(kit: Kit, feed: Arc<dyn Feed>, due: Arc<Notify>, clock: WeakMailbox<ClockActor>) {
+async fn keep_paying(
+    kit: Kit,
+    table: TableId,
+    feed: Arc<dyn Feed>,
+    due: Arc<Notify>,
+    clock: WeakMailbox<ClockActor>,
+) {
+    let job = move |tx: &mut GameTx| settlement::pay_piece(tx, &table);
     due.notified().await;
     loop {
-        match kit.wallet.submit_until_committed(settlement::pay_piece).await {
+        match kit.wallet.submit_until_committed(job.clone()).await {
             None => due.notified().await,
             Some(piece) => {
                 // A voided period can complete while it is still the current one.
@@ -245,6 +284,6 @@ fn announce(feed: &dyn Feed, piece: &Piece, now: Timestamp) {
     piece.log();
     feed.bets_settled(&piece.bets);
     if piece.period.status == Status::Completed {
-        feed.period_changed(&Snapshot { period: piece.period.clone(), now, paused: false });
+        feed.period_changed(&Snapshot { period: piece.period.clone(), now, paused: false, is_enabled: true });
     }
 }

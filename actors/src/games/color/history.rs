@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use croupier_ledger::storage::Db;
-use croupier_ledger::{PlayerId, StakeId, WalletError, sql};
+use croupier_ledger::{AccountKey, PlayerId, StakeId, WalletError, sql};
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 
 use super::periods::{self, COMPLETED, Row, color_periods};
-use super::{Bet, ColorTable, Period, bets};
+use super::{Bet, ColorTable, ColorTables, Period, bets};
 
 impl ColorTable {
     /// Completed periods, newest first, from below the row id `before`.
@@ -21,6 +21,7 @@ impl ColorTable {
         limit: u32,
     ) -> Result<Vec<Arc<Period>>, WalletError> {
         let query = color_periods::table
+            .filter(color_periods::table_id.eq(self.id.to_string()))
             .filter(color_periods::id.lt(before.unwrap_or(i64::MAX)).and(color_periods::status.eq(COMPLETED)))
             .order(color_periods::id.desc())
             .limit(limit.into());
@@ -28,27 +29,37 @@ impl ColorTable {
     }
 
     /// A player's bets, newest first, as far back as the period with the row id `since_period`. `None` if `before`
-    /// is not one of that player's bets.
+    /// is not one of them.
     ///
     /// # Errors
     /// The read fails.
     pub async fn bets_of(
         &self,
-        player: PlayerId,
+        AccountKey { player, currency }: AccountKey,
         since_period: Option<i64>,
         before: Option<StakeId>,
         limit: u32,
     ) -> Result<Option<Vec<Bet>>, WalletError> {
+        let chain = self.id.chain(currency);
         let read = move |db: &mut Db| {
             let mut next = match before {
-                None => sql!("SELECT last_bet_id FROM color_players WHERE player_id = ?", player)
-                    .returning::<BigInt>()
-                    .get_result(db)
-                    .optional()?,
-                Some(before) => match bets::find_row(db, before)?.filter(|row| row.player_id == player.0) {
-                    Some(row) => row.previous_id,
-                    None => return Ok(None),
-                },
+                None => sql!(
+                    "SELECT last_bet_id FROM color_bettors WHERE player_id = ? AND chain = ?",
+                    player,
+                    &chain
+                )
+                .returning::<BigInt>()
+                .get_result(db)
+                .optional()?,
+                Some(before) => {
+                    let is_ours = |bet: &Bet| {
+                        bet.player == player && bet.period.table.chain(bet.denomination.currency) == chain
+                    };
+                    match bets::find(db, before)?.filter(is_ours) {
+                        Some(_) => bets::find_row(db, before)?.and_then(|row| row.previous_id),
+                        None => return Ok(None),
+                    }
+                }
             };
             let mut page: Vec<Bet> = Vec::new();
             while let Some(id) = next.filter(|_| page.len() < limit as usize) {
@@ -66,5 +77,38 @@ impl ColorTable {
             Ok(Some(page))
         };
         self.kit.readers.read(read).await
+    }
+
+    /// The period, with a page of its bets once it is completed, newest first.
+    ///
+    /// # Errors
+    /// The read fails.
+    pub async fn bets_in(
+        &self,
+        period_id: &str,
+        before: Option<StakeId>,
+        limit: u32,
+    ) -> Result<Option<(Arc<Period>, Vec<Bet>)>, WalletError> {
+        let (table, name) = (self.id.clone(), self.id.qualify(period_id));
+        let read = move |db: &mut Db| {
+            let period = periods::named(db, &name)?.map(|row| row.public()).transpose()?;
+            let Some(period) = period.filter(|period| period.table == table) else { return Ok(None) };
+            let limit = if period.outcome.is_some() { limit } else { 0 };
+            let rows = bets::of_period_before(db, period.id, before.unwrap_or(StakeId(i64::MAX)), limit)?;
+            let bets =
+                rows.into_iter().map(|row| row.into_bet(period.clone())).collect::<QueryResult<_>>()?;
+            Ok(Some((period, bets)))
+        };
+        self.kit.readers.read(read).await
+    }
+}
+
+impl ColorTables {
+    /// `None` unless it is a bet of this player's.
+    ///
+    /// # Errors
+    /// The read fails.
+    pub async fn own_bet(&self, player: PlayerId, id: StakeId) -> Result<Option<Bet>, WalletError> {
+        Ok(self.kit.readers.read(move |db| bets::find(db, id)).await?.filter(|bet| bet.player == player))
     }
 }

@@ -1,8 +1,7 @@
 //! Colour prediction as the host sees it.
 
 use croupier_ledger::audit::{Audit, RowAudit};
-use croupier_ledger::runtime::Behavior;
-use croupier_ledger::runtime::{Registry, Seeds};
+use croupier_ledger::runtime::{Behavior, Seeds};
 use croupier_ledger::storage::{Db, GameScope};
 use croupier_ledger::{GameTx, Kit, WalletError};
 use croupier_rules::color::DrawMode;
@@ -13,9 +12,11 @@ use diesel_migrations::EmbeddedMigrations;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
-use super::clock::{ClockActor, Message};
-use super::{CLOCK, ColorGame, RULES_VERSION, audit, periods, settings, settlement, slots, story, turnover};
-use crate::kit::{About, ActorKind, Game, HostChange, Matches, RoundKey, Story, VoidOrder};
+use super::clock::ClockActor;
+use super::{
+    ColorGame, RULES_VERSION, TableId, audit, periods, settings, settlement, slots, story, tables, turnover,
+};
+use crate::kit::{About, ActorKind, Game, HostChange, Matches, RoundKey, Story, Undone, VoidOrder};
 
 impl Game for ColorGame {
     fn about(&self) -> About {
@@ -35,21 +36,24 @@ impl Game for ColorGame {
     /// Settles every period that ended while the server was down.
     fn recover<'a>(&'a self, kit: &'a Kit) -> BoxFuture<'a, Result<(), WalletError>> {
         Box::pin(async {
-            let now = kit.clock.now();
-            kit.wallet.submit(move |tx| turnover::close_due(tx, now)).await?;
-            settlement::pay_all(&kit.wallet).await
+            for table in kit.readers.read(tables::ids).await? {
+                let (now, to_close) = (kit.clock.now(), table.clone());
+                kit.wallet.submit(move |tx| turnover::close_due(tx, &to_close, now)).await?;
+                settlement::pay_all(&kit.wallet, table).await?;
+            }
+            Ok(())
         })
     }
 
     /// No id of a slot that has begun by now will be used.
-    fn after_restore(
-        &self,
-        tx: &mut GameTx,
-        _: &dyn Seeds,
-    ) -> Result<Vec<(&'static str, usize)>, WalletError> {
+    fn after_restore(&self, tx: &mut GameTx, _: &dyn Seeds) -> Result<Vec<Undone>, WalletError> {
         let now = tx.now();
         slots::note_restore(tx.db(), now)?;
-        Ok(vec![("Colour periods refunded", turnover::void_latest(tx)?.iter().count())])
+        let mut voided = 0;
+        for table in tables::ids(tx.db())? {
+            voided += turnover::void_latest(tx, &table)?.iter().count();
+        }
+        Ok(vec![Undone { key: "colorPeriods", label: "Colour periods refunded", count: voided }])
     }
 
     /// The next period opens on time.
@@ -63,8 +67,11 @@ impl Game for ColorGame {
             let RoundKey::Shared { id, .. } = round else { return Err(WalletError::Stale) };
             let registry = kit.registry.clone();
             let void = kit.wallet.request(move |tx| {
-                turnover::void_latest(tx)?.filter(|voided| *voided == id).ok_or(WalletError::Stale)?;
-                tx.after_commit(move || reload_clock(&registry));
+                let table = periods::named(tx.db(), &id)?.ok_or(WalletError::Stale)?.public()?.table.clone();
+                turnover::void_latest(tx, &table)?
+                    .filter(|voided| *voided == id)
+                    .ok_or(WalletError::Stale)?;
+                tx.after_commit(move || ClockActor::reload(&registry, table.clock_id()));
                 order.record(tx)
             });
             void.await
@@ -73,7 +80,7 @@ impl Game for ColorGame {
 
     fn notice(&self, kit: &Kit, change: HostChange) {
         if let HostChange::Pauses = change {
-            reload_clock(&kit.registry);
+            kit.registry.ids(ClockActor::KIND).iter().for_each(|id| ClockActor::reload(&kit.registry, id));
         }
     }
 
@@ -82,11 +89,19 @@ impl Game for ColorGame {
     }
 
     fn find(&self, db: &mut Db, _: &str, id: &str) -> QueryResult<Matches> {
-        Ok(Matches { round: periods::named(db, id)?.map(|row| row.period_id), seats: Vec::new() })
+        let mut round = None;
+        for table in tables::ids(db)?.iter().rev() {
+            round = periods::named(db, &table.qualify(id))?.map(|row| row.name).or(round);
+        }
+        Ok(Matches { round, seats: Vec::new() })
     }
 
     fn story(&self, db: &mut Db, round: RoundKey, now: Timestamp) -> QueryResult<Option<Story>> {
         story::tell(db, round, now).optional()
+    }
+
+    fn tables(&self, db: &mut Db) -> QueryResult<Vec<String>> {
+        Ok(tables::ids(db)?.iter().map(TableId::to_string).collect())
     }
 
     fn warnings(&self, db: &mut Db, now: Timestamp) -> QueryResult<Vec<String>> {
@@ -96,13 +111,14 @@ impl Game for ColorGame {
             warnings.push(format!(
             "Colour prediction takes real money ({currency}) under the lowest-total rule. The colour with the least \
                  money on it wins, so the stakes decide the result and a player alone at the table always loses. Gaming \
-                 standards forbid such a rule. Switch the draw to random under Controls."
+                 standards forbid such a rule. Set color.currency to DEMO, since the fair table takes every currency, or switch the draw to random under Controls."
         ));
         }
         // The settings are those of the next period.
         if warnings.is_empty()
-            && let Some(period) = periods::latest(db)?.map(|row| row.public()).transpose()?
-            && period.denomination.currency != Currency::DEMO
+            && let Some(period) =
+                periods::latest(db, &TableId::classic())?.map(|row| row.public()).transpose()?
+            && period.denomination.is_some_and(|only| only.currency != Currency::DEMO)
             && period.draw_mode == DrawMode::LowestTotal
         {
             warnings.push(
@@ -112,7 +128,7 @@ impl Game for ColorGame {
         }
         if color.limits().is_none() {
             warnings.push(format!(
-                "Colour prediction takes no bets until its limits are saved in {currency}, under Controls."
+                "The classic colour table takes no bets until its limits are saved in {currency}, under Controls."
             ));
         }
         if let Some(period) = slots::set_back_from(db, now)? {
@@ -122,11 +138,5 @@ impl Game for ColorGame {
         ));
         }
         Ok(warnings)
-    }
-}
-
-fn reload_clock(registry: &Registry) {
-    if let Some(clock) = registry.get::<ClockActor>(CLOCK) {
-        clock.notify(Message::Reload);
     }
 }

@@ -1,19 +1,24 @@
 //! Colour prediction.
 //!
-//! Invariants: only the latest period can be without a result; a bet is stored only while its period is
+//! Invariants: only the latest period of a table can be without a result; a bet is stored only while its period is
 //! `active`; a result is committed before its first payment, and `completed` after its last. A [`Period`]
 //! holds no seed, total or winner until then, so nothing outside this module can leak one.
 
 mod audit;
 mod bets;
 mod clock;
+mod expiry;
 mod history;
 mod host;
+mod overview;
 mod periods;
+mod placement;
 mod settings;
 mod settlement;
 mod slots;
 mod story;
+mod tables;
+mod tally;
 mod turnover;
 
 use std::sync::Arc;
@@ -26,19 +31,20 @@ use croupier_rules::time::Timestamp;
 use tokio::sync::oneshot;
 
 pub use bets::{Bet, BetError, BetRequest, BetStatus, MAX_BETS_PER_PERIOD};
+pub use overview::{Risk, TableOverview};
 pub use periods::{Outcome, Period, Status};
 pub use settings::{ChangedSettings, GameSettings, SettingsError};
+pub use tables::{TableChange, TableId};
 
 use clock::{ClockActor, Message};
 
 const RULES_VERSION: u32 = 1;
-/// The clock's id in the registry.
-const CLOCK: &str = "main";
 
 #[derive(Clone, Copy, Debug)]
 pub struct ColorGame {
+    /// Of `classic`.
     pub currency: Currency,
-    /// Its offset always counts, and its durations only in a new database.
+    /// Its offset always counts, and its durations only for `classic` in a new database.
     pub schedule: Schedule,
 }
 
@@ -47,8 +53,9 @@ pub struct ColorGame {
 pub struct Snapshot {
     pub period: Arc<Period>,
     pub now: Timestamp,
-    /// The period takes no bets, because of its currency, for want of limits, or since a restore.
+    /// The period takes no bets, because of its currency, for want of limits, since a restore, or as its table is off.
     pub paused: bool,
+    pub is_enabled: bool,
 }
 
 impl Snapshot {
@@ -67,7 +74,8 @@ impl Snapshot {
     /// When the next period opens, if the game stands paused between two.
     pub fn next_start(&self) -> Option<Timestamp> {
         let slot = self.period.slot;
-        let is_between = self.paused && (self.now >= slot.end() || slot.is_far_off(self.now));
+        let is_between =
+            self.paused && self.is_enabled && (self.now >= slot.end() || slot.is_far_off(self.now));
         is_between.then(|| slot.schedule.slot_at(self.now).end())
     }
 
@@ -81,29 +89,122 @@ pub trait Feed: Send + Sync {
     /// A period opened, closed for bets or completed.
     fn period_changed(&self, snapshot: &Snapshot);
 
+    /// They are all of one period.
     fn bets_settled(&self, bets: &[Bet]);
+
+    fn has_listeners(&self, table: &TableId) -> bool;
 }
 
 /// The running game. Cloning it is cheap.
 #[derive(Clone)]
-pub struct ColorTable {
+pub struct ColorTables {
     kit: Kit,
-    currency: Currency,
+    game: ColorGame,
+    feed: Arc<dyn Feed>,
+    pub classic: ColorTable,
+}
+
+/// One table and its clock. Cloning it is cheap.
+#[derive(Clone)]
+pub struct ColorTable {
+    pub id: TableId,
+    kit: Kit,
     clock: Mailbox<ClockActor>,
 }
 
 impl ColorGame {
-    /// Opens the current period.
+    /// Starts each table's clock, and opens the current period of `classic`.
     ///
     /// # Errors
     /// Storage fails.
-    pub async fn start(self, kit: Kit, feed: Arc<dyn Feed>) -> Result<ColorTable, WalletError> {
+    pub async fn start(self, kit: Kit, feed: Arc<dyn Feed>) -> Result<ColorTables, WalletError> {
         kit.wallet.submit(move |tx| settings::prepare(tx, self)).await?;
-        let for_actor = kit.clone();
-        let clock = kit.registry.get_or_start(CLOCK, move |own| ClockActor::new(for_actor, self, feed, own));
-        let table = ColorTable { kit, currency: self.currency, clock };
-        table.current().await?;
-        Ok(table)
+        let classic = self.start_table(&kit, TableId::classic(), &feed);
+        classic.current().await?;
+        for table in kit.readers.read(tables::drawn).await? {
+            self.start_table(&kit, table.id, &feed);
+        }
+        actix::spawn(expiry::run(kit.clone()));
+        Ok(ColorTables { kit, game: self, feed, classic })
+    }
+
+    fn start_table(self, kit: &Kit, id: TableId, feed: &Arc<dyn Feed>) -> ColorTable {
+        let (own_kit, table, feed) = (kit.clone(), id.clone(), feed.clone());
+        let clock = kit
+            .registry
+            .get_or_start(id.clock_id(), move |own| ClockActor::new(own_kit, self, table, feed, own));
+        ColorTable { id, kit: kit.clone(), clock }
+    }
+}
+
+impl ColorTables {
+    /// `None` if there is no such table.
+    ///
+    /// # Errors
+    /// The read fails.
+    pub async fn table(&self, id: TableId) -> Result<Option<ColorTable>, WalletError> {
+        if let Some(clock) = self.kit.registry.get(id.clock_id()) {
+            return Ok(Some(ColorTable { id, kit: self.kit.clone(), clock }));
+        }
+        let added = self.kit.readers.read(move |db| tables::find(db, &id)).await?;
+        Ok(added.map(|table| self.game.start_table(&self.kit, table.id, &self.feed)))
+    }
+
+    /// # Errors
+    /// The read fails.
+    pub async fn overview(&self) -> Result<Vec<TableOverview>, WalletError> {
+        let (currency, catalog) = (self.game.currency, self.kit.currencies.current());
+        self.kit.readers.read(move |db| overview::read(db, currency, &catalog)).await
+    }
+
+    /// Adds or changes a table inside the caller's job. Returns it as it was, if it was, and as it is.
+    ///
+    /// # Errors
+    /// The change is out of bounds, or there is no room for another table.
+    pub fn change(
+        &self,
+        tx: &mut GameTx,
+        id: &TableId,
+        change: &TableChange,
+    ) -> Result<(Option<TableOverview>, TableOverview), SettingsError> {
+        let read = |tx: &mut GameTx| {
+            let all = overview::read(tx.db(), self.game.currency, &self.kit.currencies.current());
+            all.map(|all| all.into_iter().find(|table| table.id == *id))
+        };
+        let before = read(tx)?;
+        tables::change(tx, id, change)?;
+        self.reload_after_commit(tx, id.clone());
+        Ok((before, read(tx)?.ok_or(WalletError::Stale)?))
+    }
+
+    /// The settings that the next period of `classic` will open with.
+    ///
+    /// # Errors
+    /// The read fails.
+    pub async fn settings(&self) -> Result<GameSettings, WalletError> {
+        let currency = self.game.currency;
+        self.kit.readers.read(move |db| settings::read(db, currency)).await
+    }
+
+    /// Changes those inside the caller's job, so that a record of the change can share its commit.
+    ///
+    /// # Errors
+    /// The change is out of bounds.
+    pub fn change_settings(
+        &self,
+        tx: &mut GameTx,
+        change: &SettingsChange,
+    ) -> Result<ChangedSettings, SettingsError> {
+        let changed = settings::change(tx, self.game.currency, change)?;
+        if turnover::end_pause(tx, &changed.after)? {
+            self.reload_after_commit(tx, TableId::classic());
+        }
+        Ok(changed)
+    }
+
+    fn reload_after_commit(&self, tx: &mut GameTx, table: TableId) {
+        let registry = self.kit.registry.clone();
+        tx.after_commit(move || ClockActor::reload(&registry, table.clock_id()));
     }
 }
 
@@ -137,32 +238,6 @@ impl ColorTable {
         let (reply, answer) = oneshot::channel();
         self.ask(Message::Bet(request, reply))?;
         answer.await.map_err(|_| WalletError::Storage)?.await
-    }
-
-    /// The settings that the next period will open with.
-    ///
-    /// # Errors
-    /// The read fails.
-    pub async fn settings(&self) -> Result<GameSettings, WalletError> {
-        let currency = self.currency;
-        self.kit.readers.read(move |db| settings::read(db, currency)).await
-    }
-
-    /// Changes the settings inside the caller's wallet job, so that a record of the change can share its commit.
-    ///
-    /// # Errors
-    /// The change is out of bounds.
-    pub fn change_settings(
-        &self,
-        tx: &mut GameTx,
-        change: &SettingsChange,
-    ) -> Result<ChangedSettings, SettingsError> {
-        let changed = settings::change(tx, self.currency, change)?;
-        if turnover::end_pause(tx, &changed.after)? {
-            let clock = self.clock.clone();
-            tx.after_commit(move || clock.notify(Message::Reload));
-        }
-        Ok(changed)
     }
 
     fn ask(&self, message: Message) -> Result<(), WalletError> {

@@ -1,13 +1,17 @@
 //! A period as it is stored, and the part of it that may be shown.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use croupier_ledger::CurrencyTerms;
 use croupier_ledger::storage::{Db, corrupt};
 use croupier_rules::color::{Color, DrawMode, Limits, Multiplier, Schedule, Slot, Totals, winning_color};
 use croupier_rules::fairness::ServerSeed;
-use croupier_rules::money::{Denomination, Money};
+use croupier_rules::money::{Currency, Denomination, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
+
+use super::TableId;
 
 diesel::table! {
     color_periods (id) {
@@ -33,6 +37,9 @@ diesel::table! {
         total_red -> BigInt,
         paid_through -> BigInt,
         completed_at -> Nullable<BigInt>,
+        table_id -> Text,
+        client_seed -> Nullable<Text>,
+        totals -> Nullable<Text>,
     }
 }
 
@@ -63,13 +70,16 @@ impl Status {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Period {
     pub id: i64,
+    pub table: TableId,
+    /// No other of its table has the same.
     pub period_id: String,
     pub status: Status,
     pub slot: Slot,
-    pub denomination: Denomination,
+    /// The one currency of `classic`. Any other table takes them all, each within its own limits.
+    pub denomination: Option<Denomination>,
     pub multiplier: Multiplier,
     pub draw_mode: DrawMode,
-    /// `None` while the game waits for limits in a new currency.
+    /// Of `classic`, unless it waits for limits in a new currency.
     pub limits: Option<Limits>,
     pub commitment: String,
     /// `None` until the period is completed.
@@ -80,25 +90,46 @@ pub struct Period {
 pub struct Outcome {
     /// `None` if the period was voided.
     pub winner: Option<Color>,
-    pub totals: Totals,
+    pub totals: BTreeMap<Currency, Totals>,
     pub server_seed: ServerSeed,
+    pub client_seed: String,
     pub completed_at: Timestamp,
 }
 
 impl Period {
+    /// For a bet in this currency, if that is the one of `classic` or the table is another.
+    pub fn limits_in(&self, terms: &CurrencyTerms) -> Option<Limits> {
+        if self.table.is_classic() {
+            self.limits
+        } else {
+            Some(Limits { min: terms.min_bet, max: terms.max_bet })
+        }
+    }
+
+    /// What staff know it by.
+    pub fn name(&self) -> String {
+        self.table.qualify(&self.period_id)
+    }
+
     /// Whether the revealed seed matches its commitment and gives the winner. `None` until it is revealed.
     pub fn seed_check(&self) -> Option<bool> {
-        let Outcome { winner, totals, server_seed, .. } = self.outcome.as_ref()?;
-        let drawn = winning_color(server_seed, &self.period_id, self.draw_mode, *totals);
+        let Outcome { winner, totals, server_seed, client_seed, .. } = self.outcome.as_ref()?;
+        let drawn = winning_color(server_seed, client_seed, self.draw_mode, deciding(totals));
         Some(server_seed.commitment() == self.commitment && winner.is_none_or(|winner| winner == drawn))
     }
+}
+
+/// Totals sway only a draw of `classic`, which has one currency.
+pub(super) fn deciding(totals: &BTreeMap<Currency, Totals>) -> Totals {
+    totals.values().next().copied().unwrap_or_default()
 }
 
 /// The stored period, secrets included.
 #[derive(Queryable)]
 pub(super) struct Row {
     pub id: i64,
-    pub period_id: String,
+    /// With its table, beside `classic`.
+    pub name: String,
     pub status: String,
     day: i64,
     starts_at: i64,
@@ -119,6 +150,9 @@ pub(super) struct Row {
     total_red: i64,
     pub paid_through: i64,
     completed_at: Option<i64>,
+    table_id: String,
+    client_seed: Option<String>,
+    totals: Option<String>,
 }
 
 impl Row {
@@ -134,8 +168,21 @@ impl Row {
         self.winning_color.as_deref().map(str::parse).transpose().map_err(corrupt)
     }
 
-    pub fn totals(&self) -> Totals {
-        Totals([self.total_green, self.total_purple, self.total_red].map(Money))
+    pub fn totals(&self) -> QueryResult<BTreeMap<Currency, Totals>> {
+        let stored: BTreeMap<Currency, [i64; 3]> = match &self.totals {
+            Some(json) => serde_json::from_str(json).map_err(corrupt)?,
+            None => [(
+                self.currency.parse().map_err(corrupt)?,
+                [self.total_green, self.total_purple, self.total_red],
+            )]
+            .into(),
+        };
+        Ok(stored.into_iter().map(|(currency, totals)| (currency, Totals(totals.map(Money)))).collect())
+    }
+
+    /// Once it has its result.
+    pub fn client_seed(&self) -> &str {
+        self.client_seed.as_ref().unwrap_or(&self.name)
     }
 
     /// The one place that decides what is shown of a period.
@@ -149,7 +196,8 @@ impl Row {
         let outcome = match status {
             Status::Completed => Some(Outcome {
                 winner: self.winner()?,
-                totals: self.totals(),
+                totals: self.totals()?,
+                client_seed: self.client_seed().to_owned(),
                 server_seed: self.seed(),
                 completed_at: Timestamp(
                     self.completed_at.ok_or_else(|| corrupt("it has no time of completion"))?,
@@ -162,15 +210,18 @@ impl Row {
             betting_seconds: self.betting_seconds.try_into().map_err(corrupt)?,
             utc_offset_seconds: self.utc_offset_seconds,
         };
+        let table: TableId = self.table_id.parse().map_err(corrupt)?;
+        let denomination = || -> QueryResult<_> {
+            let currency = self.currency.parse().map_err(corrupt)?;
+            Ok(Denomination { currency, decimals: self.decimals.try_into().map_err(corrupt)? })
+        };
         Ok(Arc::new(Period {
             id: self.id,
-            period_id: self.period_id.clone(),
+            period_id: self.name.strip_prefix(&table.qualify("")).unwrap_or(&self.name).to_owned(),
             status,
             slot: Slot { schedule, day: self.day, start: Timestamp(self.starts_at) },
-            denomination: Denomination {
-                currency: self.currency.parse().map_err(corrupt)?,
-                decimals: self.decimals.try_into().map_err(corrupt)?,
-            },
+            denomination: table.is_classic().then(denomination).transpose()?,
+            table,
             multiplier: Multiplier::from_millionths(self.multiplier_millionths).map_err(corrupt)?,
             draw_mode: self.draw_mode.parse().map_err(corrupt)?,
             limits: self
@@ -183,14 +234,18 @@ impl Row {
     }
 }
 
-pub(super) fn latest(db: &mut Db) -> QueryResult<Option<Row>> {
-    color_periods::table.order(color_periods::id.desc()).first(db).optional()
+pub(super) fn latest(db: &mut Db, table: &TableId) -> QueryResult<Option<Row>> {
+    color_periods::table
+        .filter(color_periods::table_id.eq(table.as_str()))
+        .order(color_periods::id.desc())
+        .first(db)
+        .optional()
 }
 
 pub(super) fn load(db: &mut Db, id: i64) -> QueryResult<Arc<Period>> {
     color_periods::table.find(id).get_result::<Row>(db)?.public()
 }
 
-pub(super) fn named(db: &mut Db, period_id: &str) -> QueryResult<Option<Row>> {
-    color_periods::table.filter(color_periods::period_id.eq(period_id)).get_result(db).optional()
+pub(super) fn named(db: &mut Db, name: &str) -> QueryResult<Option<Row>> {
+    color_periods::table.filter(color_periods::period_id.eq(name)).get_result(db).optional()
 }

@@ -10,6 +10,7 @@ use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Text};
 
 use super::ColorGame;
+use super::tables::MAX_TABLES;
 
 /// A new database's limits, in whole units of its currency.
 const FIRST_LIMITS: [i64; 2] = [10, 10_000];
@@ -38,6 +39,8 @@ pub struct ChangedSettings {
 pub enum SettingsError {
     #[error(transparent)]
     Invalid(#[from] InvalidSetting),
+    #[error("There can be at most {MAX_TABLES} tables, those that are switched off included")]
+    TooManyTables,
     #[error(transparent)]
     Wallet(#[from] WalletError),
 }

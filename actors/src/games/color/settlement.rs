@@ -1,16 +1,17 @@
 //! Pays a period's bets in pieces, between which other players' jobs run. Each piece commits how far it came, so
 //! after a crash the next one carries on from there.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use croupier_ledger::{Ending, GameTx, GameWallet, StakeId, WalletError, cached};
+use croupier_ledger::{Closure, Ending, GameTx, GameWallet, StakeId, WalletError, sql};
 use croupier_rules::color::Color;
-use croupier_rules::money::Money;
+use croupier_rules::money::{Expectation, Money};
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 
 use super::periods::{self, COMPLETED, Row, color_periods};
-use super::{Bet, BetStatus, Period, bets};
+use super::{Bet, BetStatus, Period, TableId, bets};
 
 /// Enough to make a piece's commit cheap beside its work, and few enough that others do not notice the wait.
 const BETS_PER_PIECE: u32 = 1500;
@@ -34,14 +35,19 @@ pub(super) fn ending(period: &Period, winner: Option<Color>, color: Color, amoun
 }
 
 /// Pays the next piece of the oldest period that is being paid. `None` if nothing is owed.
-pub(super) fn pay_piece(tx: &mut GameTx) -> Result<Option<Piece>, WalletError> {
-    let unpaid = cached!("SELECT id FROM color_periods WHERE status = 'paying' ORDER BY id LIMIT 2")
-        .returning::<BigInt>()
-        .load::<i64>(tx.db())?;
+pub(super) fn pay_piece(tx: &mut GameTx, table: &TableId) -> Result<Option<Piece>, WalletError> {
+    let unpaid = sql!(
+        "SELECT id FROM color_periods INDEXED BY color_periods_being_paid
+         WHERE status = 'paying' AND table_id = ? ORDER BY id LIMIT 2",
+        table.as_str()
+    )
+    .returning::<BigInt>()
+    .load::<i64>(tx.db())?;
     let Some(&id) = unpaid.first() else { return Ok(None) };
     let stored = color_periods::table.find(id);
     let row: Row = stored.get_result(tx.db())?;
     let (mut period, winner) = (row.public()?, row.winner()?);
+    let candidates = period.draw_mode.candidates(periods::deciding(&row.totals()?));
 
     let rows = bets::of_period(tx.db(), id, StakeId(row.paid_through), BETS_PER_PIECE)?;
     let is_last = rows.len() < BETS_PER_PIECE as usize;
@@ -59,18 +65,22 @@ pub(super) fn pay_piece(tx: &mut GameTx) -> Result<Option<Piece>, WalletError> {
         match row.into_bet(period.clone()) {
             Ok(bet) if bet.status == BetStatus::Pending => {
                 let status = ending(&period, winner, bet.color, bet.amount);
-                endings.push((
-                    stake,
-                    match status {
-                        BetStatus::Won(payout) => Ending::Settled(payout),
-                        BetStatus::Refunded => Ending::Refunded,
-                        BetStatus::Lost | BetStatus::Pending => Ending::Settled(Money::ZERO),
-                    },
-                ));
+                let ending = match status {
+                    BetStatus::Won(payout) => Ending::Settled(payout),
+                    BetStatus::Refunded => Ending::Refunded,
+                    BetStatus::Lost | BetStatus::Pending => Ending::Settled(Money::ZERO),
+                };
+                let (win, chances) =
+                    (period.multiplier.winnings(bet.amount), candidates.contains(&bet.color));
+                let expected = winner.map(|_| Expectation::of(win, chances.into(), candidates.len()));
+                endings.push(Closure { stake, ending, expected });
                 bets.push(Bet { status, settled_at: Some(tx.now()), ..bet });
             }
             Ok(_) => {}
-            Err(cause) => tx.set_aside(stake, cause)?,
+            Err(cause) => {
+                tracing::error!(bet = stake.0, cause = ?cause.to_string(), "refunding a colour bet that cannot be read");
+                endings.push((stake, Ending::Refunded).into());
+            }
         }
     }
     let unclosed = tx.close_all(&endings)?;
@@ -81,21 +91,30 @@ pub(super) fn pay_piece(tx: &mut GameTx) -> Result<Option<Piece>, WalletError> {
 impl Piece {
     /// Call it once the piece is committed.
     pub fn log(&self) {
-        let Period { period_id: period, denomination, outcome, .. } = &*self.period;
-        let (mut winners, mut paid) = (0, Money::ZERO);
+        let (period, mut winners, mut paid) = (self.period.name(), 0, BTreeMap::new());
         for bet in &self.bets {
             tracing::debug!(period, bet = bet.id.0, player = bet.player.0, status = ?bet.status, "colour bet settled");
+            let (_, sum) = paid.entry(bet.denomination.currency).or_insert((bet.denomination, 0_i64));
             if let BetStatus::Won(payout) = bet.status {
                 winners += 1;
-                paid = Money(paid.0.saturating_add(payout.0));
+                *sum = sum.saturating_add(payout.0);
             }
         }
         if !self.bets.is_empty() {
-            let paid = denomination.describe(paid);
-            tracing::info!(period, bets = self.bets.len(), winners, paid, "colour bets paid");
+            let paid: Vec<_> =
+                paid.values().map(|&(denomination, sum)| denomination.describe(Money(sum))).collect();
+            tracing::info!(
+                period,
+                bets = self.bets.len(),
+                winners,
+                paid = paid.join(", "),
+                "colour bets paid"
+            );
         }
-        if let Some(outcome) = outcome {
-            let [green, purple, red] = outcome.totals.0.map(|total| denomination.describe(total));
+        if let Some(outcome) = &self.period.outcome {
+            let totals = periods::deciding(&outcome.totals).0;
+            let [green, purple, red] =
+                totals.map(|total| self.period.denomination.map(|only| only.describe(total)));
             let winner = outcome.winner.map_or("none", Color::name);
             tracing::info!(period, winner, green, purple, red, "colour period completed");
         }
@@ -103,8 +122,9 @@ impl Piece {
 }
 
 /// Pays or refunds every period that has its result, and returns when nothing is owed. No feed hears of it.
-pub(super) async fn pay_all(wallet: &GameWallet) -> Result<(), WalletError> {
-    while let Some(piece) = wallet.submit(pay_piece).await? {
+pub(super) async fn pay_all(wallet: &GameWallet, table: TableId) -> Result<(), WalletError> {
+    let job = move |tx: &mut GameTx| pay_piece(tx, &table);
+    while let Some(piece) = wallet.submit(job.clone()).await? {
         piece.log();
     }
     Ok(())

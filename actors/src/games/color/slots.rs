@@ -9,7 +9,7 @@ use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
-use super::Period;
+use super::{Period, TableId};
 
 const DAY: Duration = Duration::from_secs(86_400);
 
@@ -22,12 +22,14 @@ pub(super) enum Next {
 /// What follows `last`, which has its result and has either ended or is far off.
 pub(super) fn next(
     tx: &mut GameTx,
+    table: &TableId,
     wanted: Schedule,
     last: Option<&Period>,
     now: Timestamp,
 ) -> Result<Next, WalletError> {
     let ahead = last.filter(|last| last.slot.is_far_off(now));
-    let behind = last.map(|last| last.slot).filter(|_| ahead.is_none());
+    // The numbers of `classic` count through a day, so there a new duration waits for midnight.
+    let behind = last.map(|last| last.slot).filter(|_| ahead.is_none() && table.is_classic());
     let slot = wanted.slot_after(behind, now).ok_or(WalletError::Stale)?;
     let restored_at = sql!("SELECT restored_at FROM color_clock")
         .returning::<Nullable<BigInt>>()
@@ -41,9 +43,9 @@ pub(super) fn next(
         Some(restored_at) if restored_at > now + DAY => note_restore(tx.db(), now)?,
         _ => {}
     }
-    if let Some(Period { period_id, .. }) = ahead {
-        sql!("UPDATE color_clock SET set_back_at = ?, set_back_from = ?", now, period_id).execute(tx.db())?;
-        let period = period_id.clone();
+    if let Some(period) = ahead.map(Period::name) {
+        sql!("UPDATE color_clock SET set_back_at = ?, set_back_from = ?", now, &period).execute(tx.db())?;
+
         tx.after_commit(move || {
             tracing::warn!(
                 period,
@@ -52,7 +54,7 @@ pub(super) fn next(
         });
     }
     let mut lap = u32::from(restored_at.is_some());
-    while is_used(tx.db(), &slot.id_on_lap(lap))? {
+    while is_used(tx.db(), &table.qualify(&slot.id_on_lap(lap)))? {
         lap += 1;
     }
     Ok(Next::Open(slot, slot.id_on_lap(lap)))

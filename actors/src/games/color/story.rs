@@ -1,8 +1,9 @@
 //! A period in words, for staff.
 
 use croupier_ledger::storage::Db;
-use croupier_ledger::{StakeId, sql};
-use croupier_rules::color::{Color, DrawMode};
+use croupier_ledger::{CurrencyTerms, StakeId, sql};
+use croupier_rules::color::{Color, DrawMode, Totals};
+use croupier_rules::money::Denomination;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
@@ -27,13 +28,18 @@ pub(super) fn tell(db: &mut Db, round: RoundKey, now: Timestamp) -> QueryResult<
     };
     let bets: Vec<Bet> = rows.into_iter().filter_map(|row| row.into_bet(period.clone()).ok()).collect();
     let count = sql!("SELECT count(*) FROM color_bets WHERE period = ?", period.id).returning::<BigInt>();
-    Ok(Story { stake_count: count.get_result(db)?, ..narrate(&period, &bets, now) })
+    let mut staked = Vec::new();
+    for (&currency, &totals) in period.outcome.iter().flat_map(|outcome| &outcome.totals) {
+        let set_up = CurrencyTerms::find(db, currency)?.map(|terms| terms.denomination);
+        staked.extend(period.denomination.or(set_up).map(|denomination| (denomination, totals)));
+    }
+    Ok(Story { stake_count: count.get_result(db)?, ..narrate(&period, &staked, &bets, now) })
 }
 
-fn narrate(period: &Period, bets: &[Bet], now: Timestamp) -> Story {
-    let (slot, money) = (period.slot, |amount| period.denomination.describe(amount));
+fn narrate(period: &Period, staked: &[(Denomination, Totals)], bets: &[Bet], now: Timestamp) -> Story {
+    let slot = period.slot;
     let mut story = Story {
-        shared_id: Some(period.period_id.clone()),
+        shared_id: Some(period.name()),
         is_open: period.outcome.is_none(),
         summary: "In play".into(),
         ..Story::default()
@@ -45,21 +51,31 @@ fn narrate(period: &Period, bets: &[Bet], now: Timestamp) -> Story {
     }
     let (mut inputs, mut differences) = (None, Vec::new());
     if let Some(outcome) = &period.outcome {
-        let colors = [Color::Green, Color::Purple, Color::Red];
         story.summary =
             outcome.winner.map_or("Called off".into(), |winner| format!("The winner was {}", winner.name()));
         let mut facts = vec![
             fact("serverSeed", outcome.server_seed.reveal()),
             fact("periodId", &period.period_id),
+            fact("clientSeed", &outcome.client_seed),
             fact("drawMode", period.draw_mode.name()),
         ];
         if let Some(winner) = outcome.winner {
-            let totals = colors.map(|color| format!("{} {}", color.name(), money(outcome.totals.on(color))));
-            story
-                .tell(slot.end(), format!("The winner was {}. Staked: {}", winner.name(), totals.join(", ")));
-            facts.extend(
-                colors.map(|color| fact(color.name(), period.denomination.decimal(outcome.totals.on(color)))),
+            let in_words = |&(money, totals): &(Denomination, Totals)| {
+                Color::ALL.map(|color| format!("{} {}", color.name(), money.describe(totals.on(color))))
+            };
+            let totals = Some(staked.iter().flat_map(in_words).collect::<Vec<_>>().join(", "))
+                .filter(|text| !text.is_empty());
+            story.tell(
+                slot.end(),
+                format!(
+                    "The winner was {}. Staked: {}",
+                    winner.name(),
+                    totals.as_deref().unwrap_or("nothing")
+                ),
             );
+            for (money, totals) in staked.iter().filter(|_| period.table.is_classic()) {
+                facts.extend(Color::ALL.map(|color| fact(color.name(), money.decimal(totals.on(color)))));
+            }
             facts.push(fact("reported", winner.name()));
         }
         inputs = Some(facts);
@@ -75,13 +91,18 @@ fn narrate(period: &Period, bets: &[Bet], now: Timestamp) -> Story {
     }
     story.seed_check = Some(SeedCheck { commitment: Some(period.commitment.clone()), inputs, differences });
     story.settings = vec![
+        fact("Table", &period.table),
         fact("Draw", if period.draw_mode == DrawMode::LowestTotal { "Lowest total wins" } else { "Random" }),
         fact("Multiplier", format!("x{}", period.multiplier.decimal().normalize())),
         fact(
             "Bets",
-            period.limits.map_or("None taken".into(), |limits| {
-                format!("{} to {}", money(limits.min), money(limits.max))
-            }),
+            match (period.denomination, period.limits) {
+                (Some(money), Some(limits)) => {
+                    format!("{} to {}", money.describe(limits.min), money.describe(limits.max))
+                }
+                (Some(_), None) => "None taken".into(),
+                (None, _) => "Within each currency's limits".into(),
+            },
         ),
         fact(
             "Betting time",

@@ -1,8 +1,7 @@
 //! Mines as the host sees it.
 
 use croupier_ledger::audit::Audit;
-use croupier_ledger::runtime::Behavior;
-use croupier_ledger::runtime::Seeds;
+use croupier_ledger::runtime::{Behavior, Seeds};
 use croupier_ledger::storage::{Db, GameScope};
 use croupier_ledger::{GameTx, Kit, WalletError, sql};
 use croupier_rules::time::Timestamp;
@@ -16,7 +15,7 @@ use tokio::sync::oneshot;
 use super::messages::Message;
 use super::session::MinesSession;
 use super::{MinesGame, RULES_VERSION, audit, rounds, story};
-use crate::kit::{About, ActorKind, Game, HostChange, Matches, RoundKey, Story, VoidOrder};
+use crate::kit::{About, ActorKind, Game, HostChange, Matches, RoundKey, Story, Undone, VoidOrder};
 
 impl Game for MinesGame {
     fn about(&self) -> About {
@@ -38,11 +37,7 @@ impl Game for MinesGame {
         Box::pin(async { Ok(()) })
     }
 
-    fn after_restore(
-        &self,
-        tx: &mut GameTx,
-        seeds: &dyn Seeds,
-    ) -> Result<Vec<(&'static str, usize)>, WalletError> {
+    fn after_restore(&self, tx: &mut GameTx, seeds: &dyn Seeds) -> Result<Vec<Undone>, WalletError> {
         let rounds = sql!(
             "UPDATE mines_rounds SET status = 'refunded', move_times = move_times || (?1 - moved_at) || ' ', moved_at = ?1
              WHERE stake_id IN (SELECT id FROM stakes WHERE closed_at IS NULL) AND status = 'in-game'",
@@ -60,7 +55,10 @@ impl Game for MinesGame {
             )
             .execute(tx.db())?;
         }
-        Ok(vec![("Mines rounds refunded", rounds), ("Mines seeds replaced", players.len())])
+        Ok(vec![
+            Undone { key: "minesRounds", label: "Mines rounds refunded", count: rounds },
+            Undone { key: "minesSeeds", label: "Mines seeds replaced", count: players.len() },
+        ])
     }
 
     /// It takes its turn among the player's own moves, and their sockets are told.
@@ -99,6 +97,10 @@ impl Game for MinesGame {
     fn story(&self, db: &mut Db, round: RoundKey, _: Timestamp) -> QueryResult<Option<Story>> {
         let RoundKey::Stake(id) = round else { return Ok(None) };
         story::tell(db, id, self.abandon_after).optional()
+    }
+
+    fn tables(&self, _: &mut Db) -> QueryResult<Vec<String>> {
+        Ok(Vec::new())
     }
 
     fn warnings(&self, _: &mut Db, _: Timestamp) -> QueryResult<Vec<String>> {

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use croupier_ledger::storage::{Db, corrupt};
 use croupier_ledger::{
-    AccountKey, Admission, Ending, GameTx, PlayerId, Stake, StakeId, StakeJob, WalletError, cached, sql,
+    AccountKey, Admission, Closure, Ending, GameTx, PlayerId, Stake, StakeId, StakeJob, WalletError, cached,
+    sql,
 };
 use croupier_rules::fairness::ServerSeed;
 use croupier_rules::mines::{Cell, Deal, MinesCount, Round, Status};
@@ -12,6 +13,7 @@ use croupier_rules::money::Money;
 use croupier_rules::protection::Refusal;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
+use diesel::result::Error::DeserializationError;
 use diesel::sql_types::{BigInt, Binary, Bool, Nullable, Text};
 
 use super::MinesError;
@@ -137,11 +139,19 @@ pub(super) fn find(db: &mut Db, id: StakeId) -> QueryResult<Option<StoredRound>>
         .transpose()
 }
 
-/// `None` once its stake has closed. Staff may have refunded that of a round which could not be ended.
-pub(super) fn find_open(db: &mut Db, id: StakeId) -> QueryResult<Option<StoredRound>> {
-    let is_open = cached!("SELECT closed_at IS NULL FROM stakes WHERE id = ?", id).returning::<Bool>();
-    let stored = if is_open.get_result(db)? { find(db, id)? } else { None };
-    Ok(stored.filter(|stored| stored.round.status() == Status::InGame))
+/// `None` if it has ended. One that does not replay could never end, so it is refunded. The audit names it.
+pub(super) fn open_or_refund(tx: &mut GameTx, id: StakeId) -> Result<Option<StoredRound>, WalletError> {
+    match find(tx.db(), id) {
+        Err(DeserializationError(cause)) => {
+            let open = sql!("SELECT closed_at IS NULL FROM stakes WHERE id = ?", id).returning::<Bool>();
+            if open.get_result(tx.db())? {
+                tracing::error!(round = id.0, cause = ?cause.to_string(), "refunding a round that cannot be replayed");
+                tx.close_all(&[(id, Ending::Refunded)])?;
+            }
+            Ok(None)
+        }
+        found => Ok(found?.filter(|stored| stored.round.status() == Status::InGame)),
+    }
 }
 
 /// Finished rounds, following the chain back from `newest`.
@@ -223,11 +233,13 @@ fn check_pace(tx: &mut GameTx, latest: Option<StakeId>, minimum: Duration) -> Re
     Ok(())
 }
 
-/// Stores a move of the round that had `cells_before` cells open, and pays if the move ended it.
+/// Stores a move of the round that had `cells_before` cells open, and pays if the move ended it. With nobody
+/// waiting for an answer, a stake that cannot be closed is set aside.
 pub(super) fn advance(
     tx: &mut GameTx,
     next: StoredRound,
     cells_before: usize,
+    is_awaited: bool,
 ) -> Result<StoredRound, WalletError> {
     let (status, now) = (next.round.status(), tx.now());
     let opened: Vec<u8> = next.round.opened().iter().map(|cell| cell.position()).collect();
@@ -242,32 +254,36 @@ pub(super) fn advance(
     }
     match status {
         Status::InGame => {}
-        Status::Won | Status::Lost => tx.close(next.id, Ending::Settled(next.round.win()))?,
+        Status::Won if !is_awaited => {
+            let (ending, expected) = (Ending::Settled(next.round.win()), Some(next.round.expectation()));
+            tx.close_all(&[Closure { stake: next.id, ending, expected }])?;
+        }
+        Status::Refunded if !is_awaited => _ = tx.close_all(&[(next.id, Ending::Refunded)])?,
+
+        Status::Won | Status::Lost => tx.settle(next.id, next.round.win(), next.round.expectation())?,
         Status::Refunded => tx.close(next.id, Ending::Refunded)?,
     }
     Ok(StoredRound { moved_at: now, ..next })
 }
 
 /// The open rounds that have waited longest, each with its player and the time of the last move. A move later than
-/// `moved_after` counts as the oldest of all. Those that are set aside come last.
+/// `moved_after` counts as the oldest of all.  Those that are set aside are left out.
 pub(super) fn longest_waiting(
     db: &mut Db,
     moved_after: Timestamp,
 
     limit: u32,
-) -> QueryResult<Vec<(StakeId, PlayerId, Timestamp)>> {
-    let rows: Vec<(i64, i64, i64)> = sql!(
-        "SELECT s.id, s.player_id, iif(r.moved_at > ?, 0, r.moved_at) AS waits_since
+) -> QueryResult<Vec<(PlayerId, Timestamp)>> {
+    let rows: Vec<(i64, i64)> = sql!(
+        "SELECT s.player_id, iif(r.moved_at > ?, 0, r.moved_at) AS waits_since
          FROM stakes s INDEXED BY stakes_in_play CROSS JOIN mines_rounds r ON r.stake_id = s.id
          WHERE s.closed_at IS NULL AND s.game = 'mines'
-         ORDER BY s.id IN (SELECT stake_id FROM stakes_set_aside) , waits_since LIMIT ?",
+           AND s.id NOT IN (SELECT stake_id FROM stakes_set_aside)
+         ORDER BY waits_since LIMIT ?",
         moved_after,
         limit
     )
-    .returning::<(BigInt, BigInt, BigInt)>()
+    .returning::<(BigInt, BigInt)>()
     .load(db)?;
-    Ok(rows
-        .into_iter()
-        .map(|(id, player, moved_at)| (StakeId(id), PlayerId(player), Timestamp(moved_at)))
-        .collect())
+    Ok(rows.into_iter().map(|(player, moved_at)| (PlayerId(player), Timestamp(moved_at))).collect())
 }

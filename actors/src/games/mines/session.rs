@@ -45,7 +45,7 @@ impl State {
         let stored_player = MinesPlayer::load_or_create(tx, player, seeds)?;
         let mut open_rounds = BTreeMap::new();
         for (&currency, &id) in &stored_player.last_rounds {
-            open_rounds.extend(rounds::find_open(tx.db(), id)?.map(|stored| (currency, stored)));
+            open_rounds.extend(rounds::open_or_refund(tx, id)?.map(|stored| (currency, stored)));
         }
         Ok(State { stored_player, open_rounds })
     }
@@ -211,11 +211,11 @@ impl MinesSession {
         Ok(match request {
             Request::Play(play) => Outcome::Moved(self.play(currency, session, play).await?),
             Request::Step(cell) => Outcome::Moved(
-                self.advance(currency, RuleError::NothingToStep, |round| round.step(cell)).await?,
+                self.advance(currency, RuleError::NothingToStep, true, |round| round.step(cell)).await?,
             ),
-            Request::Payout => {
-                Outcome::Moved(self.advance(currency, RuleError::NothingToPayOut, Round::cash_out).await?)
-            }
+            Request::Payout => Outcome::Moved(
+                self.advance(currency, RuleError::NothingToPayOut, true, Round::cash_out).await?,
+            ),
             Request::State => Outcome::State(self.open_round(currency).await?.cloned()),
             Request::Seeds => Outcome::Seeds(self.state().await?.stored_player.next.clone()),
             Request::SetUserSeed(seed) => Outcome::Seeds(self.set_user_seed(seed).await?),
@@ -297,12 +297,14 @@ impl MinesSession {
         &mut self,
         currency: Currency,
         if_none: RuleError,
+        is_awaited: bool,
         make_move: impl FnOnce(&Round) -> Result<Round, RuleError>,
     ) -> Result<StoredRound, MinesError> {
         let open = self.open_round(currency).await?.ok_or(if_none)?;
         let cells_before = open.round.opened().len();
         let next = StoredRound { round: make_move(&open.round)?, bonus_id: open.bonus_id.clone(), ..*open };
-        let stored = self.kit.wallet.submit(move |tx| rounds::advance(tx, next, cells_before)).await?;
+        let stored =
+            self.kit.wallet.submit(move |tx| rounds::advance(tx, next, cells_before, is_awaited)).await?;
         let open_rounds = &mut self.state().await?.open_rounds;
         match stored.round.status() {
             Status::InGame => open_rounds.insert(currency, stored.clone()),
@@ -326,8 +328,9 @@ impl MinesSession {
         let is_due = |moved_at| moved_at <= moved_by || moved_at > moved_after;
         let waiting = self.state().await?.open_rounds.values().filter(|stored| is_due(stored.moved_at));
         for currency in waiting.map(|stored| stored.account.currency).collect::<Vec<_>>() {
-            let ended =
-                self.advance(currency, RuleError::NothingToPayOut, |round| Ok(round.abandoned())).await;
+            let ended = self
+                .advance(currency, RuleError::NothingToPayOut, false, |round| Ok(round.abandoned()))
+                .await;
             let stored = ended.inspect_err(|error| self.doubt_state_after(error))?;
             tracing::info!(round = stored.id.0, status = ?stored.round.status(), "ended an abandoned Mines round");
             self.announce(&stored, None).await;
@@ -347,7 +350,7 @@ impl MinesSession {
             (open.round.opened().len(), StoredRound { round: open.round.called_off(), ..open.clone() });
         let voided = self.kit.wallet.submit(move |tx| {
             order.record(tx)?;
-            rounds::advance(tx, next, cells_before)
+            rounds::advance(tx, next, cells_before, true)
         });
         let stored = voided.await.inspect_err(|error| self.doubt_state_after(&error.clone().into()))?;
         self.state().await?.open_rounds.remove(&stored.account.currency);

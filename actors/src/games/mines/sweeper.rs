@@ -13,15 +13,13 @@ use super::{MinesGame, rounds};
 const ROUNDS_PER_SWEEP: u32 = 256;
 /// Keeps a backlog, or a failing disk, from taking the wallet's time from players.
 const PAUSE_BETWEEN_SWEEPS: Duration = Duration::from_millis(250);
-/// While no round that is due can be ended.
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
 
 pub(super) async fn run(game: MinesGame, kit: Kit) {
     let abandon_after = &game.abandon_after;
     let clock = &*kit.clock;
     let (started, mut lapses_seen) = (clock.now(), 0);
-    let mut pause = PAUSE_BETWEEN_SWEEPS;
+
     loop {
         let (lapses_before, now, lapses) = (clock.lapses().count(), clock.now(), clock.lapses());
         let moved_by = lapses.before(now, *abandon_after);
@@ -35,7 +33,7 @@ pub(super) async fn run(game: MinesGame, kit: Kit) {
         let read = kit.readers.read(move |db| rounds::longest_waiting(db, moved_after, ROUNDS_PER_SWEEP));
         if let Ok(waiting) = read.await {
             // A round that begins after this reading cannot be due before `now` would be.
-            let oldest_move = waiting.iter().fold(now, |oldest, &(.., moved_at)| oldest.min(moved_at));
+            let oldest_move = waiting.first().map_or(now, |&(_, moved_at)| moved_at.min(now));
             if oldest_move > moved_by {
                 tokio::select! {
                     () = clock.sleep_until(now + moved_by.until(oldest_move).min(LONGEST_SLEEP)) => {}
@@ -44,20 +42,13 @@ pub(super) async fn run(game: MinesGame, kit: Kit) {
                 continue;
             }
             let due = waiting.into_iter().filter(|&(.., moved_at)| moved_at <= moved_by);
-            let ended = join_all(due.map(async |(stake, player, _)| {
+            join_all(due.map(|(player, _)| {
                 let (done, outcome) = oneshot::channel();
                 game.session(&kit, player).notify(Message::Abandon { moved_by, moved_after, done });
-                let Ok(Err(cause)) = outcome.await else { return true };
-                // While storage as a whole fails, so does this.
-                _ = kit
-                    .wallet
-                    .submit(move |tx| tx.set_aside(stake, format!("it could not be ended: {cause}")))
-                    .await;
-                false
-            }));
-            pause =
-                if ended.await.contains(&true) { PAUSE_BETWEEN_SWEEPS } else { LONGEST_PAUSE.min(pause * 2) };
+                outcome
+            }))
+            .await;
         }
-        tokio::time::sleep(pause).await;
+        tokio::time::sleep(PAUSE_BETWEEN_SWEEPS).await;
     }
 }

@@ -1,8 +1,7 @@
 //! Monopoly as the host sees it.
 
 use croupier_ledger::audit::{Audit, RowAudit};
-use croupier_ledger::runtime::Behavior;
-use croupier_ledger::runtime::Seeds;
+use croupier_ledger::runtime::{Behavior, Seeds};
 use croupier_ledger::storage::{Db, GameScope};
 use croupier_ledger::{GameTx, Kit, WalletError, sql};
 use croupier_rules::monopoly::Command;
@@ -15,7 +14,9 @@ use serde_json::Value;
 
 use super::room::{self, Message, Room};
 use super::{GameCode, MonopolyGame, RULES_VERSION, TableError, audit, recovery, seats, store, story};
-use crate::kit::{About, ActorKind, Game, HostChange, Matches, RoundKey, SeatMatch, Story, VoidOrder};
+use crate::kit::{
+    About, ActorKind, Game, HostChange, Matches, RoundKey, SeatMatch, Story, Undone, VoidOrder,
+};
 
 const MAX_FOUND: u32 = 25;
 /// A seat's name has no index, so only this many of the newest are searched.
@@ -40,12 +41,12 @@ impl Game for MonopolyGame {
         Box::pin(kit.wallet.submit(|tx| recovery::apply_to_open_tables(tx, &Command::Restart).map(drop)))
     }
 
-    fn after_restore(
-        &self,
-        tx: &mut GameTx,
-        _: &dyn Seeds,
-    ) -> Result<Vec<(&'static str, usize)>, WalletError> {
-        Ok(vec![("Monopoly tables refunded", recovery::apply_to_open_tables(tx, &Command::Void)?)])
+    fn after_restore(&self, tx: &mut GameTx, _: &dyn Seeds) -> Result<Vec<Undone>, WalletError> {
+        Ok(vec![Undone {
+            key: "monopolyTables",
+            label: "Monopoly tables refunded",
+            count: recovery::apply_to_open_tables(tx, &Command::Void)?,
+        }])
     }
 
     fn void<'a>(
@@ -83,6 +84,10 @@ impl Game for MonopolyGame {
             RoundKey::Shared { id, .. } => id.parse().map_or(Ok(None), |code| store::find(db, code))?,
         };
         table.map(|table| story::tell(db, table)).transpose()
+    }
+
+    fn tables(&self, _: &mut Db) -> QueryResult<Vec<String>> {
+        Ok(Vec::new())
     }
 
     fn warnings(&self, _: &mut Db, _: Timestamp) -> QueryResult<Vec<String>> {

@@ -34,16 +34,10 @@ fn the_pot_is_split_by_reward_with_odd_units_to_the_winner() {
 
 #[test]
 fn a_rake_is_a_percentage_in_hundredths() {
-    for (percent, hundredths) in [
-        ("0", Some(0)),
-        ("2.50", Some(250)),
-        ("100", Some(10_000)),
-        ("100.01", None),
-        ("0.001", None),
-        ("-1", None),
-    ] {
-        assert_eq!(Rake::from_percent(percent.parse().unwrap()).ok().map(Rake::hundredths), hundredths);
-    }
+    assert_eq!(
+        [-1, 0, 10_000, 10_001].map(|share| Rake::from_hundredths(share).is_ok()),
+        [false, true, true, false]
+    );
     assert_eq!(Rake::from_hundredths(250).unwrap().percent().to_string(), "2.5");
 }
 

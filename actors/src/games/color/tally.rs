@@ -1,0 +1,74 @@
+//! What a period's bets bring to its draw.
+
+use std::collections::BTreeMap;
+
+use croupier_ledger::storage::{Db, corrupt};
+use croupier_ledger::{GameTx, sql};
+use croupier_rules::color::{Color, PLAYERS_SEEDS, Totals, client_seed};
+use croupier_rules::money::{Currency, Money};
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Text};
+
+use super::Period;
+use super::periods::{PAYING, color_periods, deciding};
+
+pub(super) struct Tally {
+    pub totals: BTreeMap<Currency, Totals>,
+    pub client_seed: String,
+}
+
+impl Tally {
+    pub fn of(db: &mut Db, period: &Period) -> QueryResult<Tally> {
+        let sums: Vec<(String, i64, i64, i64)> = sql!(
+            "SELECT s.currency, sum(b.amount * (color = 'green')), sum(b.amount * (color = 'purple')),
+                    sum(b.amount * (color = 'red'))
+             FROM color_bets b CROSS JOIN stakes s ON s.id = b.stake_id WHERE b.period = ? GROUP BY s.currency",
+            period.id
+        )
+        .returning::<(Text, BigInt, BigInt, BigInt)>()
+        .load(db)?;
+        let read = |(currency, green, purple, red): (String, _, _, _)| {
+            Ok((currency.parse().map_err(corrupt)?, Totals([green, purple, red].map(Money))))
+        };
+        let totals = sums.into_iter().map(read).collect::<QueryResult<_>>()?;
+        if period.table.is_classic() {
+            return Ok(Tally { totals, client_seed: period.period_id.clone() });
+        }
+        let first: Vec<String> = sql!(
+            "SELECT client_seed FROM color_bets WHERE period = ? AND client_seed IS NOT NULL ORDER BY stake_id LIMIT ?",
+            period.id,
+            PLAYERS_SEEDS
+        )
+        .returning::<Text>()
+        .load(db)?;
+        Ok(Tally { totals, client_seed: client_seed(period.table.as_str(), &period.period_id, &first) })
+    }
+
+    /// Fixes the period's result. Without a winner it is void.
+    pub fn store(self, tx: &mut GameTx, period: &Period, winner: Option<Color>) -> QueryResult<()> {
+        let stored = diesel::update(color_periods::table.find(period.id));
+        let result =
+            (color_periods::status.eq(PAYING), color_periods::winning_color.eq(winner.map(Color::name)));
+        if period.table.is_classic() {
+            let [green, purple, red] = deciding(&self.totals).0.map(|total| total.0);
+            let totals = (
+                color_periods::total_green.eq(green),
+                color_periods::total_purple.eq(purple),
+                color_periods::total_red.eq(red),
+            );
+            stored.set((result, totals)).execute(tx.db())?;
+        } else {
+            let totals =
+                self.totals.iter().map(|(currency, totals)| (currency, totals.0.map(|total| total.0)));
+            let totals = serde_json::to_string(&BTreeMap::from_iter(totals)).map_err(corrupt)?;
+            stored
+                .set((
+                    result,
+                    color_periods::totals.eq(totals),
+                    color_periods::client_seed.eq(self.client_seed),
+                ))
+                .execute(tx.db())?;
+        }
+        sql!("DELETE FROM color_open_totals WHERE period = ?", period.id).execute(tx.db()).map(drop)
+    }
+}
