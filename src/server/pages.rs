@@ -1,9 +1,12 @@
 //! Serves `static/`, and each game's files.
 
-use actix_web::http::header;
-use actix_web::middleware::Compress;
+use std::io::Write;
+
+use actix_web::http::header::{self, AcceptEncoding, ContentEncoding, Encoding, Header};
 use actix_web::web::{self, ServiceConfig};
 use actix_web::{HttpRequest, HttpResponse, guard};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 
 use crate::kit::{GameList, StaticFiles};
 use crate::settings::Settings;
@@ -12,7 +15,7 @@ use crate::transport::{ApiError, Shared};
 /// Goes last: it takes every `GET` that is left.
 pub fn routes(config: &mut ServiceConfig) {
     let reads = guard::Any(guard::Get()).or(guard::Head());
-    config.service(web::resource("/{path:.*}").guard(reads).wrap(Compress::default()).to(serve));
+    config.service(web::resource("/{path:.*}").guard(reads).to(serve));
 }
 
 async fn serve(
@@ -45,11 +48,31 @@ async fn serve(
             .insert_header((header::REFERRER_POLICY, "no-referrer"))
             .insert_header((header::CONTENT_SECURITY_POLICY, content_security_policy(&settings, &name)));
     }
-    Ok(if unchanged {
-        response.finish()
-    } else {
-        response.content_type(file.metadata.mimetype()).body(file.data)
+    let is_text = name.ends_with(".svg") || !file.metadata.mimetype().starts_with("image/");
+    if is_text {
+        response.insert_header((header::VARY, "accept-encoding"));
+    }
+    if unchanged {
+        return Ok(response.finish());
+    }
+    response.content_type(file.metadata.mimetype());
+    Ok(match (is_text && takes_gzip(&request)).then(|| gzip(&file.data)).and_then(Result::ok) {
+        Some(packed) => response.insert_header(ContentEncoding::Gzip).body(packed),
+        None => response.body(file.data),
     })
+}
+
+fn takes_gzip(request: &HttpRequest) -> bool {
+    let offered = [Encoding::gzip(), Encoding::identity()];
+    AcceptEncoding::parse(request)
+        .is_ok_and(|taken| taken.negotiate(offered.iter()) == Some(Encoding::gzip()))
+}
+
+/// actix-web's own compression has only its fastest level, which leaves a page a fifth heavier.
+fn gzip(bytes: &[u8]) -> std::io::Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes)?;
+    encoder.finish()
 }
 
 fn content_security_policy(settings: &Settings, name: &str) -> String {

@@ -34,7 +34,7 @@ struct OpenSeat {
 }
 
 /// The seats in the token's currency that `REJOIN_GAME` can resume with it, newest first.
-#[utoipa::path(params(Page))]
+#[utoipa::path(params(Page), security(("player" = [])))]
 #[get("/api/monopoly/seats")]
 pub async fn seats(
     game: Data<Running>,
@@ -82,7 +82,7 @@ struct OneGame {
 }
 
 /// The player's finished games in the token's currency, newest first: 20 unless told, and at most 50.
-#[utoipa::path(params(Page, OneGame))]
+#[utoipa::path(params(Page, OneGame), security(("player" = [])))]
 #[get("/api/monopoly/history")]
 pub async fn history(
     game: Data<Running>,

@@ -73,7 +73,7 @@ impl GameEdge for MonopolyEdge {
             name: "Monopoly",
             blurb: "A quick board for two to four. Play friends, strangers or the computer.",
             game_mode: "monopoly",
-            currency: None,
+            login_currency: None,
             takes_free_bets: false,
             http_areas: &[("/api/monopoly/", "monopoly")],
         }

@@ -13,10 +13,10 @@ import { showHistory } from "./history.js";
 import { publicTables, seatList } from "./listings.js";
 import { rememberRoom } from "./proof.js";
 import { splitTable } from "./split.js";
-import { MAX_SEATS, TOKEN_COLORS } from "./table.js";
+import { listNames, MAX_SEATS, TOKEN_COLORS } from "./table.js";
 
 /** @import { Shell } from "../../shell/shell.js" */
-/** @typedef {import("./split.js").Split & {gameId: string, started: boolean, stakeAmount: string, currency: string | null, hashedServerSeed: string, players: {name: string}[]}} Room */
+/** @typedef {import("./split.js").Split & {gameId: string, started: boolean, stakeAmount: string, currency: string | null, hashedServerSeed: string, players: {name: string, bot?: boolean}[]}} Room */
 /** @typedef {(request: object) => void} Sit */
 
 const MAX_NAME_LENGTH = 32;
@@ -280,7 +280,7 @@ function describeRoom(shell, room, sit) {
     "p",
     { class: "seated" },
     h("span", { class: "muted" }, "At the table: "),
-    room.players.map(({ name }) => name).join(", "),
+    listNames(room.players),
   );
   if (room.started) return [seated, notice("warn", "This game has already started.")];
   if (room.players.length >= MAX_SEATS) return [seated, notice("warn", "This table is full.")];

@@ -6,6 +6,7 @@ import { formatMoney } from "../../shared/money.js";
 import { button, notice } from "../../shared/widgets.js";
 import { describeSeat, openSeats } from "./open-seats.js";
 import { rememberListed } from "./proof.js";
+import { listNames } from "./table.js";
 
 /** @import { Child } from "../../shared/dom.js" */
 /** @import { Shell } from "../../shell/shell.js" */
@@ -70,7 +71,7 @@ export function publicTables(shell, onPick) {
       h(
         "div",
         { class: "grow" },
-        h("div", { class: "truncate" }, h("bdi", {}, room.players.map(({ name }) => name).join(", "))),
+        h("div", { class: "truncate" }, h("bdi", {}, listNames(room.players))),
         h("div", { class: "muted small" }, `${stake} · ${room.players.length} of 4 seats`),
       ),
       button({ class: "compact", "aria-label": `${label}: table ${room.gameId}`, onclick: () => onPick(room) }, label),

@@ -48,6 +48,9 @@ export const withFee = (amount) => (cents(amount) * 101n) / 100n;
 /** @param {Block} block half its price, less the bank's 1% */
 export const saleProceeds = (block) => (cents(block.price) * 99n) / 200n;
 
+/** @param {{name: string, bot?: boolean}[]} players */
+export const listNames = (players) => players.map(({ name, bot }) => (bot ? `${name} (bot)` : name)).join(", ");
+
 export class Table {
   gameId = "";
   creatorId = "";

@@ -95,9 +95,15 @@ fn the_environment_overrides_the_file_key_by_key() {
         ("CROUPIER_PROXY__TRUSTED", "10.0.0.1, 10.0.0.2"),
         ("CROUPIER_OPERATOR__KEY", "12345"),
         ("CROUPIER_BIN", "not a setting"),
+        ("CROUPIER_LIMITS__MAX_ROOMS", "1_000"),
+        ("CROUPIER_LOG__FORMAT", "\"json\""),
     ];
     let settings = read("[monopoly]\nturn_seconds = 9\nmax_turns = 9", &environment).unwrap();
     assert_eq!([&settings["monopoly"]["turn_seconds"], &settings["monopoly"]["max_turns"]], [5, 9]);
+    assert_eq!(
+        [&settings["limits"]["max_rooms"], &settings["log"]["format"]],
+        [&json!(1000), &json!("json")]
+    );
     assert_eq!(settings["proxy"]["trusted"], json!(["10.0.0.1/32", "10.0.0.2/32"]));
 }
 
@@ -106,7 +112,7 @@ fn a_mistake_is_named_and_no_secret_is_quoted() {
     for (file, words) in [
         (
             "[monopoly]\nturn_second = 5",
-            "monopoly.turn_second: unknown key `turn_second`, expected one of `grace_seconds`, `max_turns`",
+            "monopoly.turn_second: unknown key `turn_second`, expected one of `chat`, `grace_seconds`",
         ),
         ("[monopolly]\nturn_seconds = 5", "unknown section `monopolly`, expected one of `accounts`"),
         ("turn_seconds = 5", "`turn_seconds` is not a [section]"),

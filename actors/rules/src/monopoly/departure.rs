@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::table::{Awaiting, Phase};
-use super::{EndReason, Event, MIN_SEATS, Refusal, Step, Table, Terms};
+use super::{EndReason, Event, Listing, MIN_SEATS, Refusal, Step, Table, Terms};
 use crate::time::Timestamp;
 
 /// Each reconnection is a stored move, so their number has a bound.
@@ -22,10 +22,14 @@ pub enum OutReason {
 }
 
 impl Table {
-    /// A lobby waits longer than a game does, but not for a guest whose absence is all that holds up the start.
+    /// A lobby waits longer than a game does, but not for a guest whose absence is all that holds up the start,
+    /// nor while a stranger waits at a public table.
     fn grace_of(&self, away: usize) -> Duration {
         let is_present = |&seat: &usize| seat != away && self.seats[seat].player.away_until.is_none();
-        let holds_up_start = away != 0 && self.playing().filter(is_present).count() >= MIN_SEATS;
+        let holds_up_start = match self.terms.listing {
+            Listing::Unlisted => away != 0 && self.playing().filter(is_present).count() >= MIN_SEATS,
+            Listing::Public | Listing::Quick => self.people().any(|seat| is_present(&seat)),
+        };
         self.terms.lobby_grace.filter(|_| !self.has_started() && !holds_up_start).unwrap_or(self.terms.grace)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use croupier_rules::money::Currency;
-use croupier_rules::monopoly::{Listing, MAX_SEATS, PlayerId, Stake, Table};
+use croupier_rules::monopoly::{Listing, MAX_SEATS, PlayerId, Rake, Stake, Table, Terms};
 use parking_lot::Mutex;
 
 use super::GameCode;
@@ -55,13 +55,15 @@ impl Lobbies {
         shown.map(|lobby| (lobby.code, lobby.table.clone())).collect()
     }
 
-    /// A seat in the oldest lobby of this stake that is `wanted` and would admit the player.
+    /// A seat in the oldest lobby of this stake and rake that is `wanted` and would admit the player.
     pub fn claim(
         &self,
-        stake: Option<Stake>,
+        (stake, rake): (Option<Stake>, Rake),
         player: &PlayerId,
         wanted: impl Fn(GameCode) -> bool,
     ) -> Option<Claim<'_>> {
+        // A table from before a change of rake would not pay the prizes that the player was shown.
+        let fits = |terms: Terms| terms.stake == stake && (stake.is_none() || terms.rake == rake);
         let admits = |Lobby { table, expected, .. }: &Lobby| {
             let unseated: Vec<_> = expected.iter().filter(|other| !table.has_seat(other)).collect();
             // An empty public lobby is still its creator's.
@@ -70,7 +72,7 @@ impl Lobbies {
         };
         let mut lobbies = self.0.lock();
         let (&id, lobby) = (lobbies.iter_mut())
-            .find(|(_, lobby)| lobby.table.terms().stake == stake && wanted(lobby.code) && admits(lobby))?;
+            .find(|(_, lobby)| fits(lobby.table.terms()) && wanted(lobby.code) && admits(lobby))?;
         lobby.expected.push(player.clone());
         Some(Claim { lobbies: self, id, player: player.clone(), code: lobby.code })
     }

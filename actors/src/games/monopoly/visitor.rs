@@ -139,19 +139,19 @@ impl Visitor {
         use Refusal::{AlreadyStarted, DuplicatePlayer, GameFull, GameNotFound, JoinLimit};
         let (game, stake) = (self.game.clone(), offer.stake(&self.game)?);
         self.leave_room().await?;
-        let (lobbies, mut tried) = (&game.0.lobbies, Vec::new());
+        let (lobbies, price, mut tried) = (&game.0.lobbies, (stake, game.settings().rake), Vec::new());
         loop {
             let turn = game.0.matching.lock().await;
             let is_last_try = tried.len() == LOBBIES_TRIED;
             let claim =
-                match lobbies.claim(stake, &entrant.player, |code| !is_last_try && !tried.contains(&code)) {
+                match lobbies.claim(price, &entrant.player, |code| !is_last_try && !tried.contains(&code)) {
                     Some(claim) => claim,
                     None => {
                         let place = Box::new(place()?);
                         self.client.pay(Cost::of_table(stake))?;
                         let (opened, _) = game.create(stake, Listing::Quick, place).await?;
                         lobbies
-                            .claim(stake, &entrant.player, |code| code == opened)
+                            .claim(price, &entrant.player, |code| code == opened)
                             .ok_or(TableError::GAME_NOT_FOUND)?
                     }
                 };

@@ -80,6 +80,15 @@ fn a_quick_match_counts_down_while_two_are_seated_and_waits_for_the_absent() {
     assert_eq!(Game::lobby(QUICK, "abcd").play(Command::AutoStart), ["started a"]);
 }
 
+#[test]
+fn a_stranger_waits_one_ordinary_grace_for_the_host_of_a_public_table() {
+    let mut game = Game::lobby(Terms { listing: Listing::Public, ..FREE }, "a");
+    game.play(drop_out("a"));
+    assert_eq!(game.table.deadline(), Some((Timestamp(600_000), Command::EndGrace)));
+    game.play(join("b", true));
+    assert_eq!(game.table.deadline(), Some((Timestamp(45_000), Command::EndGrace)));
+}
+
 proptest! {
     #![proptest_config(crate::seeded(100))]
 
