@@ -9,7 +9,6 @@ import { switchInput } from "../shared/widgets.js";
 import { changePassword } from "./account.js";
 import { chooseCurrency } from "./currencies.js";
 import { signOut } from "./session.js";
-import { showTransactions } from "./transactions.js";
 
 /** @import { IconName } from "../shared/icons.js" */
 /** @import { Shell } from "./shell.js" */
@@ -77,7 +76,9 @@ export function openMenu(shell, session, { avatar, underName, items = [] }) {
   const account = h(
     "div",
     { class: "menu-group" },
-    menuItem("receipt", "My transactions", () => showTransactions(shell)),
+    menuItem("receipt", "My transactions", () =>
+      import("./transactions.js").then(({ showTransactions }) => showTransactions(shell), toastError),
+    ),
     menuItem("sliders", "Limits and breaks", () => showLimits(shell)),
     kind === "registered" &&
       !site.operatorWallet &&

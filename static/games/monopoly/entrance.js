@@ -9,7 +9,6 @@ import { browserStore } from "../../shared/storage.js";
 import { button, field, notice, switchInput } from "../../shared/widgets.js";
 import { switchCurrency } from "../../shell/account.js";
 import { inPlayersWords } from "../../shell/refusals.js";
-import { showHistory } from "./history.js";
 import { publicTables, seatList } from "./listings.js";
 import { rememberRoom } from "./proof.js";
 import { splitTable } from "./split.js";
@@ -29,10 +28,11 @@ const TYPING_PAUSE_MS = 250;
  * @param {Sit} options.onSit
  * @param {(identity: object) => void} options.onPractice
  * @param {(seat: import("./open-seats.js").OpenSeat) => void} options.onResume
+ * @param {() => void} options.onHistory
  * @param {(Node | false)[]} options.notes
  * @returns {() => void} starts a practice game, as its button does
  */
-export function showEntrance(shell, { invitedTo, onSit, onPractice, onResume, notes }) {
+export function showEntrance(shell, { invitedTo, onSit, onPractice, onResume, onHistory, notes }) {
   const identity = identityFields(shell);
   /** @type {Sit} */
   const sit = (request) => onSit({ ...request, ...identity.read() });
@@ -47,7 +47,7 @@ export function showEntrance(shell, { invitedTo, onSit, onPractice, onResume, no
     "div",
     { class: "row wrap alone" },
     button({ onclick: practice }, icon("play"), "Practice against the computer"),
-    button({ onclick: () => showHistory(shell) }, icon("history"), "My games"),
+    button({ onclick: onHistory }, icon("history"), "My games"),
   );
   const columns = [
     h("div", { class: "stack" }, createPanel(shell, sit), alone),

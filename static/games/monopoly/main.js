@@ -4,7 +4,7 @@ import { confirmAction } from "../../shared/dialog.js";
 import { animationPause, byId, h } from "../../shared/dom.js";
 import { randomHex } from "../../shared/random.js";
 import { ServerClock } from "../../shared/time.js";
-import { toast } from "../../shared/toast.js";
+import { toast, toastError } from "../../shared/toast.js";
 import { notice } from "../../shared/widgets.js";
 import { followBalance } from "../../shell/balance.js";
 import { showSteps } from "../../shell/help.js";
@@ -18,7 +18,6 @@ import { renderDebt } from "./debt.js";
 import { showEntrance } from "./entrance.js";
 import { openLog, record } from "./event-log.js";
 import { describePlace } from "./exits.js";
-import { showHistory, showRound } from "./history.js";
 import { Witness } from "./proof.js";
 import { Seat, storedTicket } from "./seat.js";
 import { renderDeeds, renderInvitation, renderPlayers } from "./side.js";
@@ -93,7 +92,7 @@ shell.runningTurn = () => {
 };
 
 byId("chat-panel").hidden = !terms.chat;
-shell.gameMenu = () => ({ items: [menuItem("history", "My games", () => showHistory(shell))] });
+shell.gameMenu = () => ({ items: [menuItem("history", "My games", showHistory)] });
 arrive(new URLSearchParams(location.search));
 
 /** @param {URLSearchParams} query */
@@ -104,7 +103,7 @@ function arrive(query) {
   else if (gameId && playerId) resume({ gameId, playerId });
   else if (own && !(round && own.ended) && (!gameId || gameId.toUpperCase() === own.gameId)) resume(own);
   else enter(gameId);
-  if (round) showRound(shell, round);
+  if (round) import("./history.js").then(({ showRound }) => showRound(shell, round), toastError);
 }
 
 /**
@@ -116,6 +115,7 @@ function enter(gameId, news) {
     invitedTo: gameId,
     notes: [news !== undefined && notice("info", h("p", { role: "alert" }, news)), refusal.element],
     onResume: resume,
+    onHistory: showHistory,
     onSit: askForSeat,
     onPractice: (identity) =>
       askForSeat({ type: "CREATE_GAME", ...identity }, () => {
@@ -139,6 +139,11 @@ function askForSeat(request, onSeated) {
 /** @param {{gameId: string, playerId: string, seatToken?: string}} seat */
 function resume({ gameId, playerId, seatToken }) {
   sit(playerId, { ticket: { gameId, playerId, seatToken, userId } });
+}
+
+/** Loaded on demand, to keep a first visit light. */
+function showHistory() {
+  import("./history.js").then((module) => module.showHistory(shell), toastError);
 }
 
 function startGame() {

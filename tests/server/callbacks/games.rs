@@ -110,6 +110,16 @@ async fn a_monopoly_pot_is_paid_by_withdraws() {
 }
 
 #[tokio::test]
+async fn a_seat_taken_before_a_restart_closes_with_its_table_id() {
+    let (mut casino, platform, host) = start().await;
+    let ([mut creator], _) = platform.accepting("bet", table::lobby(&casino, [paying(&host, "10")])).await;
+    casino.restart().await;
+    creator.rejoin(&casino).await;
+    creator.send("LEAVE_GAME").await;
+    assert_eq!(platform.next("rollback").await.accept()["data"]["tableId"], creator.code);
+}
+
+#[tokio::test]
 async fn a_buy_in_confirmed_after_its_seat_is_gone_is_rolled_back() {
     let (casino, platform, host) = start().await;
     let late = platform.player(&casino, "q").await;
