@@ -70,7 +70,7 @@ fn the_first_seat_is_drawn_only_at_a_staked_table() {
 fn leaving_a_lobby_refunds_and_hands_it_on() {
     let mut game = Game::lobby(staked(100), "ab");
     assert_eq!(game.play(leave("a")), ["gone a"]);
-    assert_eq!(game.table.lobby(), Some(Lobby { creator: id("b"), can_start: false }));
+    assert_eq!(game.table.lobby(), Some(Lobby { creator: id("b"), can_start: false, starts_at: None }));
     game.play(drop_out("b"));
     assert_eq!(game.run_timer(), ["gone b", "LobbyEmpty"]);
     assert_eq!(game.payments, ["a", "b"].map(|name| Payment::Refund { player: id(name) }));
