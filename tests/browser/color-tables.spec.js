@@ -24,6 +24,11 @@ test("the page offers the currency's tables, and opens on the right one", async 
   const real = await openCasino({ COLOR__CURRENCY: "USD" });
   await page.goto((await real.launch({ game: "color" })).url);
   await expectAt(page, "Classic");
+
+  await real.call("PUT", "/api/admin/color/tables/fair", { enabled: false });
+  await page.goto((await real.launch({ game: "color", currency: "EUR" })).url);
+  await expect(page.getByText("This game is played in USD, and you are playing in EUR.")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Bet on red" })).toBeDisabled();
 });
 
 test("a player alone bets with a seed, sees it verified, finds the bet again, and sees the table close", async ({

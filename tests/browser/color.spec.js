@@ -56,7 +56,7 @@ test("a bet is locked, settled and verified, on the server's time", async ({ pag
   await expect(page.getByText("The bets in DEMO add up to these totals.")).toBeVisible();
   const everybody = page.getByRole("table", { name: "Everybody's bets" }).locator("tbody tr");
   await expect(everybody).toHaveCount(3);
-  await expect(everybody.filter({ hasText: "Yours" })).toHaveText(/Green12.50 DEMO$/);
+  await expect(everybody.filter({ hasText: "Yours" })).toHaveText(/Green12.50\sDEMO$/);
 });
 
 test("the page follows a change to the fair draw", async ({ page, openCasino }) => {

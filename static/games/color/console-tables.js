@@ -10,7 +10,7 @@ import { admin, may } from "../../console/kit/session.js";
 import { ApiError } from "../../shared/api.js";
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
-import { toMinor } from "../../shared/money.js";
+import { formatShort, toMinor } from "../../shared/money.js";
 import { formatReturn, returnOf } from "../../shared/returns.js";
 import { toast, toastError } from "../../shared/toast.js";
 import { button } from "../../shared/widgets.js";
@@ -114,7 +114,7 @@ async function editCeilings(id, refresh) {
         name: currency,
         label: currency,
         optional: true,
-        attributes: { ...DECIMAL, placeholder: !isCeilingSet && ceiling },
+        attributes: { ...DECIMAL, placeholder: !isCeilingSet && `Default ${formatShort(ceiling, decimalsOf(ceiling))}` },
       })),
       shown: valuesOf(table),
       read: () => readTable(id).then(valuesOf),

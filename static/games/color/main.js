@@ -21,7 +21,7 @@ import { renderPeriods } from "./lists.js";
 import { MyBets } from "./my-bets.js";
 import { showPeriod } from "./period-dialog.js";
 import { highestBet, multiplierText, ruleNotice, showHowToPlay } from "./rule.js";
-import { playableTables, renderTabs } from "./tables.js";
+import { playableTables, renderTabs, showChosenTab } from "./tables.js";
 import { CLASSIC, COLOR_NAMES, COLORS, colorChip, tableName } from "./types.js";
 
 /** @import { Bet, Color, Period, Table } from "./types.js" */
@@ -92,7 +92,8 @@ const wanted = linked?.table ?? asked.get("table");
 const opening = playable().find(({ id }) => id === wanted) ?? playable().at(0);
 if (wanted && !linked && opening && opening.id !== wanted)
   toast(`That table is not open for ${shell.currency.code}, so you are at ${tableName(opening.id)}.`, "warn");
-sitAt(opening?.id ?? CLASSIC);
+// A currency that has been turned off has no table, but may have bets at one.
+sitAt(opening?.id ?? state.tables.find(({ id }) => id !== CLASSIC)?.id ?? CLASSIC);
 if (linked) openBet(linked);
 setInterval(tick, 200);
 document.addEventListener("visibilitychange", () => document.hidden || refreshTables());
@@ -227,6 +228,7 @@ function adopt(period) {
   renderObstacle(period);
   shell.setConnected(true);
   shell.reveal();
+  if (isFirst) showChosenTab();
   tick();
   renderPicks();
 }
@@ -325,7 +327,7 @@ function renderPicks() {
 }
 
 /**
- * With no table open for the player's currency, the page shows the classic one, which has a currency of its own.
+ * With every other table switched off, the page shows the classic one, whose currency may not be the player's.
  * @param {Period} period
  */
 function renderObstacle({ currency }) {

@@ -118,7 +118,7 @@ function details(period, shell, checks, asked) {
   const winner = h(
     "div",
     {},
-    h("p", { class: "label" }, `${winningColor ? "Winner" : "Called off"} · ${formatDateTime(period.endTime)}`),
+    h("p", { class: "label" }, `${winningColor ? "Winner" : "Called off"} · ${formatDateTime(period.completedAt ?? period.endTime)}`),
     h("strong", { class: "winner" }, winningColor ? colorLabel(winningColor) : "Every bet was refunded"),
   );
   return [

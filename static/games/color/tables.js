@@ -46,8 +46,10 @@ export function renderTabs(tables, chosen, onChoose) {
   );
   fill(strip, tabs);
   strip.hidden = tabs.length === 0;
-  const current = tabs[tables.findIndex(({ id }) => id === chosen)];
-  if (hadFocus) current?.focus();
-  // On a phone the strip may be wider than the screen, which is not yet laid out at the first call.
-  requestAnimationFrame(() => current?.scrollIntoView({ block: "nearest", inline: "nearest" }));
+  if (hadFocus) tabs[tables.findIndex(({ id }) => id === chosen)]?.focus();
+}
+
+/** On a phone the tabs may be wider than the screen. */
+export function showChosenTab() {
+  byId("tables").querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }

@@ -40,6 +40,7 @@ import { icon } from "../../shared/icons.js";
  * @property {string} hashedServerSeed
  * @property {string} [serverSeed]
  * @property {string} [clientSeed]
+ * @property {string} [completedAt]
  * @property {string} [nextStartTime]
  *
  * @typedef {object} Bet

@@ -42,6 +42,7 @@ export function rungsFor(multipliers, minesCount, stake, maxWin) {
 const POOR_RETURN = 900n;
 
 let drawn = "";
+let scrolledFor = "";
 
 /**
  * @param {Rung[]} rungs
@@ -49,7 +50,6 @@ let drawn = "";
  * @param {Currency} currency
  */
 export function renderLadder(rungs, hits, { decimals }) {
-  // Redrawing an unchanged ladder would undo the player's scrolling.
   const key = `${rungs.map(({ coeff, win, returns }) => [coeff, win, returns])} ${hits}`;
   if (key === drawn) return;
   drawn = key;
@@ -67,6 +67,9 @@ export function renderLadder(rungs, hits, { decimals }) {
   );
   const ladder = byId("ladder");
   fill(ladder, items);
+  // Trying another stake keeps the player's place.
+  if (scrolledFor === `${rungs[0].coeff} ${hits}`) return;
+  scrolledFor = `${rungs[0].coeff} ${hits}`;
   const current = items[hits - 1];
   ladder.scrollTo({
     left: current ? current.offsetLeft - (ladder.clientWidth - current.offsetWidth) / 2 : 0,

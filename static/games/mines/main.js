@@ -203,6 +203,14 @@ function refreshSeeds() {
   );
 }
 
+/** No push tells of a new win cap, which holds for the round that has just begun. */
+function refreshConfig() {
+  call("get-game-config").then(
+    (config) => config.maxWinAmount === state.config?.maxWinAmount || configure(config),
+    () => {},
+  );
+}
+
 function changeAvatar() {
   chooseAvatar(state.avatarId, (gameAvatar) => socket.emit("changeGameAvatar", { gameAvatar }));
 }
@@ -235,6 +243,7 @@ async function play() {
   // Only now: after a refusal, another device may play this nonce with choices of its own.
   if (isTaken) checks.remember(sealed.nonce, { hash: sealed.hash, clientSeed: userSeed, mines: minesCount });
   if (!inGame()) return;
+  refreshConfig();
   byId("grid").scrollIntoView({ block: "nearest" });
   if (byKeyboard) grid.focus();
 }
