@@ -54,7 +54,6 @@ async fn a_bad_launch_creates_nobody() {
         ("playerId", json!("croupier:new"), 404, "Player not found"),
         ("currency", json!("JPY"), 400, "not enabled"),
         ("game", json!("poker"), 400, "game"),
-        ("game", json!("color"), 400, "played in DEMO"),
         ("returnUrl", json!("javascript:alert(1)"), 400, "returnUrl"),
         ("nickname", json!("a\nb"), 400, "Invalid nickname"),
     ];

@@ -85,7 +85,7 @@ impl World {
     /// A Mines play and a colour bet arrive together, and each wants the whole balance.
     pub async fn race_for_one_balance(&mut self, server: &Server) {
         let account = self.account_in(server.options.color_currency);
-        let amount = account.currency.max_bet;
+        let amount = account.currency.max_bet / 3;
         let shortfall = amount - self.model.books.balance(account);
         if shortfall != 0 {
             self.transfer(&server.services, account, shortfall).await;

@@ -15,7 +15,7 @@ async fn a_whole_period_in_the_shapes_of_the_api() {
         "timeRemaining": 120, "bettingTimeRemaining": 90, "canBet": true, "paused": false,
         "currency": "DEMO", "decimals": 2, "drawMode": "lowest_total", "winMultiplier": 1.8,
         "minBetAmount": 10, "maxBetAmount": 10000, "hashedServerSeed": open["hashedServerSeed"],
-        "serverTime": "2025-10-18T00:01:00.000Z",
+        "serverTime": "2025-10-18T00:01:00.000Z", "table": "classic", "maxWinAmount": 20000,
     });
     assert_eq!(open, period);
 
@@ -23,6 +23,7 @@ async fn a_whole_period_in_the_shapes_of_the_api() {
     let expected = json!({
         "id": 4, "userId": 1, "periodId": "20251018001", "gamePeriodId": 1, "color": "green", "amount": 10.55,
         "currency": "DEMO", "status": "pending", "winAmount": null, "createdAt": "2025-10-18T00:01:00.000Z",
+        "table": "classic",
     });
     assert_eq!(placed, json!({"success": true, "message": "Bet placed successfully", "data": expected}));
     let pending = rows(casino.get("/api/game/bet/current", &players[0].token).await);
@@ -37,6 +38,7 @@ async fn a_whole_period_in_the_shapes_of_the_api() {
         "status": "completed", "winningColor": "green", "totalGreenBets": 110.55, "totalPurpleBets": 200,
         "totalRedBets": 300, "timeRemaining": 0, "bettingTimeRemaining": 0, "canBet": false,
         "serverTime": ended, "completedAt": ended, "serverSeed": seed_of(&casino, &open),
+        "clientSeed": "20251018001",
     });
     period.as_object_mut().unwrap().extend(outcome.as_object().unwrap().clone());
     assert_eq!(results(&casino).await, [period]);
@@ -83,7 +85,7 @@ async fn a_refused_bet_names_its_cause_and_moves_nothing() {
     for amount in ["10", "10.005"] {
         bet(&casino, &stranger, "red", amount)
             .await
-            .refused(400, "Invalid currency: colour prediction is played in DEMO");
+            .refused(400, "Invalid currency: the classic table is played in DEMO");
     }
     for token in ["", "nonsense", OPERATOR_KEY] {
         casino.post("/api/game/bet", token, "{}").await.refused(401, "Unauthorized");
@@ -187,7 +189,7 @@ async fn a_players_bets_in_one_period_are_bounded() {
     let casino = Casino::start().await;
     let (player, other) = (casino.guest().await, casino.guest().await);
     bet(&casino, &player, "red", 10).await.data();
-    casino.sql("UPDATE color_players SET bets_in_last_period = 9999");
+    casino.sql("UPDATE color_bettors SET bets = 9999");
     bet(&casino, &player, "red", 10).await.data();
     bet(&casino, &player, "red", 10).await.refused(400, "at most 10000 bets");
     bet(&casino, &other, "red", 10).await.data();

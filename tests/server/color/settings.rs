@@ -149,9 +149,8 @@ async fn a_new_database_plays_in_yen_dinars_or_bitcoin() {
         assert_eq!(pick(&current(&casino).await, &["currency", "canBet"]), json!([code, false]));
         if code == "BTC" {
             configure(&casino, json!({"minBetAmount": "1e-8", "maxBetAmount": 20})).await.data();
-        } else {
-            casino.enable_currency(code, "1", "100", "1000").await;
         }
+        casino.enable_currency(code, "1", "100", "1000").await;
         let player = casino.funded(code, "100").await;
         bet(&casino, &player, "green", finer).await.refused(400, "decimal places");
         for (color, amount) in [("green", stake), ("purple", "20"), ("red", "20")] {

@@ -24,6 +24,7 @@ async fn put_table(api: &Api, table: &str, body: Value) -> Reply {
 async fn finish(casino: &Casino, table: &str, token: &str) -> Value {
     let end = at(read(casino, "period/current", table, "").await["endTime"].as_str().unwrap());
     casino.clock.advance(casino.clock.now().until(end));
+    read(casino, "period/current", table, "").await;
     read(casino, "period/history", table, token).await[0].take()
 }
 

@@ -46,10 +46,10 @@ async fn revenue_goes_by_the_day_a_round_ended_and_matches_the_ledger() {
         csv.text.lines().collect::<Vec<_>>(),
         [
             "day,game,currency,stakes,wins,refunds,bonusWins,ggr,rounds,theoreticalWins,actualReturn,theoreticalReturn",
-            "2025-10-18,color,DEMO,10.00,0.00,0.00,0.00,10.00,1,6.00,0.00,60.00",
-            "2025-10-18,mines,USD,10.33,0.00,7.00,2.14,1.19,3,3.16,0.00,95.00",
+            "2025-10-18,color,DEMO,10.00,0.00,0.00,0.00,10.00,1,0.00,0.00,0.00",
+            "2025-10-18,mines,USD,10.33,0.00,7.00,2.14,1.19,3,3.13,0.00,94.07",
             "2025-10-18,monopoly,DEMO,20.00,19.00,0.00,0.00,1.00,2,19.00,95.00,95.00",
-            "2025-10-19,mines,USD,10.00,10.70,0.00,0.00,-0.70,1,9.50,107.00,95.00",
+            "2025-10-19,mines,USD,10.00,10.70,0.00,0.00,-0.70,1,9.41,107.00,94.16",
         ]
     );
     let last_day = read(&casino, "reports/ggr?from=2025-10-19&to=2025-10-19").await;

@@ -60,11 +60,27 @@ impl Color {
         time.latest % PERIOD_MS < BETTING_MS && !self.is_void
     }
 
-    pub fn allows(&self, books: &Books, &Wager { account, amount, .. }: &Wager, time: Time) -> bool {
+    pub fn allows(&self, books: &Books, wager: &Wager, time: Time) -> bool {
+        let &Wager { account, amount, .. } = wager;
         self.is_open(time)
             && self.in_force.is_some_and(|terms| terms.currency == account.currency)
             && account.currency.takes(amount)
             && books.balance(account) >= amount
+            && self.is_within_caps(wager, time)
+    }
+
+    /// A player wins one cap at most, and in a random draw the house loses ten at most.
+    fn is_within_caps(&self, wager: &Wager, time: Time) -> bool {
+        let Terms { thousandths, is_random, currency } = self.in_force.unwrap();
+        let open =
+            self.unpaid.back().filter(|period| period.first_bet.period_start + PERIOD_MS > time.latest);
+        let all = || open.iter().flat_map(|period| &period.bets).map(|(_, bet, _)| bet).chain([wager]);
+        let on_color = || all().filter(|bet| bet.color == wager.color);
+        let own = on_color().filter(|bet| bet.account == wager.account);
+        let won: i64 = own.map(|bet| bet.amount * thousandths / 1000).sum();
+        let paid = on_color().map(|bet| bet.amount).sum::<i64>() * thousandths / 1000;
+        let lost = paid - all().map(|bet| bet.amount).sum::<i64>();
+        won <= currency.max_win && (!is_random || lost <= 10 * currency.max_win)
     }
 
     pub fn place(&mut self, books: &mut Books, wager: Wager, receipt: Receipt, time: Time) {

@@ -91,7 +91,6 @@ fn narrate(period: &Period, staked: &[(Denomination, Totals)], bets: &[Bet], now
     }
     story.seed_check = Some(SeedCheck { commitment: Some(period.commitment.clone()), inputs, differences });
     story.settings = vec![
-        fact("Table", &period.table),
         fact("Draw", if period.draw_mode == DrawMode::LowestTotal { "Lowest total wins" } else { "Random" }),
         fact("Multiplier", format!("x{}", period.multiplier.decimal().normalize())),
         fact(
@@ -108,6 +107,7 @@ fn narrate(period: &Period, staked: &[(Denomination, Totals)], bets: &[Bet], now
             "Betting time",
             format!("{} of {} s", slot.schedule.betting_seconds, slot.schedule.period_seconds),
         ),
+        fact("Table", &period.table),
     ];
     // A bet's colour is withheld until the period is completed.
     let choice = |bet: &Bet| period.outcome.as_ref().map(|_| bet.color.name().to_owned());
