@@ -18,7 +18,7 @@ const guest = async () => (await post("/api/auth/guest")).data.token;
 async function pages() {
   const files = readdirSync("static", { recursive: true }).filter((name) => statSync(`static/${name}`).isFile());
   for (const name of files) {
-    const reply = await fetch(`${url}/${name.replace(/^index\.html$|\.html$/, "")}`);
+    const reply = await fetch(`${url}/${name.replace(/^games\/(\w+)\/index\.html$|^index\.html$|\.html$/, "$1")}`);
     assert.ok(Buffer.from(await reply.arrayBuffer()).equals(readFileSync(`static/${name}`)), `${name}: ${reply.status}`);
   }
   return `${files.length} files of the pages`;
