@@ -73,8 +73,7 @@ impl Running {
             .currency
             .map(|named| catalog.denomination(named).map_err(|error| ApiError::from(error).at("currency")))
             .transpose()?;
-        let default =
-            catalog.terms.contains_key(&self.currency).then_some(self.currency).unwrap_or(Currency::DEMO);
+        let default = if catalog.terms.contains_key(&self.currency) { self.currency } else { Currency::DEMO };
         Ok(query.currency.or(caller.map(|account| account.currency)).unwrap_or(default))
     }
 }
