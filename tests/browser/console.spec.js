@@ -53,10 +53,10 @@ test("from the first admin to a report that matches the ledger", async ({ page, 
   await test.step("watch the player's actor appear", async () => {
     await tab(page, "Actors");
     const rows = page.getByRole("table", { name: "Actors" }).locator("tbody tr");
-    await expect(rows).toHaveCount(2);
+    await expect(rows).toHaveCount(3);
     await friend.goto(launch.url);
     await expectBalance(friend, "100.00");
-    await expect(rows).toHaveCount(3);
+    await expect(rows).toHaveCount(4);
     await press(page, "Age");
     await expect(rows.last()).toContainText(MARKUP);
     await press(page, "Age");
