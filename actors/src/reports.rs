@@ -40,9 +40,10 @@ impl Takings {
         self.stakes - self.refunds
     }
 
-    /// What the played stakes would have won on average.
+    /// What the played stakes would have won on average. A few Mines rounds that ran into the win cap can
+    /// estimate that below zero.
     pub fn theoretical_wins(&self) -> i128 {
-        self.expectation / 10_000
+        self.expectation.max(0) / 10_000
     }
 
     /// In basis points, like the next. `None` if nothing was played.
@@ -51,7 +52,7 @@ impl Takings {
     }
 
     pub fn theoretical_return(&self) -> Option<i128> {
-        self.expectation.checked_div(self.played())
+        self.expectation.max(0).checked_div(self.played())
     }
 
     fn add(&mut self, row: &RevenueRow) {

@@ -23,6 +23,14 @@ ALTER TABLE color_periods ADD COLUMN totals TEXT; -- JSON: green, purple and red
 CREATE INDEX color_periods_by_table ON color_periods (table_id, id);
 CREATE INDEX color_periods_empty ON color_periods (table_id, id) WHERE totals = '{}';
 
+-- The highest period_id of each form that was deleted for being empty, so that none up to it opens again.
+CREATE TABLE color_pruned (
+    day TEXT NOT NULL, -- as a period_id begins: the table, a dash and the date
+    id_length INTEGER NOT NULL,
+    highest TEXT NOT NULL,
+    PRIMARY KEY (day, id_length)
+) STRICT, WITHOUT ROWID;
+
 ALTER TABLE color_bets ADD COLUMN client_seed TEXT;
 
 -- What is staked so far in a random draw that has no result yet.

@@ -193,9 +193,8 @@ fn for_log(table: &TableOverview) -> Value {
         "winMultiplier": AsText(table.settings.multiplier.decimal()),
         "enabled": table.enabled,
     });
-    for Risk { denomination, ceiling, .. } in table.risks.iter().filter(|risk| risk.is_ceiling_set) {
-        fields[format!("maxHouseLoss {}", denomination.currency)] =
-            json!(AsText::money(*denomination, *ceiling));
+    for (currency, ceiling) in &table.ceilings {
+        fields[format!("maxHouseLoss {currency}")] = json!(ceiling);
     }
     fields
 }

@@ -55,6 +55,7 @@ impl PeriodView {
         let Snapshot { period, now, paused, .. } = snapshot;
         let (slot, outcome) = (period.slot, period.outcome.as_ref());
         let terms = catalog.terms.get(&period.denomination.map_or(currency, |only| only.currency));
+        let is_off = outcome.is_none() && terms.is_none_or(|terms| !terms.enabled);
         let denomination = period.denomination.or(terms.map(|terms| terms.denomination));
         let denomination = denomination.unwrap_or(Denomination { currency, decimals: 0 });
         let number = |amount| AsNumber::money(denomination, amount);
@@ -79,8 +80,8 @@ impl PeriodView {
             total_red_bets: number(totals.on(Color::Red)),
             time_remaining: seconds_until(slot.end()),
             betting_time_remaining: seconds_until(slot.betting_end()),
-            can_bet: snapshot.can_bet(),
-            paused: *paused,
+            can_bet: snapshot.can_bet() && !is_off,
+            paused: *paused || is_off,
             currency: denomination.currency,
             decimals: denomination.decimals,
             draw_mode: period.draw_mode.name(),

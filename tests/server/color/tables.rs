@@ -163,6 +163,32 @@ async fn the_house_loses_no_more_than_its_ceiling_in_a_period() {
     finish(&casino, "fair", "").await;
     put_table(&casino, "fair", json!({"maxHouseLoss": {"DEMO": null}})).await.data();
     assert_eq!(exposure().await, json!(["200000.00", false, "0.00"]));
+    // Not in force under the lowest-total rule, and logged all the same.
+    put_table(&casino, "classic", json!({"maxHouseLoss": {"DEMO": 7}})).await.data();
+    assert_eq!(casino.changes("subject=table:classic").await[0]["after"]["maxHouseLoss DEMO"], "7");
+}
+
+#[tokio::test]
+async fn a_resting_table_that_fails_to_wake_tries_again() {
+    let casino = Casino::start().await;
+    finish(&casino, "fair", "").await;
+    casino.sql("CREATE TRIGGER fault BEFORE INSERT ON color_periods WHEN new.table_id = 'fair' BEGIN SELECT RAISE(ROLLBACK, 'fault'); END");
+    casino.clock.advance(FAIR_PERIOD);
+    let can_bet = async || read(&casino, "period/current", "fair", "").await["canBet"] == true;
+    assert!(!can_bet().await);
+    casino.sql("DROP TRIGGER fault");
+    eventually("it opens", async || can_bet().await.then_some(())).await;
+}
+
+#[tokio::test]
+async fn a_table_is_paused_for_a_currency_that_is_switched_off() {
+    let casino = Casino::start().await;
+    let player = casino.funded("USD", "1").await;
+    casino.put("/api/admin/currencies/USD", OPERATOR_KEY, json!({"enabled": false})).await.data();
+    for (token, is_paused) in [(player.token.as_str(), true), ("", false)] {
+        let period = read(&casino, "period/current", "fair", token).await;
+        assert_eq!(pick(&period, &["paused", "canBet"]), json!([is_paused, !is_paused]));
+    }
 }
 
 #[tokio::test]
@@ -236,6 +262,12 @@ async fn an_idle_table_stores_nothing_and_a_watched_one_keeps_fifty_empty_period
     until(&mut feed, "PERIOD_STARTED").await;
     // The one with a bet, and the open one.
     assert_eq!(stored(), 52);
+
+    // The id of one that was pruned does not open again.
+    assert_eq!(casino.number("SELECT count(*) FROM color_periods WHERE period_id = 'fair-202510180020'"), 0);
+    casino.clock.set(at("2025-10-18T00:09:30Z"));
+    let open = read(&casino, "period/current", "fair", "").await;
+    assert_eq!(pick(&open, &["periodId", "startTime"]), json!(["202510182900", "2025-10-18T00:09:30.000Z"]));
 }
 
 #[tokio::test]

@@ -39,3 +39,12 @@ async fn pairs_are_listed_with_their_forfeits_and_net_flow() {
     assert!(get("format=csv").await.text.contains(",DEMO,4,3,1,15.00,"));
     get("from=yesterday").await.refused(400, "Invalid from");
 }
+
+#[tokio::test]
+async fn a_rake_that_rounds_to_nothing_is_not_in_the_theoretical_return() {
+    let casino = Casino::with("monopoly.rake_percent = 0.01").await;
+    let ([one, other], _) = stakers::<2>(&casino).await;
+    forfeit(&casino, [&one, &other]).await;
+    let report = casino.get("/api/admin/reports/ggr", OPERATOR_KEY).await.data();
+    assert_eq!(column(&report, "theoreticalReturn"), json!(["100.00"]));
+}

@@ -222,7 +222,7 @@ impl Behavior for ClockActor {
     }
 
     fn deadline(&self) -> Option<Timestamp> {
-        (self.stale || !self.is_resting).then(|| self.due_at(self.kit.clock.now()))
+        (self.stale || self.failing || !self.is_resting).then(|| self.due_at(self.kit.clock.now()))
     }
 
     async fn on_deadline(&mut self) {

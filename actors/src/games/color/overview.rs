@@ -16,8 +16,10 @@ pub struct TableOverview {
     pub draw_mode: DrawMode,
     pub enabled: bool,
     pub currencies: Vec<Currency>,
-    /// Empty unless the draw is random.
+    /// Empty unless the draw is random, in the latest period or the next.
     pub risks: Vec<Risk>,
+    /// Each currency's that staff have set, in force or not, as a decimal.
+    pub ceilings: Vec<(String, String)>,
 }
 
 pub struct Risk {
@@ -42,6 +44,7 @@ pub(super) fn read(
         enabled: true,
         currencies: vec![classic_currency],
         risks: Vec::new(),
+        ceilings: Vec::new(),
     }];
     all.extend(tables::drawn(db)?.into_iter().map(|table| TableOverview {
         id: table.id,
@@ -50,9 +53,16 @@ pub(super) fn read(
         enabled: table.enabled,
         currencies: catalog.all_enabled().map(|terms| terms.denomination.currency).collect(),
         risks: Vec::new(),
+        ceilings: Vec::new(),
     }));
-    for table in all.iter_mut().filter(|table| table.draw_mode == DrawMode::Random) {
+    for table in &mut all {
+        table.ceilings = tables::ceilings(db, &table.id)?;
         let latest = periods::latest(db, &table.id)?.map(|row| row.public()).transpose()?;
+        if table.draw_mode != DrawMode::Random
+            && latest.as_ref().is_none_or(|it| it.draw_mode != DrawMode::Random)
+        {
+            continue;
+        }
         let (period, multiplier) =
             latest.map_or((0, table.settings.multiplier), |period| (period.id, period.multiplier));
         for terms in table.currencies.iter().filter_map(|currency| catalog.terms.get(currency)) {

@@ -12,6 +12,8 @@ use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 use super::{Period, TableId};
 
 const DAY: Duration = Duration::from_secs(86_400);
+/// Enough to show a page of results.
+const EMPTY_PERIODS_KEPT: u32 = 50;
 
 pub(super) enum Next {
     Open(Slot, String),
@@ -61,9 +63,35 @@ pub(super) fn next(
 }
 
 fn is_used(db: &mut Db, period_id: &str) -> QueryResult<bool> {
-    sql!("SELECT EXISTS (SELECT 1 FROM color_periods WHERE period_id = ?)", period_id)
-        .returning::<Bool>()
-        .get_result(db)
+    sql!(
+        "SELECT EXISTS (SELECT 1 FROM color_periods WHERE period_id = ?1) OR EXISTS (
+             SELECT 1 FROM color_pruned
+             WHERE day = substr(?1, 1, instr(?1, '-') + 8) AND id_length = length(?1) AND highest >= ?1
+         )",
+        period_id
+    )
+    .returning::<Bool>()
+    .get_result(db)
+}
+
+/// Deletes the table's older periods that had no bets. Those of `classic` all stay.
+pub(super) fn prune_empty(db: &mut Db, table: &TableId) -> QueryResult<()> {
+    let pruned = sql!(
+        "DELETE FROM color_periods WHERE status = 'completed' AND id IN (
+             SELECT id FROM color_periods WHERE table_id = ? AND totals = '{}' ORDER BY id DESC LIMIT -1 OFFSET ?
+         ) RETURNING period_id",
+        table.as_str(),
+        EMPTY_PERIODS_KEPT
+    );
+    for period_id in pruned.returning::<Text>().load::<String>(db)? {
+        sql!(
+            "INSERT INTO color_pruned VALUES (substr(?1, 1, instr(?1, '-') + 8), length(?1), ?1)
+             ON CONFLICT DO UPDATE SET highest = max(highest, ?1)",
+            &period_id
+        )
+        .execute(db)?;
+    }
+    Ok(())
 }
 
 pub(super) fn note_restore(db: &mut Db, now: Timestamp) -> QueryResult<()> {

@@ -150,6 +150,12 @@ pub(super) fn change(tx: &mut GameTx, id: &TableId, change: &TableChange) -> Res
     Ok(())
 }
 
+pub(super) fn ceilings(db: &mut Db, id: &TableId) -> QueryResult<Vec<(String, String)>> {
+    sql!("SELECT currency, amount FROM color_ceilings WHERE table_id = ?", id.as_str())
+        .returning::<(Text, Text)>()
+        .load(db)
+}
+
 /// How near a period of a random draw is to its ceiling, in one currency.
 pub struct Exposure {
     pub ceiling: Money,

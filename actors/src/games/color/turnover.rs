@@ -15,9 +15,6 @@ use super::slots::{self, Next};
 use super::tally::Tally;
 use super::{ColorGame, GameSettings, Period, TableId, settings, tables};
 
-/// At each table beside `classic`: enough to show a page of results.
-const EMPTY_PERIODS_KEPT: u32 = 50;
-
 /// Closes the latest period's betting and draws its winner, as far as `now` has come. Returns that period.
 /// One that is far off is voided, since it would hold its stakes until the clock got there again.
 pub(super) fn close_due(
@@ -121,14 +118,7 @@ pub(super) fn open_due(
     let period = periods::load(tx.db(), id)?;
     let opened = period.clone();
     tx.after_commit(move || log_opening(&opened));
-    sql!(
-        "DELETE FROM color_periods WHERE status = 'completed' AND id IN (
-             SELECT id FROM color_periods WHERE table_id = ? AND totals = '{}' ORDER BY id DESC LIMIT -1 OFFSET ?
-         )",
-        table.as_str(),
-        EMPTY_PERIODS_KEPT
-    )
-    .execute(tx.db())?;
+    slots::prune_empty(tx.db(), table)?;
     Ok(Opening { latest: Some(period), ..unchanged })
 }
 

@@ -11,15 +11,17 @@ use super::messages::Message;
 use super::{MinesGame, rounds};
 
 const ROUNDS_PER_SWEEP: u32 = 256;
-/// Keeps a backlog, or a failing disk, from taking the wallet's time from players.
+/// Keeps a backlog from taking the wallet's time from players.
 const PAUSE_BETWEEN_SWEEPS: Duration = Duration::from_millis(250);
+/// The pause doubles up to this while no round can be ended.
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
 
 pub(super) async fn run(game: MinesGame, kit: Kit) {
     let abandon_after = &game.abandon_after;
     let clock = &*kit.clock;
     let (started, mut lapses_seen) = (clock.now(), 0);
-
+    let mut pause = PAUSE_BETWEEN_SWEEPS;
     loop {
         let (lapses_before, now, lapses) = (clock.lapses().count(), clock.now(), clock.lapses());
         let moved_by = lapses.before(now, *abandon_after);
@@ -42,13 +44,15 @@ pub(super) async fn run(game: MinesGame, kit: Kit) {
                 continue;
             }
             let due = waiting.into_iter().filter(|&(.., moved_at)| moved_at <= moved_by);
-            join_all(due.map(|(player, _)| {
+            let outcomes = join_all(due.map(|(player, _)| {
                 let (done, outcome) = oneshot::channel();
                 game.session(&kit, player).notify(Message::Abandon { moved_by, moved_after, done });
                 outcome
             }))
             .await;
+            let has_ended_any = outcomes.iter().any(|outcome| matches!(outcome, Ok(Ok(()))));
+            pause = if has_ended_any { PAUSE_BETWEEN_SWEEPS } else { LONGEST_PAUSE.min(pause * 2) };
         }
-        tokio::time::sleep(PAUSE_BETWEEN_SWEEPS).await;
+        tokio::time::sleep(pause).await;
     }
 }

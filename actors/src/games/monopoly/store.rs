@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use croupier_ledger::storage::{Db, corrupt};
-use croupier_ledger::{Ending, GameTx, WalletError, cached, next_id};
+use croupier_ledger::{Closure, Ending, GameTx, WalletError, cached, next_id};
 use croupier_rules::fairness::ServerSeed;
-use croupier_rules::money::{Denomination, Money};
+use croupier_rules::money::{Denomination, Expectation, Money};
 use croupier_rules::monopoly::{Event, Listing, Move, Payment, Rake, Stake, Step, Table, Terms};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
@@ -206,12 +206,18 @@ pub(super) fn append(
     .execute(tx.db())?;
     let mut endings = Vec::new();
     for payment in &step.payments {
-        let (player, ending) = match payment {
-            Payment::Refund { player } => (player, Ending::Refunded),
-            Payment::Prize { player, amount } => (player, Ending::Settled(*amount)),
+        let (player, ending, expected) = match payment {
+            Payment::Refund { player } => (player, Ending::Refunded, None),
+            Payment::Prize { player, amount } => {
+                (player, Ending::Settled(*amount), Some(average_prize(step)))
+            }
         };
         // A stake whose seat is missing holds up no other. The audit names it.
-        endings.extend(seats::stake_of(tx.db(), id, player).optional()?.map(|stake| (stake, ending)));
+        endings.extend(seats::stake_of(tx.db(), id, player).optional()?.map(|stake| Closure {
+            stake,
+            ending,
+            expected,
+        }));
     }
     tx.close_all(&endings)?;
     for event in &step.events {
@@ -239,4 +245,12 @@ pub(super) fn close(tx: &mut GameTx, id: TableId, ending: Option<String>, at: Ti
     cached!("UPDATE monopoly_tables SET ending = ?, ended_at = ? WHERE id = ?", ending.as_ref(), at, id.0)
         .execute(tx.db())
         .map(drop)
+}
+
+/// Every prize is paid in the step that ends the game.
+fn average_prize(step: &Step) -> Expectation {
+    let prize =
+        |payment: &Payment| if let Payment::Prize { amount, .. } = payment { Some(amount.0) } else { None };
+    let prizes: Vec<i64> = step.payments.iter().filter_map(prize).collect();
+    Expectation::of(Money(prizes.iter().sum()), 1, prizes.len())
 }
