@@ -165,7 +165,7 @@ async fn the_house_loses_no_more_than_its_ceiling_in_a_period() {
     assert_eq!(exposure().await, json!(["200000.00", false, "0.00"]));
     // Not in force under the lowest-total rule, and logged all the same.
     put_table(&casino, "classic", json!({"maxHouseLoss": {"DEMO": 7}})).await.data();
-    assert_eq!(casino.changes("subject=table:classic").await[0]["after"]["maxHouseLoss DEMO"], "7");
+    assert_eq!(casino.changes("subject=table:classic").await[0]["to"]["maxHouseLoss DEMO"], "7");
 }
 
 #[tokio::test]
