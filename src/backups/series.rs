@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use croupier_actors::storage::files::disk_space;
+use croupier_ledger::storage::files::disk_space;
 use croupier_rules::time::Timestamp;
 use jiff::fmt::strtime;
 

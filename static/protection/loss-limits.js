@@ -7,7 +7,7 @@ import { h } from "../shared/dom.js";
 import { formatMoney, toDecimal, toMinor } from "../shared/money.js";
 import { formatDeadline } from "../shared/time.js";
 import { toast, toastError } from "../shared/toast.js";
-import { button } from "../shared/widgets.js";
+import { button, linkButton } from "../shared/widgets.js";
 
 /** @import { Currency } from "../shared/money.js" */
 /** @import { Limits, Save } from "./limits.js" */
@@ -79,7 +79,7 @@ export function lossLimitsForm(limits, currency, save) {
 function limitRow({ limit, label, span }, { inForce, pending, byParty }, currency, save) {
   /** @param {{currency: string, limit: string}} row */
   const matches = (row) => row.currency === currency.code && row.limit === limit;
-  const [standing, own, waiting] = [
+  const [binding, own, waiting] = [
     inForce.find(matches),
     byParty.filter(matches).find((row) => row.setBy === "player"),
     pending.filter(matches).find((row) => row.setBy === "player"),
@@ -91,12 +91,12 @@ function limitRow({ limit, label, span }, { inForce, pending, byParty }, currenc
   );
   const input = new AmountField(label, { shortcuts: false });
   input.configure({ currency, min: 1n, max: LARGEST_MINOR });
-  input.element.querySelector("input")?.setAttribute("placeholder", standing ? "None of your own" : "No limit");
+  input.element.querySelector("input")?.setAttribute("placeholder", binding ? "None of your own" : "No limit");
   if (asked !== undefined) input.show(asked);
 
-  const source = standing?.setBy === "player" ? "" : ", set by your casino";
+  const source = binding?.setBy === "player" ? "" : ", set by your casino";
   const left =
-    standing && h("p", { class: "small" }, `${money(standing.remaining)} left of ${money(standing.amount)}${source}.`);
+    binding && h("p", { class: "small" }, `${money(binding.remaining)} left of ${money(binding.amount)}${source}.`);
   const change =
     own &&
     waiting &&
@@ -104,11 +104,7 @@ function limitRow({ limit, label, span }, { inForce, pending, byParty }, currenc
       "p",
       { class: "small muted" },
       `${waiting.amount ? `Rises to ${money(waiting.amount)}` : "Ends"} on ${formatDeadline(waiting.effectiveAt)}. `,
-      h(
-        "button",
-        { type: "button", class: "link", onclick: () => save({ [limit]: own.amount }).catch(toastError) },
-        `Keep ${money(own.amount)}`,
-      ),
+      linkButton(`Keep ${money(own.amount)}`, () => save({ [limit]: own.amount }).catch(toastError)),
     );
   return { limit, span, input, held, asked, element: h("div", { class: "limit-row" }, input.element, left, change) };
 }

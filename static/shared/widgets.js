@@ -1,4 +1,4 @@
-// Small pieces of interface that every page shares. Their looks are in components.css.
+// Small pieces of interface that every page shares. Their looks are in controls.css and content.css.
 
 import { h, setAttributes, uniqueId } from "./dom.js";
 import { icon } from "./icons.js";
@@ -27,6 +27,12 @@ export function iconButton(name, label, attributes) {
   const classes = `square ${attributes.class ?? ""}`;
   return button({ "aria-label": label, title: label, ...attributes, class: classes }, icon(name));
 }
+
+/** @type {(label: string, onclick: (event: Event) => unknown) => HTMLElement} */
+export const linkButton = (label, onclick) => h("button", { type: "button", class: "link", onclick }, label);
+
+/** @param {Attributes} attributes */
+export const switchInput = (attributes) => h("input", { type: "checkbox", role: "switch", class: "switch", ...attributes });
 
 /**
  * @param {Tone} tone

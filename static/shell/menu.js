@@ -5,10 +5,10 @@ import { confirmAction, openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { toastError } from "../shared/toast.js";
+import { switchInput } from "../shared/widgets.js";
 import { changePassword } from "./account.js";
 import { chooseCurrency } from "./currencies.js";
 import { signOut } from "./session.js";
-import { showTransactions } from "./transactions.js";
 
 /** @import { IconName } from "../shared/icons.js" */
 /** @import { Shell } from "./shell.js" */
@@ -47,7 +47,7 @@ export const fromMenu = (action) => (event) => {
  * @param {(on: boolean) => void} onChange
  */
 export function menuSwitch(name, label, checked, onChange) {
-  const input = h("input", { type: "checkbox", role: "switch", class: "switch", checked });
+  const input = switchInput({ checked });
   input.addEventListener("change", () => onChange(input.checked));
   return h("label", { class: "menu-item" }, icon(name), h("span", { class: "grow" }, label), input);
 }
@@ -76,12 +76,14 @@ export function openMenu(shell, session, { avatar, underName, items = [] }) {
   const account = h(
     "div",
     { class: "menu-group" },
-    menuItem("receipt", "My transactions", () => showTransactions(shell)),
+    menuItem("receipt", "My transactions", () =>
+      import("./transactions.js").then(({ showTransactions }) => showTransactions(shell), toastError),
+    ),
     menuItem("sliders", "Limits and breaks", () => showLimits(shell)),
     kind === "registered" &&
       !site.operatorWallet &&
       site.currencies.length > 1 &&
-      menuItem("wallet", "Change currency", () => chooseCurrency(site, session)),
+      menuItem("wallet", "Change currency", () => chooseCurrency(shell, session)),
     kind === "registered" && menuItem("lock", "Change password", () => changePassword(session)),
     kind === "guest" && menuItem("login", "Log in", () => shell.signIn("login")),
     kind === "guest" && site.registration && menuItem("user", "Create account", () => shell.signIn("register")),

@@ -1,12 +1,12 @@
 import { openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { formatAmount, formatChange, toMinor } from "../shared/money.js";
+import { pagedList } from "../shared/paged-list.js";
 import { formatDateTime } from "../shared/time.js";
 import { dataTable } from "../shared/widgets.js";
-import { pagedList } from "./paged-list.js";
 import { pendingBadge } from "./payments.js";
 
-/** @typedef {{id: number, type: string, game: string | null, currency: string, amount: string, balanceAfter: string, pending: boolean, createdAt: string}} Transaction */
+/** @typedef {{id: number, type: string, game: string | null, roundId: string | null, currency: string, amount: string, balanceAfter: string, pending: boolean, createdAt: string}} Transaction */
 
 /** @type {Record<string, string>} */
 const NAMES = {
@@ -18,9 +18,6 @@ const NAMES = {
   withdrawal: "Withdrawal",
   adjustment_credit: "Adjustment",
   adjustment_debit: "Adjustment",
-  mines: "Mines",
-  color: "Color",
-  monopoly: "Monopoly",
 };
 const OUTGOING = new Set(["bet_debit", "withdrawal", "adjustment_debit"]);
 
@@ -32,9 +29,14 @@ export function showTransactions(shell) {
     const amount = toMinor(row.amount, currency.decimals) * (OUTGOING.has(row.type) ? -1n : 1n);
     return h("strong", { class: row.pending ? "muted" : amount > 0n && "gain" }, formatChange(amount, currency));
   };
+  /** @type {(game: string, round: string | null) => Node | string} */
+  const roundLink = (game, round) =>
+    round
+      ? h("a", { href: `/${game}?${new URLSearchParams({ round })}`, title: `Show round ${round}` }, shell.gameName(game))
+      : shell.gameName(game);
   /** @param {Transaction} row */
-  const describe = ({ type, game, pending, createdAt }) => [
-    h("div", {}, NAMES[type] ?? type, game && ` · ${NAMES[game] ?? game}`),
+  const describe = ({ type, game, roundId, pending, createdAt }) => [
+    h("div", {}, NAMES[type] ?? type, game && [" · ", roundLink(game, roundId)]),
     h("div", { class: "muted small" }, formatDateTime(createdAt)),
     pending && pendingBadge(),
   ];

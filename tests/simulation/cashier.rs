@@ -1,8 +1,7 @@
 //! The players' accounts, and the money that enters and leaves them.
 
-use croupier_actors::currencies::TermsChange;
-use croupier_actors::wallet::{AccountKey, Order, OrderKind};
 use croupier_actors::{Services, players};
+use croupier_ledger::{AccountKey, Order, OrderKind, TermsChange};
 use croupier_rules::money::Money;
 use futures_util::future::join;
 use rand::RngExt;
@@ -86,7 +85,7 @@ impl World {
     /// A Mines play and a colour bet arrive together, and each wants the whole balance.
     pub async fn race_for_one_balance(&mut self, server: &Server) {
         let account = self.account_in(server.options.color_currency);
-        let amount = account.currency.max_bet;
+        let amount = account.currency.max_bet / 3;
         let shortfall = amount - self.model.books.balance(account);
         if shortfall != 0 {
             self.transfer(&server.services, account, shortfall).await;

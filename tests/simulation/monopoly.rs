@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use croupier_actors::monopoly::{Action, GameCode, Offer, Outlet, Payer, ROOM_KIND, TableError, Visitor};
-use croupier_actors::staff::Author;
-use croupier_actors::wallet::WalletError;
-use croupier_rules::monopoly::{Choice, Entrant};
+use croupier_actors::games::monopoly::{Action, GameCode, Offer, Outlet, Payer, TableError, Visitor};
+use croupier_ledger::WalletError;
+use croupier_rules::monopoly::{Choice, Entrant, Listing};
 use futures_util::future::join;
 use rand::RngExt;
 
@@ -67,7 +66,7 @@ impl World {
             0..8 => self.hang_up(index, &name),
             8..12 => self.send(index, &name, "leaves", true, Action::Leave).await,
             12..16 => self.tables[index].asleep.push(name),
-            16..22 => self.rebuild(server, ROOM_KIND, &code.to_string()),
+            16..22 => self.rebuild(server, "monopoly_room", &code.to_string()),
             22 => self.void_table(server, index).await,
             23..27 => self.join_table(server, index).await,
             27..31 => {
@@ -118,7 +117,7 @@ impl World {
         let stake = creator.payment.map(|(account, amount)| (account.currency, amount));
         let mut model = model::Table::new(stake, server.options.rake_hundredths, self.model.time.now);
         let mut phone = Phone::new(server);
-        let answer = phone.visitor.create(entrant, offer, ()).await;
+        let answer = phone.visitor.create(entrant, offer, Listing::Unlisted, ()).await;
         let allowed = model.admits(&self.model.books, &creator);
         let Some(code) = self.judge(format!("{creator:?} creates {name}"), allowed, answer) else { return };
         model.commitment = server.monopoly.look_up(code).await.unwrap().commitment();
@@ -187,8 +186,7 @@ impl World {
     }
 
     async fn void_table(&mut self, server: &Server, index: usize) {
-        let author = Author { who: "the simulation".into(), address: None, reason: None };
-        let answer = server.services.void_monopoly_table(self.tables[index].code, author).await;
+        let answer = server.void("room", self.tables[index].code.to_string()).await;
         self.judge(format!("{} is voided", self.tables[index].name), true, answer);
     }
 
@@ -264,7 +262,7 @@ impl World {
     /// Any message makes a room do the chores that it owes, but only its own timer ends a turn or a grace.
     pub async fn check_table_timers(&mut self, server: &Server) -> Result<(), String> {
         // A table whose creator could not sit down has chores too, though no player knows its code.
-        for room in server.services.registry.rows().iter().filter(|actor| actor.kind == ROOM_KIND) {
+        for room in server.services.registry.rows().iter().filter(|actor| actor.kind == "monopoly_room") {
             _ = server.monopoly.look_up(room.id.parse().unwrap()).await;
         }
         server.quiet().await;

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use super::books::token_of;
 use super::*;
 use crate::monopoly::client::{self as table, Client, paying};
+use crate::support::books::token_of;
 use crate::support::{OPERATOR_ID, OPERATOR_KEY};
 
 #[tokio::test]
@@ -104,9 +104,19 @@ async fn a_monopoly_pot_is_paid_by_withdraws() {
     assert_eq!([&bets[0]["gameMode"], &bets[1]["data"]["amount"]], ["monopoly", "10.00"]);
     seats[0].send("LEAVE_GAME").await;
     seats[1].until("GAME_ENDED").await;
-    platform.next("withdraw").await.accept();
-    platform.next("withdraw").await.accept();
+    let withdraws = [platform.next("withdraw").await.accept(), platform.next("withdraw").await.accept()];
+    assert!(bets.iter().chain(&withdraws).all(|call| call["data"]["tableId"] == seats[0].code));
     assert_eq!([platform.cents("p"), platform.cents("q")], [9000, 11_000]);
+}
+
+#[tokio::test]
+async fn a_seat_taken_before_a_restart_closes_with_its_table_id() {
+    let (mut casino, platform, host) = start().await;
+    let ([mut creator], _) = platform.accepting("bet", table::lobby(&casino, [paying(&host, "10")])).await;
+    casino.restart().await;
+    creator.rejoin(&casino).await;
+    creator.send("LEAVE_GAME").await;
+    assert_eq!(platform.next("rollback").await.accept()["data"]["tableId"], creator.code);
 }
 
 #[tokio::test]

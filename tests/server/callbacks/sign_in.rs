@@ -1,9 +1,9 @@
 use serde_json::json;
 
-use super::books::token_of;
-use super::platform::{signed_in, trade};
 use super::*;
 use crate::monopoly::client::{Client, paying};
+use crate::support::books::token_of;
+use crate::support::platform::{signed_in, trade};
 use crate::support::{OPERATOR_ID, OPERATOR_KEY};
 
 #[tokio::test]

@@ -90,18 +90,19 @@ async fn slots_that_a_fast_clock_has_used_are_played_again_under_new_ids() {
     assert_eq!(next_period(&casino).await["periodId"], "20251018004");
 }
 
-/// As `croupier restore` does it, but on the test's clock.
 async fn restore_at(casino: &mut Casino, time: &str) {
+    casino.stop().await;
     casino.clock.set_reading(at(time));
-    casino.services().wallet.submit(croupier_actors::color::void_open_period).await.unwrap();
-    casino.restart().await;
+    casino.restore_in_place();
+    casino.resume().await;
+    casino.post("/api/admin/resume", OPERATOR_KEY, "").await.data();
 }
 
 #[tokio::test]
 async fn after_a_restore_the_slot_in_progress_goes_by_without_a_period() {
     let mut casino = Casino::start().await;
-    let player = casino.guest().await;
     restore_at(&mut casino, "2025-10-18T00:10:00Z").await;
+    let player = casino.guest().await;
     let fields = ["periodId", "status", "canBet", "nextStartTime"];
     let waiting = json!(["20251018001", "completed", false, "2025-10-18T00:12:00.000Z"]);
     assert_eq!(pick(&current(&casino).await, &fields), waiting);

@@ -132,7 +132,7 @@ async fn the_audit_replays_each_round() {
             "UPDATE mines_rounds SET opened = substr(opened, 1, 1)",
             "Some(107)) in minor units, but its stake is (\"settled\", Some(123))",
         ),
-        ("DELETE FROM mines_rounds", "stake 1 has no Mines round"),
+        ("DELETE FROM mines_rounds", "stake 1 of mines belongs to no round"),
     ];
     for (edit, words) in edits {
         let mut casino = Casino::start().await;
@@ -146,7 +146,7 @@ async fn the_audit_replays_each_round() {
 
 #[tokio::test]
 async fn a_wrong_clock_neither_ends_a_round_nor_keeps_it_for_ever() {
-    use croupier_actors::runtime::Clock;
+    use croupier_ledger::runtime::Clock;
     let casino = Casino::start().await;
     let (right_time, year) = (casino.clock.now(), 365 * 24 * HOUR);
     let (before, meanwhile) = (casino.funded("USD", "1").await, casino.funded("USD", "1").await);
@@ -164,4 +164,32 @@ async fn a_wrong_clock_neither_ends_a_round_nor_keeps_it_for_ever() {
     eventually("both are ended", async || (casino.number(refunded) == 2).then_some(())).await;
     let latest = format!("SELECT max(closed_at) - {} FROM stakes", right_time.0);
     assert_eq!(casino.number(&latest), 25 * 3_600_000);
+}
+
+#[tokio::test]
+async fn an_abandoned_win_that_cannot_be_paid_is_set_aside_and_its_player_plays_on() {
+    let casino = Casino::start().await;
+    let player = casino.guest().await;
+    MinesClient::connect(&casino, &player.token).await.begin(&casino, "1", 1).await;
+    casino.sql("CREATE TRIGGER fault BEFORE UPDATE ON stakes WHEN old.id = 1 BEGIN SELECT RAISE(ABORT, 'fault'); END");
+    casino.clock.advance(Duration::from_hours(24));
+    eventually("it is set aside", async || {
+        (casino.number("SELECT count(*) FROM stakes_set_aside") == 1).then_some(())
+    })
+    .await;
+    let player = casino.launch(&player.player_id, "DEMO").await;
+    MinesClient::connect(&casino, &player.token).await.begin(&casino, "1", 0).await;
+    casino.sql("DROP TRIGGER fault");
+    eventually("it is paid", async || (casino.balance(&player).await == "9999.07").then_some(())).await;
+}
+
+#[tokio::test]
+async fn the_report_expects_what_the_cells_that_were_tried_truly_return() {
+    let casino = Casino::start().await;
+    // With three mines, 0.01 still pays 0.01 after a cell that is safe 22 times in 25.
+    let mut client = MinesClient::connect(&casino, &casino.guest().await.token).await;
+    let board = client.begin(&casino, "0.01", 0).await;
+    client.call(step(board.mines[0])).await;
+    let report = casino.get("/api/admin/reports/ggr", crate::support::OPERATOR_KEY).await.data();
+    assert_eq!(report[0]["theoreticalReturn"], "88.00");
 }

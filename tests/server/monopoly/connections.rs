@@ -1,6 +1,5 @@
 //! Silent, stalled, flooding and vanishing sockets.
 
-use croupier_actors::monopoly::ROOM_KIND;
 use futures_util::StreamExt;
 use serde_json::json;
 use socket2::SockRef;

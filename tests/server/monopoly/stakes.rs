@@ -2,7 +2,6 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use croupier_actors::monopoly::ROOM_KIND;
 use croupier_rules::monopoly::Dice;
 use serde_json::{Value, json};
 

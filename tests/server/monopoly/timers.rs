@@ -1,6 +1,6 @@
 //! Turn timers, graces and idle lobbies, on the test's clock.
 
-use croupier_actors::runtime::Clock;
+use croupier_ledger::runtime::Clock;
 use serde_json::{Value, json};
 
 use super::client::*;

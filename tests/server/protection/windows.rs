@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use croupier_actors::players::PlayerId;
-use croupier_actors::runtime::Clock;
-use croupier_actors::wallet::{AccountKey, Stake, StakeId, StakeJob, StakeRequest, Tx, WalletError};
+use croupier_ledger::runtime::Clock;
+use croupier_ledger::{AccountKey, Ending, PlayerId, StakeId, StakeRequest, WalletError};
 use croupier_rules::money::Money;
 use croupier_rules::protection::Refusal;
 use rand::rngs::StdRng;
@@ -12,27 +11,22 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
+use crate::wallet::NoGame;
 
 const DAY_MS: i64 = 86_400_000;
 const WINDOWS: [(&str, i64); 3] =
     [("dailyLoss", DAY_MS), ("weeklyLoss", 7 * DAY_MS), ("monthlyLoss", 30 * DAY_MS)];
 const NO_LIMIT: i64 = i64::MAX;
 
-struct NoGame;
-
-impl StakeJob for NoGame {
-    type Output = StakeId;
-    type Error = WalletError;
-
-    fn record(self, _: &mut Tx, stake: &Stake) -> Result<StakeId, WalletError> {
-        Ok(stake.id)
-    }
-}
-
 /// A rich player in a currency with no decimals, so that the model and the wire have the same numbers.
 async fn newcomer(casino: &Casino) -> (Player, AccountKey) {
     casino.enable_currency("JPY", "1", "1000", "100000").await;
     let player = casino.funded("JPY", "100000000").await;
+    let grant = json!({
+        "bonusId": player.player_id, "playerId": player.player_id, "currency": "JPY", "count": 1000, "betAmount": 50,
+        "expiresAt": "2999-01-01T00:00:00Z",
+    });
+    casino.post("/api/operator/bonuses", OPERATOR_KEY, grant).await.data();
     let id = casino.get("/api/user/profile", &player.token).await.data()["id"].as_i64().unwrap();
     (player, AccountKey { player: PlayerId(id), currency: "JPY".parse().unwrap() })
 }
@@ -43,25 +37,25 @@ async fn stake(
     amount: i64,
     free: bool,
 ) -> Result<StakeId, WalletError> {
-    let bonus_id = free.then(|| "free".to_owned());
+    let grants = casino.services().readers.grants_of(account.player, 1).await.unwrap();
+    let bonus_id = free.then(|| grants[0].terms.bonus_id.clone());
     let request = StakeRequest {
         account,
         session: None,
-        game: "test",
+        max_payout: Money(i64::MAX),
+        rules_version: 1,
+        table_id: None,
         amount: Money(amount),
         bonus_id,
         return_basis_points: 0,
     };
-    casino.services().wallet.stake(request, NoGame).await
+    casino.wallet_of("test").stake(request, NoGame).await
 }
 
 /// `None` refunds.
 async fn close(casino: &Casino, id: StakeId, payout: Option<i64>) {
-    let job = move |tx: &mut Tx| match payout {
-        Some(payout) => tx.settle(id, Money(payout)),
-        None => tx.refund(id),
-    };
-    casino.services().wallet.submit(job).await.unwrap();
+    let ending = payout.map_or(Ending::Refunded, |payout| Ending::Settled(Money(payout)));
+    casino.wallet_of("test").submit(move |tx| tx.close(id, ending)).await.unwrap();
 }
 
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use croupier_actors::runtime::Sources;
+use croupier_ledger::runtime::Sources;
 use croupier_rules::monopoly::Terms;
 use futures_util::future::join_all;
 

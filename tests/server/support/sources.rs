@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
-use croupier_actors::runtime::{Clock, Lapse, Lapses, Seeds, Sleep};
+use croupier_ledger::runtime::{Clock, Lapse, Lapses, Seeds, Sleep};
 use croupier_rules::fairness::{ClientSeed, ServerSeed};
 use croupier_rules::time::Timestamp;
 use parking_lot::Mutex;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::table::{Awaiting, Phase};
-use super::{EndReason, Event, MIN_SEATS, Refusal, Step, Table};
+use super::{EndReason, Event, Listing, MIN_SEATS, Refusal, Step, Table, Terms};
 use crate::time::Timestamp;
 
 /// Each reconnection is a stored move, so their number has a bound.
@@ -22,10 +22,14 @@ pub enum OutReason {
 }
 
 impl Table {
-    /// A lobby waits longer than a game does, but not for a guest whose absence is all that holds up the start.
+    /// A lobby waits longer than a game does, but not for a guest whose absence is all that holds up the start,
+    /// nor while a stranger waits at a public table.
     fn grace_of(&self, away: usize) -> Duration {
         let is_present = |&seat: &usize| seat != away && self.seats[seat].player.away_until.is_none();
-        let holds_up_start = away != 0 && self.playing().filter(is_present).count() >= MIN_SEATS;
+        let holds_up_start = match self.terms.listing {
+            Listing::Unlisted => away != 0 && self.playing().filter(is_present).count() >= MIN_SEATS,
+            Listing::Public | Listing::Quick => self.people().any(|seat| is_present(&seat)),
+        };
         self.terms.lobby_grace.filter(|_| !self.has_started() && !holds_up_start).unwrap_or(self.terms.grace)
     }
 }
@@ -99,7 +103,7 @@ impl Step {
     /// Nobody is charged for the downtime: every timer starts again.
     pub(super) fn restart(&mut self) {
         let (held, lost): (Vec<usize>, Vec<usize>) =
-            self.table.playing().partition(|&seat| self.table.seats[seat].resumable);
+            self.table.people().partition(|&seat| self.table.seats[seat].resumable);
         if held.is_empty() {
             return self.cancel(EndReason::Interrupted);
         }
@@ -112,8 +116,10 @@ impl Step {
 
     pub(super) fn renew_timers(&mut self) {
         self.change_graces(|_, from_now| from_now);
-        if let Phase::Playing(turn) = &mut self.table.phase {
-            turn.ends_at = self.at + self.table.terms.turn_time;
+        match &mut self.table.phase {
+            Phase::Playing(turn) => turn.ends_at = self.at + self.table.terms.turn_time,
+            Phase::Lobby { starts_at: Some(at), .. } => *at = self.at + Terms::QUICK_START_TIME,
+            _ => {}
         }
     }
 
@@ -132,16 +138,22 @@ impl Step {
         }
         let debt_lapsed =
             matches!(turn.awaiting, Awaiting::Rent { creditor, .. } if seats.contains(&creditor));
-        if seats.contains(&turn.seat) || debt_lapsed || self.table.playing().count() == 1 {
+        if seats.contains(&turn.seat) || debt_lapsed || self.table.is_played_out() {
             self.end_turn();
         }
     }
 
-    /// `seats` are in rising order.
     fn leave_lobby(&mut self, seats: Vec<usize>) {
-        for (already_removed, seat) in seats.into_iter().enumerate() {
-            let player = self.table.seats.remove(seat - already_removed).player.id;
+        for player in seats.into_iter().map(|seat| self.id(seat)).collect::<Vec<_>>() {
+            let seats = &mut self.table.seats;
+            seats.retain(|seat| seat.player.id != player);
+            // The first seat is the creator's, which a bot cannot be.
+            match seats.iter().position(|seat| !seat.player.is_bot) {
+                Some(person) => seats[..=person].rotate_right(1),
+                None => seats.clear(),
+            }
             self.refund(player.clone());
+            self.time_quick_start();
             let (players, lobby) = (self.table.players(), self.table.lobby());
             self.events.push(Event::Disconnected { player, players, lobby, elimination: None });
         }

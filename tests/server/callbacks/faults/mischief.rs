@@ -11,8 +11,8 @@ use serde_json::json;
 use tokio::time::sleep;
 
 use super::TIMEOUT;
-use crate::callbacks::platform::{Incoming, Platform};
 use crate::support::eventually;
+use crate::support::platform::{Incoming, Platform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {

@@ -15,8 +15,8 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
-use super::books::Books;
-use super::platform::{Platform, SECRET};
+use crate::support::books::Books;
+use crate::support::platform::{Platform, SECRET};
 use crate::support::{OPERATOR_KEY, PATIENCE, Process, audit, eventually};
 use mischief::Mischief;
 use players::Floor;

@@ -16,9 +16,9 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
 use super::PLAYERS;
-use crate::callbacks::books::{cents, dollars, token_of};
-use crate::callbacks::platform::trade;
+use crate::support::books::{cents, dollars, token_of};
 use crate::support::mines::{play, step};
+use crate::support::platform::trade;
 use crate::support::{Api, OPERATOR_KEY, eventually};
 
 const FREE_BET: &str = "1.50";

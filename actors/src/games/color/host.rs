@@ -1,0 +1,146 @@
+//! Colour prediction as the host sees it.
+
+use croupier_ledger::audit::{Audit, RowAudit};
+use croupier_ledger::runtime::{Behavior, Seeds};
+use croupier_ledger::storage::{Db, GameScope};
+use croupier_ledger::{GameTx, Kit, StakeId, WalletError};
+use croupier_rules::color::DrawMode;
+use croupier_rules::money::Currency;
+use croupier_rules::time::Timestamp;
+use diesel::prelude::*;
+use diesel_migrations::EmbeddedMigrations;
+use futures_util::future::BoxFuture;
+use serde_json::Value;
+
+use super::clock::ClockActor;
+use super::{
+    ColorGame, RULES_VERSION, TableId, audit, periods, settings, settlement, slots, story, tables, turnover,
+};
+use crate::kit::{About, ActorKind, Game, HostChange, Matches, RoundKey, Story, Undone, VoidOrder};
+
+impl Game for ColorGame {
+    fn about(&self) -> About {
+        About {
+            scope: GameScope { id: "color", also_writes: &["game_settings"] },
+            rules_version: RULES_VERSION,
+            stakes_table: "color_bets",
+            shared_round: Some("period"),
+            actor_kinds: &[ActorKind { name: ClockActor::KIND, is_per_player: false }],
+        }
+    }
+
+    fn migrations(&self) -> Option<EmbeddedMigrations> {
+        None
+    }
+
+    /// Settles every period that ended while the server was down.
+    fn recover<'a>(&'a self, kit: &'a Kit) -> BoxFuture<'a, Result<(), WalletError>> {
+        Box::pin(async {
+            for table in kit.readers.read(tables::ids).await? {
+                let (now, to_close) = (kit.clock.now(), table.clone());
+                kit.wallet.submit(move |tx| turnover::close_due(tx, &to_close, now)).await?;
+                settlement::pay_all(&kit.wallet, table).await?;
+            }
+            Ok(())
+        })
+    }
+
+    /// No id of a slot that has begun by now will be used.
+    fn after_restore(&self, tx: &mut GameTx, _: &dyn Seeds) -> Result<Vec<Undone>, WalletError> {
+        let now = tx.now();
+        slots::note_restore(tx.db(), now)?;
+        let mut voided = 0;
+        for table in tables::ids(tx.db())? {
+            voided += turnover::void_latest(tx, &table)?.iter().count();
+        }
+        Ok(vec![Undone { key: "colorPeriods", label: "Colour periods refunded", count: voided }])
+    }
+
+    /// The next period opens on time.
+    fn void<'a>(
+        &'a self,
+        kit: &'a Kit,
+        round: RoundKey,
+        order: VoidOrder,
+    ) -> BoxFuture<'a, Result<(), WalletError>> {
+        Box::pin(async move {
+            let RoundKey::Shared { id, .. } = round else { return Err(WalletError::Stale) };
+            let registry = kit.registry.clone();
+            let void = kit.wallet.request(move |tx| {
+                let table = periods::named(tx.db(), &id)?.ok_or(WalletError::Stale)?.public()?.table.clone();
+                turnover::void_latest(tx, &table)?
+                    .filter(|voided| *voided == id)
+                    .ok_or(WalletError::Stale)?;
+                tx.after_commit(move || ClockActor::reload(&registry, table.clock_id()));
+                order.record(tx)
+            });
+            void.await
+        })
+    }
+
+    fn notice(&self, kit: &Kit, change: HostChange) {
+        if let HostChange::Pauses = change {
+            kit.registry.ids(ClockActor::KIND).iter().for_each(|id| ClockActor::reload(&kit.registry, id));
+        }
+    }
+
+    fn audit(&self, saved: Value) -> Box<dyn Audit> {
+        Box::new(RowAudit::resume(saved, audit::PERIODS, audit::check_periods))
+    }
+
+    fn find(&self, db: &mut Db, _: &str, id: &str) -> QueryResult<Matches> {
+        let mut round = None;
+        for table in tables::ids(db)?.iter().rev() {
+            round = periods::named(db, &table.qualify(id))?.map(|row| row.name).or(round);
+        }
+        Ok(Matches { round, seats: Vec::new() })
+    }
+
+    fn story(&self, db: &mut Db, round: RoundKey, now: Timestamp) -> QueryResult<Option<Story>> {
+        story::tell(db, round, now).optional()
+    }
+
+    fn round_id(&self, _: &mut Db, stake: StakeId) -> QueryResult<Option<String>> {
+        Ok(Some(stake.0.to_string()))
+    }
+
+    fn tables(&self, db: &mut Db) -> QueryResult<Vec<String>> {
+        Ok(tables::ids(db)?.iter().map(TableId::to_string).collect())
+    }
+
+    fn warnings(&self, db: &mut Db, now: Timestamp) -> QueryResult<Vec<String>> {
+        let (color, mut warnings) = (settings::read(db, self.currency)?, Vec::new());
+        let currency = color.denomination.currency;
+        if currency != Currency::DEMO && color.settings.draw_mode == DrawMode::LowestTotal {
+            warnings.push(format!(
+            "Colour prediction takes real money ({currency}) under the lowest-total rule. The colour with the least \
+                 money on it wins, so the stakes decide the result and a player alone at the table always loses. Gaming \
+                 standards forbid such a rule. Set color.currency to DEMO, since the fair table takes every currency, or switch the draw to random under Controls."
+        ));
+        }
+        // The settings are those of the next period.
+        if warnings.is_empty()
+            && let Some(period) =
+                periods::latest(db, &TableId::classic())?.map(|row| row.public()).transpose()?
+            && period.denomination.is_some_and(|only| only.currency != Currency::DEMO)
+            && period.draw_mode == DrawMode::LowestTotal
+        {
+            warnings.push(
+                "Colour prediction takes real money under the lowest-total rule until this period ends."
+                    .into(),
+            );
+        }
+        if color.limits().is_none() {
+            warnings.push(format!(
+                "The classic colour table takes no bets until its limits are saved in {currency}, under Controls."
+            ));
+        }
+        if let Some(period) = slots::set_back_from(db, now)? {
+            warnings.push(format!(
+            "Colour period {period} was opened by a clock that has since been set back. Any bets still open in it \
+                 were refunded, and the game goes on at the new time."
+        ));
+        }
+        Ok(warnings)
+    }
+}

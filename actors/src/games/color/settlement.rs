@@ -1,0 +1,131 @@
+//! Pays a period's bets in pieces, between which other players' jobs run. Each piece commits how far it came, so
+//! after a crash the next one carries on from there.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use croupier_ledger::{Closure, Ending, GameTx, GameWallet, StakeId, WalletError, sql};
+use croupier_rules::color::Color;
+use croupier_rules::money::{Expectation, Money};
+use diesel::prelude::*;
+use diesel::sql_types::BigInt;
+
+use super::periods::{self, COMPLETED, Row, color_periods};
+use super::{Bet, BetStatus, Period, TableId, bets};
+
+/// Enough to make a piece's commit cheap beside its work, and few enough that others do not notice the wait.
+const BETS_PER_PIECE: u32 = 1500;
+
+/// What one job paid.
+pub(super) struct Piece {
+    /// It has its outcome if this piece was its last.
+    pub period: Arc<Period>,
+    pub bets: Vec<Bet>,
+    /// No period is left to pay.
+    pub is_all_owed: bool,
+}
+
+/// How a bet ends. A period without a winner was voided.
+pub(super) fn ending(period: &Period, winner: Option<Color>, color: Color, amount: Money) -> BetStatus {
+    match winner {
+        None => BetStatus::Refunded,
+        Some(winner) if winner == color => BetStatus::Won(period.multiplier.winnings(amount)),
+        Some(_) => BetStatus::Lost,
+    }
+}
+
+/// Pays the next piece of the oldest period that is being paid. `None` if nothing is owed.
+pub(super) fn pay_piece(tx: &mut GameTx, table: &TableId) -> Result<Option<Piece>, WalletError> {
+    let unpaid = sql!(
+        "SELECT id FROM color_periods INDEXED BY color_periods_being_paid
+         WHERE status = 'paying' AND table_id = ? ORDER BY id LIMIT 2",
+        table.as_str()
+    )
+    .returning::<BigInt>()
+    .load::<i64>(tx.db())?;
+    let Some(&id) = unpaid.first() else { return Ok(None) };
+    let stored = color_periods::table.find(id);
+    let row: Row = stored.get_result(tx.db())?;
+    let (mut period, winner) = (row.public()?, row.winner()?);
+    let candidates = period.draw_mode.candidates(periods::deciding(&row.totals()?));
+
+    let rows = bets::of_period(tx.db(), id, StakeId(row.paid_through), BETS_PER_PIECE)?;
+    let is_last = rows.len() < BETS_PER_PIECE as usize;
+    if let Some(last) = rows.last() {
+        diesel::update(stored).set(color_periods::paid_through.eq(last.stake_id)).execute(tx.db())?;
+    }
+    if is_last {
+        let completed = (color_periods::status.eq(COMPLETED), color_periods::completed_at.eq(tx.now().0));
+        diesel::update(stored).set(completed).execute(tx.db())?;
+        period = periods::load(tx.db(), id)?;
+    }
+    let (mut bets, mut endings) = (Vec::new(), Vec::new());
+    for row in rows {
+        let stake = StakeId(row.stake_id);
+        match row.into_bet(period.clone()) {
+            Ok(bet) if bet.status == BetStatus::Pending => {
+                let status = ending(&period, winner, bet.color, bet.amount);
+                let ending = match status {
+                    BetStatus::Won(payout) => Ending::Settled(payout),
+                    BetStatus::Refunded => Ending::Refunded,
+                    BetStatus::Lost | BetStatus::Pending => Ending::Settled(Money::ZERO),
+                };
+                let (win, chances) =
+                    (period.multiplier.winnings(bet.amount), candidates.contains(&bet.color));
+                let expected = winner.map(|_| Expectation::of(win, chances.into(), candidates.len()));
+                endings.push(Closure { stake, ending, expected });
+                bets.push(Bet { status, settled_at: Some(tx.now()), ..bet });
+            }
+            Ok(_) => {}
+            Err(cause) => {
+                tracing::error!(bet = stake.0, cause = ?cause.to_string(), "refunding a colour bet that cannot be read");
+                endings.push((stake, Ending::Refunded).into());
+            }
+        }
+    }
+    let unclosed = tx.close_all(&endings)?;
+    bets.retain(|bet| !unclosed.contains(&bet.id));
+    Ok(Some(Piece { period, bets, is_all_owed: is_last && unpaid.len() == 1 }))
+}
+
+impl Piece {
+    /// Call it once the piece is committed.
+    pub fn log(&self) {
+        let (period, mut winners, mut paid) = (self.period.name(), 0, BTreeMap::new());
+        for bet in &self.bets {
+            tracing::debug!(period, bet = bet.id.0, player = bet.player.0, status = ?bet.status, "colour bet settled");
+            let (_, sum) = paid.entry(bet.denomination.currency).or_insert((bet.denomination, 0_i64));
+            if let BetStatus::Won(payout) = bet.status {
+                winners += 1;
+                *sum = sum.saturating_add(payout.0);
+            }
+        }
+        if !self.bets.is_empty() {
+            let paid: Vec<_> =
+                paid.values().map(|&(denomination, sum)| denomination.describe(Money(sum))).collect();
+            tracing::info!(
+                period,
+                bets = self.bets.len(),
+                winners,
+                paid = paid.join(", "),
+                "colour bets paid"
+            );
+        }
+        if let Some(outcome) = &self.period.outcome {
+            let totals = periods::deciding(&outcome.totals).0;
+            let [green, purple, red] =
+                totals.map(|total| self.period.denomination.map(|only| only.describe(total)));
+            let winner = outcome.winner.map_or("none", Color::name);
+            tracing::info!(period, winner, green, purple, red, "colour period completed");
+        }
+    }
+}
+
+/// Pays or refunds every period that has its result, and returns when nothing is owed. No feed hears of it.
+pub(super) async fn pay_all(wallet: &GameWallet, table: TableId) -> Result<(), WalletError> {
+    let job = move |tx: &mut GameTx| pay_piece(tx, &table);
+    while let Some(piece) = wallet.submit(job.clone()).await? {
+        piece.log();
+    }
+    Ok(())
+}
