@@ -14,6 +14,7 @@ pub mod data_dir;
 pub mod games;
 pub mod kit;
 mod operator;
+mod pages;
 mod protection;
 mod server;
 pub mod settings;

@@ -12,6 +12,8 @@ use utoipa::ToSchema;
 
 use crate::callbacks::Platform;
 use crate::kit::{Card, GameEdge};
+use crate::pages::brand::Color;
+use crate::pages::{Edition, Pages};
 use crate::settings::Settings;
 use crate::transport::wire::AsText;
 use crate::transport::{ApiError, ApiResult, Routes, Shared, ok};
@@ -33,17 +35,41 @@ async fn health(services: Shared<Services>) -> ApiResult<String> {
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-struct Site {
+pub struct Site {
     demo_enabled: bool,
     registration: bool,
     /// Real money comes only by a launch, and accounts made here play in DEMO.
     operator_wallet: bool,
-
+    /// The sites that may frame a page, and talk with it.
+    allowed_origins: Vec<String>,
+    brand: BrandView,
+    languages: Vec<LanguageView>,
     currencies: Vec<CurrencyView>,
     games: Vec<GameView>,
     /// What each game adds.
     #[serde(flatten)]
     of_games: BTreeMap<String, serde_json::Value>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct BrandView {
+    name: String,
+    #[schema(value_type = Option<String>)]
+    accent_color: Option<Color>,
+    #[schema(value_type = Option<String>)]
+    background_color: Option<Color>,
+    logo_url: String,
+    icon_url: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct LanguageView {
+    code: String,
+    name: String,
+    dir: &'static str,
+    /// Of its catalogue.
+    url: String,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -108,6 +134,43 @@ impl CurrencyView {
     }
 }
 
+impl Site {
+    pub fn new(
+        services: &Services,
+        settings: &Settings,
+        platform: &Platform,
+        edition: &Edition,
+    ) -> Result<Site, ApiError> {
+        let (catalog, catalogues, brand) =
+            (services.currencies.current(), edition.catalogues()?, &edition.brand);
+        let of_games = platform.games.iter().flat_map(|(_, game)| game.site_fields());
+        let [logo_url, icon_url] = edition.picture_addresses()?;
+        let languages = catalogues.iter().map(|texts| LanguageView {
+            code: texts.code.clone(),
+            name: texts.name().to_owned(),
+            dir: texts.direction(),
+            url: texts.address(),
+        });
+        Ok(Site {
+            demo_enabled: settings.demo.enabled,
+            registration: settings.accounts.registration,
+            operator_wallet: platform.wallet.is_some(),
+            allowed_origins: settings.web.allowed_origins.iter().map(|origin| origin.0.clone()).collect(),
+            brand: BrandView {
+                name: brand.shown_name().to_owned(),
+                accent_color: brand.accent_color.clone(),
+                background_color: brand.background_color.clone(),
+                logo_url,
+                icon_url,
+            },
+            languages: languages.collect(),
+            currencies: catalog.all_enabled().map(|terms| CurrencyView::new(terms, &catalog)).collect(),
+            games: platform.games.iter().map(GameView::new).collect(),
+            of_games: of_games.map(|(name, value)| (name.to_owned(), value)).collect(),
+        })
+    }
+}
+
 /// What this server offers.
 #[utoipa::path]
 #[get("/api/site")]
@@ -115,16 +178,7 @@ async fn site(
     services: Shared<Services>,
     settings: Shared<Settings>,
     platform: Shared<Platform>,
+    pages: Shared<Pages>,
 ) -> ApiResult<Site> {
-    let catalog = services.currencies.current();
-    let of_games = platform.games.iter().flat_map(|(_, game)| game.site_fields());
-    ok(Site {
-        demo_enabled: settings.demo.enabled,
-        registration: settings.accounts.registration,
-        operator_wallet: platform.wallet.is_some(),
-
-        currencies: catalog.all_enabled().map(|terms| CurrencyView::new(terms, &catalog)).collect(),
-        games: platform.games.iter().map(GameView::new).collect(),
-        of_games: of_games.map(|(name, value)| (name.to_owned(), value)).collect(),
-    })
+    ok(Site::new(&services, &settings, &platform, &pages.current())?)
 }

@@ -1,7 +1,8 @@
 //! Dice as the host sees it. A roll ends in the commit that begins it, so none is ever open.
 
 use croupier_actors::kit::{
-    About, ActorKind, Game, HostChange, Matches, RoundKey, SeedCheck, Story, Undone, VoidOrder, fact,
+    About, ActorKind, Game, HostChange, LobbyTerms, Matches, RoundKey, SeedCheck, Story, Undone, VoidOrder,
+    fact,
 };
 use croupier_ledger::audit::{Audit, Findings, Ids, RowAudit, STAKES};
 use croupier_ledger::runtime::{Behavior, Seeds};
@@ -95,8 +96,12 @@ impl Game for Dice {
         Ok(None)
     }
 
-    fn tables(&self, _: &mut Db) -> QueryResult<Vec<String>> {
-        Ok(Vec::new())
+    fn table_fault(&self, _: &mut Db, _: &str) -> QueryResult<Option<String>> {
+        Ok(Some("dice has none to name".to_owned()))
+    }
+
+    fn lobby_terms(&self, _: &mut Db) -> QueryResult<LobbyTerms> {
+        Ok(LobbyTerms { return_basis_points: rules::RETURN_PERCENT * 100, only_currency: None })
     }
 
     fn warnings(&self, _: &mut Db, _: Timestamp) -> QueryResult<Vec<String>> {

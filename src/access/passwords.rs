@@ -8,7 +8,7 @@ use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use croupier_ledger::{WalletError, text};
 use tokio::sync::Semaphore;
 
-use crate::transport::ApiError;
+use crate::transport::{ApiError, Reason};
 
 const MIN_CHARS: usize = 8;
 const MAX_CHARS: usize = 256;
@@ -35,6 +35,7 @@ impl Passwords {
             return Err(ApiError::bad_request(format!(
                 "Invalid password: it must be {MIN_CHARS} to {MAX_CHARS} characters"
             ))
+            .because(Reason::new("invalid_password").with("min", MIN_CHARS).with("max", MAX_CHARS))
             .at("password"));
         }
         self.run(move || hash(&password)).await?.ok_or(WalletError::Busy.into())

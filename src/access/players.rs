@@ -9,7 +9,7 @@ use croupier_ledger::AccountKey;
 
 use super::keys::{KeyRing, Presented};
 use super::{InSession, TokenError, Tokens};
-use crate::transport::{ApiError, Shared};
+use crate::transport::{ApiError, Reason, Shared};
 
 /// A request with a player's token.
 pub struct SignedIn(pub AccountKey);
@@ -48,7 +48,11 @@ pub fn read_token<T>(
 
 impl From<TokenError> for ApiError {
     fn from(error: TokenError) -> Self {
-        ApiError::unauthorized(error)
+        let reason = match error {
+            TokenError::Expired | TokenError::Ended => Reason::new("session_ended"),
+            TokenError::Missing | TokenError::Invalid => Reason::new("unauthorized"),
+        };
+        ApiError::unauthorized(error).because(reason)
     }
 }
 

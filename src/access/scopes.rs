@@ -4,6 +4,7 @@ use croupier_actors::staff::Scope::{self, *};
 
 const ROUTES: &[(Scope, &str, &str)] = &[
     (Launch, "POST", "/api/operator/launch"),
+    (Launch, "GET", "/api/operator/games"),
     (Launch, "DELETE", "/api/operator/players/{playerId}/sessions"),
     (Cashier, "POST", "/api/operator/transfers"),
     (Cashier, "GET", "/api/operator/players/{playerId}"),

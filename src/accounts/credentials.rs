@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use super::sign_in::{Session, SignIn};
 use crate::access::{InSession, Passwords, Staff, may, tokens};
 use crate::transport::limits::{Act, Allowance};
-use crate::transport::{self, ApiError, ApiResult, Body, Routes, Shared, ok};
+use crate::transport::{self, ApiError, ApiResult, Body, Reason, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(change_password).service(offer_reset).service(reset_password);
@@ -63,7 +63,9 @@ async fn change_password(
     allowance.spend(Act::Login)?;
     let stored = services.password_hash(account.player).await?;
     if !passwords.matches(body.current_password, Some(stored)).await? {
-        return Err(ApiError::bad_request("Wrong password").at("currentPassword"));
+        return Err(ApiError::bad_request("Wrong password")
+            .because(Reason::new("wrong_password"))
+            .at("currentPassword"));
     }
     let (hash, sessions) = (hash_new(&passwords, body.new_password).await?, sign_in.tokens.sessions.clone());
     let changed = services.wallet.request(move |tx| {

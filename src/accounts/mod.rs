@@ -10,7 +10,7 @@ use croupier_actors::players::PlayerError;
 use croupier_ledger::CashierError;
 
 use crate::kit::balance;
-use crate::transport::{ApiError, Routes};
+use crate::transport::{ApiError, Reason, Routes};
 
 pub use sign_in::SignIn;
 
@@ -23,10 +23,14 @@ pub fn routes(config: &mut Routes) {
 impl From<PlayerError> for ApiError {
     fn from(error: PlayerError) -> Self {
         match error {
-            PlayerError::UsernameTaken => ApiError::conflict(error).at("username"),
+            PlayerError::UsernameTaken => {
+                ApiError::conflict(error).because(Reason::new("username_taken")).at("username")
+            }
             PlayerError::NotFound => ApiError::not_found(error).at("playerId"),
             PlayerError::NoPassword => ApiError::bad_request(error),
-            PlayerError::DeadResetLink => ApiError::bad_request(error).at("token"),
+            PlayerError::DeadResetLink => {
+                ApiError::bad_request(error).because(Reason::new("dead_link")).at("token")
+            }
             PlayerError::Cashier(error) => error.into(),
             PlayerError::Wallet(error) => error.into(),
         }

@@ -1,20 +1,21 @@
 //! What a player can read about themselves.
 
-use actix_web::get;
 use actix_web::web::Query;
+use actix_web::{get, post};
 use croupier_actors::Services;
 use croupier_actors::players::{Holding, OpenStakes, Profile};
 use croupier_ledger::{PlayerId, Transaction, TransactionKind, WalletError};
 use croupier_rules::money::{Currency, Denomination};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::access::SignedIn;
+use crate::access::{InSession, SignedIn};
+use crate::callbacks::Platform;
 use crate::transport::wire::{AsText, Page, Time};
-use crate::transport::{ApiResult, Routes, Shared, ok};
+use crate::transport::{ApiResult, OptionalBody, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
-    config.service(profile).service(balances).service(transactions);
+    config.service(profile).service(refresh_balance).service(balances).service(transactions);
 }
 
 #[derive(Serialize, ToSchema)]
@@ -50,6 +51,31 @@ impl From<Profile> for User {
 #[utoipa::path]
 #[get("/api/user/profile")]
 async fn profile(services: Shared<Services>, SignedIn(account): SignedIn) -> ApiResult<User> {
+    ok(services.profile(account).await?.into())
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Refresh {
+    /// The one that is open, for the wallet's `gameMode`. The first game unless told.
+    game: Option<String>,
+}
+
+/// Ask the operator's wallet for the balance again. A player's calls to it are 2 s apart at least.
+#[utoipa::path(request_body = Option<Refresh>, security(("player" = [])))]
+#[post("/api/user/balance/refresh")]
+async fn refresh_balance(
+    services: Shared<Services>,
+    platform: Shared<Platform>,
+    InSession { account, session }: InSession,
+    OptionalBody(body): OptionalBody<Refresh>,
+) -> ApiResult<User> {
+    let named = body.game.and_then(|id| platform.games.get(&id));
+    let game = named.or(platform.games.iter().map(|(_, game)| game).next());
+    if let Some((wallet, game)) =
+        platform.wallet.as_ref().zip(game).filter(|_| account.currency != Currency::DEMO)
+    {
+        wallet.refresh_balance(&services, account, session, game.card().game_mode).await?;
+    }
     ok(services.profile(account).await?.into())
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use actix_web::{HttpRequest, post};
 use croupier_actors::Services;
 use croupier_actors::kit::Writing;
-use croupier_actors::players::{self, Credentials, Launch, Profile};
+use croupier_actors::players::{self, CasinoLinks, Credentials, Launch, Profile};
 use croupier_ledger::{AccountKey, SessionKey, SessionToken, Tx};
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,7 @@ use crate::callbacks::{Arrival, Platform};
 use crate::settings::Settings;
 use crate::transport::limits::{Act, Allowance, GUEST_BYTES};
 use crate::transport::wire::ExternalId;
-use crate::transport::{self, ApiError, ApiResult, Bare, Body, Routes, Shared, ok};
+use crate::transport::{self, ApiError, ApiResult, Bare, Body, Reason, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(guest).service(register).service(login).service(switch_currency).service(trade_launch);
@@ -76,7 +76,8 @@ async fn guest(
     allowance: Allowance,
 ) -> ApiResult<Session> {
     if !settings.demo.enabled {
-        return Err(ApiError::forbidden("Guest play is switched off; log in instead"));
+        return Err(ApiError::forbidden("Guest play is switched off; log in instead")
+            .because(Reason::new("guests_off")));
     }
 
     allowance.spend(Act::Guest)?;
@@ -105,12 +106,15 @@ async fn register(
     Body(body): Body<Login>,
 ) -> ApiResult<Session> {
     if !settings.accounts.registration {
-        return Err(ApiError::forbidden("Registration is switched off"));
+        return Err(
+            ApiError::forbidden("Registration is switched off").because(Reason::new("registration_off"))
+        );
     }
     let username = body.username.trim().to_owned();
     let allowed = |letter: char| letter.is_ascii_alphanumeric() || "._-@+".contains(letter);
     if !(3..=64).contains(&username.len()) || !username.chars().all(allowed) {
         return Err(ApiError::bad_request("Invalid username: use 3 to 64 letters, digits or . _ - @ +")
+            .because(Reason::new("invalid_username"))
             .at("username"));
     }
     allowance.spend(Act::SignUp)?;
@@ -145,7 +149,7 @@ async fn login(
     Body(body): Body<Login>,
 ) -> ApiResult<Session> {
     allowance.spend(Act::Login)?;
-    let wrong = || ApiError::unauthorized("Wrong username or password");
+    let wrong = || ApiError::unauthorized("Wrong username or password").because(Reason::new("wrong_login"));
     let found = sign_in.services.login(body.username.trim().to_owned()).await?;
     let matches = passwords.matches(body.password, found.as_ref().map(|(_, hash)| hash.clone())).await?;
     let (player, hash) = found.filter(|_| matches).ok_or_else(wrong)?;
@@ -193,6 +197,11 @@ struct LaunchToken {
     data: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     return_url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deposit_url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    invite_url: Option<String>,
+    user: User,
 }
 
 /// Trade a launch's `auth_token` for a player's token.
@@ -235,8 +244,7 @@ async fn trade_launch(
     };
     let sessions = tokens.sessions.clone();
     let opened = services.wallet.request(move |tx| {
-        let (launched, return_url) =
-            find_launch(tx)?.map(|launch| (launch.account, launch.return_url)).unzip();
+        let (launched, links) = find_launch(tx)?.map(|launch| (launch.account, launch.links)).unzip();
         let (session, account) = match (identity, launched) {
             (Some(identity), _) => identity.sign_in(tx, &sessions, launched)?,
             (None, Some(account)) => (sessions.open(tx, account.player)?, account),
@@ -244,9 +252,15 @@ async fn trade_launch(
                 return Err(ApiError::unauthorized("Unauthorized: the auth_token is unknown or has expired"));
             }
         };
-        Ok((session, account, return_url.flatten()))
+        Ok((session, account, links.unwrap_or_default(), players::profile(tx, account)?))
     });
-    let (session, account, return_url) = opened.await?;
-    let reply = LaunchToken { data: tokens.issue(session, account), return_url };
+    let (session, account, CasinoLinks { return_url, deposit_url, invite_url }, profile) = opened.await?;
+    let reply = LaunchToken {
+        data: tokens.issue(session, account),
+        return_url,
+        deposit_url,
+        invite_url,
+        user: profile.into(),
+    };
     Ok(Bare::new(reply).with_header("country-code", transport::country(&request)))
 }

@@ -2,6 +2,7 @@
 
 mod actors;
 mod bonuses;
+mod brand;
 mod changes;
 mod controls;
 mod currencies;
@@ -31,6 +32,7 @@ pub use staff::{Logins, SetupLink};
 pub fn routes(config: &mut Routes) {
     config.configure(actors::routes);
     config.configure(bonuses::routes);
+    config.configure(brand::routes);
     config.configure(changes::routes);
     config.configure(controls::routes);
     config.configure(currencies::routes);

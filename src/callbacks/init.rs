@@ -3,7 +3,7 @@
 use actix_web::http::StatusCode;
 use croupier_actors::Services;
 use croupier_actors::players::{self, PlayerError};
-use croupier_ledger::{AccountKey, SessionKey, SessionToken, Sessions, Tx, WalletError};
+use croupier_ledger::{AccountKey, Balance, SessionKey, SessionToken, Sessions, Tx, WalletError};
 use croupier_rules::money::{Currency, Money};
 use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
@@ -27,6 +27,11 @@ pub(super) struct InitQueue {
 impl InitQueue {
     pub fn new() -> Self {
         InitQueue { waiting: Semaphore::new(MAX_WAITING), in_flight: Semaphore::new(MAX_IN_FLIGHT) }
+    }
+
+    /// The other half is kept for players who are signing in.
+    pub fn is_half_full(&self) -> bool {
+        self.in_flight.available_permits() < MAX_IN_FLIGHT / 2
     }
 }
 
@@ -71,6 +76,23 @@ impl Identity {
         let session = sessions.open(tx, player.id)?;
         tx.keep_init(session, account, &self.token, self.balance)?;
         Ok((session, account))
+    }
+
+    /// For a session that is open. `before` is the balance as it stood when the wallet was asked.
+    pub(super) fn renew(
+        self,
+        tx: &mut Tx,
+        session: SessionKey,
+        account: AccountKey,
+        before: Balance,
+    ) -> Result<(), ApiError> {
+        if tx.player(account.player)?.external_id != self.user_id {
+            return Err(bad_reply("its userId is another player's"));
+        }
+        // What a bet or a payment has reported meanwhile may be newer.
+        let now = tx.open_account(account)?;
+        let balance = if now.version == before.version { self.balance } else { now.amount };
+        Ok(tx.keep_init(session, account, &self.token, balance)?)
     }
 }
 
@@ -145,8 +167,5 @@ fn text(value: Option<Box<RawValue>>) -> Option<String> {
 
 fn bad_reply(flaw: &str) -> ApiError {
     tracing::warn!(flaw, "the operator's wallet sent an init reply that cannot be used");
-    ApiError::new(
-        StatusCode::BAD_GATEWAY,
-        format!("The casino's wallet sent a reply that cannot be used: {flaw}"),
-    )
+    ApiError::bad_gateway(format!("The casino's wallet sent a reply that cannot be used: {flaw}"))
 }

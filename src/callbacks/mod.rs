@@ -3,6 +3,7 @@
 
 mod client;
 mod init;
+mod refresh;
 mod reply;
 mod request;
 
@@ -35,6 +36,7 @@ pub struct Callbacks {
     games: GameList,
     client: SigningClient,
     inits: InitQueue,
+    turns: refresh::Turns,
 }
 
 impl Platform {
@@ -51,6 +53,7 @@ impl Platform {
                 games: games.clone(),
                 client,
                 inits: InitQueue::new(),
+                turns: refresh::Turns::default(),
             })
         });
         let operator = wallet.clone().map(|callbacks| callbacks as Arc<dyn OperatorWallet>);

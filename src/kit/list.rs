@@ -6,7 +6,9 @@ use anyhow::ensure;
 use croupier_actors::kit::Games;
 use diesel_migrations::{EmbeddedMigrations, embed_migrations};
 
-use super::{GameEdge, Plugin};
+use rust_embed::EmbeddedFile;
+
+use super::{GameEdge, Plugin, StaticFiles};
 use crate::settings::Sections;
 use crate::transport::ApiError;
 
@@ -16,6 +18,8 @@ const TAKEN_IDS: &[&str] = &[
     "all",
     "api",
     "backup",
+    "brand",
+    "bundles",
     "cancelled",
     "cashier",
     "console",
@@ -28,6 +32,7 @@ const TAKEN_IDS: &[&str] = &[
     "sqlite",
     "staff",
     "stakes",
+    "text",
     "verify",
     "wallet",
 ];
@@ -71,6 +76,15 @@ impl GameList {
 
     pub fn get(&self, id: &str) -> Option<&dyn GameEdge> {
         self.iter().find(|&(known, _)| known == id).map(|(_, edge)| edge)
+    }
+
+    /// A file of ours, or under `games/<id>/` one of that game's.
+    pub(crate) fn file(&self, name: &str) -> Option<EmbeddedFile> {
+        match name.strip_prefix("games/").and_then(|rest| rest.split_once('/')) {
+            _ if name.contains("..") => None,
+            Some((game, path)) => self.get(game)?.file(path),
+            None => StaticFiles::get(name),
+        }
     }
 
     /// Refuses a request's `game` that is none of ours, nor one of `also`.

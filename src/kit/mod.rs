@@ -45,7 +45,7 @@ pub trait GameEdge: Send + Sync {
     fn start(&self, kit: EdgeKit) -> LocalBoxFuture<'_, anyhow::Result<RouteData>>;
 
     /// A file of its pages, served under `/games/<id>/`. It has at least `index.html`, which is also `/<id>`,
-    /// `cover.svg`, `console.js` and `verify.js`, and may have `lobby.js`.
+    /// `cover.svg`, `text/en.json`, `console.js` and `verify.js`, and may have `lobby.js`.
     fn file(&self, path: &str) -> Option<EmbeddedFile>;
 
     /// Fields that it adds to `/api/site`.

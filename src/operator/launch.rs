@@ -1,6 +1,6 @@
 use actix_web::{HttpRequest, post};
 use croupier_actors::Services;
-use croupier_actors::players::{self, Launch, PlayerError};
+use croupier_actors::players::{self, CasinoLinks, Launch, PlayerError};
 use croupier_ledger::AccountKey;
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,7 @@ use uuid::Uuid;
 
 use crate::access::{Operator, tokens};
 use crate::callbacks::Platform;
+use crate::pages::Pages;
 use crate::settings::WebUrl;
 use crate::transport::wire::{ExternalId, MAX_NICKNAME_CHARS, check_text};
 use crate::transport::{self, ApiError, ApiResult, Body, Shared, ok};
@@ -18,8 +19,11 @@ const MAX_URL_CHARS: usize = 2048;
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct LaunchRequest {
-    player_id: ExternalId,
-    currency: Currency,
+    /// Required, as `currency` is, unless `demo` is set.
+    player_id: Option<ExternalId>,
+    currency: Option<Currency>,
+    /// For a new guest with play money, whatever `playerId` and `currency` say.
+    demo: Option<bool>,
     /// A game's `id`, as `/api/site` lists them.
     game: String,
     /// For a game that has several.
@@ -27,6 +31,13 @@ struct LaunchRequest {
     nickname: Option<String>,
     #[schema(value_type = Option<String>)]
     return_url: Option<WebUrl>,
+    #[schema(value_type = Option<String>)]
+    deposit_url: Option<WebUrl>,
+    /// Where an invitation to a table leads.
+    #[schema(value_type = Option<String>)]
+    invite_url: Option<WebUrl>,
+    /// A language that we lack gives English.
+    lang: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -43,47 +54,68 @@ struct LaunchReply {
 pub async fn launch(
     services: Shared<Services>,
     platform: Shared<Platform>,
+    pages: Shared<Pages>,
     _: Operator,
     request: HttpRequest,
     Body(body): Body<LaunchRequest>,
 ) -> ApiResult<LaunchReply> {
-    let LaunchRequest { player_id, currency, game, table, nickname, return_url } = body;
-    let player_id = player_id.checked("playerId")?;
-    let return_url = return_url.map(|url| url.0.to_string());
+    let LaunchRequest { game, table, nickname, lang, .. } = body;
+    let required = |field| ApiError::bad_request(format!("Invalid request: `{field}` is required")).at(field);
+    let (player_id, currency) = match body.demo {
+        Some(true) => (None, Currency::DEMO),
+        _ => (
+            Some(body.player_id.ok_or_else(|| required("playerId"))?.checked("playerId")?),
+            body.currency.ok_or_else(|| required("currency"))?,
+        ),
+    };
+    let links = CasinoLinks {
+        return_url: checked_url("returnUrl", body.return_url)?,
+        deposit_url: checked_url("depositUrl", body.deposit_url)?,
+        invite_url: checked_url("inviteUrl", body.invite_url)?,
+    };
     nickname.as_deref().map(|name| check_text("nickname", name, MAX_NICKNAME_CHARS)).transpose()?;
-    return_url.as_deref().map(|url| check_text("returnUrl", url, MAX_URL_CHARS)).transpose()?;
     platform.games.check_id(&game, &[])?;
-    if let Some(table) = &table {
+    if let Some(table) = table.clone() {
         let (games, id) = (services.games.clone(), game.clone());
-        let tables = services
+        let fault = services
             .readers
-            .read(move |db| games.get(&id).map_or(Ok(Vec::new()), |game| game.tables(db)))
-            .await?;
-        let tables: Vec<&str> = tables.iter().map(String::as_str).collect();
-        if tables.is_empty() {
-            return Err(ApiError::bad_request(format!("Invalid table: {game} has none to name")).at("table"));
-        } else if !tables.contains(&&**table) {
-            return Err(ApiError::not_one_of("table", &tables));
+            .read(move |db| games.get(&id).map_or(Ok(None), |game| game.table_fault(db, &table)));
+        if let Some(fault) = fault.await? {
+            return Err(ApiError::bad_request(format!("Invalid table: {fault}")).at("table"));
         }
     }
+    let catalogues = pages.current().catalogues()?;
+    let lang =
+        lang.filter(|tag| !tag.trim().is_empty()).map(|tag| catalogues.choose(Some(&tag)).code.clone());
 
     let auth_token = Uuid::new_v4().to_string();
     let token_hash = tokens::fingerprint(&auth_token);
     let saved = services.wallet.request(move |tx| {
-        let account = AccountKey { player: players::find_or_create(tx, &player_id)?.id, currency };
+        let player = match player_id {
+            Some(id) => players::find_or_create(tx, &id)?.id,
+            None => players::sign_up(tx, None, true)?,
+        };
+        let account = AccountKey { player, currency };
         if let Some(nickname) = nickname {
-            players::set_nickname(tx, account.player, &nickname)?;
+            players::set_nickname(tx, player, &nickname)?;
         }
         players::enter(tx, account)?;
-        Ok::<_, PlayerError>(Launch { account, return_url }.save(tx, &token_hash)?)
+        Ok::<_, PlayerError>(Launch { account, links }.save(tx, &token_hash)?)
     });
     saved.await?;
 
     let operator = platform.id.clone();
-    let url = format!(
-        "{}/{game}?operator={operator}&authToken={auth_token}&currency={currency}{}",
-        transport::origin(&request),
-        table.map(|table| format!("&table={table}")).unwrap_or_default()
-    );
+    let mut query = url::form_urlencoded::Serializer::new(String::new());
+    query.extend_pairs([
+        ("operator", &*operator),
+        ("authToken", &auth_token),
+        ("currency", currency.as_str()),
+    ]);
+    query.extend_pairs(table.map(|table| ("table", table))).extend_pairs(lang.map(|lang| ("lang", lang)));
+    let url = format!("{}/{game}?{}", transport::origin(&request), query.finish());
     ok(LaunchReply { operator, auth_token, url })
+}
+
+fn checked_url(field: &'static str, url: Option<WebUrl>) -> Result<Option<String>, ApiError> {
+    url.map(|url| check_text(field, url.0.as_str(), MAX_URL_CHARS).map(|()| url.0.into())).transpose()
 }

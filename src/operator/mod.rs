@@ -1,5 +1,6 @@
 //! The operator's API: launching games, moving money in and out, and looking a player up.
 
+mod games;
 mod launch;
 mod transfers;
 
@@ -18,7 +19,7 @@ use crate::transport::wire::AsText;
 use crate::transport::{ApiResult, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
-    config.service(launch::launch).service(transfers::transfer).service(player);
+    config.service(launch::launch).service(games::list).service(transfers::transfer).service(player);
 }
 
 #[derive(Serialize, ToSchema)]

@@ -13,7 +13,7 @@ use utoipa::ToSchema;
 
 use super::views::{self, LimitsView, break_field, limit_field};
 use crate::transport::wire::{Amount, Time};
-use crate::transport::{ApiError, ApiResult, check_read_only, ok};
+use crate::transport::{ApiError, ApiResult, Reason, check_read_only, ok};
 
 /// A field that is left out stays as it is. `null` removes a limit, after 24 hours.
 #[derive(Deserialize, ToSchema)]
@@ -127,11 +127,17 @@ impl LimitsRequest {
 
 impl From<ProtectionError> for ApiError {
     fn from(error: ProtectionError) -> Self {
-        let (status, kind) = match error {
-            ProtectionError::Break(BreakError::Shortened(held)) => (StatusCode::CONFLICT, held.kind),
-            ProtectionError::Break(BreakError::AlreadyOver(kind)) => (StatusCode::BAD_REQUEST, kind),
+        let (status, kind, reason) = match error {
+            ProtectionError::Break(BreakError::Shortened(held)) => (
+                StatusCode::CONFLICT,
+                held.kind,
+                Reason::new("break_running").with("until", Time(held.until)),
+            ),
+            ProtectionError::Break(BreakError::AlreadyOver(kind)) => {
+                (StatusCode::BAD_REQUEST, kind, Reason::new("invalid_request"))
+            }
             ProtectionError::Wallet(error) => return error.into(),
         };
-        ApiError::new(status, error).at(break_field(kind))
+        ApiError::new(status, error).because(reason).at(break_field(kind))
     }
 }

@@ -19,6 +19,7 @@ use crate::backups::Schedule;
 use crate::callbacks::Platform;
 use crate::data_dir::{self, DataDir};
 use crate::kit::{EdgeKit, GameList, RouteData};
+use crate::pages::Pages;
 use crate::settings::Settings;
 use crate::transport::socket_io::Bridge;
 use crate::transport::{Shared, Transport};
@@ -41,6 +42,7 @@ pub struct Parts {
     history: Shared<History>,
     running_totals: Shared<RunningTotals>,
     document: Shared<Document>,
+    pages: Shared<Pages>,
     of_games: Vec<RouteData>,
 }
 
@@ -98,6 +100,7 @@ impl Parts {
             history: Shared::new(History::start(&services)),
             running_totals: Shared::new(RunningTotals::default()),
             document: Shared::new(Document::default()),
+            pages: Shared::new(Pages::load(&services, games.clone()).await?),
             http_stats: Shared::new(HttpStats::new(&games)),
             platform: Shared::new(platform),
             services: Shared::new(services),
@@ -123,7 +126,7 @@ impl Parts {
         }
         share! {
             settings, games, services, transport, platform, http_stats, socket_io, tokens, keys, passwords, sign_in,
-            logins, protection, backups, history, running_totals, document
+            logins, protection, backups, history, running_totals, document, pages
         }
     }
 }

@@ -6,6 +6,7 @@ use actix_web::dev::Payload;
 use actix_web::http::StatusCode;
 use actix_web::web::{self, Bytes, PathConfig, QueryConfig, ServiceConfig};
 use actix_web::{FromRequest, HttpRequest};
+use croupier_rules::fairness::InvalidClientSeed;
 use futures_util::TryFutureExt;
 use futures_util::future::LocalBoxFuture;
 use serde::Deserialize;
@@ -15,6 +16,7 @@ use super::{ApiError, Transport};
 use crate::settings;
 
 const MAX_BODY_BYTES: usize = 64 * 1024;
+const MAX_LARGE_BODY_BYTES: usize = 1024 * 1024;
 const MAX_NESTING: usize = 64;
 
 /// A request's JSON object, whatever its `Content-Type` says.
@@ -25,7 +27,7 @@ impl<T: DeserializeOwned + 'static> FromRequest for Body<T> {
     type Future = LocalBoxFuture<'static, Result<Self, ApiError>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
-        Box::pin(read_json(request, payload, "").map_ok(Body))
+        Box::pin(read_json(request, payload, MAX_BODY_BYTES, "").map_ok(Body))
     }
 }
 
@@ -37,19 +39,32 @@ impl<T: DeserializeOwned + 'static> FromRequest for OptionalBody<T> {
     type Future = LocalBoxFuture<'static, Result<Self, ApiError>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
-        Box::pin(read_json(request, payload, "{}").map_ok(OptionalBody))
+        Box::pin(read_json(request, payload, MAX_BODY_BYTES, "{}").map_ok(OptionalBody))
+    }
+}
+
+/// As [`Body`], with room for pictures. Name it after the extractor that checks the caller.
+pub struct LargeBody<T>(pub T);
+
+impl<T: DeserializeOwned + 'static> FromRequest for LargeBody<T> {
+    type Error = ApiError;
+    type Future = LocalBoxFuture<'static, Result<Self, ApiError>>;
+
+    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        Box::pin(read_json(request, payload, MAX_LARGE_BODY_BYTES, "").map_ok(LargeBody))
     }
 }
 
 fn read_json<T: DeserializeOwned>(
     request: &HttpRequest,
     payload: &mut Payload,
+    max_bytes: usize,
     if_empty: &'static str,
 ) -> impl Future<Output = Result<T, ApiError>> + use<T> {
     let payload = web::Payload::from_request(request, payload).into_inner();
     let patience = Transport::of(request).settings.limits.request_seconds;
     async move {
-        let bytes = read_body(payload.map_err(ApiError::bad_request)?, MAX_BODY_BYTES, patience).await?;
+        let bytes = read_body(payload.map_err(ApiError::bad_request)?, max_bytes, patience).await?;
         let text = str::from_utf8(&bytes)
             .map_err(|_| ApiError::bad_request("Invalid JSON: the body is not UTF-8"))?;
         parse_json(if text.is_empty() { if_empty } else { text.trim_start_matches('\u{feff}') })
@@ -121,6 +136,7 @@ pub fn parse_json<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, ApiError> 
         Some(field) => {
             ApiError::bad_request(format!("Invalid request: {field} is required")).at(field.trim_matches('`'))
         }
+        None if cause == InvalidClientSeed.to_string() => ApiError::from(InvalidClientSeed).at(path),
         None if cause.starts_with("Invalid ") => ApiError::bad_request(cause).at(path),
         None if path == "." => ApiError::bad_request(format!("Invalid request: {cause}")),
         None => ApiError::bad_request(format!("Invalid request: {path}: {cause}")).at(path),

@@ -6,11 +6,13 @@ use actix_web::body::BoxBody;
 use actix_web::http::{StatusCode, header};
 use actix_web::{HttpRequest, HttpResponse, Responder, ResponseError};
 use croupier_ledger::WalletError;
+use croupier_rules::fairness::InvalidClientSeed;
 use croupier_rules::money::AmountError;
 use serde::Serialize;
 use utoipa::openapi::{Content, ObjectBuilder, Ref, ResponseBuilder};
 use utoipa::{IntoResponses, PartialSchema, ToSchema};
 
+use super::Reason;
 use super::limits::TooMany;
 use super::routes::{Responses, json_reply};
 
@@ -131,7 +133,9 @@ pub struct ApiError {
     #[serde(skip)]
     status: StatusCode,
     success: bool,
-    message: String,
+    pub message: String,
+    #[serde(flatten)]
+    pub reason: Reason,
     /// The request's field that is at fault, for forms.
     #[serde(skip_serializing_if = "Option::is_none")]
     field: Option<String>,
@@ -145,6 +149,7 @@ impl ApiError {
             status,
             success: false,
             message: message.to_string(),
+            reason: status.into(),
             field: None,
             retry_after_seconds: None,
         }
@@ -170,6 +175,10 @@ impl ApiError {
         ApiError::new(StatusCode::CONFLICT, message)
     }
 
+    pub fn bad_gateway(message: impl Display) -> Self {
+        ApiError::new(StatusCode::BAD_GATEWAY, message)
+    }
+
     pub fn not_one_of(field: &str, choices: &[&str]) -> Self {
         let choices = match choices {
             [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
@@ -180,6 +189,10 @@ impl ApiError {
 
     pub fn retry_after(self, seconds: u64) -> Self {
         ApiError { retry_after_seconds: Some(seconds), ..self }
+    }
+
+    pub fn because(self, reason: impl Into<Reason>) -> Self {
+        ApiError { reason: reason.into(), ..self }
     }
 
     pub fn at(self, field: impl Into<String>) -> Self {
@@ -226,13 +239,19 @@ impl From<WalletError> for ApiError {
             WalletError::Busy => StatusCode::SERVICE_UNAVAILABLE,
             WalletError::Storage => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        ApiError::new(status, error)
+        ApiError::new(status, &error).because(&error)
     }
 }
 
 impl From<AmountError> for ApiError {
     fn from(error: AmountError) -> Self {
-        ApiError::bad_request(error)
+        ApiError::bad_request(&error).because(&error)
+    }
+}
+
+impl From<InvalidClientSeed> for ApiError {
+    fn from(error: InvalidClientSeed) -> Self {
+        ApiError::bad_request(error).because(Reason::new("invalid_seed"))
     }
 }
 

@@ -156,7 +156,7 @@ impl Page {
 }
 
 /// Checks an id or a name: 1 to `max_chars` characters, none of them a control character.
-pub fn check_text(field: &'static str, text: &str, max_chars: usize) -> Result<(), ApiError> {
+pub fn check_text(field: &str, text: &str, max_chars: usize) -> Result<(), ApiError> {
     if text.trim().is_empty() || text.chars().count() > max_chars || text.chars().any(char::is_control) {
         let message =
             format!("Invalid {field}: it must be 1 to {max_chars} characters, without control characters");

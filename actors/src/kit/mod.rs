@@ -66,11 +66,17 @@ pub trait Game: Send + Sync {
     /// Storage fails.
     fn round_id(&self, db: &mut Db, stake: StakeId) -> QueryResult<Option<String>>;
 
-    /// Those that a launch may name as its `table`.
+    /// Why a launch cannot name `table`, if it cannot.
     ///
     /// # Errors
     /// Storage fails.
-    fn tables(&self, db: &mut Db) -> QueryResult<Vec<String>>;
+    fn table_fault(&self, db: &mut Db, table: &str) -> QueryResult<Option<String>>;
+
+    /// What a launch that names no table gives.
+    ///
+    /// # Errors
+    /// Storage fails.
+    fn lobby_terms(&self, db: &mut Db) -> QueryResult<LobbyTerms>;
 
     /// What staff should know about how it is set up, in whole sentences.
     ///
@@ -162,4 +168,12 @@ pub struct SeatMatch {
     /// `None` for a seat that belongs to no account.
     pub player_id: Option<String>,
     pub at: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LobbyTerms {
+    /// Before rounding and the win cap.
+    pub return_basis_points: u32,
+    /// `None` if it takes every enabled one.
+    pub only_currency: Option<croupier_rules::money::Currency>,
 }

@@ -19,13 +19,23 @@ diesel::table! {
         return_url -> Nullable<Text>,
         expires_at -> BigInt,
         ended -> Bool,
+        deposit_url -> Nullable<Text>,
+        invite_url -> Nullable<Text>,
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Launch {
     pub account: AccountKey,
+    pub links: CasinoLinks,
+}
+
+/// Where a launched page sends its player.
+#[derive(Clone, Debug, Default, Queryable)]
+pub struct CasinoLinks {
     pub return_url: Option<String>,
+    pub deposit_url: Option<String>,
+    pub invite_url: Option<String>,
 }
 
 impl Launch {
@@ -38,7 +48,9 @@ impl Launch {
             launches::token_hash.eq(token_hash),
             launches::player_id.eq(self.account.player.0),
             launches::currency.eq(self.account.currency.as_str()),
-            launches::return_url.eq(&self.return_url),
+            launches::return_url.eq(&self.links.return_url),
+            launches::deposit_url.eq(&self.links.deposit_url),
+            launches::invite_url.eq(&self.links.invite_url),
             launches::expires_at.eq((now + LIFETIME).0),
         );
         diesel::insert_into(launches::table).values(row).execute(tx.db())?;
@@ -50,13 +62,15 @@ impl Launch {
     /// # Errors
     /// [`WalletError::SessionEnded`] if it was ended with its player's sessions.
     pub fn find(tx: &mut Tx, token_hash: &str) -> Result<Option<Launch>, WalletError> {
-        let row: Option<(String, i64, String, Option<String>, i64, bool)> =
-            launches::table.find(token_hash).get_result(tx.db()).optional()?;
+        let links = (launches::return_url, launches::deposit_url, launches::invite_url);
+        let columns = (launches::player_id, launches::currency, links, launches::expires_at, launches::ended);
+        let row: Option<(i64, String, CasinoLinks, i64, bool)> =
+            launches::table.find(token_hash).select(columns).get_result(tx.db()).optional()?;
         match row {
             Some((.., true)) => Err(WalletError::SessionEnded),
-            Some((_, player, currency, return_url, expires_at, _)) if expires_at > tx.now().0 => {
+            Some((player, currency, links, expires_at, _)) if expires_at > tx.now().0 => {
                 let currency = currency.parse().map_err(corrupt)?;
-                Ok(Some(Launch { account: AccountKey { player: PlayerId(player), currency }, return_url }))
+                Ok(Some(Launch { account: AccountKey { player: PlayerId(player), currency }, links }))
             }
             _ => Ok(None),
         }

@@ -19,7 +19,7 @@ use uuid::Uuid;
 use crate::Services;
 
 pub use holdings::{Holding, OpenStakes};
-pub use launches::{Ended, Launch, end_sessions};
+pub use launches::{CasinoLinks, Ended, Launch, end_sessions};
 pub use passwords::{offer_reset, owner_of_reset, set_password, still_has_password};
 pub use sitting::{Count, Sitting};
 

@@ -107,7 +107,7 @@ impl GameEdge for ColorEdge {
 
     fn card(&self) -> Card {
         Card {
-            name: "Color Prediction",
+            name: "Colour Prediction",
             blurb: "Green, purple or red? Back one before the clock locks. Runs day and night.",
             game_mode: "color",
             login_currency: Some(self.game.currency),

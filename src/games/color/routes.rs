@@ -2,7 +2,9 @@
 
 use actix_web::web::{Data, Path, Query};
 use actix_web::{HttpRequest, get, post};
-use croupier_actors::games::color::{BetError, BetRequest, ColorTable, SettingsError, Snapshot};
+use croupier_actors::games::color::{
+    BetError, BetRequest, ColorTable, MAX_BETS_PER_PERIOD, SettingsError, Snapshot,
+};
 use croupier_actors::kit::Writing;
 use croupier_ledger::{AccountKey, StakeId, WalletError};
 use croupier_rules::fairness::ClientSeed;
@@ -14,7 +16,7 @@ use super::{Running, TableQuery, feed};
 use crate::access::{InSession, SignedIn};
 use crate::transport::limits::{Allowance, ROUND_BYTES};
 use crate::transport::wire::{Amount, ExternalId, Page};
-use crate::transport::{ApiError, ApiResult, Body, Routes, Success, ok};
+use crate::transport::{ApiError, ApiResult, Body, Reason, Routes, Success, ok};
 
 const MAX_KEY_CHARS: usize = 255;
 
@@ -32,19 +34,19 @@ pub fn routes(config: &mut Routes) {
 
 impl From<BetError> for ApiError {
     fn from(error: BetError) -> Self {
-        match error {
-            BetError::Closed
-            | BetError::OtherPeriod(_)
-            | BetError::Paused(_)
-            | BetError::TooMany
-            | BetError::SwitchedOff
-            | BetError::PastWinCap(_)
-            | BetError::PastCeiling(_)
-            | BetError::WrongCurrency(_) => ApiError::bad_request(error),
-            BetError::KeyReused => ApiError::conflict(error),
+        let reason = match &error {
+            BetError::Closed | BetError::OtherPeriod(_) => Reason::new("color.closed"),
+            BetError::Paused(_) => Reason::new("paused"),
+            BetError::TooMany => Reason::new("color.too_many_bets").with("count", MAX_BETS_PER_PERIOD),
+            BetError::SwitchedOff => Reason::new("color.switched_off"),
+            BetError::PastWinCap(cap) => Reason::new("color.win_cap").with_money(cap),
+            BetError::PastCeiling(_) => Reason::new("color.table_full"),
+            BetError::WrongCurrency(currency) => Reason::new("wrong_currency").with("currency", currency),
+            BetError::KeyReused => return ApiError::conflict(error),
             BetError::Amount(error) => error.into(),
-            BetError::Wallet(error) => error.into(),
-        }
+            BetError::Wallet(error) => return error.clone().into(),
+        };
+        ApiError::bad_request(error).because(reason)
     }
 }
 

@@ -1,16 +1,18 @@
 //! Reads what a Mines client sends.
 
-use croupier_actors::games::mines::{Play, Request};
+use actix_web::http::StatusCode;
+use croupier_actors::games::mines::{MinesError, Play, Request};
 use croupier_ledger::StakeId;
 use croupier_rules::fairness::ClientSeed;
-use croupier_rules::mines::{Cell, MinesCount};
+use croupier_rules::mines::{Cell, MinesCount, RuleError};
 use croupier_rules::money::{Currency, Denomination, parse_decimal};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::transport::parse_json;
+use crate::transport::limits::TOO_MANY_MESSAGES;
 use crate::transport::socket_io::packets;
 use crate::transport::wire::{Amount, ExternalId};
+use crate::transport::{ApiError, Reason, parse_json};
 
 pub const GAME_TYPE: &str = "platform-mines";
 const DEFAULT_HISTORY_ROWS: i64 = 50;
@@ -26,25 +28,41 @@ pub enum Command {
     UnknownEvent(String),
 }
 
-/// Why a message was refused, in words for the player.
-pub struct Refusal(pub String);
-
-impl<E: std::error::Error> From<E> for Refusal {
-    fn from(error: E) -> Self {
-        Refusal(error.to_string())
+impl From<RuleError> for ApiError {
+    fn from(error: RuleError) -> Self {
+        let reason = match error {
+            RuleError::InvalidMinesCount | RuleError::InvalidCell => Reason::new("invalid_request"),
+            RuleError::AlreadyPlaying => Reason::new("mines.round_open"),
+            RuleError::NothingToStep | RuleError::NothingToPayOut => Reason::new("mines.no_round"),
+            RuleError::CellAlreadyOpen => Reason::new("mines.cell_open"),
+            RuleError::NoCellOpened => Reason::new("mines.no_cell_opened"),
+        };
+        ApiError::bad_request(error).because(reason)
     }
 }
 
-fn refuse<T>(message: impl Into<String>) -> Result<T, Refusal> {
-    Err(Refusal(message.into()))
+impl From<MinesError> for ApiError {
+    fn from(error: MinesError) -> Self {
+        match error {
+            MinesError::Rule(error) => error.into(),
+            MinesError::Amount(error) => error.into(),
+            MinesError::Wallet(error) => error.into(),
+            MinesError::Bonus(error) => ApiError::bad_request(&error).because(&error),
+            MinesError::UnknownCursor => ApiError::bad_request(error),
+        }
+    }
+}
+
+fn refuse<T>(message: impl std::fmt::Display) -> Result<T, ApiError> {
+    Err(ApiError::bad_request(message))
 }
 
 /// Reads an event, which is a JSON array of its name and arguments, from a socket in `denomination`.
-pub fn read(event: &str, denomination: Denomination) -> Result<Command, Refusal> {
+pub fn read(event: &str, denomination: Denomination) -> Result<Command, ApiError> {
     match packets::split_event(event) {
         Some(("gameService", argument)) => read_action(argument.unwrap_or("null"), denomination),
         Some(("changeGameAvatar", argument)) => read_avatar(argument.unwrap_or("null")),
-        Some((packets::TOO_FAST, _)) => refuse(crate::transport::limits::TOO_MANY_MESSAGES),
+        Some((packets::TOO_FAST, _)) => Err(ApiError::new(StatusCode::TOO_MANY_REQUESTS, TOO_MANY_MESSAGES)),
         Some((packets::UNREADABLE, _)) | None => {
             refuse("Invalid JSON: an event is an array that begins with its name")
         }
@@ -56,7 +74,7 @@ fn echo(name: &str) -> String {
     name.chars().take(MAX_ECHO_CHARS).collect()
 }
 
-fn read_action(argument: &str, denomination: Denomination) -> Result<Command, Refusal> {
+fn read_action(argument: &str, denomination: Denomination) -> Result<Command, ApiError> {
     #[derive(Deserialize)]
     struct Call<'a> {
         action: String,
@@ -102,12 +120,14 @@ struct PlayValue {
     mines_count: Option<Amount>,
 }
 
-fn read_play(payload: PlayPayload, denomination: Denomination) -> Result<Play, Refusal> {
+fn read_play(payload: PlayPayload, denomination: Denomination) -> Result<Play, ApiError> {
     if payload.game_type.is_some_and(|game| game != GAME_TYPE) {
         return refuse(format!("Invalid gameType: this is {GAME_TYPE}"));
     }
     if payload.currency.is_some_and(|currency| currency != denomination.currency) {
-        return refuse(format!("Invalid currency: this token is for {}", denomination.currency));
+        let error =
+            ApiError::bad_request(format!("Invalid currency: this token is for {}", denomination.currency));
+        return Err(error.because(Reason::new("wrong_currency").with("currency", denomination.currency)));
     }
     Ok(Play {
         amount: Amount::parse(payload.amount.as_ref(), denomination)?,
@@ -135,7 +155,7 @@ struct HistoryPayload {
     before: Option<Amount>,
 }
 
-fn read_history(payload: HistoryPayload) -> Result<Request, Refusal> {
+fn read_history(payload: HistoryPayload) -> Result<Request, ApiError> {
     let limit = payload.limit.map_or(DEFAULT_HISTORY_ROWS, |limit| whole(Some(limit)));
     if limit == 0 {
         return refuse("Invalid limit: it must be a whole number above zero");
@@ -146,7 +166,7 @@ fn read_history(payload: HistoryPayload) -> Result<Request, Refusal> {
     })
 }
 
-fn read_avatar(argument: &str) -> Result<Command, Refusal> {
+fn read_avatar(argument: &str) -> Result<Command, ApiError> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Change {

@@ -12,22 +12,33 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::transport::wire::{AsNumber, AsText, Time};
+use crate::transport::{ApiError, Reason};
 
 #[derive(Serialize)]
 pub struct ErrorAck<'a> {
-    pub error: &'a str,
+    error: &'a str,
+    #[serde(flatten)]
+    reason: &'a Reason,
+}
+
+impl<'a> ErrorAck<'a> {
+    pub fn new(error: &'a ApiError) -> Self {
+        ErrorAck { error: &error.message, reason: &error.reason }
+    }
 }
 
 /// The body of `exception` and `onCrashed`.
 #[derive(Serialize)]
 pub struct Trouble<'a> {
-    pub status: &'static str,
-    pub message: &'a str,
+    status: &'static str,
+    message: &'a str,
+    #[serde(flatten)]
+    reason: &'a Reason,
 }
 
 impl<'a> Trouble<'a> {
-    pub fn new(message: &'a str) -> Self {
-        Trouble { status: "error", message }
+    pub fn new(error: &'a ApiError) -> Self {
+        Trouble { status: "error", message: &error.message, reason: &error.reason }
     }
 }
 

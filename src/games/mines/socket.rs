@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use actix_web::http::StatusCode;
 use anyhow::Context;
 use croupier_actors::games::mines::{
     Answer, Connection, Listener, Mines, MinesError, Push, Request, Responder,
@@ -21,17 +22,19 @@ use socketioxide::handler::{ConnectHandler, DisconnectHandler, FromMessageParts,
 use socketioxide::socket::{DisconnectReason, Socket};
 use socketioxide::{SendError, SocketError, SocketIo};
 
-use super::incoming::{self, Command, Refusal};
+use super::incoming::{self, Command};
 use super::outgoing::{
     self, BalanceChange, ErrorAck, GameConfig, GameSeeds, GameState, HistoryRow, MyData, Trouble,
 };
 use crate::access::{InSession, TokenError, Tokens};
 use crate::kit::Bonus;
 use crate::transport::limits::ROUND_BYTES;
-use crate::transport::socket_io;
 use crate::transport::wire::{self, AsText};
+use crate::transport::{ApiError, socket_io};
 
-const CRASHED: &str = "The game failed and was restored from storage";
+fn crashed() -> ApiError {
+    ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, "The game failed and was restored from storage")
+}
 
 pub struct Running {
     pub mines: Mines,
@@ -147,7 +150,7 @@ impl MessageHandler<LocalAdapter, ()> for Caller {
             Ok(Command::Config) => (Request::Nothing, Some(OwnAnswer::Config)),
             Ok(Command::Rates) => (Request::Nothing, Some(OwnAnswer::Rates)),
             Ok(Command::UnknownEvent(message)) => (Request::Nothing, Some(OwnAnswer::UnknownEvent(message))),
-            Err(Refusal(message)) => (Request::Nothing, Some(OwnAnswer::Refusal(message))),
+            Err(error) => (Request::Nothing, Some(OwnAnswer::Refusal(error))),
         };
         let Ok(ack) = AckSender::from_message_parts(&socket, &mut event, &ack_id);
         let client = Client { socket: socket.clone(), caller: self.0.clone() };
@@ -206,7 +209,7 @@ impl Listener for Client {
             Push::Bonus(grant, status) => {
                 self.emit("onBonusChange", &Bonus::new(grant, status, denomination))
             }
-            Push::Crashed => self.emit("onCrashed", &Trouble::new(CRASHED)),
+            Push::Crashed => self.emit("onCrashed", &Trouble::new(&crashed())),
         }
     }
 
@@ -220,7 +223,7 @@ enum OwnAnswer {
     Config,
     Rates,
     UnknownEvent(String),
-    Refusal(String),
+    Refusal(ApiError),
 }
 
 struct Reply {
@@ -239,9 +242,9 @@ impl Reply {
         }
     }
 
-    fn refuse(&mut self, error: &str) {
+    fn refuse(&mut self, error: &ApiError) {
         match self.ack {
-            Some(_) => self.acknowledge(&ErrorAck { error }),
+            Some(_) => self.acknowledge(&ErrorAck::new(error)),
             None => self.client.emit("exception", &Trouble::new(error)),
         }
     }
@@ -254,7 +257,7 @@ impl Responder for Reply {
             self.client.caller.transport.allowance.stored(Writing::Beginning, ROUND_BYTES);
         }
         match (answer, self.own_answer.take()) {
-            (Err(error), _) => self.refuse(&error.to_string()),
+            (Err(error), _) => self.refuse(&error.into()),
             (Ok(Answer::Round(stored)), _) => self.acknowledge(&GameState::new(stored, denomination)),
             (Ok(Answer::Seeds(next)), _) => self.acknowledge(&GameSeeds::from(next)),
             (Ok(Answer::Player(player)), _) => self.acknowledge(&MyData::from(player)),
@@ -265,10 +268,11 @@ impl Responder for Reply {
                 self.acknowledge(&wire::rates(&self.client.caller.game.currencies.current()));
             }
             (Ok(Answer::Nothing), Some(OwnAnswer::UnknownEvent(message))) => {
-                self.acknowledge(&ErrorAck { error: &message });
-                self.client.emit("exception", &Trouble::new(&message));
+                let error = ApiError::bad_request(message);
+                self.acknowledge(&ErrorAck::new(&error));
+                self.client.emit("exception", &Trouble::new(&error));
             }
-            (Ok(Answer::Nothing), Some(OwnAnswer::Refusal(message))) => self.refuse(&message),
+            (Ok(Answer::Nothing), Some(OwnAnswer::Refusal(error))) => self.refuse(&error),
             (Ok(Answer::Nothing), None) => return,
         }
         self.answered = true;
@@ -278,7 +282,7 @@ impl Responder for Reply {
 impl Drop for Reply {
     fn drop(&mut self) {
         if !self.answered {
-            self.refuse(CRASHED);
+            self.refuse(&crashed());
         }
     }
 }

@@ -5,8 +5,7 @@ use std::num::NonZeroU32;
 
 use actix_web::get;
 use actix_web::web::{Data, Path, Query};
-use croupier_actors::games::monopoly::{GameCode, TableError};
-use croupier_ledger::WalletError;
+use croupier_actors::games::monopoly::GameCode;
 use croupier_rules::money::{AmountError, Currency, Money};
 use croupier_rules::monopoly::{ColorCode, MAX_SEATS, MIN_SEATS, Player, PlayerName, Rake, Split, Table};
 use serde::{Deserialize, Deserializer, Serialize, de};
@@ -14,7 +13,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{Running, views};
 use crate::transport::wire::{AsText, Page};
-use crate::transport::{ApiError, ApiResult, ok};
+use crate::transport::{ApiResult, ok};
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -139,15 +138,4 @@ pub async fn split(game: Data<Running>, planned: Query<PlannedStake>) -> ApiResu
     ok(Prizes::new(stake.amount, game.monopoly.settings().rake, |amount| {
         AsText::money(stake.denomination, amount)
     }))
-}
-
-impl From<TableError> for ApiError {
-    fn from(error: TableError) -> Self {
-        match error {
-            TableError::Wallet(error) => error.into(),
-            TableError::Crashed => WalletError::Busy.into(),
-            error if error == TableError::GAME_NOT_FOUND => ApiError::not_found(error),
-            error => ApiError::bad_request(error),
-        }
-    }
 }

@@ -6,6 +6,7 @@ pub mod incoming;
 mod lookup;
 mod outgoing;
 mod pairs;
+mod refusals;
 mod socket;
 mod verify;
 mod views;

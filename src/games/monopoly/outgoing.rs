@@ -10,6 +10,7 @@ use super::views::{
     self, BlockView, ChatView, Eliminated, Outcome, PlayerView, Presence, Reward, RollView, Setting,
     TurnView, score,
 };
+use crate::transport::Reason;
 use crate::transport::wire::{AsNumber, Time};
 
 #[derive(Serialize)]
@@ -58,7 +59,7 @@ enum ServerMessage<'a> {
     Message(ChatView<'a>),
     GameState(Box<GameState<'a>>),
     GameEnded { game_id: GameCode, reason: EndReason, players: Vec<PlayerView<'a>>, #[serde(flatten)] outcome: Outcome<'a> },
-    Error { message: String, #[serde(skip_serializing_if = "Option::is_none")] detail: Option<&'a str> },
+    Error { message: String, #[serde(flatten)] reason: Reason, #[serde(skip_serializing_if = "Option::is_none")] detail: Option<&'a str> },
 }
 
 /// When a quick match starts by itself.
@@ -101,7 +102,7 @@ pub fn error(error: &RequestError) -> Frame {
         RequestError::Malformed { detail } => Some(detail.as_str()),
         _ => None,
     };
-    frame(&ServerMessage::Error { message: error.to_string(), detail })
+    frame(&ServerMessage::Error { message: error.to_string(), reason: error.into(), detail })
 }
 
 pub fn encode(notice: Notice<'_>) -> Frame {
@@ -111,7 +112,9 @@ pub fn encode(notice: Notice<'_>) -> Frame {
             frame(&ServerMessage::Seat { game_id: code, player_id: player, seat_token: token.reveal() })
         }
         Notice::State { code, table, player, now } => state(code, table, player, now),
-        Notice::Error(error) => frame(&ServerMessage::Error { message: error.to_string(), detail: None }),
+        Notice::Error(error) => {
+            frame(&ServerMessage::Error { message: error.to_string(), reason: error.into(), detail: None })
+        }
     }
 }
 

@@ -29,6 +29,12 @@ impl Tx<'_> {
             .execute(self.ledger_db())?;
         Ok(report_balance(self, id, balance)?)
     }
+
+    /// # Errors
+    /// The operator's wallet did not open this session.
+    pub fn wallet_token(&mut self, session: &PlayerSession) -> Result<SessionToken, WalletError> {
+        token(self.ledger_db(), Some(session))
+    }
 }
 
 pub(crate) fn token(db: &mut Db, session: Option<&PlayerSession>) -> Result<SessionToken, WalletError> {

@@ -46,6 +46,11 @@ impl Rake {
         self.0
     }
 
+    /// What the players get back of their stakes, taken together.
+    pub fn return_basis_points(self) -> u32 {
+        10_000 - u32::from(self.0)
+    }
+
     /// The percentage without trailing zeros, such as `2.5`.
     pub fn percent(self) -> Decimal {
         Decimal::new(i64::from(self.0), 2).normalize()

@@ -16,7 +16,9 @@ use super::clock::ClockActor;
 use super::{
     ColorGame, RULES_VERSION, TableId, audit, periods, settings, settlement, slots, story, tables, turnover,
 };
-use crate::kit::{About, ActorKind, Game, HostChange, Matches, RoundKey, Story, Undone, VoidOrder};
+use crate::kit::{
+    About, ActorKind, Game, HostChange, LobbyTerms, Matches, RoundKey, Story, Undone, VoidOrder,
+};
 
 impl Game for ColorGame {
     fn about(&self) -> About {
@@ -104,8 +106,18 @@ impl Game for ColorGame {
         Ok(Some(stake.0.to_string()))
     }
 
-    fn tables(&self, db: &mut Db) -> QueryResult<Vec<String>> {
-        Ok(tables::ids(db)?.iter().map(TableId::to_string).collect())
+    fn table_fault(&self, db: &mut Db, table: &str) -> QueryResult<Option<String>> {
+        let ids: Vec<String> = tables::ids(db)?.iter().map(TableId::to_string).collect();
+        Ok((!ids.iter().any(|id| id == table)).then(|| format!("use {}", ids.join(" or "))))
+    }
+
+    fn lobby_terms(&self, db: &mut Db) -> QueryResult<LobbyTerms> {
+        let open = tables::drawn(db)?.into_iter().filter(|table| table.enabled);
+        let (multiplier, only_currency) = match open.min_by_key(|table| table.id.as_str() != "fair") {
+            Some(table) => (table.settings.multiplier, None),
+            None => (settings::read(db, self.currency)?.settings.multiplier, Some(self.currency)),
+        };
+        Ok(LobbyTerms { return_basis_points: multiplier.return_basis_points(), only_currency })
     }
 
     fn warnings(&self, db: &mut Db, now: Timestamp) -> QueryResult<Vec<String>> {

@@ -15,7 +15,9 @@ use tokio::sync::oneshot;
 use super::messages::Message;
 use super::session::MinesSession;
 use super::{MinesGame, RULES_VERSION, audit, rounds, story};
-use crate::kit::{About, ActorKind, Game, HostChange, Matches, RoundKey, Story, Undone, VoidOrder};
+use crate::kit::{
+    About, ActorKind, Game, HostChange, LobbyTerms, Matches, RoundKey, Story, Undone, VoidOrder,
+};
 
 impl Game for MinesGame {
     fn about(&self) -> About {
@@ -103,8 +105,15 @@ impl Game for MinesGame {
         Ok(Some(stake.0.to_string()))
     }
 
-    fn tables(&self, _: &mut Db) -> QueryResult<Vec<String>> {
-        Ok(Vec::new())
+    fn table_fault(&self, _: &mut Db, _: &str) -> QueryResult<Option<String>> {
+        Ok(Some("mines has none to name".to_owned()))
+    }
+
+    fn lobby_terms(&self, _: &mut Db) -> QueryResult<LobbyTerms> {
+        Ok(LobbyTerms {
+            return_basis_points: croupier_rules::mines::RETURN_PERCENT as u32 * 100,
+            only_currency: None,
+        })
     }
 
     fn warnings(&self, _: &mut Db, _: Timestamp) -> QueryResult<Vec<String>> {

@@ -15,7 +15,7 @@ use serde_json::Value;
 use super::room::{self, Message, Room};
 use super::{GameCode, MonopolyGame, RULES_VERSION, TableError, audit, recovery, seats, store, story};
 use crate::kit::{
-    About, ActorKind, Game, HostChange, Matches, RoundKey, SeatMatch, Story, Undone, VoidOrder,
+    About, ActorKind, Game, HostChange, LobbyTerms, Matches, RoundKey, SeatMatch, Story, Undone, VoidOrder,
 };
 
 const MAX_FOUND: u32 = 25;
@@ -93,8 +93,16 @@ impl Game for MonopolyGame {
             .optional()
     }
 
-    fn tables(&self, _: &mut Db) -> QueryResult<Vec<String>> {
-        Ok(Vec::new())
+    /// One that has closed is let through, since the page explains that better than a failed launch would.
+    fn table_fault(&self, _: &mut Db, table: &str) -> QueryResult<Option<String>> {
+        Ok(table
+            .parse::<GameCode>()
+            .is_err()
+            .then(|| "use a table's code, as an invitation has it".to_owned()))
+    }
+
+    fn lobby_terms(&self, _: &mut Db) -> QueryResult<LobbyTerms> {
+        Ok(LobbyTerms { return_basis_points: self.rake.return_basis_points(), only_currency: None })
     }
 
     fn warnings(&self, _: &mut Db, _: Timestamp) -> QueryResult<Vec<String>> {

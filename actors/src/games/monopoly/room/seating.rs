@@ -9,8 +9,6 @@ use crate::games::monopoly::client::Client;
 use crate::games::monopoly::seats::{BuyIn, Seat};
 use crate::games::monopoly::{Cost, Notice, Offer, RULES_VERSION, SeatToken, TableError};
 
-const WHOLE_RETURN_BASIS_POINTS: u32 = 10_000;
-
 /// Someone who has been admitted and is not yet seated.
 pub(super) struct Applicant {
     client: Client,
@@ -72,7 +70,7 @@ impl Room {
             return Err(TableError::AccountSeated);
         }
         pay()?;
-        let return_basis_points = WHOLE_RETURN_BASIS_POINTS - u32::from(terms.rake.hundredths());
+        let return_basis_points = terms.rake.return_basis_points();
         Ok(Some(StakeRequest {
             account,
             session: offer.session(),
