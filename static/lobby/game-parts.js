@@ -1,7 +1,8 @@
 // What a game adds to the lobby with its lobby.js.
 
 import { byId, h } from "../shared/dom.js";
-import { loadGameModule } from "../shared/games.js";
+import { loadGameModule, nameOf } from "../shared/games.js";
+import { t } from "../shared/text.js";
 import { notice } from "../shared/widgets.js";
 
 /** @import { Shell } from "../shell/shell.js" */
@@ -24,13 +25,13 @@ export async function addGameParts(shell, game, actions, addressOf) {
   /** @type {GameLobby} */
   const { shortcut, waiting } = (await loadGameModule(game, "lobby.js")) ?? {};
   if (shortcut) {
-    const name = `${shortcut.label} ${game.name} ${shortcut.hint}`;
+    const name = `${shortcut.label} ${nameOf(game)} ${shortcut.hint}`;
     const attributes = { class: "button shortcut", href: addressOf(shortcut.query), "aria-label": name, title: name };
     actions.append(h("a", attributes, shortcut.label));
   }
   // The game's own page shows these too, so a failure here can pass unsaid.
   for (const { text, query } of (shell.session && (await waiting?.(shell).catch(() => []))) ?? []) {
-    const link = h("a", { class: "button primary compact", href: addressOf(query) }, "Return to it");
-    byId("waiting").append(notice("info", h("div", { class: "row spread wrap" }, `${game.name}: ${text}`, link)));
+    const link = h("a", { class: "button primary compact", href: addressOf(query) }, t("lobby.returnToIt"));
+    byId("waiting").append(notice("info", h("div", { class: "row spread wrap" }, `${nameOf(game)}: ${text}`, link)));
   }
 }

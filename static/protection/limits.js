@@ -2,6 +2,7 @@
 
 import { openDialog } from "../shared/dialog.js";
 import { fill } from "../shared/dom.js";
+import { t } from "../shared/text.js";
 import { toastError } from "../shared/toast.js";
 import { breakForms, runningBreak } from "./breaks.js";
 import { lossLimitsForm } from "./loss-limits.js";
@@ -12,7 +13,8 @@ import { lossLimitsForm } from "./loss-limits.js";
  * @property {import("../shared/money.js").Currency} currency
  * @property {{token: string} | null} session
  * @property {{adopt: (limits: Limits) => void}} restrictions
- * @property {string | undefined} returnUrl
+ * @property {boolean} isLaunched
+ * @property {() => void} stopPlaying
  * @property {boolean} hasEnded
  * @property {() => void} sessionEnded
  * @property {() => import("./reality-check.js").Turn | null} runningTurn
@@ -41,7 +43,7 @@ export async function showLimits(shell) {
   /** @type {Limits | void} */
   const opening = await shell.api(PATH).catch(toastError);
   if (opening) {
-    const dialog = openDialog({ title: "Limits and breaks" });
+    const dialog = openDialog({ title: t("limits.title") });
     /** @type {Save} */
     const save = async (body) => {
       draw(await shell.api(PATH, { method: "PUT", body }));

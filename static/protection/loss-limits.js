@@ -5,18 +5,15 @@ import { ApiError } from "../shared/api.js";
 import { confirmAction } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { formatMoney, toDecimal, toMinor } from "../shared/money.js";
+import { t } from "../shared/text.js";
 import { formatDeadline } from "../shared/time.js";
-import { toast, toastError } from "../shared/toast.js";
+import { messageOf, toast, toastError } from "../shared/toast.js";
 import { button, linkButton } from "../shared/widgets.js";
 
 /** @import { Currency } from "../shared/money.js" */
 /** @import { Limits, Save } from "./limits.js" */
 
-const PERIODS = [
-  { limit: "dailyLoss", label: "Daily limit", span: "24 hours" },
-  { limit: "weeklyLoss", label: "Weekly limit", span: "7 days" },
-  { limit: "monthlyLoss", label: "Monthly limit", span: "30 days" },
-];
+const PERIODS = ["daily", "weekly", "monthly"];
 const LARGEST_MINOR = 2n * 10n ** 18n;
 
 /**
@@ -31,23 +28,24 @@ export function lossLimitsForm(limits, currency, save) {
     /** @type {Record<string, string | null>} */
     const change = {};
     const stricter = [];
-    for (const { limit, span, input, held, asked } of rows) {
+    for (const { limit, period, input, held, asked } of rows) {
       const wanted = input.isEmpty ? undefined : await input.read();
       if (wanted === null) return;
       if (wanted === asked) continue;
       change[limit] = wanted === undefined ? null : toDecimal(wanted, currency.decimals);
       if (wanted !== undefined && (held === undefined || wanted < held))
-        stricter.push(`${formatMoney(wanted, currency)} in any ${span}`);
+        stricter.push(t(`limits.atMost.${period}`, { amount: formatMoney(wanted, currency) }));
     }
-    if (Object.keys(change).length === 0) return toast("Nothing has changed.");
-    const text = `From now on you can lose at most ${stricter.join(", and ")}. What you have lost already counts. Raising or removing a limit takes 24 hours.`;
-    if (stricter.length > 0 && !(await confirmAction({ title: "Set this limit?", text, action: "Set limit" }))) return;
+    if (Object.keys(change).length === 0) return toast(t("limits.unchanged"));
+    const text = [...stricter, t("limits.warning")].join(" ");
+    const question = { title: t("limits.question"), text, action: t("limits.set") };
+    if (stricter.length > 0 && !(await confirmAction(question))) return;
     try {
       await save(change);
-      toast("Your limits are saved.", "good");
+      toast(t("limits.saved"), "good");
     } catch (error) {
       const row = rows.find(({ limit }) => error instanceof ApiError && error.reply?.field === limit);
-      if (row) row.input.setError(/** @type {ApiError} */ (error).message);
+      if (row) row.input.setError(messageOf(error));
       else toastError(error);
     }
   }
@@ -59,24 +57,21 @@ export function lossLimitsForm(limits, currency, save) {
   return h(
     "form",
     { class: "stack tight", novalidate: true, onsubmit },
-    h("h3", {}, "Loss limits"),
-    h(
-      "p",
-      { class: "muted small" },
-      `The most ${currency.code} that you can lose across all games. A lower limit holds at once; raising or removing one takes 24 hours.`,
-    ),
+    h("h3", {}, t("limits.heading")),
+    h("p", { class: "muted small" }, t("limits.explained", { currency: currency.code })),
     rows.map((row) => row.element),
-    button({ class: "primary", type: "submit" }, "Save limits"),
+    button({ class: "primary", type: "submit" }, t("limits.save")),
   );
 }
 
 /**
- * @param {(typeof PERIODS)[number]} period
+ * @param {string} period
  * @param {Limits} limits
  * @param {Currency} currency
  * @param {Save} save
  */
-function limitRow({ limit, label, span }, { inForce, pending, byParty }, currency, save) {
+function limitRow(period, { inForce, pending, byParty }, currency, save) {
+  const limit = `${period}Loss`;
   /** @param {{currency: string, limit: string}} row */
   const matches = (row) => row.currency === currency.code && row.limit === limit;
   const [binding, own, waiting] = [
@@ -89,22 +84,26 @@ function limitRow({ limit, label, span }, { inForce, pending, byParty }, currenc
   const [held, asked] = [own, waiting ?? own].map((row) =>
     row?.amount ? toMinor(row.amount, currency.decimals) : undefined,
   );
-  const input = new AmountField(label, { shortcuts: false });
+  const input = new AmountField(t(`limits.label.${period}`), { shortcuts: false });
   input.configure({ currency, min: 1n, max: LARGEST_MINOR });
-  input.element.querySelector("input")?.setAttribute("placeholder", binding ? "None of your own" : "No limit");
+  input.element.querySelector("input")?.setAttribute("placeholder", binding ? t("limits.noneOfYours") : t("limits.none"));
   if (asked !== undefined) input.show(asked);
 
-  const source = binding?.setBy === "player" ? "" : ", set by your casino";
+  const figures = binding && { remaining: money(binding.remaining), amount: money(binding.amount) };
   const left =
-    binding && h("p", { class: "small" }, `${money(binding.remaining)} left of ${money(binding.amount)}${source}.`);
+    binding &&
+    h("p", { class: "small" }, binding.setBy === "player" ? t("limits.leftOf", figures) : t("limits.leftOfCasinos", figures));
   const change =
     own &&
     waiting &&
     h(
       "p",
       { class: "small muted" },
-      `${waiting.amount ? `Rises to ${money(waiting.amount)}` : "Ends"} on ${formatDeadline(waiting.effectiveAt)}. `,
-      linkButton(`Keep ${money(own.amount)}`, () => save({ [limit]: own.amount }).catch(toastError)),
+      waiting.amount
+        ? t("limits.rises", { amount: money(waiting.amount), date: formatDeadline(waiting.effectiveAt) })
+        : t("limits.ends", { date: formatDeadline(waiting.effectiveAt) }),
+      " ",
+      linkButton(t("limits.keep", { amount: money(own.amount) }), () => save({ [limit]: own.amount }).catch(toastError)),
     );
-  return { limit, span, input, held, asked, element: h("div", { class: "limit-row" }, input.element, left, change) };
+  return { limit, period, input, held, asked, element: h("div", { class: "limit-row" }, input.element, left, change) };
 }

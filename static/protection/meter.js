@@ -1,11 +1,11 @@
 // Time played and net result in a game's header, and the reality check that they feed.
 
-import { api, isUnauthorized } from "../shared/api.js";
+import { api, ApiError, isUnauthorized } from "../shared/api.js";
 import { byId, fill, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { formatChange } from "../shared/money.js";
+import { t } from "../shared/text.js";
 import { formatCountdown } from "../shared/time.js";
-import { messageOf } from "../shared/toast.js";
 import { button } from "../shared/widgets.js";
 import { showLimits } from "./limits.js";
 import { RealityCheck } from "./reality-check.js";
@@ -45,13 +45,14 @@ export class PlayMeter {
     await this.#report();
     const figure = (/** @type {string} */ label, /** @type {Node} */ value) =>
       h("p", {}, h("span", { class: "label" }, label), value);
-    const limits = button({ class: "quiet compact", onclick: () => showLimits(this.#shell) }, icon("sliders"), "Limits");
+    const onclick = () => showLimits(this.#shell);
+    const limits = button({ class: "quiet compact", onclick }, icon("sliders"), h("span", {}, t("meter.limits")));
     byId("topbar").append(
       h(
         "div",
-        { class: "play-meter", role: "group", "aria-label": "This session" },
-        figure("Played", this.#time),
-        figure("Net", this.#net),
+        { class: "play-meter", role: "group", "aria-label": t("meter.title") },
+        figure(t("meter.played"), this.#time),
+        figure(t("meter.net"), this.#net),
         limits,
       ),
     );
@@ -97,7 +98,8 @@ export class PlayMeter {
       this.#sitting.results = null;
       this.#refused = isUnauthorized(error);
       // An open game outlives its token, but not its session.
-      if (this.#refused && !messageOf(error).includes("expired")) this.#shell.sessionEnded();
+      if (!(error instanceof ApiError)) console.error(error);
+      else if (this.#refused && !error.message.includes("expired")) this.#shell.sessionEnded();
     }
     this.#refreshing = false;
     this.#render();
@@ -112,6 +114,7 @@ export class PlayMeter {
       h("span", { class: amount === 0n ? "" : amount < 0n ? "loss" : "gain" }, formatChange(amount, currency)),
     ]);
     fill(this.#net, figures?.flat() ?? "…");
+    this.#net.parentElement?.classList.toggle("several", (results?.length ?? 0) > 1);
     const isDue = this.#checkEveryMs > 0 && uncheckedMs >= this.#checkEveryMs && !this.#shell.hasEnded;
     const hasFallenDue = isDue && !this.#wasDue;
     this.#wasDue = isDue;

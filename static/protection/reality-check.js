@@ -2,10 +2,13 @@
 
 import { openDialog } from "../shared/dialog.js";
 import { fill, h } from "../shared/dom.js";
+import { pageAddress } from "../shared/language.js";
 import { formatMoney } from "../shared/money.js";
-import { formatCountdown } from "../shared/time.js";
+import { t, tNodes } from "../shared/text.js";
+import { formatCountdown, formatDuration } from "../shared/time.js";
 import { toast } from "../shared/toast.js";
 import { button, notice, stats } from "../shared/widgets.js";
+import { exitControl } from "../shell/casino-links.js";
 import { showLimits } from "./limits.js";
 
 /** @typedef {{mine: boolean, staked: boolean, millisecondsLeft: number | null}} Turn of a game that goes on behind the check */
@@ -39,10 +42,10 @@ export class RealityCheck {
   show(playedMs, results) {
     /** @type {[string, string][]} */
     const outcomes = results?.map(({ amount, currency }) => [
-      amount === 0n ? "Net result" : amount < 0n ? "You have lost" : "You are ahead by",
+      amount === 0n ? t("check.net") : amount < 0n ? t("check.lost") : t("check.ahead"),
       formatMoney(amount < 0n ? -amount : amount, currency),
-    ]) ?? [["Net result", "…"]];
-    fill(this.#figures, stats([["You have played for", inWords(playedMs)], ...outcomes]));
+    ]) ?? [[t("check.net"), "…"]];
+    fill(this.#figures, stats([[t("check.played"), inWords(playedMs)], ...outcomes]));
     this.#showTurn(this.#shell.runningTurn());
     this.#dialog ??= this.#open();
   }
@@ -60,40 +63,58 @@ export class RealityCheck {
     if (this.#table.dataset.state === state) return;
     this.#table.dataset.state = state;
     this.#table.hidden = !turn;
-    const stopping = ` If you stop now, you give up your seat${turn?.staked ? ", and your stake stays in the pot" : ""}.`;
+    const stopping = turn?.staked ? t("check.losesStake") : t("check.losesSeat");
     // The limits may be open on top of the check.
-    if (turn?.mine && this.#dialog) toast("It is your turn at the table.", "warn");
+    if (turn?.mine && this.#dialog) toast(t("check.yourTurn"), "warn");
     fill(
       this.#table,
       turn?.mine
-        ? notice("bad", "It is your turn. The move is made for you in ", this.#countdown, ".", stopping)
-        : notice("warn", "Your table plays on while this is open.", stopping),
+        ? notice("bad", tNodes("check.moveIn", { time: this.#countdown }), " ", stopping)
+        : notice("warn", t("check.playsOn"), " ", stopping),
     );
   }
 
   #open() {
-    const { returnUrl } = this.#shell;
     const resume = () => {
       this.#onAnswer();
       this.hide();
     };
-    const leave = { class: "button", href: returnUrl ?? "/", target: returnUrl && "_top", onclick: this.#onAnswer };
     const answers = h(
       "div",
-      { class: "dialog-actions", inert: true },
-      h("a", leave, "Stop playing"),
-      button({ onclick: resume }, "Keep playing"),
-      button({ onclick: () => showLimits(this.#shell) }, "Set limits or take a break"),
+      { class: "dialog-actions unanswerable" },
+      this.#stopControl(),
+      button({ onclick: resume }, t("check.keepPlaying")),
+      button({ onclick: () => showLimits(this.#shell) }, t("check.setLimits")),
     );
-    setTimeout(() => (answers.inert = false), UNANSWERABLE_MS);
-    const note = h("p", { class: "muted small" }, "Across all games and devices. Bets that are still in play count as lost.");
-    return openDialog({ title: "Reality check", dismissible: false, content: [this.#figures, note, this.#table, answers] });
+    /** @param {Event} event */
+    const ignore = (event) => {
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    answers.addEventListener("click", ignore, { capture: true });
+    setTimeout(() => {
+      answers.classList.remove("unanswerable");
+      answers.removeEventListener("click", ignore, { capture: true });
+    }, UNANSWERABLE_MS);
+    const content = [this.#figures, h("p", { class: "muted small" }, t("check.scope")), this.#table, answers];
+    return openDialog({ title: t("check.title"), dismissible: false, content });
+  }
+
+  #stopControl() {
+    const label = t("check.stop");
+    if (!this.#shell.isLaunched) return h("a", { class: "button", href: pageAddress("/"), onclick: this.#onAnswer }, label);
+    const control = exitControl({ class: "button" }, label) ?? button({}, label);
+    control.addEventListener("click", () => {
+      this.#onAnswer();
+      if (!control.hasAttribute("href")) this.#shell.stopPlaying();
+    });
+    return control;
   }
 }
 
 /** @param {number} milliseconds */
 function inWords(milliseconds) {
   const minutes = Math.floor(milliseconds / 60_000);
-  if (minutes >= 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
-  return minutes === 1 ? "1 minute" : `${minutes} minutes`;
+  if (minutes < 60) return formatDuration(minutes, "minute");
+  return `${formatDuration(Math.floor(minutes / 60), "hour", "short")} ${formatDuration(minutes % 60, "minute", "short")}`;
 }

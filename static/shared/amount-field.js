@@ -2,7 +2,8 @@
 
 import { choose } from "./dialog.js";
 import { h } from "./dom.js";
-import { formatMoney, formatShort, readTypedAmount, toDecimal, toMinor, tooFine } from "./money.js";
+import { formatMoney, formatShort, formatTyped, readTypedAmount, toMinor, tooFine } from "./money.js";
+import { t } from "./text.js";
 import { button, field } from "./widgets.js";
 
 /** @import { Currency, Decimal } from "./money.js" */
@@ -11,7 +12,7 @@ import { button, field } from "./widgets.js";
 export class AmountField {
   /** @type {AmountLimits} */
   #limits = { currency: { code: "", decimals: 0 }, min: 0n, max: 0n };
-  #input = h("input", { class: "input", inputmode: "decimal", autocomplete: "off", maxlength: 32 });
+  #input = h("input", { class: "input", dir: "ltr", inputmode: "decimal", autocomplete: "off", maxlength: 32 });
   #unit = h("span", { class: "amount-unit" });
   #presets = h("div", { class: "choices", hidden: true });
   #field;
@@ -26,10 +27,10 @@ export class AmountField {
     const wrapper = h(
       "div",
       { class: "amount" },
-      shortcuts && button({ class: "compact", onclick: () => this.set(this.#limits.min) }, "MIN"),
+      shortcuts && button({ class: "compact", onclick: () => this.set(this.#limits.min) }, t("amount.min")),
       this.#input,
       this.#unit,
-      shortcuts && button({ class: "compact", onclick: () => this.set(this.#limits.max) }, "MAX"),
+      shortcuts && button({ class: "compact", onclick: () => this.set(this.#limits.max) }, t("amount.max")),
     );
     this.#field = field(label, this.#input, { wrapper });
     wrapper.after(this.#presets);
@@ -71,7 +72,7 @@ export class AmountField {
    * @param {bigint} amount
    */
   show(amount) {
-    this.#input.value = toDecimal(amount, this.#limits.currency.decimals);
+    this.#input.value = formatTyped(amount, this.#limits.currency.decimals);
     this.#field.setError("");
   }
 
@@ -111,16 +112,17 @@ export class AmountField {
     const { currency, min, max } = this.#limits;
     const isAllowed = candidates.some((amount) => this.#limitError(amount) === "");
     if (candidates.length > 1)
-      return isAllowed ? "" : `Enter from ${formatMoney(min, currency)} to ${formatMoney(max, currency)}.`;
-    const digits = candidates[0] / 10n ** BigInt(currency.decimals);
-    return tooFine(currency) + (isAllowed ? ` For ${formatMoney(candidates[0], currency)}, type ${digits}.` : "");
+      return isAllowed ? "" : t("amount.range", { min: formatMoney(min, currency), max: formatMoney(max, currency) });
+    if (!isAllowed) return tooFine(currency);
+    const digits = String(candidates[0] / 10n ** BigInt(currency.decimals));
+    return `${tooFine(currency)} ${t("amount.typeInstead", { amount: formatMoney(candidates[0], currency), digits })}`;
   }
 
   /** @param {bigint[]} candidates */
   #ask(candidates) {
     return choose({
-      title: "Which amount do you mean?",
-      text: `In “${this.#input.value.trim()}”, the mark could separate decimals or thousands.`,
+      title: t("amount.which"),
+      text: t("amount.ambiguous", { typed: this.#input.value.trim() }),
       options: candidates.map((value) => ({ label: formatMoney(value, this.#limits.currency), value })),
     });
   }
@@ -128,8 +130,8 @@ export class AmountField {
   /** @param {bigint} amount */
   #limitError(amount) {
     const { currency, min, max } = this.#limits;
-    if (amount < min) return `The minimum is ${formatMoney(min, currency)}.`;
-    return amount > max ? `The maximum is ${formatMoney(max, currency)}.` : "";
+    if (amount < min) return t("amount.belowMinimum", { amount: formatMoney(min, currency) });
+    return amount > max ? t("amount.aboveMaximum", { amount: formatMoney(max, currency) }) : "";
   }
 
   /** @param {string} message */

@@ -1,12 +1,13 @@
 // The REST client.
 
 import { parseJson } from "./json.js";
+import { t } from "./text.js";
 
 const TIMEOUT_MS = 15_000;
 
 export class ApiError extends Error {
   /**
-   * @param {string} message fit to show to a person
+   * @param {string} message the server's own, in English, if it gave one
    * @param {number} status the HTTP status, or 0 when no reply came
    * @param {any} [reply] the body, when it was JSON
    */
@@ -14,6 +15,10 @@ export class ApiError extends Error {
     super(message);
     this.status = status;
     this.reply = reply;
+    /** @type {string | undefined} */
+    this.code = reply?.code;
+    /** @type {import("./refusal-words.js").RefusalValues | undefined} */
+    this.values = reply?.values;
   }
 }
 
@@ -28,23 +33,26 @@ export class ApiError extends Error {
 export async function request(path, { method, body, token, headers, keepalive } = {}) {
   // `AbortSignal.timeout` is missing from phones that are a few years old.
   const timeout = new AbortController();
+  // Outside the `try`, since `fetch` rejects a badly made request just as it does a lost connection.
+  const prepared = new Request(path, {
+    method: method ?? (body === undefined ? "GET" : "POST"),
+    headers: {
+      ...(body !== undefined && { "Content-Type": "application/json" }),
+      ...(token && { Authorization: `Bearer ${token}` }),
+      ...headers,
+    },
+    body: JSON.stringify(body),
+    keepalive,
+    signal: timeout.signal,
+  });
+  const answer = fetch(prepared);
   const timer = setTimeout(() => timeout.abort(), TIMEOUT_MS);
   let response, text;
   try {
-    response = await fetch(path, {
-      method: method ?? (body === undefined ? "GET" : "POST"),
-      headers: {
-        ...(body !== undefined && { "Content-Type": "application/json" }),
-        ...(token && { Authorization: `Bearer ${token}` }),
-        ...headers,
-      },
-      body: JSON.stringify(body),
-      keepalive,
-      signal: timeout.signal,
-    });
+    response = await answer;
     text = await response.text();
   } catch {
-    throw new ApiError("The server cannot be reached. Check your connection and try again.", 0);
+    throw new ApiError(t("error.unreachable"), 0);
   } finally {
     clearTimeout(timer);
   }
@@ -52,13 +60,9 @@ export async function request(path, { method, body, token, headers, keepalive } 
   try {
     reply = parseJson(text);
   } catch {
-    throw new ApiError(
-      `The server is not answering properly (HTTP ${response.status}). Try again shortly.`,
-      response.status,
-    );
+    throw new ApiError(t("error.badAnswer", { status: response.status }), response.status);
   }
-  if (!response.ok)
-    throw new ApiError(reply?.message ?? `The server refused (HTTP ${response.status}).`, response.status, reply);
+  if (!response.ok) throw new ApiError(reply?.message ?? t("error.refused"), response.status, reply);
   return reply;
 }
 

@@ -1,4 +1,5 @@
 import { h } from "./dom.js";
+import { t } from "./text.js";
 import { toast } from "./toast.js";
 import { field, iconButton } from "./widgets.js";
 
@@ -12,8 +13,8 @@ import { field, iconButton } from "./widgets.js";
 export function copyField(label, control, action, hint) {
   const element = iconButton("copy", action, {
     onclick: async () => {
-      if (await copy(control.value, element)) toast("Copied", "good");
-      else toast("The browser would not copy. Select the text and copy it yourself.", "warn");
+      if (await copy(control.value, element)) toast(t("common.copied"), "good");
+      else toast(t("common.notCopied"), "warn");
     },
   });
   return field(label, control, { hint, wrapper: h("div", { class: "row" }, control, element) });
@@ -33,7 +34,7 @@ async function copy(text, source) {
       // Refused; the older way below may still be allowed.
     }
   }
-  // Plain http and most frames have no Clipboard API. Beside the button, since an open dialog makes the rest inert.
+  // Plain http and most frames have no Clipboard API. Beside the button, since an open dialog keeps the focus.
   const scratch = h("textarea", { class: "visually-hidden", readonly: true }, text);
   source.after(scratch);
   scratch.select();

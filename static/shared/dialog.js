@@ -1,6 +1,8 @@
-// Modal dialogs on the browser's own <dialog>, which traps focus and returns it afterwards.
+// Modal dialogs, and the questions that are asked in them.
 
+import { pushDialog, removeDialog } from "./dialog-stack.js";
 import { h, uniqueId } from "./dom.js";
+import { t } from "./text.js";
 import { button, iconButton } from "./widgets.js";
 
 /** @import { Child } from "./dom.js" */
@@ -26,35 +28,31 @@ const DOUBLE_TAP_MS = 500;
 export function openDialog({ title, content, shape, dismissible = true }) {
   const titleId = uniqueId();
   const body = h("div", { class: "dialog-body stack" }, content);
-  let mayClose = dismissible;
+  let onClosed = () => {};
+  /** @type {Promise<void>} */
+  const closed = new Promise((resolve) => (onClosed = resolve));
   const close = () => {
-    mayClose = true;
-    dialog.close();
+    removeDialog(dialog);
+    onClosed();
   };
   const head = h(
     "div",
     { class: "dialog-head" },
     h("h2", { id: titleId }, title),
-    dismissible && iconButton("close", "Close", { class: "quiet", onclick: close }),
+    dismissible && iconButton("close", t("common.close"), { class: "quiet", onclick: close }),
   );
-  const dialog = h("dialog", { class: `dialog ${shape ?? ""}`, "aria-labelledby": titleId }, head, body);
+  const modal = { open: true, role: "dialog", "aria-modal": true, "aria-labelledby": titleId, tabindex: -1 };
+  const dialog = h("dialog", { class: `dialog ${shape ?? ""}`, ...modal }, head, body);
+  // For code that has only the element.
+  dialog.close = close;
+  const backdrop = pushDialog(dialog, () => dismissible && close());
   const openedAt = performance.now();
   // A press, not a click: selecting text and letting go outside must not close it.
-  dialog.addEventListener("mousedown", (event) => {
-    if (dismissible && event.target === dialog && performance.now() - openedAt > DOUBLE_TAP_MS) close();
+  backdrop.addEventListener("mousedown", (event) => {
+    if (event.target !== backdrop) return;
+    event.preventDefault();
+    if (dismissible && performance.now() - openedAt > DOUBLE_TAP_MS) close();
   });
-  dialog.addEventListener("cancel", (event) => mayClose || event.preventDefault());
-  /** @type {Promise<void>} */
-  const closed = new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
-      // Browsers let a second Escape through even when the first was refused.
-      if (!mayClose) return dialog.showModal();
-      dialog.remove();
-      resolve();
-    });
-  });
-  document.body.append(dialog);
-  dialog.showModal();
   return { body, close, closed };
 }
 
@@ -85,7 +83,7 @@ export async function choose({ title, text, options }) {
  */
 export async function confirmAction({ title, text, action }) {
   const options = [
-    { label: "Cancel", value: false },
+    { label: t("common.cancel"), value: false },
     { label: action, value: true, class: "danger" },
   ];
   return (await choose({ title, text, options })) === true;

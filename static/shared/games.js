@@ -1,6 +1,7 @@
 // The server's list of games, and the files that each has under /games/<id>/.
 
 import { h } from "./dom.js";
+import { hasText, t } from "./text.js";
 
 /**
  * @typedef {object} Game an entry of `games` in /api/site
@@ -14,6 +15,16 @@ import { h } from "./dom.js";
  */
 
 const LOAD_TIMEOUT_MS = 10_000;
+const TEXT_MODULE = "/shared/text.js";
+
+/**
+ * Its name in the page's language.
+ * @param {Game} game
+ */
+export const nameOf = ({ id, name }) => (hasText(`${id}.name`) ? t(`${id}.name`) : name);
+
+/** @param {Game} game */
+export const blurbOf = ({ id, blurb }) => (hasText(`${id}.blurb`) ? t(`${id}.blurb`) : blurb);
 
 /**
  * The default export of a game's module, once the `stylesheet` that it names has loaded.
@@ -24,6 +35,8 @@ const LOAD_TIMEOUT_MS = 10_000;
  */
 export function loadGameModule({ id }, file) {
   const load = async () => {
+    // Safari fails when several modules at once import one that is still in a top-level await.
+    await import(TEXT_MODULE);
     const module = (await import(`/games/${id}/${file}`)).default;
     if (!module.stylesheet) return module;
     const href = `/games/${id}/${module.stylesheet}`;

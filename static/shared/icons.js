@@ -19,6 +19,7 @@ const PATHS = {
   download: "M12 4v11m-4.5-4.5L12 15l4.5-4.5M5 19.5h14",
   expand: "M4 9V4h5m6 0h5v5m0 6v5h-5m-6 0H4v-5",
   gift: "M4 8h16v4H4Zm1.5 4v8h13v-8M12 8v12m0-12C11 3 6 3.5 7.5 8M12 8c1-5 6-4.5 4.5 0",
+  globe: `${RING}M3 12h18M12 3c-4.5 4.5-4.5 13.5 0 18 4.5-4.5 4.5-13.5 0-18Z`,
   help: `${RING}M9.5 9.5a2.5 2.5 0 1 1 3.7 2.2c-.8.5-1.2 1-1.2 1.8m0 3v.1`,
   history: "M4 12a8 8 0 1 0 2.5-5.8L4 8.5m0-4v4h4M12 8v4l3 2",
   info: `${RING}M12 11v5.5m0-8.7v.1`,
@@ -47,6 +48,9 @@ const PATHS = {
   wallet: "M4 7v10a2 2 0 0 0 2 2h14V9H6a2 2 0 0 1 0-4h11m-1 9h.1",
 };
 
+/** These point along the line of text, so they turn round with it. */
+const DIRECTED = ["back", "login", "logout", "send"];
+
 /** @typedef {keyof typeof PATHS} IconName */
 
 /**
@@ -54,7 +58,8 @@ const PATHS = {
  * @param {IconName} name
  */
 export function icon(name) {
-  return svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: PATHS[name] }));
+  const classes = DIRECTED.includes(name) ? "icon directed" : "icon";
+  return svg("svg", { class: classes, viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: PATHS[name] }));
 }
 
 /** Puts an icon at the start of each element of the page's HTML that has `data-icon`. */

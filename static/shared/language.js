@@ -16,8 +16,10 @@ function find(tag) {
 
 const inAddress = () => new URLSearchParams(location.search).get("lang");
 
+export const isConsole = document.body.classList.contains("console");
+
 function pick() {
-  if (document.body.classList.contains("console")) return ENGLISH;
+  if (isConsole) return ENGLISH;
   const asked = (!history.state?.isLangKept && inAddress()) || casinoTab()?.lang;
   if (asked) return find(asked) ?? ENGLISH;
   return [browserStore.get("language"), ...navigator.languages].map(find).find(Boolean) ?? ENGLISH;

@@ -1,10 +1,9 @@
 // Money is BigInt minor units here and decimal text on the wire. It is never a float.
 
+import { decimalMark, formatNumber, isRightToLeft, NEUTRAL_GROUP, t } from "./text.js";
+
 /** @typedef {{code: string, decimals: number}} Currency */
 /** @typedef {string | number} Decimal as json.js reads it: text, or a whole number */
-
-/** Groups thousands without suggesting a decimal mark to anyone. */
-const THOUSANDS = "\u00a0";
 
 /**
  * Reads an amount that the server sent, such as "1.50", "-100" or "1e-8".
@@ -33,40 +32,51 @@ export function toDecimal(minor, decimals) {
 }
 
 /**
- * For reading, such as "1 234.50".
+ * For reading, such as "1 234.50", or "1.234,50" in Portuguese.
  * @param {bigint | Decimal} amount minor units, or as the server sent it
  * @param {number} decimals
  */
 export function formatAmount(amount, decimals) {
-  const minor = typeof amount === "bigint" ? amount : toMinor(amount, decimals);
-  return toDecimal(minor, decimals)
-    .replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, THOUSANDS))
-    .replace("-", "\u2212");
+  return formatNumber(toDecimal(typeof amount === "bigint" ? amount : toMinor(amount, decimals), decimals));
 }
 
 /**
- * As `formatAmount`, without zeros that say nothing: "0.5", "200".
+ * As `formatAmount`, without zeros that say nothing: "0.5", "1 000". It groups with spaces, as "1.000" could be one.
  * @param {bigint | Decimal} amount
  * @param {number} decimals
  */
 export function formatShort(amount, decimals) {
-  const text = formatAmount(amount, decimals);
-  return decimals > 0 ? text.replace(/\.?0+$/, "") : text;
+  const [whole, fraction = ""] = formatAmount(amount, decimals).split(decimalMark);
+  const needed = fraction.replace(/0+$/, "");
+  return whole.replace(/(\d)\D(?=\d)/g, `$1${NEUTRAL_GROUP}`) + (needed && decimalMark + needed);
 }
+
+/**
+ * For a field, which must read it back as the same amount: "1234.50", or "1234,50".
+ * @param {bigint} minor
+ * @param {number} decimals
+ */
+export const formatTyped = (minor, decimals) => toDecimal(minor, decimals).replace(".", decimalMark);
+
+/**
+ * Holds a sign, a figure and a code in that order amid text that runs from right to left.
+ * @param {string} text
+ */
+const leftToRight = (text) => (isRightToLeft ? `\u2066${text}\u2069` : text);
 
 /**
  * With its currency: "1 234.50 USD".
  * @param {bigint | Decimal} amount
  * @param {Currency} currency
  */
-export const formatMoney = (amount, { code, decimals }) => `${formatAmount(amount, decimals)}\u00a0${code}`;
+export const formatMoney = (amount, { code, decimals }) => leftToRight(`${formatAmount(amount, decimals)}\u00a0${code}`);
 
 /**
  * With a plus for a gain: "+0.23 USD".
  * @param {bigint} minor
  * @param {Currency} currency
  */
-export const formatChange = (minor, currency) => (minor > 0n ? "+" : "") + formatMoney(minor, currency);
+export const formatChange = (minor, currency) => leftToRight((minor > 0n ? "+" : "") + formatMoney(minor, currency));
 
 /**
  * What a stake returns at a multiplier, rounded down as the server does.
@@ -78,7 +88,9 @@ export const multiply = (minor, multiplier) => (minor * toMinor(multiplier, 8)) 
 /** @param {bigint[]} amounts */
 export const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0n);
 
-const [ARABIC_DECIMAL, ARABIC_THOUSANDS] = ["\u066b", "\u066c"];
+const [ARABIC_DECIMAL, ARABIC_THOUSANDS, ARABIC_COMMA] = ["\u066b", "\u066c", "\u060c"];
+/** Unseen, and copied along with an amount. */
+const DIRECTION_MARKS = /[\u061c\u200e\u200f\u2066-\u2069]/g;
 
 /**
  * Unicode keeps each script's digits in a run from 0 to 9.
@@ -101,7 +113,9 @@ function digitValue(digit) {
 export function readTypedAmount(typed, { code, decimals }) {
   const text = typed
     .normalize("NFKC")
+    .replace(DIRECTION_MARKS, "")
     .replace(/\p{Nd}/gu, digitValue)
+    .replaceAll(ARABIC_COMMA, ",")
     .replaceAll(ARABIC_THOUSANDS, "'")
     .replace(ARABIC_DECIMAL, ".")
     .toUpperCase()
@@ -109,8 +123,8 @@ export function readTypedAmount(typed, { code, decimals }) {
     .trim()
     .replace(/^\p{Sc}|\p{Sc}$/u, "")
     .trim();
-  if (text === "") return { error: "Enter an amount." };
-  if (/^[-\u2212]/.test(text)) return { error: "The amount cannot be negative." };
+  if (text === "") return { error: t("amount.missing") };
+  if (/^[-\u2212]/.test(text)) return { error: t("amount.negative") };
 
   const asWhole = typed.includes(ARABIC_DECIMAL) ? null : wholeNumber(text);
   const [, before, mark, after] = /^(.*)([.,])(\d*)$/.exec(text) ?? [];
@@ -121,19 +135,19 @@ export function readTypedAmount(typed, { code, decimals }) {
 
   if (asWhole === null) {
     if (asDecimal !== null) return { amount: asDecimal };
-    if (whole === null) return { error: "Enter the amount in digits, such as 25 or 1.50." };
+    if (whole === null) return { error: t("amount.notDigits", { example: formatTyped(150n, 2) }) };
     return { error: tooFine({ code, decimals }) };
   }
   const grouped = toMinor(asWhole, decimals);
   if (whole === null) return { amount: grouped };
-  // Where three decimals are ordinary, "1.500" is how these pages themselves write one and a half.
-  if (asDecimal !== null && mark === "." && decimals >= 3) return { amount: asDecimal };
+  // Where three decimals are ordinary, "1.500" is how a field itself writes one and a half, with the language's mark.
+  if (asDecimal !== null && mark === decimalMark && decimals >= 3) return { amount: asDecimal };
   return { candidates: asDecimal === null ? [grouped] : [asDecimal, grouped] };
 }
 
 /** @param {Currency} currency */
 export const tooFine = ({ code, decimals }) =>
-  decimals === 0 ? `${code} has no decimal places.` : `${code} has at most ${decimals} decimal places.`;
+  decimals === 0 ? t("amount.noDecimals", { currency: code }) : t("amount.tooFine", { currency: code, count: decimals });
 
 /**
  * The digits of a whole number that is plain or properly grouped ("1,000,000", "10 000", "1,00,000"), else null.

@@ -1,4 +1,5 @@
 import { fill, h } from "./dom.js";
+import { t } from "./text.js";
 import { messageOf } from "./toast.js";
 import { button, notice } from "./widgets.js";
 
@@ -11,17 +12,17 @@ const PAGE_SIZE = 50;
  * @param {(rows: Row[], hasMore: boolean) => import("./dom.js").Child[]} render
  * @param {string} [moreLabel] for a list in another order
  */
-export function pagedList(load, render, moreLabel = "Show older") {
+export function pagedList(load, render, moreLabel = t("common.showOlder")) {
   /** @type {Row[]} */
   const rows = [];
-  const list = h("div", { class: "stack" }, h("p", { class: "empty" }, "Loading…"));
+  const list = h("div", { class: "stack" }, h("p", { class: "empty" }, t("common.loading")));
   const problem = h("div", { role: "alert", hidden: true });
   const more = button({ hidden: true, onclick: loadMore });
 
   async function loadMore() {
     more.disabled = problem.hidden = true;
     try {
-      const page = await load(PAGE_SIZE, rows.at(-1));
+      const page = await load(PAGE_SIZE, rows[rows.length - 1]);
       rows.push(...page);
       more.hidden = page.length < PAGE_SIZE;
       fill(list, render(rows, !more.hidden));
@@ -30,7 +31,7 @@ export function pagedList(load, render, moreLabel = "Show older") {
       if (rows.length === 0) fill(list);
       fill(problem, notice("bad", messageOf(error)));
       more.hidden = problem.hidden = false;
-      more.textContent = "Try again";
+      more.textContent = t("common.tryAgain");
     }
     more.disabled = false;
   }

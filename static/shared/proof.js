@@ -4,6 +4,8 @@ import { byId, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { commitmentOf } from "./sha256.js";
 import { browserStore } from "./storage.js";
+import { t, tNodes } from "./text.js";
+import { verifierAddress } from "./verifier-address.js";
 import { notice } from "./widgets.js";
 
 /**
@@ -74,8 +76,8 @@ export class Proofs {
     const fault = this.#faultIn(values, revealed) || objection;
     const about = { game: this.#game, values };
     if (fault) return { ...about, verdict: "mismatch", reason: fault };
-    if (seen) return { ...about, verdict: "verified", reason: "The result follows from the seed that was sealed beforehand." };
-    return { ...about, verdict: "unseen", reason: "This browser did not see the sealed seed beforehand." };
+    if (seen) return { ...about, verdict: "verified", reason: t("proof.follows") };
+    return { ...about, verdict: "unseen", reason: t("proof.unseen") };
   }
 
   /**
@@ -84,13 +86,13 @@ export class Proofs {
    */
   #faultIn(values, revealed) {
     const texts = Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value ?? "")]));
-    if (commitmentOf(texts.serverSeed ?? "") !== texts.hash) return "The revealed seed is not the one that was sealed.";
+    if (commitmentOf(texts.serverSeed ?? "") !== texts.hash) return t("proof.otherSeed");
     for (const { name, label, problem } of this.#verifier.inputs) {
-      if ((texts[name] ?? "") !== String(revealed[name] ?? "")) return `"${label}" is not what it was beforehand.`;
+      if ((texts[name] ?? "") !== String(revealed[name] ?? "")) return t("proof.changed", { label });
       // The verifier's bounds also keep an absurd input from hanging the page.
-      if (texts[name] && problem?.(texts[name])) return `"${label}" is not a possible value.`;
+      if (texts[name] && problem?.(texts[name])) return t("proof.impossible", { label });
     }
-    return this.#verifier.compute(texts).matches(texts.reported) ? "" : "The result is not the one that the seeds give.";
+    return this.#verifier.compute(texts).matches(texts.reported) ? "" : t("proof.otherResult");
   }
 
   /** Takes in what other tabs have seen. */
@@ -103,8 +105,7 @@ export class Proofs {
 
 /** @param {Proof} proof */
 function linkTo({ game, values }) {
-  const fragment = new URLSearchParams(Object.entries({ game, ...values }).map(([name, value]) => [name, String(value)]));
-  return { href: `/verify#${fragment}`, target: "_blank", rel: "noopener" };
+  return { href: verifierAddress(game, values), target: "_blank", rel: "noopener" };
 }
 
 /**
@@ -115,7 +116,7 @@ function linkTo({ game, values }) {
  */
 export function proofLink(proof, label, text) {
   const { verdict, reason } = proof;
-  const word = { verified: "Verified", mismatch: "Mismatch", unseen: "" }[verdict];
+  const word = { verified: t("proof.verified"), mismatch: t("proof.mismatch"), unseen: "" }[verdict];
   const attributes = {
     ...linkTo(proof),
     class: text ? "button" : "button compact square",
@@ -137,10 +138,9 @@ export function warnOfMismatch(proof, name) {
   document.getElementById("mismatch")?.remove();
   const warning = notice(
     "bad",
-    h("strong", {}, `${name} failed its fairness check. `),
-    `${proof.reason} Stop playing, and keep `,
-    h("a", linkTo(proof), "this evidence"),
-    ".",
+    h("strong", {}, t("proof.failed", { name })),
+    ` ${proof.reason} `,
+    tNodes("proof.keepEvidence", { evidence: h("a", linkTo(proof), t("proof.evidence")) }),
   );
   byId("main").before(h("div", { class: "page mismatch", id: "mismatch", role: "alert", "data-name": name }, warning));
   byId("mismatch").scrollIntoView({ block: "nearest" });

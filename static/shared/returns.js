@@ -1,4 +1,5 @@
-import { formatShort } from "./money.js";
+import { toDecimal } from "./money.js";
+import { formatNumber } from "./text.js";
 
 /**
  * What a bet gives back over time, in tenths of a percent. Rounded down, so that it never promises too much.
@@ -10,4 +11,4 @@ import { formatShort } from "./money.js";
 export const returnOf = (stake, win, ways, outOf) => (1000n * win * ways) / (stake * outOf);
 
 /** @param {bigint} tenths */
-export const formatReturn = (tenths) => `${formatShort(tenths, 1)}%`;
+export const formatReturn = (tenths) => formatNumber(toDecimal(tenths, 3), { style: "percent", maximumFractionDigits: 1 });

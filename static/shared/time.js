@@ -1,7 +1,14 @@
+// Dates, durations and countdowns, as the page's language writes them.
+
+import { language, locale, t } from "./text.js";
+
 const ENDLESS_FROM_YEAR = 2200;
-const [THIS_YEAR, OTHER_YEAR] = /** @type {const} */ ([undefined, "numeric"]).map(
-  (year) => new Intl.DateTimeFormat(undefined, { year, month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" }),
-);
+/** The reader's own variety of the language decides whether the day or the month comes first. */
+const DATE_LOCALE = navigator.languages.find((tag) => new RegExp(`^${language}-[A-Z]{2}$`).test(tag)) ?? language;
+const CALENDAR = { calendar: "gregory", numberingSystem: "latn" };
+const DAY_AND_TIME = /** @type {const} */ ({ ...CALENDAR, month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });
+const THIS_YEAR = new Intl.DateTimeFormat(DATE_LOCALE, DAY_AND_TIME);
+const OTHER_YEAR = new Intl.DateTimeFormat(DATE_LOCALE, { ...DAY_AND_TIME, year: "numeric" });
 
 /** @param {string} iso */
 export function formatDateTime(iso) {
@@ -17,15 +24,29 @@ export function formatDeadline(iso) {
   const isSoon = Math.abs(Date.parse(iso) - Date.now()) < 600_000;
   const unitMs = isSoon ? 1000 : 60_000;
   const time = new Date(Math.ceil(Date.parse(iso) / unitMs) * unitMs);
-  return time.toLocaleString(undefined, { dateStyle: "medium", timeStyle: isSoon ? "medium" : "short" });
+  return time.toLocaleString(DATE_LOCALE, { ...CALENDAR, dateStyle: "medium", timeStyle: isSoon ? "medium" : "short" });
 }
 
 /**
- * "until" a time. A break that is meant to last for ever is stored with a year that nobody will see.
+ * A break that is meant to last for ever is stored with a year that nobody will see.
  * @param {string} iso
  */
-export const formatUntil = (iso) =>
-  new Date(iso).getUTCFullYear() >= ENDLESS_FROM_YEAR ? "indefinitely" : `until ${formatDeadline(iso)}`;
+export const isEndless = (iso) => new Date(iso).getUTCFullYear() >= ENDLESS_FROM_YEAR;
+
+/**
+ * "until" a time, for the console. A player's texts are whole sentences.
+ * @param {string} iso
+ */
+export const formatUntil = (iso) => (isEndless(iso) ? t("time.indefinitely") : t("time.until", { until: formatDeadline(iso) }));
+
+/**
+ * Such as "7 days".
+ * @param {number} count
+ * @param {"second" | "minute" | "hour" | "day" | "month" | "year"} unit
+ * @param {"long" | "short"} [unitDisplay]
+ */
+export const formatDuration = (count, unit, unitDisplay = "long") =>
+  new Intl.NumberFormat(locale, { style: "unit", unit, unitDisplay }).format(count);
 
 /** @param {string} message one of the server's, which give their times in UTC */
 export const withLocalTimes = (message) =>

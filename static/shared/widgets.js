@@ -2,6 +2,7 @@
 
 import { h, setAttributes, uniqueId } from "./dom.js";
 import { icon } from "./icons.js";
+import { t } from "./text.js";
 
 /** @import { Attributes, Child, Children } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
@@ -56,6 +57,7 @@ export function field(label, control, { hint, wrapper } = {}) {
   const setError = (message) => {
     error.textContent = message;
     setAttributes(control, { "aria-invalid": message !== "" });
+    wrapper?.classList.toggle("invalid", message !== "");
   };
   setAttributes(control, {
     "aria-describedby": hint ? `${id}-hint ${error.id}` : error.id,
@@ -83,14 +85,14 @@ export function stats(figures) {
  * @typedef {object} Column
  * @property {string} title
  * @property {(row: Row) => Child | Child[]} cell
- * @property {string} [class] `number` aligns right; `optional` hides on a phone
+ * @property {string} [class] `number` aligns to the end; `optional` hides on a phone
  */
 
 /**
  * @template Row
  * @param {{label: string, columns: Column<Row>[], rows: Row[], empty?: string}} table
  */
-export function dataTable({ label, columns, rows, empty = "Nothing here yet." }) {
+export function dataTable({ label, columns, rows, empty = t("common.nothingYet") }) {
   if (rows.length === 0) return h("p", { class: "empty" }, empty);
   const head = h(
     "tr",

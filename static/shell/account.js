@@ -4,6 +4,7 @@ import { api, ApiError } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
 import { fill, h } from "../shared/dom.js";
 import { tabStore } from "../shared/storage.js";
+import { t, tNodes } from "../shared/text.js";
 import { messageOf, toast, toastError } from "../shared/toast.js";
 import { button, field, linkButton, notice } from "../shared/widgets.js";
 import { askedCurrency, inCurrency, remember, signIn, storedSession } from "./session.js";
@@ -14,19 +15,19 @@ import { askedCurrency, inCurrency, remember, signIn, storedSession } from "./se
 
 const WORDS = {
   login: {
-    title: "Log in",
-    other: "New here?",
-    toGuest: "Your guest balance and open rounds stay behind.",
+    title: t("common.logIn"),
+    other: "account.newHere",
+    toGuest: t("account.guestStays"),
   },
   register: {
-    title: "Create account",
-    other: "Have an account?",
-    toGuest: "You keep your balance and your open rounds.",
+    title: t("common.createAccount"),
+    other: "account.haveOne",
+    toGuest: t("account.guestKeeps"),
   },
 };
-const USERNAME = { label: "Username", autocomplete: "username" };
-const PASSWORD = { label: "Password", autocomplete: "current-password" };
-const NEW_PASSWORD = { label: "New password", autocomplete: "new-password", hint: "At least 8 characters." };
+const USERNAME = { label: t("account.username"), autocomplete: "username" };
+const PASSWORD = { label: t("account.password"), autocomplete: "current-password" };
+const NEW_PASSWORD = { label: t("account.newPassword"), autocomplete: "new-password", hint: t("account.passwordHint") };
 
 /**
  * @param {Record<string, Entry>} entries named as in the API
@@ -37,7 +38,7 @@ function credentialsForm(entries, action, send) {
   const fields = new Map(
     Object.entries(entries).map(([name, { label, autocomplete, hint }], index) => {
       const kind = autocomplete === "username" ? { autocapitalize: "none", spellcheck: "false" } : { type: "password" };
-      const input = h("input", { class: "input", autocomplete, required: true, autofocus: index === 0, ...kind });
+      const input = h("input", { class: "input", dir: "ltr", autocomplete, required: true, autofocus: index === 0, ...kind });
       return [name, field(label, input, { hint })];
     }),
   );
@@ -85,8 +86,8 @@ export function askToSignIn(site, mode) {
       content: [
         storedSession()?.user.kind === "guest" && h("p", { class: "muted" }, toGuest),
         credentialsForm({ username: USERNAME, password }, title, (values) => signIn(mode, values).then(finish)),
-        site.registration && h("p", { class: "muted" }, `${WORDS[mode].other} `, swap),
-        mode === "login" && h("p", { class: "muted small" }, "Forgotten your password? Support can send you a link."),
+        site.registration && h("p", { class: "muted" }, tNodes(WORDS[mode].other, { link: swap })),
+        mode === "login" && h("p", { class: "muted small" }, t("account.forgotten")),
       ],
     });
     dialog.closed.then(() => resolve(null));
@@ -95,13 +96,13 @@ export function askToSignIn(site, mode) {
 
 /** @param {Session} session */
 export function changePassword(session) {
-  const entries = { currentPassword: { ...PASSWORD, label: "Current password" }, newPassword: NEW_PASSWORD };
-  const form = credentialsForm(entries, "Change password", async (body) => {
+  const entries = { currentPassword: { ...PASSWORD, label: t("account.currentPassword") }, newPassword: NEW_PASSWORD };
+  const form = credentialsForm(entries, t("account.changePassword"), async (body) => {
     remember({ ...session, ...(await api("/api/user/password", { method: "PUT", token: session.token, body })) });
-    reloadSaying("Your password is changed.");
+    reloadSaying(t("account.passwordChanged"));
   });
-  const note = h("p", { class: "muted" }, "This logs you out on every other device.");
-  openDialog({ title: "Change password", content: [note, form] });
+  const note = h("p", { class: "muted" }, t("account.logsOutOthers"));
+  openDialog({ title: t("account.changePassword"), content: [note, form] });
 }
 
 /** If the address is a reset link from support, asks for the new password. */
@@ -109,11 +110,11 @@ export function followResetLink() {
   const token = new URLSearchParams(location.hash.slice(1)).get("reset");
   if (!token) return;
   history.replaceState(history.state, "", location.pathname + location.search);
-  const form = credentialsForm({ newPassword: NEW_PASSWORD }, "Set password", async (values) => {
+  const form = credentialsForm({ newPassword: NEW_PASSWORD }, t("account.setPassword"), async (values) => {
     await signIn("password-reset", { ...values, token });
-    reloadSaying("Your password is set.");
+    reloadSaying(t("account.passwordSet"));
   });
-  openDialog({ title: "Choose a new password", content: form });
+  openDialog({ title: t("account.choosePassword"), content: form });
 }
 
 /**

@@ -3,6 +3,7 @@
 import { openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { formatAmount } from "../shared/money.js";
+import { t } from "../shared/text.js";
 import { toastError } from "../shared/toast.js";
 import { button } from "../shared/widgets.js";
 import { switchCurrency } from "./account.js";
@@ -17,8 +18,7 @@ import { holdingsOf } from "./session.js";
 export async function chooseCurrency(shell, session) {
   const { site } = shell;
   /** @param {Holding["openRounds"][number]} open */
-  const describe = ({ game, count }) =>
-    count === 1 ? `an open ${shell.gameName(game)} round` : `${count} open ${shell.gameName(game)} rounds`;
+  const describe = ({ game, count }) => t("currency.openRounds", { game: shell.gameName(game), count });
   const holdings = await holdingsOf(session).catch(toastError);
   if (!holdings) return;
   const unused = site.currencies
@@ -27,14 +27,13 @@ export async function chooseCurrency(shell, session) {
   /** @param {Holding} holding */
   const option = ({ currency, decimals, balance, openRounds }) => {
     const isOffered = site.currencies.some(({ code }) => code === currency);
-    const open = openRounds.map(describe).join(", ");
-    const notes = [open && `You have ${open}.`, !isOffered && "No longer offered."].filter(Boolean).join(" ");
+    const notes = [...openRounds.map(describe), !isOffered && t("currency.withdrawn")].filter(Boolean).join(" ");
     const figure = formatAmount(balance, decimals);
     return button(
       {
         class: "holding",
         "aria-label": currency,
-        "aria-description": `Balance ${figure}. ${notes}`.trim(),
+        "aria-description": `${t("currency.balance", { amount: figure })} ${notes}`.trim(),
         "aria-pressed": currency === session.user.currency,
         disabled: !isOffered,
         onclick: () => switchCurrency(session, currency),
@@ -45,9 +44,9 @@ export async function chooseCurrency(shell, session) {
     );
   };
   openDialog({
-    title: "Currency",
+    title: t("currency.title"),
     content: [
-      h("p", { class: "muted" }, "You have a separate balance in each currency. Nothing is converted."),
+      h("p", { class: "muted" }, t("currency.separate")),
       h("div", { class: "stack tight" }, [...holdings, ...unused].map(option)),
     ],
   });

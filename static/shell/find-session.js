@@ -1,12 +1,13 @@
 // Who a page lets in, and in which currency.
 
 import { isUnauthorized } from "../shared/api.js";
+import { isLaunchLink } from "../shared/casino-tab.js";
+import { t } from "../shared/text.js";
 import {
   askedCurrency,
   DEMO,
   forgetSession,
   inCurrency,
-  isLaunchLink,
   leaveLaunch,
   redeemLaunchLink,
   remember,
@@ -16,10 +17,12 @@ import {
 
 /** @import { Session, Site } from "./session.js" */
 
+/** Only what looks like a code is repeated, since anybody can write an address. */
+const askedCode = () => /^[A-Z]{3,5}$/.exec(askedCurrency() ?? "")?.[0];
+
 /** The address asks for a currency that cannot be had here. */
 export class WrongCurrency extends Error {
-  // Only what looks like a code is repeated, since anybody can write an address.
-  title = `You cannot play in ${/^[A-Z]{3,5}$/.exec(askedCurrency() ?? "")?.[0] ?? "that currency"} here`;
+  title = askedCode() ? t("currency.wrong", { currency: askedCode() }) : t("currency.wrongUnnamed");
 }
 
 /**
@@ -34,13 +37,13 @@ export async function findSession(site, gameId) {
   const launch = storedSession();
   if (launch?.launched && asked && asked !== launch.user.currency) {
     if (asked !== DEMO)
-      throw new WrongCurrency(`Your casino signed you in with ${launch.user.currency}. Open the game from there.`);
+      throw new WrongCurrency(t("currency.launchedWith", { currency: launch.user.currency }));
     leaveLaunch();
   }
   const session = await resume(site);
   if (!asked || asked === session?.user.currency) return session;
-  if (!site.currencies.some(({ code }) => code === asked)) throw new WrongCurrency("It is not offered here.");
-  if (site.operatorWallet && asked !== DEMO) throw new WrongCurrency("Open the game from your casino.");
+  if (!site.currencies.some(({ code }) => code === asked)) throw new WrongCurrency(t("currency.notOffered"));
+  if (site.operatorWallet && asked !== DEMO) throw new WrongCurrency(t("casino.openThere"));
   if (session?.user.kind === "registered") return remember(await inCurrency(session, asked));
   return gameId ? null : session;
 }
@@ -48,7 +51,7 @@ export async function findSession(site, gameId) {
 /** @param {Site} site */
 async function resume(site) {
   const stored = storedSession();
-  if (!stored || (stored.user.kind === "guest" && !site.demoEnabled)) return null;
+  if (!stored || (stored.user.kind === "guest" && !stored.launched && !site.demoEnabled)) return null;
   try {
     const session = await withFreshProfile(stored);
     // Another tab may have logged in or out meanwhile.

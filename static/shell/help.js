@@ -1,5 +1,6 @@
 import { openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
+import { t } from "../shared/text.js";
 
 /**
  * @param {string} title
@@ -10,5 +11,5 @@ export function showSteps(title, steps) {
     h("li", {}, h("strong", {}, heading), h("span", { class: "muted" }, text)),
   );
   const list = h("ol", { class: "steps plain stack", tabindex: 0 }, items);
-  openDialog({ title, content: [list, h("p", { class: "muted small" }, "A malfunction voids all pays and plays.")] });
+  openDialog({ title, content: [list, h("p", { class: "muted small" }, t("help.malfunction"))] });
 }

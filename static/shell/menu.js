@@ -4,11 +4,16 @@ import { showLimits } from "../protection/limits.js";
 import { confirmAction, openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
+import { pageAddress } from "../shared/language.js";
+import { t, tNodes } from "../shared/text.js";
 import { toastError } from "../shared/toast.js";
 import { switchInput } from "../shared/widgets.js";
 import { changePassword } from "./account.js";
+import { exitControl } from "./casino-links.js";
 import { chooseCurrency } from "./currencies.js";
+import { chooseLanguage } from "./languages.js";
 import { signOut } from "./session.js";
+import { showTransactions } from "./transactions.js";
 
 /** @import { IconName } from "../shared/icons.js" */
 /** @import { Shell } from "./shell.js" */
@@ -19,7 +24,7 @@ import { signOut } from "./session.js";
  * @typedef {{avatar?: Node, underName?: Node, items?: Node[]}} GameMenu
  */
 
-const KINDS = { guest: "Guest, with play money", registered: "Logged in", operator: "Signed in by your casino" };
+const OUR_NAME = "Croupier";
 
 /**
  * A row that closes the drawer and then acts.
@@ -59,9 +64,9 @@ export function menuSwitch(name, label, checked, onChange) {
  */
 export function openMenu(shell, session, { avatar, underName, items = [] }) {
   const { nickname } = session.user;
-  const kind = session.launched ? "operator" : session.user.kind;
+  const kind = shell.isLaunched ? "operator" : session.user.kind;
   const { site } = shell;
-  const returnUrl = shell.returnUrl;
+  const standing = session.user.kind === "guest" ? "guest" : kind;
   const profile = h(
     "div",
     { class: "profile" },
@@ -69,36 +74,32 @@ export function openMenu(shell, session, { avatar, underName, items = [] }) {
     h(
       "div",
       { class: "grow" },
-      h("strong", { class: "truncate", title: nickname }, nickname),
-      underName ?? h("span", { class: "muted small" }, KINDS[kind]),
+      h("strong", { class: "truncate", title: nickname }, h("bdi", {}, nickname)),
+      underName ?? h("span", { class: "muted small" }, t(`menu.kind.${standing}`)),
     ),
   );
   const account = h(
     "div",
     { class: "menu-group" },
-    menuItem("receipt", "My transactions", () =>
-      import("./transactions.js").then(({ showTransactions }) => showTransactions(shell), toastError),
-    ),
-    menuItem("sliders", "Limits and breaks", () => showLimits(shell)),
+    menuItem("receipt", t("transactions.title"), () => showTransactions(shell)),
+    menuItem("sliders", t("limits.title"), () => showLimits(shell)),
+    menuItem("globe", t("menu.language"), chooseLanguage),
     kind === "registered" &&
       !site.operatorWallet &&
       site.currencies.length > 1 &&
-      menuItem("wallet", "Change currency", () => chooseCurrency(shell, session)),
-    kind === "registered" && menuItem("lock", "Change password", () => changePassword(session)),
-    kind === "guest" && menuItem("login", "Log in", () => shell.signIn("login")),
-    kind === "guest" && site.registration && menuItem("user", "Create account", () => shell.signIn("register")),
-    kind !== "operator" && menuItem("logout", "Log out", () => logOut(session)),
-    returnUrl && h("a", { class: "menu-item", href: returnUrl, target: "_top" }, icon("back"), "Back to the casino"),
+      menuItem("wallet", t("menu.changeCurrency"), () => chooseCurrency(shell, session)),
+    kind === "registered" && menuItem("lock", t("account.changePassword"), () => changePassword(session)),
+    kind === "guest" && menuItem("login", t("common.logIn"), () => shell.signIn("login")),
+    kind === "guest" && site.registration && menuItem("user", t("common.createAccount"), () => shell.signIn("register")),
+    kind !== "operator" && menuItem("logout", t("menu.logOut"), () => logOut(session)),
+    exitControl({ class: "menu-item" }, icon("back"), t("casino.back")),
   );
-  const credit = h(
-    "p",
-    { class: "menu-credit muted small" },
-    "Powered by ",
-    h("img", { src: "/favicon.svg", alt: "", width: 18, height: 18 }),
-    h("strong", {}, " Croupier"),
-  );
+  const mark = h("img", { src: site.brand.iconUrl, alt: "", width: 18, height: 18 });
+  const credit =
+    site.brand.name === OUR_NAME &&
+    h("p", { class: "menu-credit muted small" }, tNodes("menu.poweredBy", { name: h("strong", {}, mark, " ", OUR_NAME) }));
   openDialog({
-    title: "Menu",
+    title: t("menu.title"),
     shape: "drawer",
     content: [profile, items.length > 0 && h("div", { class: "menu-group" }, items), account, credit],
   });
@@ -107,10 +108,10 @@ export function openMenu(shell, session, { avatar, underName, items = [] }) {
 /** @param {Session} session */
 async function logOut(session) {
   const question = {
-    title: "Log out?",
-    text: "A guest has no password, so you cannot come back to this balance.",
-    action: "Log out",
+    title: t("menu.logOutQuestion"),
+    text: t("menu.guestLoses"),
+    action: t("menu.logOut"),
   };
   if (session.user.kind === "guest" && !(await confirmAction(question))) return;
-  signOut(session).then(() => location.assign("/"), toastError);
+  signOut(session).then(() => location.assign(pageAddress("/")), toastError);
 }

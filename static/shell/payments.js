@@ -4,6 +4,7 @@ import { api } from "../shared/api.js";
 import { coalesce } from "../shared/coalesce.js";
 import { h } from "../shared/dom.js";
 import { formatMoney } from "../shared/money.js";
+import { t } from "../shared/text.js";
 import { notice } from "../shared/widgets.js";
 
 /** @typedef {number | string} Subject a round's id, or a game's id for any of its rounds */
@@ -13,7 +14,7 @@ const POLL_MS = { first: 500, longest: 10_000 };
 /** A payment this young is on its ordinary way, and no cause for a banner. */
 const USUAL_MS = 3000;
 
-export const pendingBadge = () => h("span", { class: "badge warn" }, "Payment pending");
+export const pendingBadge = () => h("span", { class: "badge warn" }, t("payment.badge"));
 
 export class Payments {
   #shell;
@@ -58,8 +59,8 @@ export class Payments {
 
   notice() {
     if (!this.#overdueTotal) return null;
-    const owed = h("strong", {}, `${formatMoney(this.#overdueTotal, this.#shell.currency)} is pending.`);
-    return notice("warn", owed, " The casino's wallet has not accepted it yet. It is sent again until it does.");
+    const owed = h("strong", {}, t("payment.pending", { amount: formatMoney(this.#overdueTotal, this.#shell.currency) }));
+    return notice("warn", owed, " ", t("payment.sentAgain"));
   }
 
   async refresh() {

@@ -1,9 +1,10 @@
 // What stops this player from betting at all: a break, a loss limit that is used up, or a currency that is turned off.
 
 import { runningBreak } from "../protection/breaks.js";
-import { api } from "../shared/api.js";
+import { api, ApiError } from "../shared/api.js";
 import { coalesce } from "../shared/coalesce.js";
 import { formatMoney, toMinor } from "../shared/money.js";
+import { t } from "../shared/text.js";
 import { notice } from "../shared/widgets.js";
 import { currencyIsOff } from "./refusals.js";
 
@@ -41,7 +42,8 @@ export class Restrictions {
       const limits = await api("/api/user/limits", { token: shell.session?.token });
       this.#wasInRound = wasInRound;
       this.adopt(limits);
-    } catch {
+    } catch (error) {
+      if (!(error instanceof ApiError)) console.error(error);
       this.#poll();
     }
   }, GAP_MS);
@@ -76,11 +78,11 @@ export class Restrictions {
   limitNotice() {
     const limit = this.#tightestLimit;
     if (!limit) return null;
-    const [amount, left] = [limit.amount, limit.remaining].map((text) => formatMoney(text, this.#shell.currency));
-    const name = `${limit.limit.replace("Loss", "")} loss limit of ${amount}`;
+    const [amount, remaining] = [limit.amount, limit.remaining].map((text) => formatMoney(text, this.#shell.currency));
+    const period = limit.limit.replace("Loss", "");
     return this.#isUsedUp
-      ? notice("warn", `You have reached your ${name}, so you cannot bet until it frees up.`)
-      : notice("info", `Your ${name} has ${left} left.`);
+      ? notice("warn", t(`limits.reached.${period}`, { amount }))
+      : notice("info", t(`limits.left.${period}`, { amount, remaining }));
   }
 
   get #minBet() {
@@ -89,7 +91,7 @@ export class Restrictions {
 
   get #tightestLimit() {
     const own = this.#limits?.inForce.filter(({ currency }) => currency === this.#shell.currency.code);
-    return own?.sort((a, b) => Number(this.#minor(a.remaining) - this.#minor(b.remaining))).at(0);
+    return own?.sort((a, b) => Number(this.#minor(a.remaining) - this.#minor(b.remaining)))[0];
   }
 
   get #isUsedUp() {

@@ -5,6 +5,7 @@
 // Where storage is refused, the window's name holds the session: that alone follows a frame from page to page.
 
 import { api, isUnauthorized, request } from "../shared/api.js";
+import { updateCasinoTab } from "../shared/casino-tab.js";
 import { randomHex } from "../shared/random.js";
 import { browserStore, tabStore } from "../shared/storage.js";
 
@@ -17,7 +18,7 @@ import { browserStore, tabStore } from "../shared/storage.js";
  * @property {string} balance
  * @property {"guest" | "registered" | "operator"} kind
  *
- * @typedef {{token: string, user: User, launched?: boolean, returnUrl?: string}} Session
+ * @typedef {{token: string, user: User, launched?: boolean, returnUrl?: string, depositUrl?: string, inviteUrl?: string}} Session
  *
  * @typedef {object} Holding what the player has in one currency
  * @property {string} currency
@@ -26,21 +27,8 @@ import { browserStore, tabStore } from "../shared/storage.js";
  * @property {string | null} lastPlayedAt
  * @property {{game: string, count: number, staked: string}[]} openRounds
  *
- * @typedef {object} SiteCurrency
- * @property {string} code
- * @property {number} decimals
- * @property {string} minBetAmount
- * @property {string} maxBetAmount
- * @property {string} maxWinAmount
- * @property {string} defaultBetAmount
- * @property {string[]} betPresets
- *
- * @typedef {object} Site
- * @property {boolean} demoEnabled
- * @property {boolean} registration
- * @property {boolean} [operatorWallet]
- * @property {SiteCurrency[]} currencies
- * @property {import("../shared/games.js").Game[]} games
+ * @typedef {import("../shared/site.js").SiteCurrency} SiteCurrency
+ * @typedef {import("../shared/site.js").Site} Site
  */
 
 export const DEMO = "DEMO";
@@ -84,8 +72,6 @@ export function forgetSession({ token }) {
   if (browserStore.get("session")?.token === token) browserStore.set("session", null);
 }
 
-export const isLaunchLink = () => new URLSearchParams(location.search).has("authToken");
-
 /** The currency that the page's address asks for. */
 export const askedCurrency = () =>
   new URLSearchParams(location.search).get("currency")?.trim().toUpperCase() || undefined;
@@ -104,11 +90,11 @@ export async function redeemLaunchLink(gameMode) {
     return value;
   });
   const body = { operator, auth_token: authToken, currency, game_mode: gameMode };
-  const { data: token, returnUrl } = await request("/api/auth", { body });
-  const user = await api("/api/user/profile", { token });
+  const { data: token, user, returnUrl, depositUrl, inviteUrl } = await request("/api/auth", { body });
+  updateCasinoTab({ returnUrl });
   // The link is a credential.
   history.replaceState(history.state, "", url);
-  return remember({ token, user, launched: true, returnUrl });
+  return remember({ token, user, launched: true, returnUrl, depositUrl, inviteUrl });
 }
 
 /**

@@ -2,18 +2,28 @@
 
 import { PlayMeter } from "../protection/meter.js";
 import { api, isTransient, isUnauthorized } from "../shared/api.js";
+import { isLaunchLink, updateCasinoTab } from "../shared/casino-tab.js";
+import { abandonDialogs } from "../shared/dialog-stack.js";
 import { byId, fill, h } from "../shared/dom.js";
-import { drawIcons, icon } from "../shared/icons.js";
-import { formatAmount, toMinor } from "../shared/money.js";
-import { toastError } from "../shared/toast.js";
+import { nameOf } from "../shared/games.js";
+import { icon } from "../shared/icons.js";
+import { formatAmount, toDecimal, toMinor } from "../shared/money.js";
+import { servedSite } from "../shared/site.js";
+import { t } from "../shared/text.js";
+import { toast } from "../shared/toast.js";
 import { button, iconButton } from "../shared/widgets.js";
 import { askToSignIn, sayWhyReloaded } from "./account.js";
+import { BalanceRefresh } from "./balance-refresh.js";
+import { dressPage, linkLogo } from "./brand.js";
+import { casinoInvitation, depositControl, exitControl, isLaunched } from "./casino-links.js";
 import { findSession, WrongCurrency } from "./find-session.js";
+import { languageButton } from "./languages.js";
 import { openMenu } from "./menu.js";
+import { obeyParent, tellParent } from "./parent-frame.js";
 import { Payments } from "./payments.js";
 import { inPlayersWords } from "./refusals.js";
 import { Restrictions } from "./restrictions.js";
-import { askedCurrency, DEMO, isLaunchLink, signIn, storedSession } from "./session.js";
+import { askedCurrency, DEMO, signIn, storedSession } from "./session.js";
 import { guardTaps } from "./tap-guard.js";
 
 /** @import { Child } from "../shared/dom.js" */
@@ -24,7 +34,7 @@ const RETRY_MS = 2000;
 
 export class Shell {
   /** @type {Site} */
-  site = { demoEnabled: false, registration: false, currencies: [], games: [] };
+  site = servedSite;
   /** @type {Session | null} */
   session = null;
   hasEnded = false;
@@ -41,15 +51,26 @@ export class Shell {
   #onHelp;
   /** @type {(() => void)[]} */
   #listeners = [];
+  #gameId = "";
+  /** @type {Promise<unknown>} the restrictions and limits */
+  #known = Promise.resolve();
+  #hasToldReady = false;
+  /** @type {bigint | undefined} */
+  #toldBalance;
+  /** @type {boolean | undefined} what the framing page last asked for */
+  #isMuted;
+  #balanceRefresh = new BalanceRefresh(this, () => this.#tellBalance());
   #notices = h("div", { class: "page notices stack tight", role: "status" });
   #balanceText = h("strong", { id: "balance" });
   #banner = h("div", { class: "connection", role: "status" });
-  #cover = h("main", { class: "cover" }, h("span", { class: "spinner" }), h("p", { class: "muted" }, "Loading…"));
+  #cover = h("main", { class: "cover" }, h("span", { class: "spinner" }), h("p", { class: "muted" }, t("common.loading")));
 
   /** @param {() => void} [onHelp] */
   constructor(onHelp) {
     this.#onHelp = onHelp;
-    drawIcons();
+    if (storedSession()?.launched) updateCasinoTab({});
+    dressPage();
+    obeyParent("mute", ({ muted }) => (this.#isMuted = muted !== false));
     guardTaps();
     addEventListener("storage", () => this.#checkAfterOtherTab());
     byId("topbar").after(this.#notices);
@@ -63,11 +84,11 @@ export class Shell {
    */
   async load(gameId) {
     try {
-      this.site = await this.retry(() => api("/api/site"));
       this.session = await this.retry(() => findSession(this.site, gameId));
     } catch (error) {
       await this.#stop(error);
     }
+    linkLogo();
     sayWhyReloaded();
     this.#drawHeader();
   }
@@ -78,6 +99,8 @@ export class Shell {
    */
   async enter(gameId) {
     const hadAccount = storedSession()?.user.kind === "registered" && !storedSession()?.launched;
+    const isFreshLaunch = isLaunchLink();
+    this.#gameId = gameId;
     await this.load(gameId);
     if (!this.session && this.site.demoEnabled && !hadAccount && (askedCurrency() ?? DEMO) === DEMO) {
       this.session = await this.retry(() => signIn("guest")).catch((error) => this.#stop(error));
@@ -85,7 +108,9 @@ export class Shell {
     this.session ??= await this.#demandLogin(hadAccount);
     this.#drawHeader();
     this.#meter = new PlayMeter(this);
-    await Promise.all([this.#meter.start(), this.followAccount()]);
+    this.#known = Promise.all([this.#meter.start(), this.followAccount()]);
+    // The player may be back from the casino's cashier.
+    if (!isFreshLaunch) this.#balanceRefresh.cameIntoView();
     return this.session;
   }
 
@@ -101,11 +126,55 @@ export class Shell {
     this.#listeners.push(listener);
   }
 
-  /** Swaps the loading screen for the game. */
-  reveal() {
+  /** Swaps the loading screen for the game, once the player's restrictions and limits are known. */
+  async reveal() {
+    await this.#known;
     if (this.hasEnded) return;
     this.#cover.remove();
     byId("main").hidden = false;
+    if (!this.#hasToldReady) tellParent("ready", { game: this.#gameId });
+    this.#hasToldReady = true;
+  }
+
+  /** @param {{roundId: string | number, amount: bigint}} round */
+  roundStarted({ roundId, amount }) {
+    tellParent("round-started", { ...this.#aboutRound(roundId), amount: toDecimal(amount, this.currency.decimals) });
+  }
+
+  /** @param {{roundId: string | number, payout: bigint}} round */
+  roundEnded({ roundId, payout }) {
+    tellParent("round-ended", { ...this.#aboutRound(roundId), payout: toDecimal(payout, this.currency.decimals) });
+  }
+
+  /** @param {(isMuted: boolean) => void} listener hears the framing page's `mute`, also one that came earlier */
+  onMute(listener) {
+    if (this.#isMuted !== undefined) listener(this.#isMuted);
+    obeyParent("mute", ({ muted }) => listener(muted !== false));
+  }
+
+  /** Whether the player came from a casino, which then keeps their account. */
+  get isLaunched() {
+    return isLaunched();
+  }
+
+  /** For a balance that is too low. Null where there is nowhere to deposit. */
+  depositButton() {
+    return depositControl(this.session);
+  }
+
+  /**
+   * The address that brings a friend to a table. Null for a launched player whose casino gave none.
+   * @param {string} table
+   */
+  invitation(table) {
+    if (this.isLaunched) return casinoInvitation(this.session, table);
+    return `${location.origin}${location.pathname}?${new URLSearchParams({ table })}`;
+  }
+
+  /** Ends play on this page, for a player who has no other page to go to. */
+  stopPlaying() {
+    this.hasEnded = true;
+    this.showMessage(t("casino.stopped"), t("casino.openAgain"));
   }
 
   /**
@@ -115,10 +184,9 @@ export class Shell {
    * @param {Child[]} actions
    */
   showMessage(title, text, ...actions) {
-    for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
-    const back =
-      this.returnUrl && h("a", { class: "button", href: this.returnUrl, target: "_top" }, "Back to the casino");
-    const mark = h("img", { src: "/favicon.svg", alt: "", width: 56, height: 56 });
+    abandonDialogs();
+    const back = exitControl({ class: actions.some(Boolean) ? "button" : "button primary" }, t("casino.back"));
+    const mark = h("img", { src: this.site.brand.logoUrl, alt: "", height: 56 });
     fill(
       this.#cover,
       h("div", { class: "panel stack" }, mark, h("h2", {}, title), h("p", { class: "muted" }, text), actions, back),
@@ -134,16 +202,12 @@ export class Shell {
     const [own, stored] = [this.session, storedSession()];
     // A new password, or a guest's new account, gives the same player a new token.
     if (own && stored?.user.userId === own.user.userId && stored.token !== own.token) location.reload();
-    else if (stored?.launched) {
+    else if (this.isLaunched) this.showMessage(t("session.ended"), t("casino.openAgain"));
+    else {
       this.showMessage(
-        "Your session has ended",
-        "Open the game again from your casino. Any open round is waiting for you.",
-      );
-    } else {
-      this.showMessage(
-        "Your session has ended",
-        "Continue to sign in again.",
-        button({ class: "primary", onclick: () => location.reload() }, "Continue"),
+        t("session.ended"),
+        t("session.signInAgain"),
+        button({ class: "primary", onclick: () => location.reload() }, t("common.continue")),
       );
     }
   }
@@ -185,7 +249,7 @@ export class Shell {
   setConnected(connected) {
     if (connected || this.hasEnded) fill(this.#banner);
     else if (!this.#banner.hasChildNodes())
-      fill(this.#banner, h("p", {}, h("span", { class: "spinner" }), "Reconnecting…"));
+      fill(this.#banner, h("p", {}, h("span", { class: "spinner" }), t("common.reconnecting")));
   }
 
   /** @returns {Currency} */
@@ -204,12 +268,8 @@ export class Shell {
 
   /** @param {string} gameId */
   gameName(gameId) {
-    return this.site.games.find(({ id }) => id === gameId)?.name ?? gameId;
-  }
-
-  get returnUrl() {
-    const url = storedSession()?.returnUrl;
-    return url && /^https?:\/\//i.test(url) ? url : undefined;
+    const game = this.site.games.find(({ id }) => id === gameId);
+    return game ? nameOf(game) : gameId;
   }
 
   /** @param {{currency: string, balance: Decimal}} update */
@@ -219,6 +279,7 @@ export class Shell {
     this.session.user.balance = String(balance);
     this.balance = toMinor(balance, this.currency.decimals);
     this.#balanceText.textContent = formatAmount(this.balance, this.currency.decimals);
+    if (this.balance !== this.#toldBalance) this.#tellBalance();
     this.restrictions.markStale();
     this.payments.markStale();
     this.#changed();
@@ -226,7 +287,18 @@ export class Shell {
 
   /** @param {import("./account.js").Mode} mode */
   async signIn(mode) {
-    if (await askToSignIn(this.site, mode)) location.reload();
+    if (!this.isLaunched && (await askToSignIn(this.site, mode))) location.reload();
+  }
+
+  #tellBalance() {
+    const { code, decimals } = this.currency;
+    this.#toldBalance = this.balance;
+    tellParent("balance", { balance: toDecimal(this.balance, decimals), currency: code });
+  }
+
+  /** @param {string | number} roundId */
+  #aboutRound(roundId) {
+    return { game: this.#gameId, roundId: String(roundId), currency: this.currency.code };
   }
 
   /** Another tab may have ended this page's session. */
@@ -240,13 +312,14 @@ export class Shell {
    */
   #demandLogin(expired) {
     return new Promise((resolve) => {
+      if (this.isLaunched) return this.showMessage(t("session.ended"), t("casino.openAgain"));
       /** @param {import("./account.js").Mode} mode */
       const ask = (mode) => askToSignIn(this.site, mode).then((session) => session && resolve(session));
       this.showMessage(
-        askedCurrency() ? `Log in to play in ${askedCurrency()}` : "Log in to play",
-        expired ? "Your session has ended. Any open round is waiting for you." : "You need an account to play here.",
-        button({ class: "primary", onclick: () => ask("login") }, "Log in"),
-        this.site.registration && button({ onclick: () => ask("register") }, "Create account"),
+        askedCurrency() ? t("session.logInFor", { currency: askedCurrency() }) : t("session.logIn"),
+        expired ? t("session.expired") : t("session.needsAccount"),
+        button({ class: "primary", onclick: () => ask("login") }, t("common.logIn")),
+        this.site.registration && button({ onclick: () => ask("register") }, t("common.createAccount")),
       );
     });
   }
@@ -256,15 +329,16 @@ export class Shell {
    * @returns {Promise<never>} never settles, since the page cannot go on
    */
   #stop(error) {
+    fill(byId("tools"), languageButton());
     if (error instanceof WrongCurrency) this.showMessage(error.title, error.message);
     else if (!isUnauthorized(error))
       this.showMessage(
-        "The game cannot start",
+        t("error.cannotStart"),
         inPlayersWords(error),
-        button({ onclick: () => location.reload() }, "Try again"),
+        button({ onclick: () => location.reload() }, t("common.tryAgain")),
       );
     else if (isLaunchLink())
-      this.showMessage("This link no longer works", "Open the game again from your casino to get a new one.");
+      this.showMessage(t("casino.deadLink"), t("casino.newLink"));
     else this.sessionEnded();
     return new Promise(() => {});
   }
@@ -278,36 +352,36 @@ export class Shell {
 
   #drawHeader() {
     const { session } = this;
-    if (!session) return fill(byId("tools"));
+    if (!session) return fill(byId("tools"), languageButton());
     this.setBalance(session.user);
     fill(
       byId("tools"),
       this.#onHelp &&
         button(
-          { class: "quiet help", "aria-label": "How to play?", onclick: this.#onHelp },
+          { class: "quiet help", "aria-label": t("common.howToPlay"), onclick: this.#onHelp },
           icon("help"),
-          h("span", {}, "How to play?"),
+          h("span", {}, t("common.howToPlay")),
         ),
       h(
         "p",
         { class: "balance" },
         icon("wallet"),
-        h("span", { class: "visually-hidden" }, "Balance"),
+        h("span", { class: "visually-hidden" }, t("common.balance")),
         this.#balanceText,
         h("span", { class: "label" }, session.user.currency),
       ),
       this.#onHelp && document.fullscreenEnabled && fullScreenButton(),
-      iconButton("menu", "Menu", { onclick: () => openMenu(this, session, this.gameMenu()) }),
+      iconButton("menu", t("menu.title"), { onclick: () => openMenu(this, session, this.gameMenu()) }),
     );
   }
 }
 
 function fullScreenButton() {
   const toggle = () =>
-    (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()).catch(
-      toastError,
+    (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()).catch(() =>
+      toast(t("error.refused"), "bad"),
     );
-  const element = iconButton("expand", "Full screen", { class: "quiet", onclick: toggle });
+  const element = iconButton("expand", t("header.fullScreen"), { class: "quiet", onclick: toggle });
   document.addEventListener("fullscreenchange", () =>
     fill(element, icon(document.fullscreenElement ? "shrink" : "expand")),
   );

@@ -21,7 +21,7 @@ export function guardTaps() {
 }
 
 function review() {
-  const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
+  const dialog = [...document.querySelectorAll("dialog[open]")].pop();
   for (const control of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(GUARDED))) {
     const before = lastSeen.get(control);
     const now = { meaning: control.dataset.meaning, ...positionOf(control) };

@@ -1,24 +1,15 @@
 import { openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
+import { pageAddress } from "../shared/language.js";
 import { formatAmount, formatChange, toMinor } from "../shared/money.js";
 import { pagedList } from "../shared/paged-list.js";
+import { hasText, t } from "../shared/text.js";
 import { formatDateTime } from "../shared/time.js";
 import { dataTable } from "../shared/widgets.js";
 import { pendingBadge } from "./payments.js";
 
 /** @typedef {{id: number, type: string, game: string | null, roundId: string | null, currency: string, amount: string, balanceAfter: string, pending: boolean, createdAt: string}} Transaction */
 
-/** @type {Record<string, string>} */
-const NAMES = {
-  bet_debit: "Bet",
-  bet_win_credit: "Win",
-  bet_refund: "Refund",
-  bonus_win_credit: "Free bet win",
-  deposit: "Deposit",
-  withdrawal: "Withdrawal",
-  adjustment_credit: "Adjustment",
-  adjustment_debit: "Adjustment",
-};
 const OUTGOING = new Set(["bet_debit", "withdrawal", "adjustment_debit"]);
 
 /** @param {import("./shell.js").Shell} shell */
@@ -32,11 +23,11 @@ export function showTransactions(shell) {
   /** @type {(game: string, round: string | null) => Node | string} */
   const roundLink = (game, round) =>
     round
-      ? h("a", { href: `/${game}?${new URLSearchParams({ round })}`, title: `Show round ${round}` }, shell.gameName(game))
+      ? h("a", { href: pageAddress(`/${game}`, { round }), title: t("transactions.showRound", { round }) }, shell.gameName(game))
       : shell.gameName(game);
   /** @param {Transaction} row */
   const describe = ({ type, game, roundId, pending, createdAt }) => [
-    h("div", {}, NAMES[type] ?? type, game && [" · ", roundLink(game, roundId)]),
+    h("div", {}, hasText(`transactions.type.${type}`) ? t(`transactions.type.${type}`) : type, game && [" · ", roundLink(game, roundId)]),
     h("div", { class: "muted small" }, formatDateTime(createdAt)),
     pending && pendingBadge(),
   ];
@@ -45,14 +36,14 @@ export function showTransactions(shell) {
       shell.api(`/api/user/transactions?limit=${limit}${last ? `&before=${last.id}` : ""}`),
     (rows) => [
       dataTable({
-        label: "Transactions",
+        label: t("transactions.table"),
         rows,
-        empty: "No transactions yet.",
+        empty: t("transactions.none"),
         columns: [
-          { title: "What", cell: describe },
-          { title: "Amount", class: "number", cell: change },
+          { title: t("transactions.what"), cell: describe },
+          { title: t("common.amount"), class: "number", cell: change },
           {
-            title: "Balance",
+            title: t("common.balance"),
             class: "number",
             cell: ({ balanceAfter, currency }) =>
               balanceAfter === null ? "–" : formatAmount(balanceAfter, shell.currencyOf(currency).decimals),
@@ -61,5 +52,5 @@ export function showTransactions(shell) {
       }),
     ],
   );
-  openDialog({ title: "My transactions", shape: "wide", content: list });
+  openDialog({ title: t("transactions.title"), shape: "wide", content: list });
 }

@@ -1,22 +1,26 @@
 // The verifier. It loads every game's part at the start, and makes no request after that.
 
-import { api } from "../shared/api.js";
 import { byId, fill, h, setAttributes } from "../shared/dom.js";
-import { loadGameModule } from "../shared/games.js";
+import { loadGameModule, nameOf } from "../shared/games.js";
 import { commitmentOf } from "../shared/sha256.js";
+import { servedSite } from "../shared/site.js";
+import { t, tNodes } from "../shared/text.js";
 import { button, field, notice } from "../shared/widgets.js";
+import { dressPage } from "../shell/brand.js";
+import { languageButton } from "../shell/languages.js";
 import { SERVER_SEED } from "./verifier.js";
 
 /** @import { Verifier } from "./verifier.js" */
 
-/** @type {{games: import("../shared/games.js").Game[]}} */
-const { games } = await api("/api/site").catch((error) => {
-  byId("main").before(h("main", { class: "page" }, notice("bad", error.message)));
-  throw error;
-});
+const FORMULA = 'HMAC-SHA256(serverSeed, "clientSeed:nonce:block")';
+
+dressPage();
+fill(byId("tools"), languageButton());
+fill(byId("formula"), tNodes("verify.numbers", { formula: h("code", {}, FORMULA) }));
+const { games } = servedSite;
 /** @type {(Verifier | null)[]} */
 const verifiers = await Promise.all(games.map((game) => loadGameModule(game, "verify.js")));
-const tabs = games.map(({ id, name }) => button({ onclick: () => (location.hash = `game=${id}`) }, name));
+const tabs = games.map((game) => button({ onclick: () => (location.hash = `game=${game.id}`) }, nameOf(game)));
 fill(byId("games"), tabs);
 byId("form").addEventListener("submit", (event) => event.preventDefault());
 addEventListener("hashchange", show);
@@ -30,7 +34,7 @@ function show() {
   tabs.forEach((tab, index) => setAttributes(tab, { "aria-pressed": index === chosen }));
   for (const id of ["method", "fields", "checks", "result"]) fill(byId(id));
   if (verifier) showForm(verifier, link);
-  else fill(byId("checks"), notice("bad", "This game's verifier could not be loaded."));
+  else fill(byId("checks"), notice("bad", t("verify.notLoaded")));
 }
 
 /**
@@ -51,6 +55,7 @@ function showForm(verifier, link) {
         )
       : h("input", {
           class: "input code",
+          dir: "ltr",
           value,
           autocomplete: "off",
           autocapitalize: "none",
@@ -80,7 +85,7 @@ function showForm(verifier, link) {
     }
     // First, so that no earlier verdict outlives a verifier that throws.
     fill(byId("checks"));
-    fill(byId("result"), h("p", { class: "empty" }, "Fill in the seeds, or follow a Check link from any game's history."));
+    fill(byId("result"), h("p", { class: "empty" }, t("verify.fillIn")));
     if (complete) report(verifier.compute(values), values, link.get("reported"));
   }
 }
@@ -93,15 +98,15 @@ function showForm(verifier, link) {
 function report({ matches, view }, { serverSeed, hash }, reported) {
   const commitment = commitmentOf(serverSeed);
   const checks = [];
-  if (!hash) checks.push(notice("info", "This seed's SHA-256 is ", h("code", {}, commitment)));
-  else if (hash.toLowerCase() === commitment) checks.push(notice("good", "The server seed matches its hash."));
+  if (!hash) checks.push(notice("info", tNodes("verify.hashIs", { hash: h("code", {}, commitment) })));
+  else if (hash.toLowerCase() === commitment) checks.push(notice("good", t("verify.hashMatches")));
   else
-    checks.push(notice("bad", "The server seed does not match its hash. Its SHA-256 is ", h("code", {}, commitment)));
+    checks.push(notice("bad", tNodes("verify.hashDiffers", { hash: h("code", {}, commitment) })));
   if (reported !== null) {
     checks.push(
       matches(reported)
-        ? notice("good", "The result is the one the game reported.")
-        : notice("bad", "The result differs from the one the game reported."),
+        ? notice("good", t("verify.resultMatches"))
+        : notice("bad", t("verify.resultDiffers")),
     );
   }
   fill(byId("checks"), checks);

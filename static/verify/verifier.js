@@ -1,5 +1,7 @@
 // What a game's verify.js exports, and the inputs that games have in common.
 
+import { t } from "../shared/text.js";
+
 /**
  * @typedef {object} Input
  * @property {string} name
@@ -21,16 +23,16 @@
 
 /** @type {Input[]} */
 export const SERVER_SEED = [
-  { name: "serverSeed", label: "Server seed" },
+  { name: "serverSeed", label: t("verify.serverSeed") },
   {
     name: "hash",
-    label: "Its SHA-256, as shown before the bet (optional)",
+    label: t("verify.hash"),
     optional: true,
-    problem: (text) => (/^[0-9a-f]{64}$/i.test(text) ? "" : "A SHA-256 hash is 64 characters, each 0 to 9 or a to f."),
+    problem: (text) => (/^[0-9a-f]{64}$/i.test(text) ? "" : t("verify.badHash")),
   },
 ];
 /** @type {Input} */
-export const CLIENT_SEED = { name: "clientSeed", label: "Client seed", verbatim: true };
+export const CLIENT_SEED = { name: "clientSeed", label: t("verify.clientSeed"), verbatim: true };
 
 /**
  * @param {number} min
@@ -39,4 +41,6 @@ export const CLIENT_SEED = { name: "clientSeed", label: "Client seed", verbatim:
 export const wholeFrom = (min, max) => (/** @type {string} */ text) =>
   /^\d+$/.test(text) && Number(text) >= min && Number(text) <= max
     ? ""
-    : `Enter a whole number from ${min}${max < Number.MAX_SAFE_INTEGER ? ` to ${max}` : " up"}.`;
+    : max < Number.MAX_SAFE_INTEGER
+      ? t("verify.wholeBetween", { min: String(min), max: String(max) })
+      : t("verify.wholeFrom", { min: String(min) });
