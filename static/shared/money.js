@@ -104,6 +104,12 @@ function digitValue(digit) {
 }
 
 /**
+ * With the digits of any script as 0 to 9.
+ * @param {string} text
+ */
+export const latinDigits = (text) => text.replace(/\p{Nd}/gu, digitValue);
+
+/**
  * Reads what a person typed, in the digits of any script, whichever of comma and point they use for decimals.
  * "1,500" could be either of two amounts, so it comes back as a question.
  * @param {string} typed
@@ -111,10 +117,8 @@ function digitValue(digit) {
  * @returns {{amount: bigint} | {candidates: bigint[]} | {error: string}}
  */
 export function readTypedAmount(typed, { code, decimals }) {
-  const text = typed
-    .normalize("NFKC")
+  const text = latinDigits(typed.normalize("NFKC"))
     .replace(DIRECTION_MARKS, "")
-    .replace(/\p{Nd}/gu, digitValue)
     .replaceAll(ARABIC_COMMA, ",")
     .replaceAll(ARABIC_THOUSANDS, "'")
     .replace(ARABIC_DECIMAL, ".")
