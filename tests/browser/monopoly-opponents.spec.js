@@ -22,6 +22,16 @@ test("one click from the lobby, a newcomer plays against bots", async ({ page, c
   await expect(page.getByRole("link", { name: "Check the dice: Verified" })).toBeVisible();
 });
 
+test("the lobby leads back to an open seat", async ({ page, casino }) => {
+  await page.goto(casino.url("/monopoly"));
+  await press(page, "Create free table");
+  await expect(players(page)).toHaveCount(1);
+  await page.goto(casino.url("/"));
+  await expect(page.locator("#waiting")).toContainText("The game has not started.");
+  await page.getByRole("link", { name: "Return to it" }).click();
+  await expect(players(page)).toHaveText([/You/]);
+});
+
 test("strangers meet by the live list and by a quick match, and one mutes the other", async ({ page, friend, casino }) => {
   await friend.goto(casino.url("/monopoly"));
   const listed = region(friend, "Public tables");
@@ -60,11 +70,9 @@ test("a staked seat moves to a second device, and its game is found again", asyn
 
   const { url } = await casino.call("POST", "/api/operator/launch", { playerId, currency: "USD", game: "monopoly" });
   await friend.goto(url);
-  await expect(friend.getByRole("button", { name: "Return to it" })).toBeVisible();
-  await friend.getByRole("link", { name: "Croupier: all games" }).click();
-  await expect(friend.locator("#waiting")).toContainText(/10\.00\sUSD staked/);
+  await expect(friend.locator(".open-seats")).toContainText(/10\.00\sUSD staked/);
   await expectAccessible(friend);
-  await friend.getByRole("link", { name: "Return to it" }).click();
+  await press(friend, "Return to it");
   await expect(page.getByText("You are now playing this seat in another tab or on another device.")).toBeVisible();
   await rival("LEAVE_GAME");
   await expectBalance(friend, "110.00");
@@ -73,8 +81,8 @@ test("a staked seat moves to a second device, and its game is found again", asyn
   await expect(page.getByRole("row", { name: /1st of 2/ })).toContainText("+10.00");
   await expect(page.getByRole("link", { name: /^Check the dice of \w+: Verified$/ })).toBeVisible();
   await expectAccessible(page);
-  await page.goto(casino.url("/"));
-  await press(page, "My transactions");
+  await page.keyboard.press("Escape");
+  await fromMenu(page, "My transactions");
   await page.getByRole("row", { name: /Win/ }).getByRole("link", { name: "Monopoly" }).click();
   await expect(page.getByRole("dialog", { name: "You win!" })).toContainText("20.00");
 

@@ -1,7 +1,10 @@
 // The ring of 14 spaces and the tokens on it.
 
 import { animationPause, byId, fill, h, setAttributes } from "../../shared/dom.js";
-import { formatCash } from "./table.js";
+import { formatList, t } from "../../shared/text.js";
+import { shownName } from "./names.js";
+import { squareName, squarePicture } from "./squares.js";
+import { CORNER_CASH, formatCash } from "./table.js";
 
 /** @import { Block, Table } from "./table.js" */
 
@@ -24,8 +27,6 @@ const RING = [
   [4, 1],
   [4, 2],
 ];
-/** @type {Record<number, string>} */
-const CORNER_NOTES = { 0: "Collect $100", 4: "Pay $100", 7: "Pay $100", 11: "Pay $100" };
 
 const place = (/** @type {number} */ position) => ({ "--x": RING[position][0], "--y": RING[position][1] });
 
@@ -35,10 +36,12 @@ const tokens = new Map();
 /**
  * A player's piece: their colour, with their initial so that colour is not the only sign.
  * @param {Table} table
- * @param {{id: string, name: string}} player
+ * @param {{id: string, name: string, bot?: boolean}} player
  */
-export const piece = (table, { id, name }) =>
-  h("span", { class: "piece", "--player": table.colorOf(id), "aria-hidden": true }, ([...name][0] ?? "").toUpperCase());
+export function piece(table, player) {
+  const [initial = ""] = shownName(player);
+  return h("span", { class: "piece", "--player": table.colorOf(player.id), "aria-hidden": true }, initial.toUpperCase());
+}
 
 export function clearBoard() {
   tokens.clear();
@@ -54,7 +57,7 @@ export function renderBoard(table) {
   table.board.forEach((block, position) => {
     const space = /** @type {HTMLElement} */ (spaces.children[position]);
     const owner = table.ownerOf(block);
-    const visitors = table.players.filter((player) => player.position === position).map((player) => player.name);
+    const visitors = table.players.filter((player) => player.position === position).map(shownName);
     setAttributes(space, {
       "data-owned": Boolean(owner),
       "data-active": position === active,
@@ -63,12 +66,12 @@ export function renderBoard(table) {
     fill(
       /** @type {Element} */ (space.lastElementChild),
       owner && piece(table, owner),
-      CORNER_NOTES[position] ?? (owner ? `Rent ${formatCash(block.rent)}` : formatCash(block.price)),
+      h("span", { class: "truncate" }, spaceNote(block, position, Boolean(owner))),
       h(
         "span",
         { class: "visually-hidden" },
-        owner && `. Owned by ${owner.name}`,
-        visitors.length > 0 && `. Here: ${visitors.join(", ")}`,
+        owner && ` ${t("monopoly.board.ownedBy", { player: shownName(owner) })}`,
+        visitors.length > 0 && ` ${t("monopoly.board.here", { players: formatList(visitors) })}`,
       ),
     );
   });
@@ -80,16 +83,28 @@ export function renderBoard(table) {
  * @param {number} position
  */
 function drawSpace(block, position) {
+  const square = squareName(block.name);
   const title = block.cornerBlock
-    ? block.name
-    : `${block.name}: price ${formatCash(block.price)}, rent ${formatCash(block.rent)}`;
+    ? square
+    : t("monopoly.board.terms", { square, price: formatCash(block.price), rent: formatCash(block.rent) });
   return h(
     "li",
     { class: "space", title, ...place(position) },
-    h("img", { src: block.imageURL, alt: "" }),
-    h("strong", {}, block.name.replace(/ (Avenue|Place|Gardens)$/, "")),
+    squarePicture(block.name),
+    h("strong", {}, square),
     h("span", { class: "space-note" }),
   );
+}
+
+/**
+ * @param {Block} block
+ * @param {number} position
+ * @param {boolean} isOwned
+ */
+function spaceNote(block, position, isOwned) {
+  if (position === 0) return t("monopoly.board.collect", { amount: formatCash(CORNER_CASH) });
+  if (block.cornerBlock) return t("monopoly.board.pay", { amount: formatCash(CORNER_CASH) });
+  return isOwned ? t("monopoly.board.rent", { amount: formatCash(block.rent) }) : formatCash(block.price);
 }
 
 /** @param {Table} table */

@@ -2,10 +2,13 @@
 
 import { animationPause, byId, fill, h, setAttributes } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
+import { servedSite } from "../../shared/site.js";
+import { t } from "../../shared/text.js";
 import { formatCountdown } from "../../shared/time.js";
 import { button } from "../../shared/widgets.js";
 import { die } from "./die.js";
-import { describePlace, EXITS } from "./exits.js";
+import { describeOwnExit, describePlace } from "./exits.js";
+import { squareName } from "./squares.js";
 import { cents, formatCash, MAX_SEATS, withFee } from "./table.js";
 
 /** @import { Currency } from "../../shared/money.js" */
@@ -17,11 +20,12 @@ const TUMBLE_MS = 450;
 const HURRY_MS = 10_000;
 
 const dieHolder = h("div", { class: "die-holder" });
+const logo = h("img", { src: servedSite.brand.logoUrl, alt: "" });
 const headline = h("h2", { "aria-live": "polite" });
 const detail = h("p", { class: "muted small" });
 const offers = h("div", { class: "offers" });
 const countdown = h("span", { role: "timer" });
-const timer = h("p", { class: "badge", title: "Time left" }, icon("clock"), countdown);
+const timer = h("p", { class: "badge", title: t("monopoly.center.timeLeft") }, icon("clock"), countdown);
 fill(byId("center"), dieHolder, timer, h("div", { class: "center-text" }, headline, detail), offers);
 
 /** Whether the player was using the offers when they last went away. */
@@ -35,53 +39,53 @@ let hadFocus = false;
  */
 function situation(table, currency, { send, startGame, showDebt, showStandings }) {
   const { players, pending, me } = table;
-  if (table.ended) return ["Game over", "", [{ label: "See standings", class: "primary", act: showStandings }]];
+  if (table.ended) return [t("monopoly.center.gameOver"), "", [{ label: t("monopoly.center.seeStandings"), class: "primary", act: showStandings }]];
   if (!table.started) {
     const ready = players.length >= 2 && players.every((player) => player.connected);
-    const count = `${players.length} of 4 seats taken`;
+    const count = t("monopoly.center.seatsTaken", { taken: players.length, seats: MAX_SEATS });
     const isHost = table.creatorId === table.myId;
-    const start = { label: "Start game", class: "go", unavailable: !ready, act: startGame };
-    const addBot = { label: "Add a bot", unavailable: players.length === MAX_SEATS, act: () => send("ADD_BOT") };
+    const start = { label: t("monopoly.center.start"), class: "go", unavailable: !ready, act: startGame };
+    const addBot = { label: t("monopoly.center.addBot"), unavailable: players.length === MAX_SEATS, act: () => send("ADD_BOT") };
     const offers = !isHost ? [] : currency ? [start] : [start, addBot];
-    if (table.isQuick) return [ready ? "Starting soon" : "Waiting for players", count, offers];
-    if (!isHost) return [`Waiting for ${table.nameOf(table.creatorId)} to start`, count, offers];
-    return [ready ? "Ready when you are" : "Waiting for players", count, offers];
+    if (table.isQuick) return [ready ? t("monopoly.center.startingSoon") : t("monopoly.center.waitingForPlayers"), count, offers];
+    if (!isHost) return [t("monopoly.center.waitingForHost", { player: table.nameOf(table.creatorId) }), count, offers];
+    return [ready ? t("monopoly.center.ready") : t("monopoly.center.waitingForPlayers"), count, offers];
   }
   if (table.currentId !== table.myId) {
     const current = table.player(table.currentId);
     const note = table.myExit
-      ? `${EXITS[table.myExit.reason].own} You have ${describePlace(table, currency)}.`
+      ? `${describeOwnExit(table.myExit.reason)} ${describePlace("out", table, currency)}`
       : current?.connected === false
-        ? "They have lost their connection."
+        ? t("monopoly.center.theyAreAway")
         : "";
-    return [current ? `${current.name}'s turn` : "Next turn", note, []];
+    return [current ? t("monopoly.center.turnOf", { player: table.nameOf(current.id) }) : t("monopoly.center.nextTurn"), note, []];
   }
   if (pending?.type === "INSUFFICIENT_FUNDS") {
     return [
-      "Rent is due",
-      `You owe ${formatCash(withFee(pending.rentAmount))}.`,
-      [{ label: "Raise the money", class: "primary", act: showDebt }],
+      t("monopoly.center.rentDue"),
+      t("monopoly.center.youOwe", { amount: formatCash(withFee(pending.rentAmount)) }),
+      [{ label: t("monopoly.center.raiseMoney"), class: "primary", act: showDebt }],
     ];
   }
   if (pending) {
     const { name, price, rent } = pending.block;
     const short = withFee(price) - cents(me?.poolAmt);
     const buy = {
-      label: `Buy for ${formatCash(withFee(price))}`,
+      label: t("monopoly.center.buy", { amount: formatCash(withFee(price)) }),
       class: "go",
       unavailable: short > 0n,
       act: () => send("BUY_PROPERTY"),
     };
     const note =
       short > 0n
-        ? `You are ${formatCash(short)} short.`
-        : `Earns ${formatCash(rent)} rent. The price includes a 1% fee.`;
-    return [name, note, [buy, { label: "Pass", act: () => send("PASS_PROPERTY") }]];
+        ? t("monopoly.center.short", { amount: formatCash(short) })
+        : t("monopoly.center.earns", { amount: formatCash(rent) });
+    return [squareName(name), note, [buy, { label: t("monopoly.center.pass"), act: () => send("PASS_PROPERTY") }]];
   }
   return [
-    "Your turn",
+    t("monopoly.center.yourTurn"),
     "",
-    table.hasRolled ? [] : [{ label: "Roll the die", class: "primary", act: () => send("ROLL_DICE") }],
+    table.hasRolled ? [] : [{ label: t("monopoly.center.roll"), class: "primary", act: () => send("ROLL_DICE") }],
   ];
 }
 
@@ -95,7 +99,7 @@ export function renderCenter(table, currency, actions, ready) {
   const [title, note, available] = situation(table, currency, actions);
   if (headline.textContent !== title) fill(headline, title);
   fill(detail, note);
-  fill(dieHolder, table.lastRoll ? die(table.lastRoll) : h("img", { src: "/favicon.svg", alt: "" }));
+  fill(dieHolder, table.lastRoll ? die(table.lastRoll) : logo);
 
   // The same buttons stay in place, or a chat line arriving mid-click would swallow the click.
   if (offers.dataset.meaning !== available.map((offer) => offer.label).join()) {

@@ -3,8 +3,10 @@
 import { byId, fill, h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { tabStore } from "../../shared/storage.js";
+import { t, tNodes } from "../../shared/text.js";
 import { button } from "../../shared/widgets.js";
 import { append, who } from "./event-log.js";
+import { shownName } from "./names.js";
 
 /** @import { Message, Table } from "./table.js" */
 
@@ -23,12 +25,13 @@ let newest = "";
 
 const newestLineWatch = new IntersectionObserver(
   (entries) => {
-    if (entries.at(-1)?.isIntersecting) unread = 0;
+    if (entries[entries.length - 1].isIntersecting) unread = 0;
     renderSign();
   },
   { threshold: 0.5 },
 );
 
+chat.dataset.empty = t("monopoly.chat.empty");
 sign.addEventListener("click", () => {
   chat.scrollTop = chat.scrollHeight;
   byId("chat-form").scrollIntoView({ block: "nearest" });
@@ -87,7 +90,11 @@ const mutedName = (table, playerId) => `${table.gameId} ${playerId}`;
  */
 function muteButton(table, playerId, name) {
   const seat = mutedName(table, playerId);
-  const label = () => h("span", { class: "truncate" }, muted.has(seat) ? "Unmute " : "Mute ", h("bdi", {}, name));
+  const label = () => {
+    const values = { player: h("bdi", {}, shownName({ name })) };
+    const words = muted.has(seat) ? tNodes("monopoly.chat.unmute", values) : tNodes("monopoly.chat.mute", values);
+    return h("span", { class: "truncate" }, words);
+  };
   const element = button({ class: "quiet compact", onclick: toggle }, label());
   function toggle() {
     if (!muted.delete(seat)) muted.add(seat);
@@ -102,5 +109,5 @@ function muteButton(table, playerId, name) {
 
 function renderSign() {
   sign.hidden = unread === 0;
-  fill(sign, icon("send"), `${unread} new ${unread === 1 ? "message" : "messages"}`);
+  fill(sign, icon("send"), t("monopoly.chat.unread", { count: unread }));
 }

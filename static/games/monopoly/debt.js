@@ -2,6 +2,7 @@
 
 import { openDialog } from "../../shared/dialog.js";
 import { fill, h } from "../../shared/dom.js";
+import { t } from "../../shared/text.js";
 import { stats } from "../../shared/widgets.js";
 import { deedList } from "./side.js";
 import { cents, formatCash, withFee } from "./table.js";
@@ -31,21 +32,17 @@ export function renderDebt(table, onSell, reopen = false) {
   drawn = `${owed} ${cash}`;
   const afterSale = dialog !== null;
   if (!dialog) {
-    const opened = (dialog = openDialog({ title: "You cannot pay the rent" }));
+    const opened = (dialog = openDialog({ title: t("monopoly.debt.title") }));
     opened.closed.then(() => dialog === opened && (dialog = null));
   }
   fill(
     dialog.body,
     stats([
-      ["You owe", formatCash(owed)],
-      ["Your cash", formatCash(cash)],
-      ["Short by", h("span", { class: "loss" }, formatCash(owed - cash))],
+      [t("monopoly.debt.owed"), formatCash(owed)],
+      [t("monopoly.debt.cash"), formatCash(cash)],
+      [t("monopoly.debt.short"), h("span", { class: "loss" }, formatCash(owed - cash))],
     ]),
-    h(
-      "p",
-      { class: "muted" },
-      "Sell until you can pay. With nothing left to sell, you are bankrupt. If the turn timer runs out, the cheapest goes first.",
-    ),
+    h("p", { class: "muted" }, t("monopoly.debt.advice")),
     deedList(table.myBlocks, onSell),
   );
   if (afterSale) dialog.body.querySelector("button")?.focus();

@@ -1,4 +1,5 @@
 import { svg } from "../../shared/dom.js";
+import { t } from "../../shared/text.js";
 
 /** Places on a 3 by 3 grid. */
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
@@ -10,7 +11,7 @@ export function die(face) {
   );
   return svg(
     "svg",
-    { class: "die", viewBox: "0 0 48 48", role: "img", "aria-label": `Die: ${face}` },
+    { class: "die", viewBox: "0 0 48 48", role: "img", "aria-label": t("monopoly.die", { face }) },
     svg("rect", { width: 48, height: 48, rx: 11, fill: "#f1f3fb" }),
     pips,
   );

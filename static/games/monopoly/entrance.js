@@ -6,13 +6,15 @@ import { byId, fill, h, setAttributes } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { formatMoney, toDecimal, toMinor } from "../../shared/money.js";
 import { browserStore } from "../../shared/storage.js";
+import { t, tNodes } from "../../shared/text.js";
 import { button, field, notice, switchInput } from "../../shared/widgets.js";
 import { switchCurrency } from "../../shell/account.js";
 import { inPlayersWords } from "../../shell/refusals.js";
 import { publicTables, seatList } from "./listings.js";
+import { listNames } from "./names.js";
 import { rememberRoom } from "./proof.js";
 import { splitTable } from "./split.js";
-import { listNames, MAX_SEATS, TOKEN_COLORS } from "./table.js";
+import { MAX_SEATS, TOKEN_COLORS } from "./table.js";
 
 /** @import { Shell } from "../../shell/shell.js" */
 /** @typedef {import("./split.js").Split & {gameId: string, started: boolean, stakeAmount: string, currency: string | null, hashedServerSeed: string, players: {name: string, bot?: boolean}[]}} Room */
@@ -25,6 +27,7 @@ const TYPING_PAUSE_MS = 250;
  * @param {Shell} shell
  * @param {object} options
  * @param {string | null} options.invitedTo
+ * @param {string | null} options.launchedTo a table at which the player takes back their seat, if they have one
  * @param {Sit} options.onSit
  * @param {(identity: object) => void} options.onPractice
  * @param {(seat: import("./open-seats.js").OpenSeat) => void} options.onResume
@@ -32,7 +35,7 @@ const TYPING_PAUSE_MS = 250;
  * @param {(Node | false)[]} options.notes
  * @returns {() => void} starts a practice game, as its button does
  */
-export function showEntrance(shell, { invitedTo, onSit, onPractice, onResume, onHistory, notes }) {
+export function showEntrance(shell, { invitedTo, launchedTo, onSit, onPractice, onResume, onHistory, notes }) {
   const identity = identityFields(shell);
   /** @type {Sit} */
   const sit = (request) => onSit({ ...request, ...identity.read() });
@@ -46,8 +49,8 @@ export function showEntrance(shell, { invitedTo, onSit, onPractice, onResume, on
   const alone = h(
     "div",
     { class: "row wrap alone" },
-    button({ onclick: practice }, icon("play"), "Practice against the computer"),
-    button({ onclick: onHistory }, icon("history"), "My games"),
+    button({ onclick: practice }, icon("play"), t("monopoly.entrance.practice")),
+    button({ onclick: onHistory }, icon("history"), t("monopoly.history.title")),
   );
   const columns = [
     h("div", { class: "stack" }, createPanel(shell, sit), alone),
@@ -56,11 +59,12 @@ export function showEntrance(shell, { invitedTo, onSit, onPractice, onResume, on
   fill(
     byId("entrance"),
     notes,
-    seatList(shell, onResume),
+    seatList(shell, onResume, launchedTo),
     h(
       "section",
-      { class: "panel identity", "aria-label": "Your piece" },
-      h("img", { src: "/games/monopoly/cover.svg", alt: "", width: 360, height: 220 }),
+      { class: "panel identity", "aria-label": t("monopoly.entrance.piece") },
+      // Lazy, so that a phone, which hides it, does not fetch it.
+      h("img", { loading: "lazy", src: "/games/monopoly/cover.svg", alt: "", width: 360, height: 220 }),
       identity.element,
     ),
     invitedTo ? columns.reverse() : columns,
@@ -79,15 +83,16 @@ function identityFields({ session }) {
     class: "input",
     maxlength: MAX_NAME_LENGTH,
     autocomplete: "nickname",
+    dir: "auto",
     value: own?.playerName ?? nickname,
   });
-  const swatches = colors.map(([label, value]) =>
+  const swatches = colors.map(([color, value]) =>
     h("input", {
       type: "radio",
       name: "color",
       class: "swatch",
       value,
-      "aria-label": label,
+      "aria-label": t(`monopoly.color.${color}`),
       "--player": value,
       checked: value === initialColor,
     }),
@@ -95,8 +100,8 @@ function identityFields({ session }) {
   const element = h(
     "div",
     { class: "stack" },
-    field("Your name", name).element,
-    h("fieldset", {}, h("legend", { class: "label" }, "Your color"), h("div", { class: "row swatches" }, swatches)),
+    field(t("monopoly.entrance.name"), name).element,
+    h("fieldset", {}, h("legend", { class: "label" }, t("monopoly.entrance.color")), h("div", { class: "row swatches" }, swatches)),
   );
   const read = () => {
     const identity = {
@@ -116,15 +121,15 @@ function identityFields({ session }) {
 function createPanel(shell, sit) {
   const { currency } = shell;
   const limits = shell.site.currencies.find(({ code }) => code === currency.code);
-  const amount = new AmountField("Stake for each player", { onChange: stakeChanged });
+  const amount = new AmountField(t("monopoly.create.stake"), { onChange: stakeChanged });
   const split = h("div");
   const terms = h("div", { class: "stack" }, amount.element, split);
-  const freeNote = h("p", { class: "muted" }, "Play for the glory. Nothing leaves your balance.");
+  const freeNote = h("p", { class: "muted" }, t("monopoly.create.freeNote"));
   const submit = button({ type: "submit", class: "primary large" });
   const quick = button({ class: "go large", onclick: () => request({ type: "QUICK_MATCH" }) });
   const isPublic = switchInput({});
   const modes = [false, true].map((mode) =>
-    button({ disabled: mode && !limits, onclick: () => choose(mode) }, mode ? "Staked" : "Free"),
+    button({ disabled: mode && !limits, onclick: () => choose(mode) }, mode ? t("monopoly.staked") : t("monopoly.free")),
   );
   let staked = false;
   /** @type {bigint | null} the stake whose split is on screen */
@@ -143,11 +148,13 @@ function createPanel(shell, sit) {
 
   function stakeChanged() {
     const stake = staked ? amount.peek() : null;
-    fill(
-      submit,
-      stake === null ? `Create ${staked ? "staked" : "free"} table` : `Create and pay ${formatMoney(stake, currency)}`,
-    );
-    fill(quick, stake === null ? "Quick match" : `Quick match for ${formatMoney(stake, currency)}`);
+    if (stake === null) {
+      fill(submit, staked ? t("monopoly.create.stakedTable") : t("monopoly.create.freeTable"));
+      fill(quick, t("monopoly.create.quick"));
+    } else {
+      fill(submit, t("monopoly.create.andPay", { stake: formatMoney(stake, currency) }));
+      fill(quick, t("monopoly.create.quickFor", { stake: formatMoney(stake, currency) }));
+    }
     if (stake === explained) return;
     explained = null;
     split.classList.add("stale");
@@ -191,17 +198,17 @@ function createPanel(shell, sit) {
     amount.show(toMinor(limits.betPresets[1] ?? limits.defaultBetAmount, currency.decimals));
   }
   choose(false);
-  const kind = h("div", { class: "choices even", role: "group", "aria-label": "Kind of table" }, modes);
+  const kind = h("div", { class: "choices even", role: "group", "aria-label": t("monopoly.create.kind") }, modes);
   return h(
     "form",
-    { class: "panel stack", "aria-label": "Start a table", novalidate: true, onsubmit },
-    h("h2", {}, "Start a table"),
+    { class: "panel stack", "aria-label": t("monopoly.create.title"), novalidate: true, onsubmit },
+    h("h2", {}, t("monopoly.create.title")),
     kind,
     freeNote,
     terms,
     quick,
-    h("p", { class: "muted small" }, "A quick match seats you with whoever is waiting. Or host a table of your own:"),
-    h("label", { class: "row spread" }, "List my table publicly", isPublic),
+    h("p", { class: "muted small" }, t("monopoly.create.quickNote")),
+    h("label", { class: "row spread" }, t("monopoly.create.public"), isPublic),
     submit,
   );
 }
@@ -214,25 +221,26 @@ function createPanel(shell, sit) {
 function joinPanel(shell, sit, invitedTo) {
   const input = h("input", {
     class: "input code",
+    dir: "ltr",
     value: invitedTo,
     autocomplete: "off",
     autocapitalize: "characters",
     spellcheck: "false",
   });
-  const code = field("Table code or invite link", input, {
-    wrapper: h("div", { class: "row" }, input, button({ type: "submit" }, "Find")),
+  const code = field(t("monopoly.join.code"), input, {
+    wrapper: h("div", { class: "row" }, input, button({ type: "submit" }, t("monopoly.join.find"))),
   });
   const found = h("div", { class: "stack" });
   const ask = () =>
     fill(
       found,
-      h("p", { class: "muted" }, "Ask a friend for their table's code. You will see its stake before you sit down."),
+      h("p", { class: "muted" }, t("monopoly.join.hint")),
     );
 
   async function find() {
     ask();
-    const gameId = /(?:^|table=)([0-9a-f]{8})(?:$|&)/i.exec(input.value.trim())?.[1];
-    if (!gameId) return code.setError("A table code is 8 letters and digits, such as 4F09A1C2.");
+    const gameId = /(?:^|table=)([0-9a-f]{8})(?:$|[&#])/i.exec(input.value.trim())?.[1];
+    if (!gameId) return code.setError(t("monopoly.join.badCode"));
     try {
       const room = await api(`/api/monopoly/rooms/${gameId}`);
       rememberRoom(room);
@@ -240,7 +248,7 @@ function joinPanel(shell, sit, invitedTo) {
     } catch (error) {
       code.setError(
         error instanceof ApiError && error.status === 404
-          ? "There is no such table. Its game may have ended."
+          ? t("monopoly.join.noTable")
           : inPlayersWords(error),
       );
     }
@@ -256,8 +264,8 @@ function joinPanel(shell, sit, invitedTo) {
   else ask();
   const element = h(
     "form",
-    { class: "panel stack", "aria-label": "Join a table", onsubmit },
-    h("h2", {}, invitedTo ? "You are invited" : "Join a table"),
+    { class: "panel stack", "aria-label": t("monopoly.join.title"), onsubmit },
+    h("h2", {}, invitedTo ? t("monopoly.join.invited") : t("monopoly.join.title")),
     code.element,
     found,
   );
@@ -276,31 +284,31 @@ function joinPanel(shell, sit, invitedTo) {
  * @param {Sit} sit
  */
 function describeRoom(shell, room, sit) {
-  const seated = h(
-    "p",
-    { class: "seated" },
-    h("span", { class: "muted" }, "At the table: "),
-    listNames(room.players),
-  );
-  if (room.started) return [seated, notice("warn", "This game has already started.")];
-  if (room.players.length >= MAX_SEATS) return [seated, notice("warn", "This table is full.")];
+  const players = h("span", {}, listNames(room.players));
+  const seated = h("p", { class: "seated muted" }, tNodes("monopoly.join.seated", { players }));
+  if (room.started) return [seated, notice("warn", t("monopoly.join.started"))];
+  if (room.players.length >= MAX_SEATS) return [seated, notice("warn", t("monopoly.join.full"))];
   const join = { type: "JOIN_GAME", gameId: room.gameId };
-  const seal = h("p", { class: "muted small" }, "Sealed dice seed (SHA-256): ", h("code", {}, room.hashedServerSeed));
-  if (!room.currency) return [seated, seal, button({ class: "go large", onclick: () => sit(join) }, "Join for free")];
+  const hash = h("code", { dir: "ltr" }, room.hashedServerSeed);
+  const seal = h("p", { class: "muted small" }, tNodes("monopoly.sealedSeed", { hash }));
+  if (!room.currency) return [seated, seal, button({ class: "go large", onclick: () => sit(join) }, t("monopoly.join.forFree"))];
 
   const { session } = shell;
   const currency = shell.currencyOf(room.currency);
   const stake = formatMoney(room.stakeAmount, currency);
   if (currency.code === shell.currency.code) {
     const pay = () => sit({ ...join, stakeAmount: room.stakeAmount });
-    const confirm = button({ class: "go large", "data-meaning": "pay", onclick: pay }, `Join and pay ${stake}`);
+    const confirm = button({ class: "go large", "data-meaning": "pay", onclick: pay }, t("monopoly.join.andPay", { stake }));
     return [seated, splitTable(room, currency), seal, confirm];
   }
+  // A launched player's account and currency are the casino's to change.
+  const kind = shell.isLaunched ? null : session?.user.kind;
   return [
     seated,
-    notice("warn", `The stake here is ${stake}, and you are playing in ${shell.currency.code}.`),
-    session?.user.kind === "registered" &&
-      button({ onclick: () => switchCurrency(session, currency.code) }, `Switch to ${currency.code}`),
-    session?.user.kind === "guest" && button({ onclick: () => shell.signIn("login") }, "Log in"),
+    notice("warn", t("monopoly.join.otherCurrency", { stake, currency: shell.currency.code })),
+    kind === "registered" &&
+      session &&
+      button({ onclick: () => switchCurrency(session, currency.code) }, t("monopoly.join.switch", { currency: currency.code })),
+    kind === "guest" && button({ onclick: () => shell.signIn("login") }, t("common.logIn")),
   ];
 }

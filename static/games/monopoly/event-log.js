@@ -2,17 +2,29 @@
 
 import { byId, fill, h } from "../../shared/dom.js";
 import { tabStore } from "../../shared/storage.js";
-import { EXITS } from "./exits.js";
+import { t, tNodes } from "../../shared/text.js";
+import { shownName } from "./names.js";
+import { squareName } from "./squares.js";
 import { cents, formatCash, saleProceeds, withFee } from "./table.js";
 
 /** @import { Message, Table } from "./table.js" */
-/** @typedef {{name: string, color: string}} Name */
-/** @typedef {(string | Name)[]} Line */
+/** @typedef {import("./names.js").Named & {color: string}} Name */
 
-const LOG_KEY = "monopoly.log";
+/**
+ * @typedef {object} Line kept without its words, since the reload may be into another language
+ * @property {string} key
+ * @property {Name} [player]
+ * @property {Name} [owner]
+ * @property {string} [square] as on the wire
+ * @property {number} [face]
+ * @property {string} [amount] in cents
+ * @property {string} [total] in cents
+ */
+
+const LOG_KEY = "monopoly-events";
 const MAX_LINES = 200;
 const NEAR_END_PX = 40;
-const BACK = "You are back at the table.";
+const BACK = "monopoly.log.youAreBack";
 
 /** @type {Line[]} */
 let lines = [];
@@ -30,15 +42,21 @@ export function append(feed, line) {
 }
 
 /** @param {Name} name */
-export const who = ({ name, color }) => h("bdi", { class: "who", "--player": color }, name);
+export const who = (name) =>
+  h("bdi", { class: "who", "--player": name.color }, shownName(name) || t("monopoly.player.unknown"));
 
 /** @param {Line} line */
-const draw = (line) =>
-  h(
-    "p",
-    {},
-    line.map((part) => (typeof part === "string" ? part : who(part))),
-  );
+function draw({ key, player, owner, square, face, amount, total }) {
+  const values = {
+    player: player && who(player),
+    owner: owner && who(owner),
+    square: square && squareName(square),
+    face,
+    amount: amount && formatCash(BigInt(amount)),
+    total: total && formatCash(BigInt(total)),
+  };
+  return h("p", {}, tNodes(key, values));
+}
 
 /**
  * Shows what this tab has logged for the seat, which is nothing for a new one.
@@ -48,7 +66,6 @@ export function openLog(playerId) {
   const stored = tabStore.get(LOG_KEY);
   lines = stored?.playerId === playerId ? stored.lines : [];
   fill(byId("log"), lines.map(draw));
-  byId("log").scrollTop = byId("log").scrollHeight;
 }
 
 /**
@@ -57,59 +74,60 @@ export function openLog(playerId) {
  * @returns {Line | undefined}
  */
 function describe(table, message) {
-  const { playerId, blockName } = message;
+  const { playerId, blockName: square } = message;
   /** @type {(id: string, name?: string) => Name} */
-  const named = (id, name = table.nameOf(id)) => ({ name, color: table.colorOf(id) });
+  const named = (id, name = "") => {
+    const seat = table.seatOf(id);
+    return { name: seat?.name ?? name, bot: seat?.bot, color: table.colorOf(id) };
+  };
   const player = named(playerId, message.playerName);
   switch (message.type) {
     case "GAME_CREATED":
-      return [player, " opened the table."];
+      return { key: "monopoly.log.opened", player };
     case "PLAYER_JOINED":
-      return [named(message.player.id), " joined."];
+      return { key: "monopoly.log.joined", player: named(message.player.id) };
     case "GAME_STATE":
-      return lines.at(-1)?.[0] === BACK ? undefined : [BACK];
+      return lines[lines.length - 1]?.key === BACK ? undefined : { key: BACK };
     case "GAME_STARTED":
-      return ["The game is on. ", named(message.currentPlayer.id), " goes first."];
+      return { key: "monopoly.log.started", player: named(message.currentPlayer.id) };
     case "DICE_ROLLED":
-      return [player, ` rolled ${message.diceRoll} and landed on ${message.landedBlock.name}.`];
+      return { key: "monopoly.log.rolled", player, face: message.diceRoll, square: message.landedBlock.name };
     case "PASSED_GO":
-      return [player, ` got ${formatCash(message.amount)} for reaching GO.`];
+      return { key: "monopoly.log.lapped", player, square: "GO", amount: String(cents(message.amount)) };
     case "CORNER_BLOCK_EFFECT": {
       const change = cents(message.amountChange);
-      return [
-        player,
-        change > 0n
-          ? ` collected ${formatCash(change)} on ${blockName}.`
-          : ` paid a ${formatCash(-change)} fine at ${blockName}.`,
-      ];
+      return change > 0n
+        ? { key: "monopoly.log.collected", player, square, amount: String(change) }
+        : { key: "monopoly.log.fined", player, square, amount: String(-change) };
     }
     case "PROPERTY_BOUGHT":
-      return [player, ` bought ${blockName} for ${formatCash(withFee(message.price))}.`];
+      return { key: "monopoly.log.bought", player, square, amount: String(withFee(message.price)) };
     case "PROPERTY_PASSED":
-      return [player, ` passed on ${blockName}.`];
+      return { key: "monopoly.log.passed", player, square };
     case "PROPERTY_SOLD":
-      return [player, ` sold ${blockName} for ${formatCash(saleProceeds(message.block))}.`];
+      return { key: "monopoly.log.sold", player, square, amount: String(saleProceeds(message.block)) };
     case "RENT_PAID":
-      return [
-        named(message.payerId),
-        ` paid ${formatCash(message.amount)} rent to `,
-        named(message.ownerId),
-        `, ${formatCash(withFee(message.amount))} with the bank's fee.`,
-      ];
+      return {
+        key: "monopoly.log.paidRent",
+        player: named(message.payerId),
+        owner: named(message.ownerId),
+        amount: String(cents(message.amount)),
+        total: String(withFee(message.amount)),
+      };
     case "TURN_TIMED_OUT":
-      return message.outReason ? undefined : [player, " ran out of time, so the move was made for them."];
+      return message.outReason ? undefined : { key: "monopoly.log.timedOut", player };
     case "PLAYER_BANKRUPT":
     case "PLAYER_DISCONNECTED": {
-      if (table.player(playerId)) return [player, " lost their connection. The seat is held."];
-      const { own, other } = EXITS[table.out.find(({ id }) => id === playerId)?.reason ?? "left"];
-      return playerId === table.myId ? [own] : [player, other];
+      if (table.player(playerId)) return { key: "monopoly.log.away", player };
+      const reason = table.out.find(({ id }) => id === playerId)?.reason ?? "left";
+      return playerId === table.myId ? { key: `monopoly.exit.own.${reason}` } : { key: `monopoly.exit.other.${reason}`, player };
     }
     case "PLAYER_RECONNECTED":
-      return playerId === table.myId ? undefined : [player, " is back."];
+      return playerId === table.myId ? undefined : { key: "monopoly.log.back", player };
     case "GAME_ENDED":
       return message.winnerId
-        ? [named(message.winnerId, message.winnerName), " wins."]
-        : ["The table has closed."];
+        ? { key: "monopoly.log.won", player: named(message.winnerId, message.winnerName) }
+        : { key: "monopoly.log.closed" };
   }
 }
 

@@ -5,11 +5,12 @@ import { h } from "../../shared/dom.js";
 import { formatChange, toMinor } from "../../shared/money.js";
 import { pagedList } from "../../shared/paged-list.js";
 import { proofLink } from "../../shared/proof.js";
+import { t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
 import { toast, toastError } from "../../shared/toast.js";
 import { dataTable, linkButton } from "../../shared/widgets.js";
+import { placeName } from "./names.js";
 import { proofOf } from "./proof.js";
-import { PLACES } from "./split.js";
 import { showStandings } from "./standings.js";
 
 /** @import { Shell } from "../../shell/shell.js" */
@@ -26,43 +27,45 @@ export function showHistory(shell) {
   /** @param {Game} game */
   const place = ({ standings, playerId }) => {
     const index = standings.findIndex((/** @type {Game} */ row) => row.playerId === playerId);
-    return index < 0 ? "Called off" : `${PLACES[index]} of ${standings.length}`;
+    if (index < 0) return t("monopoly.history.calledOff");
+    return t("monopoly.history.placeOf", { place: placeName(index + 1), players: standings.length });
   };
   /** @param {Game} game */
   const result = ({ currency: code, prize, stakeAmount }) => {
-    if (!code || prize === null) return h("span", { class: "muted" }, code ? "Refunded" : "Free");
+    if (!code || prize === null) return h("span", { class: "muted" }, code ? t("monopoly.history.refunded") : t("monopoly.free"));
     const currency = shell.currencyOf(code);
     const net = toMinor(prize, currency.decimals) - toMinor(stakeAmount, currency.decimals);
-    return h("strong", { class: net > 0n && "gain" }, formatChange(net, currency));
+    return h("strong", { class: net > 0n && "gain" }, h("bdi", {}, formatChange(net, currency)));
   };
   const list = pagedList(
     (limit, /** @type {Game | undefined} */ last) =>
       shell.api(`/api/monopoly/history?limit=${limit}${last ? `&before=${last.id}` : ""}`),
     (rows) => [
       dataTable({
-        label: "Finished games",
+        label: t("monopoly.history.label"),
         rows,
-        empty: "You have not finished a game yet.",
+        empty: t("monopoly.history.empty"),
         columns: [
           {
-            title: "Table",
+            title: t("monopoly.history.table"),
             cell: (game) => [
               linkButton(game.gameId, () => showGame(shell, game)),
               h("div", { class: "muted small" }, formatDateTime(game.endedAt)),
             ],
           },
-          { title: "Place", cell: place },
-          { title: "Result", class: "number", cell: result },
+          { title: t("monopoly.standings.place"), cell: place },
+          { title: t("monopoly.history.result"), class: "number", cell: result },
           {
-            title: "Dice",
+            title: t("monopoly.history.dice"),
             class: "number",
-            cell: (game) => game.winnerId && proofLink(proofOf(game, game.playerId), `Check the dice of ${game.gameId}`),
+            cell: (game) =>
+              game.winnerId && proofLink(proofOf(game, game.playerId), t("monopoly.history.check", { table: game.gameId })),
           },
         ],
       }),
     ],
   );
-  openDialog({ title: "My games", shape: "wide", content: list });
+  openDialog({ title: t("monopoly.history.title"), shape: "wide", content: list });
 }
 
 /**
@@ -74,7 +77,7 @@ export async function showRound(shell, gameId) {
   try {
     const [game] = await shell.api(`/api/monopoly/history?${new URLSearchParams({ gameId })}`);
     if (game) showGame(shell, game);
-    else toast(`Table ${gameId} has no result for you: it is still open, or you left before it started.`, "warn");
+    else toast(t("monopoly.history.noResult", { table: gameId }), "warn");
   } catch (error) {
     toastError(error);
   }

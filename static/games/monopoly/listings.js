@@ -1,12 +1,14 @@
 // The entrance's lists that change by themselves: the player's open seats, and the public tables.
 
-import { api } from "../../shared/api.js";
+import { api, ApiError } from "../../shared/api.js";
 import { fill, h } from "../../shared/dom.js";
 import { formatMoney } from "../../shared/money.js";
+import { t } from "../../shared/text.js";
 import { button, notice } from "../../shared/widgets.js";
+import { listNames } from "./names.js";
 import { describeSeat, openSeats } from "./open-seats.js";
 import { rememberListed } from "./proof.js";
-import { listNames } from "./table.js";
+import { MAX_SEATS } from "./table.js";
 
 /** @import { Child } from "../../shared/dom.js" */
 /** @import { Shell } from "../../shell/shell.js" */
@@ -25,7 +27,9 @@ function live(element, load, draw) {
   let shown = "";
   async function refresh() {
     // After a failure the last list stays until the next try.
-    const rows = await load().catch(() => null);
+    const rows = await load().catch((error) => {
+      if (!(error instanceof ApiError)) throw error;
+    });
     // Drawing the same again would swallow a click.
     if (rows && JSON.stringify(rows) !== shown) {
       shown = JSON.stringify(rows);
@@ -43,14 +47,23 @@ function live(element, load, draw) {
 /**
  * @param {Shell} shell
  * @param {(seat: import("./open-seats.js").OpenSeat) => void} onResume
+ * @param {string | null} launchedTo a table whose seat is resumed unasked
  */
-export function seatList(shell, onResume) {
+export function seatList(shell, onResume, launchedTo) {
+  let wanted = launchedTo?.toUpperCase();
+  async function load() {
+    const seats = await openSeats(shell);
+    const own = seats.find(({ gameId }) => gameId === wanted);
+    wanted = undefined;
+    if (own) onResume(own);
+    return seats;
+  }
   return live(
     h("div", { class: "open-seats stack tight" }),
-    () => openSeats(shell),
+    load,
     (seats) =>
       seats.map((seat) => {
-        const resume = button({ class: "primary compact", onclick: () => onResume(seat) }, "Return to it");
+        const resume = button({ class: "primary compact", onclick: () => onResume(seat) }, t("monopoly.seat.return"));
         return notice("info", h("div", { class: "row spread wrap" }, describeSeat(shell, seat), resume));
       }),
   );
@@ -63,28 +76,33 @@ export function seatList(shell, onResume) {
 export function publicTables(shell, onPick) {
   /** @param {Room} room */
   const row = (room) => {
-    const stake = room.currency ? formatMoney(room.stakeAmount, shell.currencyOf(room.currency)) : "Free";
-    const label = room.currency ? "See prizes" : "Join";
+    const stake = room.currency ? formatMoney(room.stakeAmount, shell.currencyOf(room.currency)) : t("monopoly.free");
+    const table = room.gameId;
+    const [label, fullLabel] = room.currency
+      ? [t("monopoly.listed.seePrizes"), t("monopoly.listed.seePrizesOf", { table })]
+      : [t("monopoly.listed.join"), t("monopoly.listed.joinTable", { table })];
+    const summary = t("monopoly.listed.summary", { stake, taken: room.players.length, seats: MAX_SEATS });
     return h(
       "li",
       { class: "row", "data-meaning": room.gameId },
       h(
         "div",
         { class: "grow" },
-        h("div", { class: "truncate" }, h("bdi", {}, listNames(room.players))),
-        h("div", { class: "muted small" }, `${stake} · ${room.players.length} of 4 seats`),
+        h("div", { class: "truncate" }, listNames(room.players)),
+        h("div", { class: "muted small" }, summary),
       ),
-      button({ class: "compact", "aria-label": `${label}: table ${room.gameId}`, onclick: () => onPick(room) }, label),
+      button({ class: "compact", "aria-label": fullLabel, onclick: () => onPick(room) }, label),
     );
   };
   const list = live(
-    h("div", {}, h("p", { class: "muted" }, "Loading…")),
+    h("div", {}, h("p", { class: "muted" }, t("common.loading"))),
     () => api(`/api/monopoly/rooms?currency=${shell.currency.code}`),
     (/** @type {Room[]} */ rooms) => {
       rememberListed(rooms);
       if (rooms.length > 0) return h("ul", { class: "rooms plain stack tight" }, rooms.map(row));
-      return h("p", { class: "muted" }, "Nobody is waiting just now. A quick match opens a table for others to find.");
+      return h("p", { class: "muted" }, t("monopoly.listed.empty"));
     },
   );
-  return h("section", { class: "panel stack", "aria-label": "Public tables" }, h("h2", {}, "Public tables"), list);
+  const title = t("monopoly.listed.title");
+  return h("section", { class: "panel stack", "aria-label": title }, h("h2", {}, title), list);
 }

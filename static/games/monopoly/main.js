@@ -3,13 +3,13 @@
 import { confirmAction } from "../../shared/dialog.js";
 import { animationPause, byId, h } from "../../shared/dom.js";
 import { randomHex } from "../../shared/random.js";
+import { t } from "../../shared/text.js";
 import { ServerClock } from "../../shared/time.js";
 import { toast, toastError } from "../../shared/toast.js";
 import { notice } from "../../shared/widgets.js";
 import { followBalance } from "../../shell/balance.js";
-import { showSteps } from "../../shell/help.js";
 import { menuItem } from "../../shell/menu.js";
-import { addRefusalWords, inPlayersWords, RefusalNote } from "../../shell/refusals.js";
+import { inPlayersWords, RefusalNote } from "../../shell/refusals.js";
 import { Shell } from "../../shell/shell.js";
 import { clearBoard, renderBoard, walk } from "./board.js";
 import { renderCenter, renderTimer, tumble } from "./center.js";
@@ -18,9 +18,13 @@ import { renderDebt } from "./debt.js";
 import { showEntrance } from "./entrance.js";
 import { openLog, record } from "./event-log.js";
 import { describePlace } from "./exits.js";
+import { showHowToPlay } from "./help.js";
+import { showHistory, showRound } from "./history.js";
 import { Witness } from "./proof.js";
+import { Round } from "./round.js";
 import { Seat, storedTicket } from "./seat.js";
 import { renderDeeds, renderInvitation, renderPlayers } from "./side.js";
+import { squareName } from "./squares.js";
 import { showPaymentState, showStandings } from "./standings.js";
 import { formatCash, saleProceeds, Table } from "./table.js";
 
@@ -31,15 +35,7 @@ const MAX_BACKLOG = 6;
 const LANDING_MS = 350;
 const PRACTICE_BOTS = 2;
 
-addRefusalWords([
-  [/^(Not your turn or|No pending action or|Cannot buy|Property not owned).*/, "That move is no longer open to you."],
-  [/^Player not found$/, "You are no longer in this game."],
-  [/^Game not found$/, "That table has closed."],
-  [/^Game is full$/, "That table is full."],
-  [/^Game already started$/, "That game has already started."],
-]);
-
-const shell = new Shell(showHowToPlay);
+const shell = new Shell(() => showHowToPlay(terms));
 const session = await shell.enter("monopoly");
 const { userId } = session.user;
 const terms = /** @type {any} */ (shell.site).monopoly;
@@ -53,6 +49,7 @@ followBalance(shell);
  * @property {Seat} seat
  * @property {Table} table
  * @property {Witness} witness
+ * @property {Round} round
  * @property {Message[]} queue
  * @property {Message | null} ending
  * @property {Message | null} passedGo held back, since it arrives before the roll that earned it
@@ -80,7 +77,7 @@ byId("chat-form").addEventListener("submit", (event) => {
   const message = input.value.trim();
   if (message === "") return;
   if (visit?.seat.send("MESSAGE", { message })) input.value = "";
-  else toast(visit?.table.ended ? "The table has closed." : "Not sent: you are not connected.", "warn");
+  else toast(visit?.table.ended ? t("monopoly.log.closed") : t("monopoly.chat.notSent"), "warn");
 });
 setInterval(tick, 250);
 shell.runningTurn = () => {
@@ -92,7 +89,7 @@ shell.runningTurn = () => {
 };
 
 byId("chat-panel").hidden = !terms.chat;
-shell.gameMenu = () => ({ items: [menuItem("history", "My games", showHistory)] });
+shell.gameMenu = () => ({ items: [menuItem("history", t("monopoly.history.title"), () => showHistory(shell))] });
 arrive(new URLSearchParams(location.search));
 
 /** @param {URLSearchParams} query */
@@ -103,7 +100,7 @@ function arrive(query) {
   else if (gameId && playerId) resume({ gameId, playerId });
   else if (own && !(round && own.ended) && (!gameId || gameId.toUpperCase() === own.gameId)) resume(own);
   else enter(gameId);
-  if (round) import("./history.js").then(({ showRound }) => showRound(shell, round), toastError);
+  if (round) showRound(shell, round);
 }
 
 /**
@@ -113,9 +110,10 @@ function arrive(query) {
 function enter(gameId, news) {
   const practice = showEntrance(shell, {
     invitedTo: gameId,
+    launchedTo: shell.isLaunched ? gameId : null,
     notes: [news !== undefined && notice("info", h("p", { role: "alert" }, news)), refusal.element],
     onResume: resume,
-    onHistory: showHistory,
+    onHistory: () => showHistory(shell),
     onSit: askForSeat,
     onPractice: (identity) =>
       askForSeat({ type: "CREATE_GAME", ...identity }, () => {
@@ -141,11 +139,6 @@ function resume({ gameId, playerId, seatToken }) {
   sit(playerId, { ticket: { gameId, playerId, seatToken, userId } });
 }
 
-/** Loaded on demand, to keep a first visit light. */
-function showHistory() {
-  import("./history.js").then((module) => module.showHistory(shell), toastError);
-}
-
 function startGame() {
   if (!visit || visit.waiting) return;
   const clientSeed = randomHex(8);
@@ -164,7 +157,8 @@ function showView(view, gameId) {
   if (gameId) url.searchParams.set("table", gameId);
   else url.searchParams.delete("table");
   history.replaceState(history.state, "", url);
-  shell.reveal();
+  // A feed cannot scroll while hidden, and the table may be there before the page is shown.
+  shell.reveal().then(() => ["log", "chat"].forEach((id) => (byId(id).scrollTop = byId(id).scrollHeight)));
   scrollTo(0, 0);
 }
 
@@ -195,10 +189,12 @@ function sit(playerId, how, clientSeed, onSeated = () => {}) {
       refusal.show(reason);
     },
   });
+  const table = new Table(playerId);
   /** @type {Visit} */
   const current = {
     seat,
-    table: new Table(playerId),
+    table,
+    round: new Round(shell, table),
     witness: new Witness(playerId, clientSeed),
     queue: [],
     ending: null,
@@ -214,6 +210,7 @@ function sit(playerId, how, clientSeed, onSeated = () => {}) {
 /** @param {string} [news] */
 function leaveTable(news) {
   visit?.seat.abandon();
+  visit?.round.leave();
   visit = null;
   renderDebt(null, sell);
   shell.setConnected(true);
@@ -228,13 +225,13 @@ async function askToLeave() {
   if (table.ended || !table.me) return leaveTable();
   const { started } = table;
   if (started) {
-    const text = `You cannot come back, and will take ${describePlace(table, tableCurrency(table))}.`;
-    if (!(await confirmAction({ title: "Leave the game?", text, action: "Leave" }))) return;
+    const text = describePlace("leaving", table, tableCurrency(table));
+    if (!(await confirmAction({ title: t("monopoly.leave.title"), text, action: t("monopoly.leave.action") }))) return;
     if (table.ended || !table.me) return;
   }
   // Should the game start while this is on its way, leaving would cost the stake.
   current.leaving = current.seat.send("LEAVE_GAME", { onlyBeforeStart: !started });
-  if (!current.leaving) toast("You can leave once the connection is back.", "warn");
+  if (!current.leaving) toast(t("monopoly.leave.offline"), "warn");
 }
 
 /**
@@ -250,8 +247,15 @@ async function receive(current, message) {
   shell.setConnected(true);
   if (current.queue.push(message) > 1) return;
   while (current.queue.length > 0 && visit === current) {
-    await animate(current, current.queue[0]);
-    if (visit === current) present(current, /** @type {Message} */ (current.queue.shift()));
+    try {
+      await animate(current, current.queue[0]);
+      if (visit === current) present(current, current.queue[0]);
+    } catch (error) {
+      // A fault in showing one message must not hold up the rest, while the turn's clock runs.
+      console.error(error);
+      toastError(error);
+    }
+    current.queue.shift();
   }
 }
 
@@ -281,20 +285,21 @@ function present(current, message) {
   if (type !== "MESSAGE") current.waiting = false;
   if (type === "ERROR") {
     current.leaving = false;
-    toast(inPlayersWords(message.message), "bad");
+    toast(inPlayersWords(message), "bad");
   }
   // Whoever leaves a lobby is unknown to the table afterwards, so their name is taken first.
   const departure =
     type === "PLAYER_DISCONNECTED" &&
     !message.players.some((/** @type {Message} */ player) => player.id === message.playerId);
-  const name = table.nameOf(message.playerId);
+  const name = table.seatOf(message.playerId)?.name;
   table.apply(message);
+  current.round.follow(message);
   const isMine = message.playerId === table.myId;
   if (departure && isMine && current.leaving) {
     if (!table.started) return leaveTable();
     // A leaver who has ended the game stays for its result.
     if (table.players.length > 1 && table.players.some(({ bot }) => !bot))
-      return leaveTable(`You left the game, in ${describePlace(table, tableCurrency(table))}.`);
+      return leaveTable(describePlace("left", table, tableCurrency(table)));
   }
   if (byId("table").hidden && table.board.length > 0) {
     showView("table", table.gameId);
@@ -305,7 +310,7 @@ function present(current, message) {
   if (type === "DICE_ROLLED" && current.passedGo) record(table, current.passedGo);
   current.passedGo = null;
   if (type === "TURN_TIMED_OUT" && isMine && !message.outReason)
-    toast("Time ran out, so the move was made for you. Three in a row lose your seat.", "warn");
+    toast(t("monopoly.timedOut"), "warn");
   render();
   if (type !== "GAME_ENDED") return;
   // The proof is looked up by the table that was played, whatever this message calls it.
@@ -330,7 +335,7 @@ function tableCurrency(table) {
 function send(type, fields) {
   if (!visit || visit.waiting) return;
   visit.waiting = visit.seat.send(type, fields);
-  if (!visit.waiting) toast("You are not connected. Try again in a moment.", "warn");
+  if (!visit.waiting) toast(t("monopoly.offline"), "warn");
   render();
 }
 
@@ -341,8 +346,9 @@ function sell(block) {
 
 /** @param {Block} block */
 async function askToSell(block) {
-  const text = `The bank pays ${formatCash(saleProceeds(block))}: half of its ${formatCash(block.price)} price, less a 1% fee.`;
-  if (await confirmAction({ title: `Sell ${block.name}?`, text, action: "Sell" })) sell(block);
+  const title = t("monopoly.sell.title", { square: squareName(block.name) });
+  const text = t("monopoly.sell.text", { amount: formatCash(saleProceeds(block)), price: formatCash(block.price) });
+  if (await confirmAction({ title, text, action: t("monopoly.sell.action") })) sell(block);
 }
 
 function render() {
@@ -350,7 +356,7 @@ function render() {
   const { table, online, waiting } = visit;
   renderBoard(table);
   renderCenter(table, tableCurrency(table), actions, online && !waiting);
-  renderInvitation(table);
+  renderInvitation(table, shell.invitation(table.gameId));
   renderPlayers(table, tableCurrency(table));
   renderDeeds(table, askToSell);
   renderDebt(table, sell);
@@ -360,27 +366,4 @@ function render() {
 function tick() {
   const endsAt = visit?.table.turnEndsAt ?? visit?.table.countdownEndsAt;
   renderTimer(endsAt ? clock.millisecondsUntil(endsAt) : null);
-}
-
-function showHowToPlay() {
-  const { turnSeconds, graceSeconds, maxTurns } = terms;
-  showSteps("How to play", [
-    [
-      "Roll and move",
-      "Everyone starts with $500 of table cash, which is a score and not your balance. Passing GO pays $70, and landing on it $100 more. The other corners cost $100.",
-    ],
-    [
-      "Buy or pass",
-      "Others pay you rent when they land on your property. The bank takes 1% on every purchase, sale and rent.",
-    ],
-    [
-      "Stay solvent",
-      "You can sell a property for half its price at any time. If you cannot pay a rent and have nothing to sell, you are out.",
-    ],
-    [
-      "Keep up",
-      `After ${turnSeconds} seconds your move is made for you; three in a row lose your seat. If your connection drops, the seat is held for ${graceSeconds} seconds, and longer while the table waits to start.`,
-    ],
-    ["Be the last one standing", `If the game lasts ${maxTurns} turns, the richest player wins.`],
-  ]);
 }

@@ -2,6 +2,7 @@
 
 import { Proofs } from "../../shared/proof.js";
 import { browserStore } from "../../shared/storage.js";
+import { t } from "../../shared/text.js";
 import { draws } from "../../verify/draws.js";
 import verifier from "./verify.js";
 
@@ -97,9 +98,9 @@ export function proofOf({ gameId, fairness, currency }, playerId) {
   const sawStart = seen.firstSeat !== undefined;
   const objection =
     sawStart && seen.seeds.length > 0 && !seen.seeds.some((seed) => clientSeed.split("|").includes(seed))
-      ? "The dice do not use the seed that this browser sent."
+      ? t("monopoly.proof.otherSeed")
       : sawStart && currency && seen.firstSeat !== draws(serverSeed, clientSeed, 0)(Math.max(1, Number(seats) || 1))
-        ? "The first to move was not the one that the seeds give."
+        ? t("monopoly.proof.otherStarter")
         : undefined;
   const revealed = { serverSeed, hash, clientSeed, rolls: length, seats: currency ? seats : "", reported: faces.join("") };
   return proofs.check(gameId, revealed, objection);

@@ -5,19 +5,14 @@ import { LiveSocket } from "../../shared/live-socket.js";
 import { tabStore } from "../../shared/storage.js";
 
 /** @import { Message } from "./table.js" */
+/** @typedef {{code?: string, values?: object}} Refusal */
 /** @typedef {{gameId: string, playerId: string, userId: string, seatToken?: string, ended?: boolean}} Ticket */
 
 const TICKET_KEY = "monopoly.seat";
 const REPLY_TIMEOUT_MS = 12_000;
-/** Refusals of REJOIN_GAME that another try would not change, and what they mean to the player. */
-const GONE = new Map([
-  ["Game not found", "That table has closed."],
-  ["Invalid seat token", "You were away too long, so your seat at the waiting table was freed. Any stake goes back to you."],
-  ["This account has no seat at this table", "You no longer have a seat at that table. Any stake went back to you."],
-  ["This seat has been given up", "You are no longer in that game."],
-  ["This seat has reconnected too many times", "Your seat has lost its connection too often to be taken back."],
-]);
-const TAKEN_OVER = "This seat was resumed on another connection";
+/** Refusals of REJOIN_GAME that another try may change. */
+const PASSING = ["busy", "server_error", "too_many_requests"];
+const SIGNED_OUT = ["unauthorized", "session_ended"];
 
 /**
  * This tab's seat is resumed unasked. The account's others are only offered, since another tab may still be playing.
@@ -35,7 +30,7 @@ export function storedTicket(userId) {
  * @property {() => void} onSeated a new seat, and not one resumed
  * @property {() => void} onDown
  * @property {() => void} onSignedOut the seat waits, for its grace, for the player to sign in again
- * @property {(reason: string) => void} onLost no seat was had, or it cannot be had back
+ * @property {(refusal: Refusal) => void} onLost no seat was had, or it cannot be had back
  */
 
 export class Seat {
@@ -67,7 +62,7 @@ export class Seat {
         this.#seated = false;
         // A request that may have moved a stake is never repeated unasked.
         if (this.#ticket) handlers.onDown();
-        else this.#lose("The connection was lost before you had a seat. Please try again.");
+        else this.#lose({ code: "monopoly.connection_lost" });
       },
     });
   }
@@ -96,10 +91,10 @@ export class Seat {
     tabStore.set(TICKET_KEY, null);
   }
 
-  /** @param {string} reason */
-  #lose(reason) {
+  /** @param {Refusal} refusal */
+  #lose(refusal) {
     this.abandon();
-    this.#handlers.onLost(reason);
+    this.#handlers.onLost(refusal);
   }
 
   /** @param {Message} message */
@@ -126,16 +121,18 @@ export class Seat {
         this.#seated = false;
         tabStore.set(TICKET_KEY, { ...this.#ticket, ended: true });
         break;
-      case "ERROR":
+      case "ERROR": {
+        const { code, values } = message;
         // Taking the seat back unasked would have two tabs pulling it to and fro.
-        if (message.message === TAKEN_OVER) return this.#lose("You are now playing this seat in another tab or on another device.");
+        if (code === "monopoly.seat_taken_over") return this.#lose({ code });
         if (this.#seated) break;
-        if (!this.#ticket) return this.#lose(message.message);
-        if (message.message.startsWith("Unauthorized")) {
+        if (!this.#ticket) return this.#lose({ code, values });
+        if (SIGNED_OUT.includes(code)) {
           this.#socket.close();
           return this.#handlers.onSignedOut();
         }
-        return GONE.has(message.message) ? this.#lose(GONE.get(message.message) ?? "") : this.#socket.reconnect();
+        return PASSING.includes(code) ? this.#socket.reconnect() : this.#lose({ code, values });
+      }
     }
     this.#handlers.onMessage(message);
   }

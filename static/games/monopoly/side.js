@@ -3,34 +3,40 @@
 import { copyField } from "../../shared/clipboard.js";
 import { byId, fill, h, setAttributes } from "../../shared/dom.js";
 import { formatMoney, toMinor } from "../../shared/money.js";
+import { t, tNodes } from "../../shared/text.js";
 import { button } from "../../shared/widgets.js";
 import { piece } from "./board.js";
+import { shownName } from "./names.js";
+import { squareName, squarePicture } from "./squares.js";
 import { cents, formatCash, saleProceeds } from "./table.js";
 
 /** @import { Block, Table } from "./table.js" */
 
-/** @param {Table} table */
-export function renderInvitation(table) {
+/**
+ * @param {Table} table
+ * @param {string | null} address null where the casino has none to give, which leaves the code
+ */
+export function renderInvitation(table, address) {
   const panel = byId("invitation");
   panel.hidden = table.started || table.ended;
   if (panel.dataset.gameId === table.gameId) return;
   panel.dataset.gameId = table.gameId;
-  fill(byId("commitment"), table.hashedServerSeed);
-  const link = h("input", {
-    class: "input",
-    readonly: true,
-    value: `${location.origin}/monopoly?table=${table.gameId}`,
-  });
-  link.addEventListener("focus", () => link.select());
+  const hash = h("code", { id: "commitment", dir: "ltr" }, table.hashedServerSeed);
+  fill(byId("seal"), tNodes("monopoly.sealedSeed", { hash }));
+  const shared = h("input", { class: "input", dir: "ltr", readonly: true, value: address ?? table.gameId });
+  shared.addEventListener("focus", () => shared.select());
+  const code = h("code", { class: "table-code", dir: "ltr" }, table.gameId);
   fill(
     panel,
     h(
       "div",
-      { class: "row spread" },
-      h("h2", {}, table.isPublic ? "Listed publicly" : "Invite your friends"),
-      h("p", { class: "label" }, "Code ", h("code", { class: "table-code" }, table.gameId)),
+      { class: "row spread wrap panel-head" },
+      h("h2", {}, table.isPublic ? t("monopoly.invitation.public") : t("monopoly.invitation.title")),
+      address && h("p", { class: "label" }, tNodes("monopoly.invitation.code", { code })),
     ),
-    copyField("Invite link", link, "Copy invite link").element,
+    address
+      ? copyField(t("monopoly.invitation.link"), shared, t("monopoly.invitation.copyLink")).element
+      : copyField(t("monopoly.invitation.tableCode"), shared, t("monopoly.invitation.copyCode")).element,
   );
 }
 
@@ -41,10 +47,8 @@ export function renderInvitation(table) {
 export function renderPlayers(table, currency) {
   // Before the start the pot follows the seats; afterwards those who are out have paid too.
   const seats = BigInt(table.players.length + table.out.length);
-  fill(
-    byId("pot"),
-    currency ? `Pot ${formatMoney(toMinor(table.stake, currency.decimals) * seats, currency)}` : "Free table",
-  );
+  const pot = currency && formatMoney(toMinor(table.stake, currency.decimals) * seats, currency);
+  fill(byId("pot"), pot ? t("monopoly.players.pot", { amount: pot }) : t("monopoly.players.freeTable"));
   byId("pot").classList.toggle("warn", currency !== null);
   setAttributes(byId("leave"), { "data-meaning": table.started ? "forfeit" : "refund" });
 
@@ -57,9 +61,9 @@ export function renderPlayers(table, currency) {
       "li",
       { "aria-current": player.id === table.currentId, "--player": table.colorOf(player.id) },
       piece(table, player),
-      h("bdi", { class: "truncate" }, player.name),
-      player.id === table.myId && h("span", { class: "badge" }, "You"),
-      player.bot && h("span", { class: "badge" }, "Bot"),
+      h("bdi", { class: "truncate" }, shownName(player)),
+      player.id === table.myId && h("span", { class: "badge" }, t("monopoly.player.you")),
+      player.bot && h("span", { class: "badge" }, t("monopoly.player.bot")),
       h("span", { class: "grow" }),
       rest,
     );
@@ -68,13 +72,13 @@ export function renderPlayers(table, currency) {
     table.players.map((player) =>
       row(
         player,
-        !player.connected && h("span", { class: "badge warn" }, "Away"),
+        !player.connected && h("span", { class: "badge warn" }, t("monopoly.player.away")),
         table.started
           ? h("strong", { class: cents(player.poolAmt) < 0n && "loss" }, formatCash(player.poolAmt))
-          : player.id === table.creatorId && h("span", { class: "badge" }, "Host"),
+          : player.id === table.creatorId && h("span", { class: "badge" }, t("monopoly.player.host")),
       ),
     ),
-    table.out.map((player) => row(player, h("span", { class: "badge bad" }, "Out"))),
+    table.out.map((player) => row(player, h("span", { class: "badge bad" }, t("monopoly.player.out")))),
   );
 }
 
@@ -84,15 +88,15 @@ export function renderPlayers(table, currency) {
  */
 export function deedList(blocks, onSell) {
   const rows = blocks.map((block) => {
-    const label = `Sell for ${formatCash(saleProceeds(block))}`;
+    const [square, amount] = [squareName(block.name), formatCash(saleProceeds(block))];
     return h(
       "li",
       { class: "row" },
-      h("img", { src: block.imageURL, alt: "", width: 42, height: 28 }),
-      h("span", { class: "grow truncate" }, block.name),
+      squarePicture(block.name),
+      h("span", { class: "grow" }, square),
       button(
-        { class: "compact", "aria-label": `${label}: ${block.name}`, onclick: () => onSell(block) },
-        label,
+        { class: "compact", "aria-label": t("monopoly.deeds.sellSquare", { square, amount }), onclick: () => onSell(block) },
+        t("monopoly.deeds.sellFor", { amount }),
       ),
     );
   });
@@ -110,5 +114,5 @@ export function renderDeeds(table, onSell) {
   panel.hidden = blocks.length === 0;
   if (panel.dataset.names === names) return;
   panel.dataset.names = names;
-  fill(panel, h("h2", {}, "My properties"), deedList(blocks, onSell));
+  fill(panel, h("h2", {}, t("monopoly.deeds.title")), deedList(blocks, onSell));
 }

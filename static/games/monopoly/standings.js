@@ -3,11 +3,12 @@ import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { formatMoney } from "../../shared/money.js";
 import { proofLink, warnOfMismatch } from "../../shared/proof.js";
+import { formatNumber, t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
 import { button, dataTable, notice } from "../../shared/widgets.js";
-import { EXITS } from "./exits.js";
+import { describeOwnExit } from "./exits.js";
+import { placeName, shownName } from "./names.js";
 import { proofOf } from "./proof.js";
-import { PLACES } from "./split.js";
 import { formatCash } from "./table.js";
 
 /**
@@ -21,20 +22,10 @@ import { formatCash } from "./table.js";
  * @property {import("./exits.js").OutReason} [outReason]
  */
 
-const RANKED = "so players are ranked by their worth: cash plus half the price of their properties.";
-const REFUNDED = "Any stakes go back to their players.";
-/** @type {Record<string, string>} */
-const REASONS = {
-  player_won: "The last player standing takes the game.",
-  turn_limit: `The turn limit was reached, ${RANKED}`,
-  abandoned: `Everyone was away, ${RANKED}`,
-  lobby_idle: `Nothing happened at the table for 30 minutes. ${REFUNDED}`,
-  lobby_empty: `The game had not started, and everyone had left or been away too long. ${REFUNDED}`,
-  interrupted: `The server restarted, and no seat could be resumed. ${REFUNDED}`,
-  voided: `The casino called the game off. ${REFUNDED}`,
-};
+/** @param {Standing} row */
+const nameOf = ({ playerName, bot }) => shownName({ name: playerName, bot });
 
-const pendingNote = notice("warn", "Your payment is pending: the casino's wallet has not accepted it yet.");
+const pendingNote = notice("warn", t("monopoly.standings.pending"));
 
 /** @param {boolean} isPending */
 export const showPaymentState = (isPending) => (pendingNote.hidden = !isPending);
@@ -48,34 +39,34 @@ export const showPaymentState = (isPending) => (pendingNote.hidden = !isPending)
 export function showStandings(ending, myId, currency, onLeave) {
   /** @type {{standings?: Standing[], payouts?: {playerId: string, amount: string}[]}} */
   const { standings = [], payouts = [] } = ending;
-  const winner = standings.at(0);
+  const winner = standings.length > 0 ? standings[0] : null;
   const own = standings.find((row) => row.playerId === myId);
   const proof = winner && proofOf(ending, myId);
-  if (proof) warnOfMismatch(proof, `Table ${ending.gameId}`);
+  if (proof) warnOfMismatch(proof, t("monopoly.standings.table", { table: ending.gameId }));
   const onlyBotsLeft = ending.reason === "abandoned" && standings.every((row) => row.bot || row.outReason);
   /** @param {Standing} row */
   const prize = (row) =>
     currency && formatMoney(payouts.find(({ playerId }) => playerId === row.playerId)?.amount ?? "0", currency);
   /** @type {import("../../shared/widgets.js").Column<Standing>} */
-  const worth = { title: "Worth", class: "number", cell: (row) => (row.outReason ? "Out" : formatCash(row.worth)) };
+  const worth = { title: t("monopoly.standings.worth"), class: "number", cell: (row) => (row.outReason ? t("monopoly.player.out") : formatCash(row.worth)) };
   const table = dataTable({
-    label: "Final standings",
+    label: t("monopoly.standings.label"),
     rows: standings,
     columns: [
-      { title: "Place", cell: (row) => PLACES[row.place - 1] },
+      { title: t("monopoly.standings.place"), cell: (row) => placeName(row.place) },
       {
-        title: "Player",
+        title: t("monopoly.standings.player"),
         class: "name",
         cell: (row) => [
-          h("bdi", {}, row.playerName),
+          h("bdi", {}, nameOf(row)),
           " ",
-          (row === own || row.bot) && h("span", { class: "badge" }, row.bot ? "Bot" : "You"),
+          (row === own || row.bot) && h("span", { class: "badge" }, row.bot ? t("monopoly.player.bot") : t("monopoly.player.you")),
         ],
       },
       ...(ending.reason === "player_won" ? [] : [worth]),
       currency
-        ? { title: "Prize", class: "number", cell: (row) => h("strong", {}, prize(row)) }
-        : { title: "Points", class: "number", cell: (row) => row.rewardAmount },
+        ? { title: t("monopoly.standings.prize"), class: "number", cell: (row) => h("strong", {}, prize(row)) }
+        : { title: t("monopoly.standings.points"), class: "number", cell: (row) => formatNumber(row.rewardAmount) },
     ],
   });
   const leave = () => {
@@ -83,21 +74,26 @@ export function showStandings(ending, myId, currency, onLeave) {
     onLeave?.();
   };
   const dialog = openDialog({
-    title: !winner ? "The table has closed" : winner === own ? "You win!" : `${winner.playerName} wins`,
+    title: !winner
+      ? t("monopoly.standings.closed")
+      : winner === own
+        ? t("monopoly.standings.youWin")
+        : t("monopoly.standings.wins", { player: nameOf(winner) }),
     content: [
-      proof?.verdict === "mismatch" && notice("bad", h("strong", {}, "This game failed its fairness check. "), proof.reason),
-      !onLeave && h("p", { class: "label" }, `Table ${ending.gameId} · ${formatDateTime(ending.endedAt)}`),
+      proof?.verdict === "mismatch" && notice("bad", h("strong", {}, t("monopoly.standings.unfair")), " ", proof.reason),
+      !onLeave &&
+        h("p", { class: "label" }, t("monopoly.standings.tableAt", { table: ending.gameId, time: formatDateTime(ending.endedAt) })),
       winner && winner === own && h("p", { class: "trophy" }, icon("trophy")),
-      own?.outReason && notice("info", EXITS[own.outReason].own),
-      winner && !own && notice("info", "Your seat was freed before this game began, and any stake went back to you."),
-      h("p", { class: "muted" }, onlyBotsLeft ? `Only bots were left, ${RANKED}` : REASONS[ending.reason]),
+      own?.outReason && notice("info", describeOwnExit(own.outReason)),
+      winner && !own && notice("info", t("monopoly.standings.seatFreed")),
+      h("p", { class: "muted" }, t(`monopoly.ending.${onlyBotsLeft ? "only_bots" : ending.reason}`)),
       winner && table,
       currency && onLeave && pendingNote,
       h(
         "div",
         { class: "dialog-actions" },
-        proof && proofLink(proof, "Check the dice", "Check the dice"),
-        onLeave && button({ class: "primary", onclick: leave }, "New table"),
+        proof && proofLink(proof, t("monopoly.standings.check"), t("monopoly.standings.check")),
+        onLeave && button({ class: "primary", onclick: leave }, t("monopoly.standings.newTable")),
       ),
     ],
   });

@@ -1,6 +1,8 @@
 // A table as this player knows it, kept up to date from the server's messages.
 
 import { formatAmount, toMinor } from "../../shared/money.js";
+import { formatNumber, isRightToLeft, t } from "../../shared/text.js";
+import { shownName } from "./names.js";
 
 /** @import { Decimal } from "../../shared/money.js" */
 
@@ -15,31 +17,35 @@ import { formatAmount, toMinor } from "../../shared/money.js";
  * @property {boolean} connected
  * @property {boolean} [bot]
  *
- * @typedef {{name: string, price?: Decimal, rent?: Decimal, imageURL: string, cornerBlock: boolean}} Block
+ * @typedef {{name: string, price?: Decimal, rent?: Decimal, cornerBlock: boolean}} Block
  * @typedef {{type: "BUY_OR_PASS", playerId: string, block: Block} | {type: "INSUFFICIENT_FUNDS", playerId: string, rentAmount: Decimal}} Pending
  * @typedef {{id: string, name: string, bot?: boolean, reason: import("./exits.js").OutReason}} Exit
  * @typedef {{type: string} & Record<string, any>} Message
  */
 
 export const MAX_SEATS = 4;
+/** What landing on the first corner pays, and on any other costs. */
+export const CORNER_CASH = 100;
 export const TOKEN_COLORS = {
-  Coral: "#ff7d8a",
-  Sky: "#8fb0ff",
-  Mint: "#3fdc94",
-  Gold: "#ffcb5c",
-  Lilac: "#c09bff",
-  Ice: "#6fe3f0",
+  coral: "#ff7d8a",
+  sky: "#8fb0ff",
+  mint: "#3fdc94",
+  gold: "#ffcb5c",
+  lilac: "#c09bff",
+  ice: "#6fe3f0",
 };
 
 /** @param {Decimal | undefined} amount table cash, which is a score and not wallet money */
 export const cents = (amount) => toMinor(amount ?? 0, 2);
 
-/** @param {bigint | Decimal | undefined} amount */
-export function formatCash(amount) {
-  const minor = typeof amount === "bigint" ? amount : cents(amount);
-  return formatAmount(minor, 2)
-    .replace(/\.00$/, "")
-    .replace(/\d/, (digit) => `$${digit}`);
+/** @param {bigint | Decimal | undefined} cash */
+export function formatCash(cash) {
+  const minor = typeof cash === "bigint" ? cash : cents(cash);
+  const size = minor < 0n ? -minor : minor;
+  const amount = size % 100n === 0n ? formatNumber(size / 100n) : formatAmount(size, 2);
+  const text = minor < 0n ? t("monopoly.cash.negative", { amount }) : t("monopoly.cash.positive", { amount });
+  // Signs have no direction of their own, and would change sides with the words around them.
+  return isRightToLeft ? `\u2066${text}\u2069` : text;
 }
 
 /** @param {Decimal | undefined} amount a price or a rent, to which the bank adds 1% */
@@ -47,9 +53,6 @@ export const withFee = (amount) => (cents(amount) * 101n) / 100n;
 
 /** @param {Block} block half its price, less the bank's 1% */
 export const saleProceeds = (block) => (cents(block.price) * 99n) / 200n;
-
-/** @param {{name: string, bot?: boolean}[]} players */
-export const listNames = (players) => players.map(({ name, bot }) => (bot ? `${name} (bot)` : name)).join(", ");
 
 export class Table {
   gameId = "";
@@ -93,14 +96,34 @@ export class Table {
     return this.out.find(({ id }) => id === this.myId);
   }
 
+  /** The place taken by going out, or that leaving now would take. */
+  get myPlace() {
+    return this.players.length + this.out.length - this.#outBeforeMe;
+  }
+
+  /** What that place pays. */
+  get myPrize() {
+    return this.currency ? this.split[this.players.length + this.out.length][this.#outBeforeMe] : "0";
+  }
+
+  get #outBeforeMe() {
+    return this.myExit ? this.out.indexOf(this.myExit) : this.out.length;
+  }
+
   /** @param {string | null} id */
   player(id) {
     return this.players.find((player) => player.id === id);
   }
 
   /** @param {string} id */
+  seatOf(id) {
+    return this.player(id) ?? this.out.find((player) => player.id === id);
+  }
+
+  /** @param {string} id */
   nameOf(id) {
-    return (this.player(id) ?? this.out.find((player) => player.id === id))?.name ?? "A player";
+    const seat = this.seatOf(id);
+    return seat ? shownName(seat) : t("monopoly.player.unknown");
   }
 
   /** @param {Block} block */

@@ -1,4 +1,5 @@
 import { h } from "../../shared/dom.js";
+import { t } from "../../shared/text.js";
 import { draws } from "../../verify/draws.js";
 import { CLIENT_SEED, wholeFrom } from "../../verify/verifier.js";
 import { die } from "./die.js";
@@ -8,21 +9,20 @@ const MAX_ROLLS = 10_000;
 /** @type {import("../../verify/verifier.js").Verifier} */
 export default {
   stylesheet: "verify.css",
-  method:
-    "The client seed is every seat's seed, joined with |. A roll's nonce is its number in the game, and nonce 0 picks who starts at a staked table.",
+  method: t("monopoly.verify.method"),
   inputs: [
     CLIENT_SEED,
-    { name: "rolls", label: "Rolls", narrow: true, initial: "20", problem: wholeFrom(0, MAX_ROLLS) },
-    { name: "seats", label: "Seats, if staked", narrow: true, optional: true, problem: wholeFrom(2, 4) },
+    { name: "rolls", label: t("monopoly.verify.rolls"), narrow: true, initial: "20", problem: wholeFrom(0, MAX_ROLLS) },
+    { name: "seats", label: t("monopoly.verify.seats"), narrow: true, optional: true, problem: wholeFrom(2, 4) },
   ],
   compute({ serverSeed, clientSeed, rolls, seats }) {
     const faces = Array.from({ length: Number(rolls) }, (_, index) => 1 + draws(serverSeed, clientSeed, index + 1)(6));
     const items = faces.map((face) => h("li", {}, die(face)));
-    const list = h("ol", { class: "rolls plain", "aria-label": "Rolls, in order", tabindex: 0 }, items);
+    const list = h("ol", { class: "rolls plain", "aria-label": t("monopoly.verify.list"), dir: "ltr", tabindex: 0 }, items);
     const first = seats && 1 + draws(serverSeed, clientSeed, 0)(Number(seats));
     return {
       matches: (reported) => reported === faces.join(""),
-      view: first ? [h("p", {}, h("strong", {}, `Seat ${first}`), " moves first."), list] : [list],
+      view: first ? [h("p", {}, h("strong", {}, t("monopoly.verify.first", { seat: first }))), list] : [list],
     };
   },
 };
