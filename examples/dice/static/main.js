@@ -7,6 +7,7 @@ import { formatMoney, toDecimal, toMinor } from "/shared/money.js";
 import { proofLink, Proofs, warnOfMismatch } from "/shared/proof.js";
 import { randomHex } from "/shared/random.js";
 import { formatReturn, returnOf } from "/shared/returns.js";
+import { t } from "/shared/text.js";
 import { stats } from "/shared/widgets.js";
 import { followBalance } from "/shell/balance.js";
 import { showSteps } from "/shell/help.js";
@@ -20,10 +21,10 @@ import verifier from "./verify.js";
 const RETURN_PERCENT = 97n;
 
 const shell = new Shell(() =>
-  showSteps("How to play", [
-    ["Set your bet and your number", "A lower number wins less often, and pays more."],
-    ["Roll", "The roll is from 0 to 99, and wins if it is under your number."],
-    ["Collect", `A win pays your bet times ${RETURN_PERCENT}, divided by your number and rounded down, up to the maximum win.`],
+  showSteps(t("dice.help.title"), [
+    [t("dice.help.bet"), t("dice.help.betText")],
+    [t("dice.roll"), t("dice.help.rollText")],
+    [t("dice.help.collect"), t("dice.help.collectText", { factor: RETURN_PERCENT })],
   ]),
 );
 await shell.enter("dice");
@@ -35,7 +36,7 @@ const minor = (/** @type {string} */ text) => toMinor(text, currency.decimals);
 const terms = shell.site.currencies.find(({ code }) => code === currency.code);
 const maxWin = minor(terms?.maxWinAmount ?? "0");
 const under = /** @type {HTMLInputElement} */ (byId("under"));
-const amount = new AmountField("Bet amount", { onChange: render });
+const amount = new AmountField(t("dice.betAmount"), { onChange: render });
 const refusal = new RefusalNote(shell);
 const proofs = new Proofs("dice", verifier);
 /** @type {Roll | null} */
@@ -57,7 +58,7 @@ byId("bet").addEventListener("submit", (event) => {
 await fetchCommitment();
 shell.onChange(render);
 render();
-shell.reveal();
+await shell.reveal();
 
 function canBet() {
   return Boolean(terms) && !busy && !shell.restrictions.forbid();
@@ -80,15 +81,18 @@ async function roll() {
     const body = { amount: toDecimal(stake, currency.decimals), under: under.valueAsNumber, clientSeed: randomHex(8) };
     last = /** @type {Roll} */ (await shell.api("/api/dice/roll", { body }));
     proofs.replace(last.id, { hash: commitment, clientSeed: body.clientSeed });
+    // A roll is over as soon as it has begun.
+    shell.roundStarted({ roundId: last.id, amount: stake });
+    shell.roundEnded({ roundId: last.id, payout: minor(last.payout) });
     commitment = last.nextHashedServerSeed;
     if (minor(last.payout) > 0n) shell.payments.expect(last.id);
     const { serverSeed, hashedServerSeed: hash, clientSeed, roll: reported } = last;
     const proof = proofs.check(last.id, { serverSeed, hash, clientSeed, reported });
-    fill(byId("check"), proofLink(proof, "Check this roll", "Check this roll"));
-    warnOfMismatch(proof, `Roll ${last.id}`);
+    fill(byId("check"), proofLink(proof, t("dice.check"), t("dice.check")));
+    warnOfMismatch(proof, t("dice.rollName", { id: String(last.id) }));
   } catch (error) {
     // A roll that got no answer may have been played, so it is never sent again.
-    refusal.show(isTransient(error) ? "No answer came. If the roll was played, it is in My transactions." : error);
+    refusal.show(isTransient(error) ? t("dice.noAnswer") : error);
     if (isTransient(error)) await fetchCommitment();
   }
   busy = false;
@@ -103,9 +107,9 @@ function render() {
   fill(
     byId("odds"),
     stats([
-      ["Chance", `${under.value}%`],
-      ["A win pays", formatMoney(win, currency)],
-      ["Returns", stake > 0n ? formatReturn(returnOf(stake, win, chance, 100n)) : "–"],
+      [t("dice.chance"), formatReturn(chance * 10n)],
+      [t("dice.pays"), formatMoney(win, currency)],
+      [t("dice.returns"), stake > 0n ? formatReturn(returnOf(stake, win, chance, 100n)) : "–"],
     ]),
   );
   fill(byId("commitment"), commitment);
@@ -119,6 +123,6 @@ function renderRoll({ id, roll, under, payout }) {
   const isWin = roll < under;
   fill(byId("roll"), roll);
   byId("roll").classList.toggle("gain", isWin);
-  const words = isWin ? `Under ${under}. It pays ${formatMoney(payout, currency)}. ` : `Not under ${under}. The bet is lost.`;
-  fill(byId("outcome"), words, shell.payments.isPending(id) && pendingBadge());
+  const words = isWin ? t("dice.won", { under, amount: formatMoney(payout, currency) }) : t("dice.lost", { under });
+  fill(byId("outcome"), words, " ", shell.payments.isPending(id) && pendingBadge());
 }

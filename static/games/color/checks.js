@@ -1,6 +1,7 @@
 // Holds each result against what this browser saw and sent while the period was open.
 
 import { Proofs } from "../../shared/proof.js";
+import { t } from "../../shared/text.js";
 import { CLASSIC, totalsOf } from "./types.js";
 import verifier from "./verify.js";
 
@@ -56,11 +57,11 @@ export class Checks {
     const { table, periodId, clientSeed = "", winningColor } = period;
     const { seed, outcomes = [] } = this.#own.get(nameOf(period)) ?? {};
     if (table === CLASSIC ? clientSeed !== periodId : !`${clientSeed}|`.startsWith(`${nameOf(period)}|`))
-      return "The client seed is not this period's.";
+      return t("color.check.otherSeed");
     const seeds = clientSeed.split("|").slice(2);
     if (table !== CLASSIC && seed && seeds.length < SEEDS_TAKEN && !seeds.includes(seed))
-      return "Your seed was left out of the draw.";
+      return t("color.check.leftOut");
     if ([...outcomes].some((outcome) => outcome.endsWith(" won") !== outcome.startsWith(`${winningColor} `)))
-      return "Your bet was not settled by the winning color.";
+      return t("color.check.wrongColor");
   }
 }

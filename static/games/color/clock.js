@@ -2,21 +2,12 @@
 
 import { byId, fill, h, setAttributes } from "../../shared/dom.js";
 import { proofLink } from "../../shared/proof.js";
+import { t } from "../../shared/text.js";
 import { formatCountdown } from "../../shared/time.js";
-import { COLOR_NAMES, colorChip } from "./types.js";
+import { colorChip, colorName } from "./types.js";
 
 /** @import { Period } from "./types.js" */
 /** @typedef {"open" | "paused" | "locked" | "drawing" | "waiting" | "opening" | "closed"} Phase */
-
-const WORDS = {
-  open: ["Place your bets", "Betting closes when the clock runs out."],
-  paused: ["The game is paused", "No new bets are taken. Those already placed are settled as usual."],
-  locked: ["Betting is closed", "The result comes when the clock runs out."],
-  drawing: ["Result coming up", "The next period opens in a moment."],
-  waiting: ["Waiting for the next period", "It opens when the clock runs out."],
-  opening: ["Opening the table", "Its next period begins shortly."],
-  closed: ["This table has closed", "Every bet on it has been settled."],
-};
 
 /** @type {Phase | undefined} */
 let shownPhase;
@@ -54,8 +45,8 @@ function show(phase, share, countdown) {
   fill(byId("countdown"), countdown);
   if (phase !== shownPhase) {
     shownPhase = phase;
-    fill(byId("phase"), WORDS[phase][0]);
-    fill(byId("phase-note"), WORDS[phase][1]);
+    fill(byId("phase"), t(`color.phase.${phase}`));
+    fill(byId("phase-note"), t(`color.phaseNote.${phase}`));
   }
   return phase;
 }
@@ -73,9 +64,9 @@ export function renderLastResult(period, checks) {
   if (!period?.winningColor || !proof) return fill(element);
   fill(
     element,
-    h("span", { class: "label" }, "Last result"),
+    h("span", { class: "label" }, t("color.lastResult")),
     colorChip(period.winningColor),
-    h("strong", {}, COLOR_NAMES[period.winningColor]),
-    proofLink(proof, "Check the last result", "Check"),
+    h("strong", {}, colorName(period.winningColor)),
+    proofLink(proof, t("color.check.last"), t("color.check.short")),
   );
 }

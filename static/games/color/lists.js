@@ -3,9 +3,10 @@
 import { byId, fill, h } from "../../shared/dom.js";
 import { formatAmount, formatMoney, formatShort } from "../../shared/money.js";
 import { proofLink } from "../../shared/proof.js";
+import { t } from "../../shared/text.js";
 import { dataTable } from "../../shared/widgets.js";
 import { pendingBadge } from "../../shell/payments.js";
-import { COLOR_NAMES, COLORS, colorLabel, totalsOf } from "./types.js";
+import { COLORS, colorLabel, colorName, totalsOf } from "./types.js";
 
 /** @import { Decimal } from "../../shared/money.js" */
 /** @import { Bet, Period } from "./types.js" */
@@ -17,7 +18,7 @@ import { COLOR_NAMES, COLORS, colorLabel, totalsOf } from "./types.js";
 const periodButton = (periodId, onclick) =>
   h(
     "button",
-    { type: "button", class: "link", "aria-label": `Period ${periodId}`, "data-key": periodId, onclick },
+    { type: "button", class: "link", dir: "ltr", "aria-label": t("color.period", { id: periodId }), "data-key": periodId, onclick },
     h("span", { class: "optional" }, periodId.slice(0, 8)),
     periodId.slice(8),
   );
@@ -35,22 +36,18 @@ export function renderBets(bets, shell, onOpen) {
   const outcome = ({ id, status, amount, winAmount, currency }) => {
     if (shell.payments.isPending(id))
       return [h("div", { class: "muted" }, money(winAmount ?? amount, currency)), pendingBadge()];
-    if (status === "won") return h("span", { class: "badge good" }, `Won ${money(winAmount ?? "0", currency)}`);
-    return h(
-      "span",
-      { class: `badge ${status === "pending" ? "warn" : ""}` },
-      { pending: "Pending", lost: "Lost", refunded: "Refunded" }[status],
-    );
+    const tone = { won: "good", pending: "warn", lost: "", refunded: "" }[status];
+    return h("span", { class: `badge ${tone}` }, t(`color.status.${status}`, { amount: money(winAmount ?? "0", currency) }));
   };
   const table = dataTable({
-    label: "My bets",
+    label: t("color.bets.title"),
     rows: bets,
-    empty: "Your bets will appear here.",
+    empty: t("color.bets.empty"),
     columns: [
-      { title: "Period", cell: (bet) => periodButton(bet.periodId, () => onOpen(bet)) },
-      { title: "Color", cell: (bet) => colorLabel(bet.color) },
-      { title: "Bet", class: "number", cell: (bet) => money(bet.amount, bet.currency) },
-      { title: "Result", class: "number", cell: outcome },
+      { title: t("color.column.period"), cell: (bet) => periodButton(bet.periodId, () => onOpen(bet)) },
+      { title: t("color.column.color"), cell: (bet) => colorLabel(bet.color) },
+      { title: t("color.column.bet"), class: "number", cell: (bet) => money(bet.amount, bet.currency) },
+      { title: t("color.column.result"), class: "number", cell: outcome },
     ],
   });
   replaceList("bets", table);
@@ -65,22 +62,25 @@ export function renderPeriods(periods, checks, onOpen) {
   /** @param {Period} period */
   const check = (period) => {
     const proof = checks.check(period);
-    return proof && proofLink(proof, `Check period ${period.periodId}`);
+    return proof && proofLink(proof, t("color.check.period", { id: period.periodId }));
   };
   const table = dataTable({
-    label: "Recent periods",
+    label: t("color.periods.title"),
     rows: periods,
-    empty: "The first result is on its way.",
+    empty: t("color.periods.empty"),
     columns: [
-      { title: "Period", cell: (period) => periodButton(period.periodId, () => onOpen(period)) },
-      { title: "Winner", cell: (period) => (period.winningColor ? colorLabel(period.winningColor) : "Void") },
+      { title: t("color.column.period"), cell: (period) => periodButton(period.periodId, () => onOpen(period)) },
+      {
+        title: t("color.column.winner"),
+        cell: (period) => (period.winningColor ? colorLabel(period.winningColor) : t("color.periods.void")),
+      },
       ...COLORS.map((color) => ({
-        title: COLOR_NAMES[color],
+        title: colorName(color),
         class: "number optional",
         cell: (/** @type {Period} */ period) =>
           h("span", { class: "muted" }, formatShort(totalsOf(period)[color], period.decimals)),
       })),
-      { title: "Check", class: "number", cell: check },
+      { title: t("color.column.check"), class: "number", cell: check },
     ],
   });
   replaceList("periods", table);

@@ -1,7 +1,7 @@
 // Colour prediction: the chosen table's live feed, and placing a bet.
 
 import { AmountField } from "../../shared/amount-field.js";
-import { isTransient, isUnauthorized } from "../../shared/api.js";
+import { api, ApiError, isTransient, isUnauthorized } from "../../shared/api.js";
 import { byId, fill, h, setAttributes } from "../../shared/dom.js";
 import { parseJson } from "../../shared/json.js";
 import { LiveSocket } from "../../shared/live-socket.js";
@@ -9,11 +9,12 @@ import { formatMoney, formatShort, multiply, toDecimal, toMinor } from "../../sh
 import { warnOfMismatch } from "../../shared/proof.js";
 import { randomHex } from "../../shared/random.js";
 import { playerStore } from "../../shared/storage.js";
+import { t, tNodes } from "../../shared/text.js";
 import { ServerClock } from "../../shared/time.js";
 import { toast } from "../../shared/toast.js";
 import { button, notice } from "../../shared/widgets.js";
 import { switchCurrency } from "../../shell/account.js";
-import { addRefusalWords, inPlayersWords, RefusalNote } from "../../shell/refusals.js";
+import { inPlayersWords, RefusalNote } from "../../shell/refusals.js";
 import { Shell } from "../../shell/shell.js";
 import { Checks } from "./checks.js";
 import { renderClock, renderLastResult } from "./clock.js";
@@ -22,7 +23,7 @@ import { MyBets } from "./my-bets.js";
 import { showPeriod } from "./period-dialog.js";
 import { highestBet, multiplierText, ruleNotice, showHowToPlay } from "./rule.js";
 import { playableTables, renderTabs, showChosenTab } from "./tables.js";
-import { CLASSIC, COLOR_NAMES, COLORS, colorChip, tableName } from "./types.js";
+import { CLASSIC, COLORS, colorChip, colorName, colorWord, tableName } from "./types.js";
 
 /** @import { Bet, Color, Period, Table } from "./types.js" */
 
@@ -34,10 +35,8 @@ const RETRY_MS = 1000;
 /** How late the feed's next message may be before the connection counts as dead. */
 const FEED_SLACK_MS = 15_000;
 
-addRefusalWords([
-  [/^Betting is closed: period .*/, "That period closed before your bet arrived, so the bet was not placed."],
-]);
-
+// The list is public, so it need not wait for the player. Should it fail, it is asked for again below.
+const firstTables = api("/api/game/tables").catch(() => null);
 const shell = new Shell(showHowToPlay);
 const session = await shell.enter("color");
 const clock = new ServerClock();
@@ -50,6 +49,10 @@ const state = {
   online: false,
   busy: false,
   open: false,
+  /** The tables came with the page, so its first connection need not ask for them again. */
+  areTablesFresh: true,
+  /** As the feed last told it. */
+  balance: shell.balance,
 };
 
 /** @type {LiveSocket} */
@@ -60,7 +63,7 @@ let myBets;
 const betsByTable = new Map();
 const checks = new Checks(playerStore(session.user.userId));
 const refusal = new RefusalNote(shell);
-const amount = new AmountField("Bet amount", {
+const amount = new AmountField(t("color.betAmount"), {
   onChange() {
     refusal.clear();
     renderPicks();
@@ -73,10 +76,10 @@ const picks = COLORS.map((color) => {
     type: "button",
     class: "pick",
     "data-color": color,
-    "aria-label": `Bet on ${color}`,
+    "aria-label": t("color.betOn", { color: colorWord(color) }),
     onclick: () => placeBet(color),
   };
-  return { note, element: h("button", attributes, colorChip(color), h("strong", {}, COLOR_NAMES[color]), note) };
+  return { note, element: h("button", attributes, colorChip(color), h("strong", {}, colorName(color)), note) };
 });
 fill(
   byId("picks"),
@@ -87,11 +90,12 @@ shell.onChange(renderPicks);
 
 const asked = new URLSearchParams(location.search);
 const linked = await linkedBet(asked.get("round"));
-await shell.retry(loadTables).catch((error) => toast(inPlayersWords(error), "bad"));
+state.tables = (await firstTables) ?? [];
+if (state.tables.length === 0) await shell.retry(loadTables).catch((error) => toast(inPlayersWords(error), "bad"));
 const wanted = linked?.table ?? asked.get("table");
-const opening = playable().find(({ id }) => id === wanted) ?? playable().at(0);
+const opening = playable().find(({ id }) => id === wanted) ?? playable().shift();
 if (wanted && !linked && opening && opening.id !== wanted)
-  toast(`That table is not open for ${shell.currency.code}, so you are at ${tableName(opening.id)}.`, "warn");
+  toast(t("color.otherTable", { currency: shell.currency.code, table: tableName(opening.id) }), "warn");
 // A currency that has been turned off has no table, but may have bets at one.
 sitAt(opening?.id ?? state.tables.find(({ id }) => id !== CLASSIC)?.id ?? CLASSIC);
 if (linked) openBet(linked);
@@ -106,7 +110,7 @@ async function linkedBet(id) {
   if (id === null) return;
   const bet = /^\d+$/.test(id) && (await shell.retry(() => shell.api(`/api/game/bet/${id}`)).catch(() => null));
   if (bet) return bet;
-  toast("That bet is not one of yours.", "warn");
+  toast(t("color.notYourBet"), "warn");
 }
 
 function playable() {
@@ -141,7 +145,7 @@ function sitAt(table) {
   myBets = betsByTable.get(table) ?? new MyBets(shell, table, openBet);
   betsByTable.set(table, myBets);
   myBets.isShown = true;
-  for (const id of ["period-id", "commitment", "bets", "riding", "periods"]) fill(byId(id));
+  for (const id of ["period-name", "commitment", "bets", "riding", "periods"]) fill(byId(id));
   renderLastResult(undefined, checks);
   renderTabs(playable(), table, chooseTable);
   tick();
@@ -151,7 +155,7 @@ function sitAt(table) {
     onOpen: catchUp,
     onText: (text) => receive(parseJson(text)),
     onDown() {
-      state.online = false;
+      state.online = state.areTablesFresh = false;
       shell.setConnected(false);
       renderPicks();
       // A browser does not say why a WebSocket was refused; this finds out whether it was the token.
@@ -163,7 +167,8 @@ function sitAt(table) {
 /** Loads what the feed does not repeat. */
 async function catchUp() {
   const { table } = state;
-  refreshTables();
+  if (!state.areTablesFresh) refreshTables();
+  state.areTablesFresh = false;
   try {
     const history = shell.api(`/api/game/period/history?table=${table}&limit=${ROWS_KEPT}`);
     const [results] = await Promise.all([history, myBets.load()]);
@@ -175,7 +180,8 @@ async function catchUp() {
   } catch (error) {
     if (table !== state.table) return;
     if (!isTransient(error)) toast(inPlayersWords(error), "bad");
-    feed.reconnect();
+    // Connecting again would not mend a fault of this page's, only pass it off as the network's.
+    if (error instanceof ApiError) feed.reconnect();
   }
 }
 
@@ -195,7 +201,8 @@ function receive(message) {
   } else if (type === "BALANCE") {
     shell.setBalance(message);
     // The money may have gone to a bet made elsewhere. If this fails, the next change or connection asks again.
-    myBets.load().catch(() => {});
+    if (shell.balance !== state.balance || message.currency !== shell.currency.code) myBets.load().catch(() => {});
+    state.balance = shell.balance;
   } else if (type === "BET_SETTLED") {
     checks.note(message.bet);
     myBets.add([message.bet]);
@@ -223,12 +230,11 @@ function adopt(period) {
   const needsStake = amount.isEmpty || (isFirst && amount.peek() === null);
   if (needsStake && min > 0n && !amount.element.contains(document.activeElement))
     amount.show(terms ? toMinor(terms.defaultBetAmount, period.decimals) : min);
-  fill(byId("period-id"), period.periodId);
+  fill(byId("period-name"), tNodes("color.period", { id: h("span", { id: "period-id" }, period.periodId) }));
   fill(byId("commitment"), period.hashedServerSeed);
   renderObstacle(period);
   shell.setConnected(true);
-  shell.reveal();
-  if (isFirst) showChosenTab();
+  shell.reveal().then(() => isFirst && showChosenTab());
   tick();
   renderPicks();
 }
@@ -243,7 +249,7 @@ function addResults(periods) {
   renderLastResult(state.results[0], checks);
   for (const period of [...periods].reverse()) {
     const proof = checks.check(period);
-    if (proof) warnOfMismatch(proof, `Period ${period.periodId}`);
+    if (proof) warnOfMismatch(proof, t("color.period", { id: period.periodId }));
   }
 }
 
@@ -253,7 +259,7 @@ async function placeBet(color) {
   if (!period || !canBet()) return;
   const stake = await amount.read();
   if (stake === null) return;
-  if (state.period?.id !== period.id) return toast("That period has ended. No bet was placed.", "warn");
+  if (state.period?.id !== period.id) return toast(t("color.periodEnded"), "warn");
   state.busy = true;
   renderPicks();
   const { table, periodId, decimals } = period;
@@ -263,10 +269,10 @@ async function placeBet(color) {
     const bet = await sendBet(table, { periodId, color, amount: toDecimal(stake, decimals), clientSeed });
     checks.note(bet, clientSeed);
     betsByTable.get(table)?.add([bet]);
-    toast(`${formatMoney(stake, shell.currency)} on ${color}. Good luck!`);
+    toast(t("color.placed", { amount: formatMoney(stake, shell.currency), color: colorWord(color) }));
   } catch (error) {
     if (isTransient(error)) {
-      toast("No answer came from the server. If your bet went through, it will appear under My bets.", "warn");
+      toast(t("color.noAnswer"), "warn");
       feed.reconnect();
     } else {
       refusal.show(error);
@@ -317,12 +323,13 @@ function renderPicks() {
   const stake = amount.peek();
   fill(byId("rule"), ruleNotice(period, stake));
   const short = (/** @type {bigint} */ minor) => formatShort(minor, period.decimals);
-  const cost = stake === null ? "" : `Bet ${short(stake)}`;
-  const pays = `Pays ${stake === null ? multiplierText(period) : short(multiply(stake, period.winMultiplier))}`;
+  const cost = stake === null ? "" : t("color.pick.bet", { amount: short(stake) });
+  const win = stake === null ? multiplierText(period) : short(multiply(stake, period.winMultiplier));
+  const pays = t("color.pick.pays", { amount: win });
   setAttributes(byId("picks"), { "data-meaning": `${period.id} ${state.open} ${shell.restrictions.forbid()}` });
   for (const { element, note } of picks) {
     setAttributes(element, { "aria-description": `${cost} ${pays}` });
-    fill(note, state.open ? [cost, h("br"), pays] : "Closed");
+    fill(note, state.open ? [cost, h("br"), pays] : t("color.pick.closed"));
   }
 }
 
@@ -336,12 +343,13 @@ function renderObstacle({ currency }) {
   const ways = {
     registered: button(
       { class: "primary compact", onclick: () => switchCurrency(session, currency) },
-      `Switch to ${currency}`,
+      t("color.switchTo", { currency }),
     ),
-    guest: button({ class: "primary compact", onclick: () => shell.signIn("login") }, "Log in"),
+    // A launched guest belongs to the casino's site, and has no account here to log in to.
+    guest: !shell.isLaunched && button({ class: "primary compact", onclick: () => shell.signIn("login") }, t("common.logIn")),
     operator: null,
   };
-  const text = h("span", {}, `This game is played in ${currency}, and you are playing in ${shell.currency.code}.`);
+  const text = h("span", {}, t("color.otherCurrency", { currency, own: shell.currency.code }));
   fill(
     obstacle,
     !obstacle.hidden && notice("info", h("div", { class: "row spread wrap" }, text, ways[session.user.kind])),

@@ -3,6 +3,7 @@
 import { coalesce } from "../../shared/coalesce.js";
 import { byId, fill } from "../../shared/dom.js";
 import { formatMoney, sum, toMinor } from "../../shared/money.js";
+import { t } from "../../shared/text.js";
 import { toast } from "../../shared/toast.js";
 import { renderBets } from "./lists.js";
 
@@ -43,16 +44,16 @@ export class MyBets {
     /** @type {Bet[]} */
     const loaded = [];
     for (let limit = ROWS_SHOWN; ; limit = LARGEST_PAGE) {
-      const before = loaded.length > 0 ? `&before=${loaded.at(-1)?.id}` : "";
+      const before = loaded.length > 0 ? `&before=${loaded[loaded.length - 1].id}` : "";
       /** @type {Bet[]} */
       const page = await this.#shell.api(`/api/game/bet/history?table=${this.#table}&limit=${limit}${before}`);
       loaded.push(...page);
-      const last = page.at(-1);
+      const last = page[page.length - 1];
       if (!last || page.length < limit || last.id <= this.#settledUpTo) break;
       const isInPlay = loaded.some(({ status, periodId }) => status === "pending" && periodId === last.periodId);
       if (!isInPlay && !this.#awaited.has(last.periodId)) break;
     }
-    const oldestOpen = loaded.filter((bet) => bet.status === "pending").at(-1);
+    const oldestOpen = loaded.filter((bet) => bet.status === "pending").pop();
     this.#settledUpTo = loaded.find((bet) => !oldestOpen || bet.id < oldestOpen.id)?.id ?? this.#settledUpTo;
     this.add(loaded);
   }, LOAD_GAP_MS);
@@ -64,10 +65,23 @@ export class MyBets {
       // A slow reply must not turn a settled bet back into a pending one.
       if (before && before.status !== "pending") continue;
       this.#bets.set(bet.id, bet);
+      this.#tellSite(bet, before);
       if (bet.status === "pending") this.#awaited.add(bet.periodId);
       else if (before && bet.status !== "lost") this.#shell.payments.expect(bet.id);
     }
     this.#draw();
+  }
+
+  /**
+   * Each bet is a round of its own, as it is to the operator's wallet.
+   * @param {Bet} bet
+   * @param {Bet} [before] as it was last known, while in play
+   */
+  #tellSite({ id: roundId, status, amount, winAmount, currency }, before) {
+    const { code, decimals } = this.#shell.currency;
+    if (currency !== code) return;
+    if (!before && status === "pending") this.#shell.roundStarted({ roundId, amount: toMinor(amount, decimals) });
+    if (before && status !== "pending") this.#shell.roundEnded({ roundId, payout: toMinor(winAmount ?? "0", decimals) });
   }
 
   /** A period's bets are settled a message at a time, and there may be thousands. */
@@ -84,8 +98,9 @@ export class MyBets {
       this.#announce(own.filter((bet) => bet.periodId === periodId));
     }
     renderBets(all.slice(0, ROWS_SHOWN), this.#shell, this.#onOpen);
-    const count = open.length > ROWS_SHOWN ? `, in ${open.length} bets` : "";
-    fill(byId("riding"), open.length > 0 && `${formatMoney(this.#total(open, "amount"), currency)} in play${count}`);
+    const riding = { amount: formatMoney(this.#total(open, "amount"), currency), count: open.length };
+    const words = open.length > ROWS_SHOWN ? t("color.bets.inPlayCount", riding) : t("color.bets.inPlay", riding);
+    fill(byId("riding"), open.length > 0 && words);
   }, DRAW_GAP_MS);
 
   /** @param {Bet[]} bets all of one period, settled */
@@ -93,14 +108,14 @@ export class MyBets {
     if (bets.length === 0) return;
     const { currency, payments } = this.#shell;
     const played = bets.filter((bet) => bet.status !== "refunded");
-    if (played.length === 0) return toast("That period was called off, and your bets go back to you.", "warn");
+    if (played.length === 0) return toast(t("color.result.calledOff"), "warn");
     const [staked, won] = [this.#total(played, "amount"), this.#total(played, "winAmount")];
-    if (won === 0n) return toast("No win this period.");
-    const [stakedText, wonText] = [staked, won].map((minor) => formatMoney(minor, currency));
+    if (won === 0n) return toast(t("color.result.lost"));
+    const [stake, amount] = [staked, won].map((minor) => formatMoney(minor, currency));
     await payments.refresh();
-    if (played.some((bet) => payments.isPending(bet.id))) toast(`Your payment of ${wonText} is pending.`, "warn");
-    else if (won > staked) toast(`You won ${wonText}.`, "good");
-    else toast(`You bet ${stakedText} and got ${wonText} back.`);
+    if (played.some((bet) => payments.isPending(bet.id))) toast(t("color.result.pending", { amount }), "warn");
+    else if (won > staked) toast(t("color.result.won", { amount }), "good");
+    else toast(t("color.result.partly", { stake, amount }));
   }
 
   /**

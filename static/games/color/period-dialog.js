@@ -5,10 +5,11 @@ import { fill, h } from "../../shared/dom.js";
 import { formatMoney, sum, toMinor } from "../../shared/money.js";
 import { pagedList } from "../../shared/paged-list.js";
 import { proofLink } from "../../shared/proof.js";
+import { t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
 import { dataTable, notice, stats } from "../../shared/widgets.js";
 import { inPlayersWords } from "../../shell/refusals.js";
-import { COLOR_NAMES, COLORS, colorLabel, tableName, totalsOf } from "./types.js";
+import { COLORS, colorLabel, colorWord, tableName, totalsOf } from "./types.js";
 
 /** @import { Shell } from "../../shell/shell.js" */
 /** @import { Checks } from "./checks.js" */
@@ -26,8 +27,8 @@ const MOST_SEARCHED = 10_000;
  * @param {Bet} [bet] the one that the player asked about
  */
 export async function showPeriod(shell, checks, { table, periodId, gamePeriodId, currency }, bet) {
-  const title = `${tableName(table)} table, period ${periodId}`;
-  const { body } = openDialog({ title, shape: "wide", content: h("p", { class: "empty" }, "Loading…") });
+  const title = t("color.details.title", { table: tableName(table), id: periodId });
+  const { body } = openDialog({ title, shape: "wide", content: h("p", { class: "empty" }, t("common.loading")) });
   try {
     const query = new URLSearchParams({ table, currency, limit: "1", before: String(gamePeriodId + 1) });
     /** @type {Period[]} */
@@ -35,7 +36,7 @@ export async function showPeriod(shell, checks, { table, periodId, gamePeriodId,
     if (bet) checks.note(bet);
     if (period?.periodId === periodId) fill(body, bet && ownBet(bet, shell), details(period, shell, checks, bet));
     else if (bet?.status === "pending") fill(body, ownBet(bet, shell));
-    else fill(body, notice("info", "This period is no longer kept, since nobody bet on it."));
+    else fill(body, notice("info", t("color.details.gone")));
   } catch (error) {
     fill(body, notice("bad", inPlayersWords(error)));
   }
@@ -47,9 +48,9 @@ export async function showPeriod(shell, checks, { table, periodId, gamePeriodId,
  */
 function ownBet({ id, color, amount, winAmount, status, currency }, shell) {
   const money = (/** @type {Bet["amount"]} */ figure) => formatMoney(figure, shell.currencyOf(currency));
-  const ending = { pending: "is still in play", won: `won ${money(winAmount ?? 0)}`, lost: "lost", refunded: "was refunded" };
-  const unpaid = shell.payments.isPending(id) && " Its payment is pending.";
-  return notice("info", `Your bet ${id}, of ${money(amount)} on ${color}, ${ending[status]}.`, unpaid);
+  const values = { id: String(id), amount: money(amount), color: colorWord(color), win: money(winAmount ?? 0) };
+  const unpaid = shell.payments.isPending(id) && ` ${t("color.details.unpaid")}`;
+  return notice("info", t(`color.ownBet.${status}`, values), unpaid);
 }
 
 /**
@@ -61,7 +62,7 @@ async function ownIds({ id, table }, shell) {
   /** @type {Bet[]} */
   const bets = [];
   for (let limit = FIRST_PAGE; bets.length < MOST_SEARCHED; limit = LARGEST_PAGE) {
-    const before = bets.length > 0 ? `&before=${bets.at(-1)?.id}` : "";
+    const before = bets.length > 0 ? `&before=${bets[bets.length - 1].id}` : "";
     /** @type {Bet[]} */
     const page = await shell.api(`/api/game/bet/history?table=${table}&limit=${limit}${before}`);
     bets.push(...page);
@@ -98,34 +99,39 @@ function details(period, shell, checks, asked) {
     const total = (/** @type {string} */ color) =>
       sum(counted.filter((bet) => bet.color === color).map((bet) => toMinor(bet.amount, decimals)));
     return COLORS.every((color) => total(color) === toMinor(totals[color], decimals))
-      ? h("p", { class: "muted small" }, `The bets in ${code} add up to these totals.`)
-      : notice("bad", `The bets in ${code} do not add up to these totals.`);
+      ? h("p", { class: "muted small" }, t("color.details.addsUp", { currency: code }))
+      : notice("bad", t("color.details.doesNotAddUp", { currency: code }));
   }
 
   const list = pagedList(load, (bets, hasMore) => [
     winningColor && bets.length > 0 && !hasMore && addedUp(bets),
     dataTable({
-      label: "Everybody's bets",
+      label: t("color.details.bets"),
       rows: bets,
-      empty: "Nobody bet on this period.",
+      empty: t("color.details.empty"),
       columns: [
-        { title: "Bet", cell: ({ id }) => [id, " ", mine.has(id) && h("span", { class: "badge warn" }, "Yours")] },
-        { title: "Color", cell: (bet) => colorLabel(bet.color) },
-        { title: "Amount", class: "number", cell: (bet) => formatMoney(bet.amount, shell.currencyOf(bet.currency)) },
+        {
+          title: t("color.column.bet"),
+          cell: ({ id }) => [id, " ", mine.has(id) && h("span", { class: "badge warn" }, t("color.details.yours"))],
+        },
+        { title: t("color.column.color"), cell: (bet) => colorLabel(bet.color) },
+        { title: t("common.amount"), class: "number", cell: (bet) => formatMoney(bet.amount, shell.currencyOf(bet.currency)) },
       ],
     }),
   ]);
+  const time = formatDateTime(period.completedAt ?? period.endTime);
   const winner = h(
     "div",
     {},
-    h("p", { class: "label" }, `${winningColor ? "Winner" : "Called off"} · ${formatDateTime(period.completedAt ?? period.endTime)}`),
-    h("strong", { class: "winner" }, winningColor ? colorLabel(winningColor) : "Every bet was refunded"),
+    h("p", { class: "label" }, winningColor ? t("color.details.winner", { time }) : t("color.details.calledOff", { time })),
+    h("strong", { class: "winner" }, winningColor ? colorLabel(winningColor) : t("color.details.refunded")),
   );
+  const link = proof && proofLink(proof, t("color.check.period", { id: periodId }), t("color.check.short"));
   return [
-    h("div", { class: "row spread" }, winner, proof && proofLink(proof, `Check period ${periodId}`, "Check")),
+    h("div", { class: "row spread" }, winner, link),
     proof && proof.verdict !== "verified" && notice(proof.verdict === "mismatch" ? "bad" : "info", proof.reason),
     winningColor &&
-      stats(COLORS.map((color) => [`${COLOR_NAMES[color]} total`, formatMoney(totals[color], { code, decimals })])),
+      stats(COLORS.map((color) => [t(`color.total.${color}`), formatMoney(totals[color], { code, decimals })])),
     list,
   ];
 }

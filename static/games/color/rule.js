@@ -3,6 +3,7 @@
 import { h } from "../../shared/dom.js";
 import { formatMoney, formatShort, multiply, toMinor } from "../../shared/money.js";
 import { formatReturn, returnOf } from "../../shared/returns.js";
+import { t } from "../../shared/text.js";
 import { notice } from "../../shared/widgets.js";
 import { showSteps } from "../../shell/help.js";
 
@@ -30,34 +31,28 @@ export function ruleNotice(period, stake) {
   // Without a stake, one so large that rounding takes nothing.
   const basis = stake || 10n ** 8n;
   const percent = formatReturn(returnOf(basis, multiply(basis, winMultiplier), 1n, 3n));
-  const subject = stake ? `a bet of ${formatMoney(stake, { code, decimals })}` : "a bet";
-  const cap = toMinor(maxWinAmount, decimals) > 0n ? `, up to ${formatShort(maxWinAmount, decimals)}\u00a0${code} a period` : "";
-  const pays = `A win pays ${multiplierText(period)}, rounded down${cap}.`;
+  const multiplier = multiplierText(period);
+  const cap = `${formatShort(maxWinAmount, decimals)}\u00a0${code}`;
+  const hasCap = toMinor(maxWinAmount, decimals) > 0n;
+  const pays = hasCap ? t("color.rule.paysUpTo", { multiplier, cap }) : t("color.rule.pays", { multiplier });
   if (period.drawMode === "random") {
-    return notice(
-      "info",
-      h("strong", {}, "A fair draw picks one of the three colors. "),
-      `Each has a 1 in 3 chance, whatever is bet. ${pays} Over time ${subject} returns ${stake ? "" : "at most "}${percent}.`,
-    );
+    const returns = stake
+      ? t("color.rule.returns", { amount: formatMoney(stake, { code, decimals }), percent })
+      : t("color.rule.returnsAtMost", { percent });
+    return notice("info", h("strong", {}, t("color.rule.random")), ` ${t("color.rule.chance")} ${pays} ${returns}`);
   }
   // One bet can do better than a third of the multiplier here, but all the bets together cannot.
   const ceiling = formatReturn(returnOf(10n ** 8n, toMinor(winMultiplier, 8), 1n, 3n));
-  return notice(
-    "warn",
-    h("strong", {}, "The color with the lowest total bet wins. "),
-    `${pays} The table returns at most ${ceiling} of bets, and far less when it is quiet: if nobody backs one of the colors, every bet loses. A draw settles ties.`,
-  );
+  const returns = t("color.rule.tableReturns", { percent: ceiling });
+  return notice("warn", h("strong", {}, t("color.rule.lowest")), ` ${pays} ${returns}`);
 }
 
 export function showHowToPlay() {
-  showSteps("How to play", [
-    ["Choose a table and your bet", "The bet leaves your balance as soon as you place it."],
-    ["Press a color", "You may bet more than once in a period, until the clock runs out."],
-    [
-      "Wait for the result",
-      "The rule that picks the winning color is under the bet buttons. Nobody sees the totals until the end.",
-    ],
-    ["Collect", "Winnings are paid to your balance, even if you have left the page."],
-    ["Check", "A green shield means that your browser has checked the result. Press a period to see all its bets."],
+  showSteps(t("color.help.title"), [
+    [t("color.help.table"), t("color.help.tableText")],
+    [t("color.help.press"), t("color.help.pressText")],
+    [t("color.help.wait"), t("color.help.waitText")],
+    [t("color.help.collect"), t("color.help.collectText")],
+    [t("color.help.check"), t("color.help.checkText")],
   ]);
 }

@@ -1,6 +1,7 @@
 // The tables that the player's currency can play, and which of them the page opens on.
 
 import { byId, fill, h } from "../../shared/dom.js";
+import { formatNumber } from "../../shared/text.js";
 import { button } from "../../shared/widgets.js";
 import { DEMO } from "../../shell/session.js";
 import { multiplierText } from "./rule.js";
@@ -20,8 +21,10 @@ export function playableTables(tables, code) {
 }
 
 /** @param {number} seconds */
-const lengthText = (seconds) =>
-  seconds % 3600 === 0 ? `${seconds / 3600} h` : seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
+function lengthText(seconds) {
+  const [unit, size] = seconds % 3600 === 0 ? ["hour", 3600] : seconds % 60 === 0 ? ["minute", 60] : ["second", 1];
+  return formatNumber(seconds / size, { style: "unit", unit });
+}
 
 let drawn = "";
 
@@ -41,7 +44,7 @@ export function renderTabs(tables, chosen, onChoose) {
       { "aria-pressed": table.id === chosen, onclick: () => table.id === chosen || onChoose(table.id) },
       h("strong", {}, tableName(table.id)),
       " ",
-      h("span", {}, `${multiplierText(table)} · ${lengthText(table.periodDuration)}`),
+      h("span", {}, h("bdi", {}, multiplierText(table)), ` · ${lengthText(table.periodDuration)}`),
     ),
   );
   fill(strip, tabs);

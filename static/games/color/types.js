@@ -2,6 +2,7 @@
 
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
+import { t } from "../../shared/text.js";
 
 /** @import { Decimal } from "../../shared/money.js" */
 
@@ -57,8 +58,9 @@ import { icon } from "../../shared/icons.js";
 
 export const CLASSIC = "classic";
 
-/** @param {string} id */
-export const tableName = (id) => id.charAt(0).toUpperCase() + id.slice(1).replaceAll("_", " ");
+/** @param {string} id a table that the operator has made goes by its id */
+export const tableName = (id) =>
+  id === CLASSIC || id === "fair" ? t(`color.table.${id}`) : id.charAt(0).toUpperCase() + id.slice(1).replaceAll("_", " ");
 
 /** @param {Period} period */
 export const totalsOf = (period) => ({
@@ -69,7 +71,12 @@ export const totalsOf = (period) => ({
 
 /** @type {Color[]} in the order of the draw */
 export const COLORS = ["green", "purple", "red"];
-export const COLOR_NAMES = { green: "Green", purple: "Purple", red: "Red" };
+
+/** @param {Color} color */
+export const colorName = (color) => t(`color.label.${color}`);
+
+/** @param {Color} color as it reads inside a sentence */
+export const colorWord = (color) => t(`color.word.${color}`);
 
 /** Each colour has a shape too, for players who cannot tell them apart. */
 const SHAPES = /** @type {const} */ ({ green: "circle", purple: "diamond", red: "triangle" });
@@ -78,4 +85,4 @@ const SHAPES = /** @type {const} */ ({ green: "circle", purple: "diamond", red: 
 export const colorChip = (color) => h("span", { class: "chip", "data-color": color }, icon(SHAPES[color]));
 
 /** @param {Color} color */
-export const colorLabel = (color) => h("span", { class: "row" }, colorChip(color), COLOR_NAMES[color]);
+export const colorLabel = (color) => h("span", { class: "row" }, colorChip(color), colorName(color));

@@ -1,26 +1,30 @@
 import { h } from "../../shared/dom.js";
 import { toMinor } from "../../shared/money.js";
+import { formatList, t } from "../../shared/text.js";
 import { draws } from "../../verify/draws.js";
 import { CLIENT_SEED } from "../../verify/verifier.js";
-import { COLOR_NAMES, COLORS, colorLabel } from "./types.js";
+import { COLORS, colorLabel, colorName } from "./types.js";
 
 const TOTAL_DECIMALS = 18;
 
 /** @type {import("../../verify/verifier.js").Verifier} */
 export default {
   stylesheet: "chips.css",
-  method:
-    "The client seed is the table, the period and the first three bets' seeds, joined with |; at the classic table it is the period alone. One draw picks among the colors that can win. The totals count only under the lowest-total rule.",
+  method: t("color.verify.method"),
   inputs: [
     { ...CLIENT_SEED, alias: "periodId" },
-    { name: "drawMode", label: "Rule", options: { lowest_total: "Lowest total", random: "Fair draw" } },
+    {
+      name: "drawMode",
+      label: t("color.verify.rule"),
+      options: { lowest_total: t("color.verify.lowest"), random: t("color.verify.random") },
+    },
     ...COLORS.map((color) => ({
       name: color,
-      label: `${COLOR_NAMES[color]} total`,
+      label: t(`color.total.${color}`),
       narrow: true,
       initial: "0",
       problem: (/** @type {string} */ text) =>
-        /^\d+(\.\d+)?(e[+-]?\d{1,2})?$/i.test(text) ? "" : "Enter an amount such as 1250.50.",
+        /^\d+(\.\d+)?(e[+-]?\d{1,2})?$/i.test(text) ? "" : t("color.verify.badTotal"),
     })),
   ],
   compute(values) {
@@ -31,8 +35,8 @@ export default {
     const winner = candidates[draws(values.serverSeed, values.clientSeed, 0)(candidates.length)];
     const why =
       candidates.length === 1
-        ? "It alone had the lowest total."
-        : `Drawn from: ${candidates.map((color) => COLOR_NAMES[color]).join(", ")}.`;
+        ? t("color.verify.alone")
+        : t("color.verify.drawnFrom", { colors: formatList(candidates.map(colorName)) });
     return {
       matches: (reported) => reported === winner,
       view: [h("p", { class: "headline" }, colorLabel(winner)), h("p", { class: "muted" }, why)],

@@ -18,6 +18,7 @@ export const audioSettings = { sound: true, music: false, ...browserStore.get("a
 /** @type {AudioContext | undefined} */
 let context;
 let musicTimer = 0;
+let isMuted = false;
 
 /**
  * @param {"sound" | "music"} name
@@ -29,11 +30,22 @@ export function setAudio(name, on) {
   wake();
 }
 
+/**
+ * The site that frames the page may silence it. The player's own choices are kept for afterwards.
+ * @param {boolean} muted
+ */
+export function setMuted(muted) {
+  isMuted = muted;
+  if (context) wake();
+}
+
 /** Browsers allow audio only once the player has done something. */
 function wake() {
-  if (audioSettings.sound || audioSettings.music) (context ??= new AudioContext()).resume();
-  if (audioSettings.music && !musicTimer) musicTimer = startMusic();
-  if (!audioSettings.music) {
+  const hasMusic = audioSettings.music && !isMuted;
+  if (isMuted) context?.suspend();
+  else if (audioSettings.sound || hasMusic) (context ??= new AudioContext()).resume();
+  if (hasMusic && !musicTimer) musicTimer = startMusic();
+  if (!hasMusic) {
     clearInterval(musicTimer);
     musicTimer = 0;
   }
@@ -101,7 +113,7 @@ function explosion() {
  * @param {number} [hits] each star rings a step higher
  */
 export function playEffect(effect, hits = 1) {
-  if (!audioSettings.sound) return;
+  if (!audioSettings.sound || isMuted) return;
   const step = Math.min(hits - 1, 14);
   const chime = 67 + 12 * Math.floor(step / PENTATONIC.length) + PENTATONIC[step % PENTATONIC.length];
   const tunes = { start: [55, 62], star: [chime, chime + 7], win: [72, 76, 79, 84], collect: [60] };

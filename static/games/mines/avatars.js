@@ -1,5 +1,6 @@
 import { openDialog } from "../../shared/dialog.js";
 import { h, svg } from "../../shared/dom.js";
+import { t } from "../../shared/text.js";
 import { button } from "../../shared/widgets.js";
 
 /** Colour and emblem by id. */
@@ -37,7 +38,8 @@ export function chooseAvatar(current, onChoose) {
       onChoose(id);
       dialog.close();
     };
-    return button({ class: "avatar-option", "aria-label": id, "aria-pressed": id === current, onclick }, avatar(id));
+    const label = t(`mines.avatar.${id}`);
+    return button({ class: "avatar-option", "aria-label": label, "aria-pressed": id === current, onclick }, avatar(id));
   });
-  const dialog = openDialog({ title: "Change avatar", content: h("div", { class: "avatars" }, options) });
+  const dialog = openDialog({ title: t("mines.changeAvatar"), content: h("div", { class: "avatars" }, options) });
 }

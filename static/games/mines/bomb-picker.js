@@ -1,4 +1,6 @@
 import { byId, fill, h, setAttributes } from "../../shared/dom.js";
+import { latinDigits } from "../../shared/money.js";
+import { t } from "../../shared/text.js";
 import { button, field, iconButton } from "../../shared/widgets.js";
 import { CELLS } from "./types.js";
 
@@ -10,9 +12,11 @@ export class BombPicker {
   count = PRESETS[0];
   #onChange;
   #input = h("input", { class: "input", inputmode: "numeric", maxlength: 2, autocomplete: "off" });
-  #custom = field(`Custom count, 1 to ${CELLS - 1}`, this.#input);
-  #presets = PRESETS.map((count) => button({ "aria-label": `${count} bombs`, onclick: () => this.set(count) }, count));
-  #pencil = iconButton("pencil", "Custom number of bombs", {
+  #custom = field(t("mines.picker.custom", { max: CELLS - 1 }), this.#input);
+  #presets = PRESETS.map((count) =>
+    button({ "aria-label": t("mines.picker.preset", { count }), onclick: () => this.set(count) }, count),
+  );
+  #pencil = iconButton("pencil", t("mines.picker.edit"), {
     onclick: () => {
       this.#show(true);
       this.#input.focus();
@@ -25,7 +29,7 @@ export class BombPicker {
     this.#onChange = onChange;
     fill(
       this.element,
-      h("legend", { class: "label" }, "Number of bombs"),
+      h("legend", { class: "label" }, t("mines.picker.title")),
       h("div", { class: "choices" }, this.#presets, this.#pencil),
       this.#custom.element,
     );
@@ -50,13 +54,14 @@ export class BombPicker {
   read() {
     const count = this.#typed();
     if (count !== null) return count;
-    this.#custom.setError(`Choose from 1 to ${CELLS - 1} bombs.`);
+    this.#custom.setError(t("mines.picker.range", { max: CELLS - 1 }));
     this.#input.focus();
     return null;
   }
 
   #typed() {
-    const count = /^\d+$/.test(this.#input.value.trim()) ? Number(this.#input.value) : 0;
+    const digits = latinDigits(this.#input.value).trim();
+    const count = /^\d+$/.test(digits) ? Number(digits) : 0;
     return count >= 1 && count < CELLS ? count : null;
   }
 

@@ -1,6 +1,7 @@
 // Holds each finished round against what this browser saw and chose before its stake.
 
 import { Proofs } from "../../shared/proof.js";
+import { t } from "../../shared/text.js";
 import verifier from "./verify.js";
 
 export class Checks {
@@ -39,6 +40,6 @@ export class Checks {
     const revealed = { serverSeed, hash, clientSeed, nonce, mines: minesCount, reported: minesCells.join(",") };
     const blast = status === "lose" ? openedCells.length - 1 : null;
     const isFaithful = blast !== -1 && openedCells.every((cell, index) => minesCells.includes(cell) === (index === blast));
-    return this.#proofs.check(this.#nameOf(nonce), revealed, isFaithful ? "" : "The outcome does not fit where the bombs were.");
+    return this.#proofs.check(this.#nameOf(nonce), revealed, isFaithful ? "" : t("mines.check.misfit"));
   }
 }

@@ -3,6 +3,7 @@
 import { byId, fill, h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { formatMoney } from "../../shared/money.js";
+import { t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
 import { toast } from "../../shared/toast.js";
 import { switchInput } from "../../shared/widgets.js";
@@ -14,7 +15,7 @@ export class FreeBets {
   #grant = null;
   #currency;
   #text = h("span", { class: "grow" });
-  #switch = switchInput({ checked: true, "aria-label": "Use free bets" });
+  #switch = switchInput({ checked: true, "aria-label": t("mines.free.use") });
 
   /**
    * @param {import("../../shared/money.js").Currency} currency
@@ -41,10 +42,9 @@ export class FreeBets {
       return;
     }
     if (bonus.bonusId === this.#grant?.bonusId) this.#grant = null;
-    const ending =
-      bonus.status === "COMPLETED" ? "are used up" : bonus.status === "EXPIRED" ? "have expired" : "were cancelled";
-    const result = isInPlay ? "This round still counts." : `They won ${formatMoney(bonus.winSum, this.#currency)}.`;
-    toast(`Your free bets ${ending}. ${result}`);
+    const ending = bonus.status === "COMPLETED" ? "usedUp" : bonus.status === "EXPIRED" ? "expired" : "cancelled";
+    const amount = formatMoney(bonus.winSum, this.#currency);
+    toast(`${t(`mines.free.ended.${ending}`)} ${isInPlay ? t("mines.free.stillCounts") : t("mines.free.won", { amount })}`);
   }
 
   /** A live grant is pushed again on connect; one that ended meanwhile is not. */
@@ -60,13 +60,9 @@ export class FreeBets {
     const { bonusAvailable, betAmount, winSum, expiresAt } = this.#grant;
     fill(
       this.#text,
-      h(
-        "strong",
-        {},
-        `${bonusAvailable} free ${bonusAvailable === 1 ? "bet" : "bets"} of ${formatMoney(betAmount, this.#currency)} left`,
-      ),
-      h("span", { class: "muted small" }, `Won so far: ${formatMoney(winSum, this.#currency)}`),
-      h("span", { class: "muted small" }, `Until ${formatDateTime(expiresAt)}`),
+      h("strong", {}, t("mines.free.left", { count: bonusAvailable, amount: formatMoney(betAmount, this.#currency) })),
+      h("span", { class: "muted small" }, t("mines.free.wonSoFar", { amount: formatMoney(winSum, this.#currency) })),
+      h("span", { class: "muted small" }, t("mines.free.until", { time: formatDateTime(expiresAt) })),
     );
   }
 }

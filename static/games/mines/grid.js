@@ -1,6 +1,7 @@
 // The 25 cells.
 
 import { byId, fill, h, setAttributes } from "../../shared/dom.js";
+import { t } from "../../shared/text.js";
 import { CELLS } from "./types.js";
 
 const COLUMNS = 5;
@@ -8,10 +9,10 @@ const COLUMNS = 5;
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -COLUMNS, ArrowDown: COLUMNS };
 const DESCRIPTIONS = {
   hidden: null,
-  star: "Star",
-  blast: "The bomb you hit",
-  bomb: "Bomb",
-  "missed-star": "Star, not opened",
+  star: t("mines.face.star"),
+  blast: t("mines.face.blast"),
+  bomb: t("mines.face.bomb"),
+  "missed-star": t("mines.face.missedStar"),
 };
 
 /**
@@ -38,7 +39,7 @@ export class Grid {
       h("button", {
         type: "button",
         class: "cell",
-        "aria-label": `Cell ${index + 1}`,
+        "aria-label": t("mines.cell", { number: index + 1 }),
         tabindex: index === this.#current ? 0 : -1,
         "--wave": Math.floor(index / COLUMNS) + (index % COLUMNS),
         onfocus: () => this.#moveTabStop(index),

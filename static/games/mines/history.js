@@ -3,6 +3,7 @@ import { h } from "../../shared/dom.js";
 import { formatAmount, formatMoney, sum, toMinor } from "../../shared/money.js";
 import { pagedList } from "../../shared/paged-list.js";
 import { proofLink } from "../../shared/proof.js";
+import { formatNumber, t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
 import { dataTable, stats } from "../../shared/widgets.js";
 import { pendingBadge } from "../../shell/payments.js";
@@ -22,7 +23,8 @@ export function showHistory(load, { currency, payments }, checks) {
   /** @param {HistoryRow} row */
   const win = (row) => {
     const isPending = payments.isPending(row.gameId);
-    if (row.status === "refunded") return h("span", { class: "badge" }, isPending ? "Refund pending" : "Refunded");
+    if (row.status === "refunded")
+      return h("span", { class: "badge" }, isPending ? t("mines.history.refundPending") : t("mines.refunded"));
     if (isPending) return [h("div", { class: "muted" }, formatAmount(row.win, currency.decimals)), pendingBadge()];
     return h(
       "strong",
@@ -38,27 +40,34 @@ export function showHistory(load, { currency, payments }, checks) {
   const render = (rows, hasMore) => {
     const played = rows.filter((row) => row.status !== "refunded");
     return [
-      hasMore && h("p", { class: "muted small" }, `These figures cover only your last ${rows.length} rounds.`),
+      hasMore && h("p", { class: "muted small" }, t("mines.history.partial", { count: rows.length })),
       stats([
-        [hasMore ? "Rounds shown" : "Rounds", rows.length],
-        [hasMore ? "Bets in them" : "Total bets", formatMoney(sum(played.map(paid)), currency)],
-        [hasMore ? "Winnings in them" : "Total winnings", formatMoney(sum(played.map((row) => minor(row.win))), currency)],
+        [hasMore ? t("mines.history.roundsShown") : t("mines.history.rounds"), formatNumber(rows.length)],
+        [hasMore ? t("mines.history.betsShown") : t("mines.history.bets"), formatMoney(sum(played.map(paid)), currency)],
+        [
+          hasMore ? t("mines.history.winningsShown") : t("mines.history.winnings"),
+          formatMoney(sum(played.map((row) => minor(row.win))), currency),
+        ],
       ]),
       dataTable({
-        label: "Rounds",
+        label: t("mines.history.rounds"),
         rows,
-        empty: "Your finished rounds will appear here.",
+        empty: t("mines.history.empty"),
         columns: [
-          { title: "When", cell: (row) => h("span", { class: "muted small" }, formatDateTime(row.createdAt)) },
-          { title: "Bombs", class: "number optional", cell: (row) => row.minesCount },
+          { title: t("mines.history.when"), cell: (row) => h("span", { class: "muted small" }, formatDateTime(row.createdAt)) },
+          { title: t("mines.bombs"), class: "number optional", cell: (row) => row.minesCount },
           {
-            title: "Bet",
+            title: t("mines.bet"),
             class: "number",
-            cell: (row) => (row.bonusId ? "Free" : formatAmount(row.betAmount, currency.decimals)),
+            cell: (row) => (row.bonusId ? t("mines.history.free") : formatAmount(row.betAmount, currency.decimals)),
           },
-          { title: "Multiplier", class: "number optional", cell: (row) => formatMultiplier(row.coeff) },
-          { title: "Win", class: "number", cell: win },
-          { title: "Check", class: "number", cell: (row) => proofLink(checks.check(row), `Check round ${row.gameId}`) },
+          { title: t("mines.multiplier"), class: "number optional", cell: (row) => formatMultiplier(row.coeff) },
+          { title: t("mines.win"), class: "number", cell: win },
+          {
+            title: t("mines.history.check"),
+            class: "number",
+            cell: (row) => proofLink(checks.check(row), t("mines.check.round", { id: String(row.gameId) })),
+          },
         ],
       }),
     ];
@@ -69,5 +78,5 @@ export function showHistory(load, { currency, payments }, checks) {
       load({ limit, before: last?.gameId }).finally(() => payments.refresh()),
     render,
   );
-  openDialog({ title: "My bet history", shape: "wide", content: list });
+  openDialog({ title: t("mines.history.title"), shape: "wide", content: list });
 }

@@ -3,6 +3,7 @@
 import { byId, fill, h } from "../../shared/dom.js";
 import { formatAmount, formatMoney, multiply } from "../../shared/money.js";
 import { formatReturn, returnOf } from "../../shared/returns.js";
+import { t } from "../../shared/text.js";
 import { stats } from "../../shared/widgets.js";
 import { CELLS, formatMultiplier } from "./types.js";
 
@@ -60,9 +61,13 @@ export function renderLadder(rungs, hits, { decimals }) {
         class: `rung ${index < hits ? "reached" : ""} ${capped ? "capped" : ""}`,
         "aria-current": index + 1 === hits && "step",
       },
-      h("span", {}, `${index + 1} ${index === 0 ? "hit" : "hits"} · ${capped ? "max win" : formatMultiplier(coeff)}`),
+      h("span", {}, t("mines.ladder.step", { count: index + 1, prize: capped ? t("mines.ladder.max") : formatMultiplier(coeff) })),
       h("strong", {}, returns === null ? "–" : formatAmount(win, decimals)),
-      h("span", { class: returns !== null && returns < POOR_RETURN && "poor" }, `returns ${returns === null ? "–" : formatReturn(returns)}`),
+      h(
+        "span",
+        { class: returns !== null && returns < POOR_RETURN && "poor" },
+        t("mines.ladder.returns", { percent: returns === null ? "–" : formatReturn(returns) }),
+      ),
     ),
   );
   const ladder = byId("ladder");
@@ -85,15 +90,16 @@ export function renderLadder(rungs, hits, { decimals }) {
  */
 export function renderProspects(rungs, hits, currency) {
   const top = rungs[rungs.length - 1];
-  const topLabel = `${top.capped ? "Max win" : "Top prize"}, at ${rungs.length} ${rungs.length === 1 ? "hit" : "hits"}`;
+  const count = rungs.length;
+  const topLabel = top.capped ? t("mines.prospects.maxWin", { count }) : t("mines.prospects.topPrize", { count });
   const returns = rungs.flatMap((rung) => rung.returns ?? []).sort((a, b) => Number(a - b));
-  const range = [...new Set([...returns.slice(0, 1), ...returns.slice(-1)])].map(formatReturn).join(" to ");
+  const [from = "–", to] = [...new Set([...returns.slice(0, 1), ...returns.slice(-1)])].map(formatReturn);
   fill(
     byId("prospects"),
     stats([
-      [hits === 0 ? "First star pays" : "Next star pays", formatMoney((rungs[hits] ?? top).win, currency)],
+      [hits === 0 ? t("mines.prospects.first") : t("mines.prospects.next"), formatMoney((rungs[hits] ?? top).win, currency)],
       [topLabel, formatMoney(top.win, currency)],
-      ["This bet returns", range || "–"],
+      [t("mines.prospects.returns"), to ? t("mines.prospects.range", { from, to }) : from],
     ]),
   );
 }

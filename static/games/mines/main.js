@@ -6,11 +6,12 @@ import { animationPause, byId, fill, h, setAttributes } from "../../shared/dom.j
 import { formatMoney, toDecimal, toMinor } from "../../shared/money.js";
 import { proofLink, warnOfMismatch } from "../../shared/proof.js";
 import { playerStore } from "../../shared/storage.js";
+import { t, tNodes } from "../../shared/text.js";
 import { toast } from "../../shared/toast.js";
 import { fromMenu, menuItem, menuSwitch } from "../../shell/menu.js";
-import { addRefusalWords, inPlayersWords, RefusalNote } from "../../shell/refusals.js";
+import { inPlayersWords, RefusalNote } from "../../shell/refusals.js";
 import { Shell } from "../../shell/shell.js";
-import { audioSettings, setAudio } from "./audio.js";
+import { audioSettings, setAudio, setMuted } from "./audio.js";
 import { avatar, chooseAvatar } from "./avatars.js";
 import { BombPicker } from "./bomb-picker.js";
 import { Checks } from "./checks.js";
@@ -22,7 +23,7 @@ import { announce, renderOutcome } from "./outcome.js";
 import { showPastRound } from "./past-round.js";
 import { showHowToPlay, showRules } from "./rules.js";
 import { Seeds } from "./seeds.js";
-import { ConnectionLost, SocketIo } from "./socket-io.js";
+import { ConnectionLost, Refused, SocketIo } from "./socket-io.js";
 import { CELLS } from "./types.js";
 
 /** @import { Decimal } from "../../shared/money.js" */
@@ -31,11 +32,7 @@ import { CELLS } from "./types.js";
 const GAME_MODE = "platform-mines";
 const EXPLOSION_MS = 750;
 
-addRefusalWords([
-  [/^Cannot \w+: game not in progress$/, "This round has already ended, perhaps in another tab."],
-  [/^Cannot play: a game is already in progress$/, "You already have a round open, perhaps in another tab."],
-]);
-
+const socket = new SocketIo({ gameMode: GAME_MODE });
 const shell = new Shell(showHowToPlay);
 const { token, user } = await shell.enter("mines");
 const { currency } = shell;
@@ -59,7 +56,7 @@ const state = {
 const seeds = new Seeds(store);
 const checks = new Checks(store, currency.code);
 const grid = new Grid(step);
-const amount = new AmountField("Bet amount", { onChange: onBetChanged });
+const amount = new AmountField(t("mines.betAmount"), { onChange: onBetChanged });
 const bombs = new BombPicker(onBetChanged);
 const freeBets = new FreeBets(currency, onBetChanged);
 const action = byId("action");
@@ -67,10 +64,10 @@ const refusal = new RefusalNote(shell);
 fill(byId("amount"), amount.element);
 action.after(refusal.element);
 shell.onChange(render);
+shell.onMute(setMuted);
 shell.restrictions.isInRound = inGame;
 
-const socket = new SocketIo(
-  { gameMode: GAME_MODE, currency: currency.code },
+socket.connect(
   { token },
   {
     onConnect() {
@@ -83,9 +80,9 @@ const socket = new SocketIo(
       render();
     },
     // The refusal may be a passing one. The profile tells whether the token itself is the trouble.
-    onRefused: (message) =>
+    onRefused: () =>
       shell.api("/api/user/profile").then(
-        () => complain(message),
+        () => toast(t("mines.trouble.refused"), "bad"),
         (error) => isUnauthorized(error) && socket.close(),
       ),
     events: {
@@ -94,7 +91,7 @@ const socket = new SocketIo(
       myData: ({ gameAvatar }) => (state.avatarId = gameAvatar),
       onGameState(round) {
         if (inGame() && round.status === "none") {
-          toast("Your round was called off, and its bet goes back to you.", "warn");
+          toast(t("mines.calledOff"), "warn");
           shell.payments.refresh();
         }
         adopt(round);
@@ -104,9 +101,9 @@ const socket = new SocketIo(
         freeBets.update(bonus, inGame() && state.round?.bet.bonusId === bonus.bonusId);
         render();
       },
-      exception: (problem) => complain(problem?.message ?? "The server could not do that."),
+      exception: complain,
       onCrashed() {
-        toast("The game had a problem. Your round has been restored.", "warn");
+        toast(t("mines.trouble.restored"), "warn");
         synchronize();
       },
     },
@@ -115,13 +112,13 @@ const socket = new SocketIo(
 
 shell.gameMenu = () => ({
   avatar: avatar(state.avatarId),
-  underName: h("button", { type: "button", class: "link small", onclick: fromMenu(changeAvatar) }, "Change avatar"),
+  underName: h("button", { type: "button", class: "link small", onclick: fromMenu(changeAvatar) }, t("mines.changeAvatar")),
   items: [
-    menuSwitch("sound", "Sound", audioSettings.sound, (on) => setAudio("sound", on)),
-    menuSwitch("music", "Music", audioSettings.music, (on) => setAudio("music", on)),
-    menuItem("shield", "Provably fair settings", () => seeds.showDialog()),
-    menuItem("book", "Game rules", () => state.config && showRules(state.config, currency)),
-    menuItem("history", "My bet history", () => showHistory(loadHistory, shell, checks)),
+    menuSwitch("sound", t("mines.sound"), audioSettings.sound, (on) => setAudio("sound", on)),
+    menuSwitch("music", t("mines.music"), audioSettings.music, (on) => setAudio("music", on)),
+    menuItem("shield", t("mines.seeds.title"), () => seeds.showDialog()),
+    menuItem("book", t("mines.rules.title"), () => state.config && showRules(state.config, currency)),
+    menuItem("history", t("mines.history.title"), () => showHistory(loadHistory, shell, checks)),
   ],
 });
 
@@ -150,7 +147,7 @@ function inGame() {
  */
 async function call(name, payload) {
   const reply = await socket.emitWithAck("gameService", { action: name, payload });
-  if (reply?.error) throw new Error(reply.error);
+  if (reply?.error) throw new Refused(reply);
   return reply;
 }
 
@@ -168,19 +165,19 @@ async function synchronize() {
     ]);
     configure(config);
     seeds.commit(nextSeeds);
-    if (inGame() && round.status !== "in-game")
-      toast("Your round ended while you were away. It is in your bet history.");
+    if (inGame() && round.status !== "in-game") toast(t("mines.endedAway"));
     if (state.round) shell.payments.refresh();
     state.online = true;
     shell.setConnected(true);
-    shell.reveal();
     adopt(round);
+    await shell.reveal();
     if (state.linkedRound !== null) showPastRound(state.linkedRound, loadHistory, shell, checks);
     state.linkedRound = null;
   } catch (error) {
     if (error instanceof ConnectionLost) return;
     complain(error);
-    socket.reconnect();
+    // Connecting again would not mend a fault of this page's, only pass it off as the network's.
+    if (error instanceof Refused) socket.reconnect();
   }
 }
 
@@ -283,7 +280,10 @@ async function move(name, payload) {
 /** @param {Round | {status: "none"}} round */
 function adopt(round) {
   const hasEnded = inGame() && (round.status === "win" || round.status === "lose");
-  if (inGame() !== (round.status === "in-game")) shell.restrictions.markStale();
+  if (inGame() !== (round.status === "in-game")) {
+    shell.restrictions.markStale();
+    tellSite(round);
+  }
   state.round = round.status === "none" ? null : round;
   if (round.status === "in-game") {
     if (!round.bet.bonusId && state.ownStake === null) amount.set(minor(round.bet.amount));
@@ -293,11 +293,21 @@ function adopt(round) {
   state.mark = null;
   if (round.status === "win" || round.status === "lose") {
     const proof = checks.check(round);
-    state.mark = proofLink(proof, "Check this round", "Check");
-    warnOfMismatch(proof, `Round ${round.gameId}`);
+    state.mark = proofLink(proof, t("mines.check.thisRound"), t("mines.check.short"));
+    warnOfMismatch(proof, t("mines.round", { id: String(round.gameId) }));
   }
   if (hasEnded) finish(round.status === "lose");
   render();
+}
+
+/**
+ * A round has no id until it ends, and one that was called off comes with none at all.
+ * @param {Round | {status: "none"}} round one that has just begun or ended
+ */
+function tellSite(round) {
+  if (round.status === "in-game") shell.roundStarted({ roundId: "", amount: minor(round.bet.amount) });
+  else if (round.status === "none") shell.roundEnded({ roundId: "", payout: 0n });
+  else shell.roundEnded({ roundId: round.gameId ?? "", payout: minor(round.winAmount) });
 }
 
 /** @param {boolean} lost */
@@ -346,7 +356,8 @@ function render() {
   const isStopped = !inGame() && shell.restrictions.forbid({ free: freeBets.next !== null });
   renderAction(!online || busy || exploding || isStopped || (inGame() && hits === 0));
   setAttributes(byId("grid"), { "data-meaning": inGame() ? "round" : "none" });
-  const hint = isStopped ? "No bets now" : !round ? "Press Play" : inGame() ? hits === 0 && "Pick a cell" : state.mark;
+  const prompt = inGame() ? hits === 0 && t("mines.hint.pick") : state.mark;
+  const hint = isStopped ? t("mines.hint.stopped") : round ? prompt : t("mines.hint.play");
   // Putting the link back would take its focus.
   if (hint !== byId("hint").firstChild) fill(byId("hint"), hint);
 }
@@ -359,11 +370,15 @@ function renderAction(isDisabled) {
   const { round, exploding } = state;
   const grant = freeBets.next;
   const cost = grant ? grant.betAmount : amount.peek();
-  const name = grant ? "Play free bet" : "Play";
-  if (round && inGame()) fill(action, "Cash out", round.openedCells.length > 0 && ` ${formatMoney(round.winAmount, currency)}`);
-  else fill(action, h("span", {}, `${name} `, h("span", { id: "action-stake" }, cost !== null && formatMoney(cost, currency))));
+  if (round && inGame()) {
+    const amount = formatMoney(round.winAmount, currency);
+    fill(action, round.openedCells.length > 0 ? t("mines.cashOutAmount", { amount }) : t("mines.cashOut"));
+  } else {
+    const amount = h("bdi", { id: "action-stake" }, cost !== null && formatMoney(cost, currency));
+    fill(action, h("span", {}, grant ? tNodes("mines.playFreeFor", { amount }) : tNodes("mines.playFor", { amount })));
+  }
   setAttributes(action, {
-    "aria-label": inGame() ? null : name,
+    "aria-label": inGame() ? null : grant ? t("mines.playFree") : t("common.play"),
     "aria-disabled": isDisabled,
     "data-meaning": inGame() || exploding ? "cash-out" : grant ? "free-bet" : "bet",
   });

@@ -2,13 +2,12 @@
 
 import { byId, fill, h } from "../../shared/dom.js";
 import { formatMoney, toMinor } from "../../shared/money.js";
+import { t } from "../../shared/text.js";
 import { playEffect } from "./audio.js";
 import { formatMultiplier } from "./types.js";
 
 /** @import { Currency } from "../../shared/money.js" */
 /** @import { Round } from "./types.js" */
-
-const TITLES = { lose: "Oops…", win: "You won", even: "Cashed out", pending: "Payment pending" };
 
 /**
  * Getting back no more than the stake is not a win to celebrate.
@@ -35,11 +34,12 @@ export function renderOutcome(round, currency, isPending) {
   element.classList.remove("aside");
   // It covers the middle of the board, which the player may want to see.
   element.onclick = () => element.classList.add("aside");
+  const sign = tone === "even" || isPending ? "" : "+ ";
   fill(
     element,
-    h("span", { class: "outcome-title" }, TITLES[tone]),
-    h("strong", {}, tone === "lose" ? "x0" : formatMultiplier(round.coeff)),
-    h("span", { class: "outcome-amount" }, tone === "even" || isPending ? "" : "+ ", formatMoney(round.winAmount, currency)),
+    h("span", { class: "outcome-title" }, t(`mines.outcome.${tone}`)),
+    h("strong", { dir: "ltr" }, tone === "lose" ? "x0" : formatMultiplier(round.coeff)),
+    h("span", { class: "outcome-amount", dir: "ltr" }, sign, formatMoney(round.winAmount, currency)),
   );
 }
 
@@ -49,19 +49,19 @@ export function renderOutcome(round, currency, isPending) {
  */
 export function announce(round, currency) {
   const hits = round.openedCells.length;
-  const worth = `${formatMoney(round.winAmount, currency)} at ${formatMultiplier(round.coeff)}`;
+  const worth = { amount: formatMoney(round.winAmount, currency), multiplier: formatMultiplier(round.coeff) };
   const say = (/** @type {string} */ text) => fill(byId("narration"), text);
   if (round.status === "lose") {
     playEffect("bomb");
-    say("A bomb. The round is lost.");
+    say(t("mines.say.bomb"));
   } else if (round.status === "win") {
     playEffect(isProfit(round, currency) ? "win" : "collect");
-    say(`Cashed out ${worth}.`);
+    say(t("mines.say.cashedOut", worth));
   } else if (hits > 0) {
     playEffect("star", hits);
-    say(`A star. You can cash out ${worth}.`);
+    say(t("mines.say.star", worth));
   } else {
     playEffect("start");
-    say("The round has started. Choose a cell.");
+    say(t("mines.say.started"));
   }
 }

@@ -4,11 +4,12 @@ import { openDialog } from "../../shared/dialog.js";
 import { fill, h } from "../../shared/dom.js";
 import { formatMoney } from "../../shared/money.js";
 import { proofLink } from "../../shared/proof.js";
+import { t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
 import { notice, stats } from "../../shared/widgets.js";
 import { inPlayersWords } from "../../shell/refusals.js";
 import { smallBoard } from "./small-board.js";
-import { ConnectionLost } from "./socket-io.js";
+import { Refused } from "./socket-io.js";
 import { formatMultiplier } from "./types.js";
 
 /** @import { HistoryRow, LoadHistory } from "./types.js" */
@@ -28,8 +29,8 @@ async function find(load, id, code) {
     // Only one of the player's own rounds is taken as a cursor, which spares a search in vain.
     await load({ limit: 1, before: id });
   } catch (error) {
-    if (error instanceof ConnectionLost) throw error;
-    return `That is not one of your rounds in ${code}.`;
+    if (!(error instanceof Refused) || error.code !== "invalid_request") throw error;
+    return t("mines.past.notYours", { currency: code });
   }
   /** @type {number | undefined} */
   let before;
@@ -37,10 +38,10 @@ async function find(load, id, code) {
     const rows = await load({ limit: PAGE_ROWS, before });
     const row = rows.find(({ gameId }) => gameId <= id);
     if (row?.gameId === id) return row;
-    if (row || rows.length < PAGE_ROWS) return "That round is still in play.";
+    if (row || rows.length < PAGE_ROWS) return t("mines.past.inPlay");
     before = rows[PAGE_ROWS - 1].gameId;
   }
-  return "That round is too far back to show here.";
+  return t("mines.past.tooOld");
 }
 
 /**
@@ -51,8 +52,8 @@ async function find(load, id, code) {
  */
 export async function showPastRound(id, load, { currency, payments }, checks) {
   const gameId = /^\d{1,15}$/.test(id) ? Number(id) : 0;
-  const title = gameId ? `Round ${gameId}` : "Round";
-  const { body } = openDialog({ title, content: h("p", { class: "empty" }, "Loading…") });
+  const title = gameId ? t("mines.round", { id: String(gameId) }) : t("mines.past.title");
+  const { body } = openDialog({ title, content: h("p", { class: "empty" }, t("common.loading")) });
   const row = await find(load, gameId, currency.code).catch(inPlayersWords);
   if (typeof row === "string") return fill(body, notice("info", row));
   const proof = checks.check(row);
@@ -62,15 +63,15 @@ export async function showPastRound(id, load, { currency, payments }, checks) {
       "div",
       { class: "row spread" },
       h("span", { class: "muted" }, formatDateTime(row.createdAt)),
-      proofLink(proof, `Check round ${gameId}`, "Check"),
+      proofLink(proof, t("mines.check.round", { id: String(gameId) }), t("mines.check.short")),
     ),
     proof.verdict !== "verified" && notice(proof.verdict === "mismatch" ? "bad" : "info", proof.reason),
     h("div", { class: "past-board" }, smallBoard({ opened: row.openedCells, mines: row.minesCells })),
     stats([
-      [row.bonusId ? "Free bet" : "Bet", formatMoney(row.betAmount, currency)],
-      ["Multiplier", formatMultiplier(row.coeff)],
-      [row.status === "refunded" ? "Refunded" : "Win", formatMoney(row.win, currency)],
+      [row.bonusId ? t("mines.past.freeBet") : t("mines.bet"), formatMoney(row.betAmount, currency)],
+      [t("mines.multiplier"), formatMultiplier(row.coeff)],
+      [row.status === "refunded" ? t("mines.refunded") : t("mines.win"), formatMoney(row.win, currency)],
     ]),
-    payments.isPending(gameId) && notice("warn", "Its payment is pending."),
+    payments.isPending(gameId) && notice("warn", t("mines.past.pending")),
   );
 }

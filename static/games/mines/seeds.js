@@ -4,11 +4,11 @@ import { copyField } from "../../shared/clipboard.js";
 import { openDialog } from "../../shared/dialog.js";
 import { h } from "../../shared/dom.js";
 import { randomHex } from "../../shared/random.js";
+import { t } from "../../shared/text.js";
 import { toast } from "../../shared/toast.js";
 import { notice, switchInput } from "../../shared/widgets.js";
 
 const VALID_SEED = /^[ -~]{1,64}$/;
-const SEED_RULE = "Use 1 to 64 unaccented letters, digits or punctuation marks.";
 
 export class Seeds {
   #commitment = "";
@@ -48,40 +48,37 @@ export class Seeds {
   async showDialog() {
     const input = h("input", {
       class: "input code",
+      dir: "ltr",
       value: this.userSeed,
       autocomplete: "off",
       spellcheck: "false",
     });
-    const client = copyField("Next client seed (yours)", input, "Copy client seed");
+    const client = copyField(t("mines.seeds.client"), input, t("mines.seeds.copyClient"));
     const random = switchInput({ checked: this.#own === null });
     input.addEventListener("input", () => {
       random.checked = false;
-      if (!VALID_SEED.test(input.value)) client.setError(SEED_RULE);
+      if (!VALID_SEED.test(input.value)) client.setError(t("mines.seeds.rule"));
     });
     random.addEventListener("change", () => {
       input.value = this.#random;
       client.setError("");
     });
-    const hash = h("textarea", { class: "input code hash", readonly: true, rows: 3 }, this.#commitment);
-    const server = copyField("Next server seed, SHA-256", hash, "Copy server seed hash");
+    const hash = h("textarea", { class: "input code hash", dir: "ltr", readonly: true, rows: 3 }, this.#commitment);
+    const server = copyField(t("mines.seeds.server"), hash, t("mines.seeds.copyServer"));
     const dialog = openDialog({
-      title: "Provably fair settings",
+      title: t("mines.seeds.title"),
       content: [
-        h(
-          "p",
-          { class: "muted" },
-          "The bombs are placed by two seeds: one that the server has already sealed, and one of yours.",
-        ),
+        h("p", { class: "muted" }, t("mines.seeds.intro")),
         client.element,
-        h("label", { class: "row spread" }, "Random on every game", random),
+        h("label", { class: "row spread" }, t("mines.seeds.random"), random),
         server.element,
-        notice("info", "This page checks each round against the hash when it ends. Your bet history shows the verdicts."),
+        notice("info", t("mines.seeds.checks")),
       ],
     });
     // Not on each key, or the valid start of an invalid seed would be kept.
     await dialog.closed;
     const seed = random.checked ? null : input.value;
     if (seed === null || VALID_SEED.test(seed)) this.#store.set("mines.seed", seed);
-    else toast(`That seed was not saved. ${SEED_RULE}`, "warn");
+    else toast(`${t("mines.seeds.notSaved")} ${t("mines.seeds.rule")}`, "warn");
   }
 }

@@ -19,8 +19,16 @@ const [OPEN, CLOSE, PING, PONG, CONNECT, DISCONNECT, EVENT, ACK, CONNECT_ERROR] 
 ];
 
 export class ConnectionLost extends Error {
-  constructor() {
-    super("The connection was lost. Your round is safe and will be back in a moment.");
+  code = "mines.connection_lost";
+}
+
+/** The server's "no" to a call. */
+export class Refused extends Error {
+  /** @param {{error: string, code?: string, values?: Record<string, string | number>}} ack */
+  constructor({ error, code, values }) {
+    super(error);
+    this.code = code;
+    this.values = values;
   }
 }
 
@@ -28,14 +36,17 @@ export class ConnectionLost extends Error {
  * @typedef {object} Handlers
  * @property {() => void} onConnect
  * @property {() => void} onDown
- * @property {(message: string) => void} onRefused
+ * @property {() => void} onRefused
  * @property {Record<string, (data: any) => void>} events
  */
 
 export class SocketIo {
+  #path;
   #socket;
-  #auth;
-  #handlers;
+  /** @type {{auth: object, handlers: Handlers} | null} */
+  #client = null;
+  /** @type {"opening" | "open" | "closed"} how far the transport has got while it waits for `connect` */
+  #early = "opening";
   #connected = false;
   #silenceMs = ACK_TIMEOUT_MS;
   #nextAckId = 0;
@@ -43,20 +54,23 @@ export class SocketIo {
   #waiting = new Map();
 
   /**
+   * Opens the transport, which needs no token, so that it is ready by the time that the player is known.
    * @param {Record<string, string>} query
+   */
+  constructor(query) {
+    this.#path = `/socket.io/?${new URLSearchParams({ EIO: "4", transport: "websocket", ...query })}`;
+    this.#socket = this.#open();
+  }
+
+  /**
+   * Signs in, now and after each reconnection.
    * @param {object} auth
    * @param {Handlers} handlers
    */
-  constructor(query, auth, handlers) {
-    this.#auth = auth;
-    this.#handlers = handlers;
-    this.#socket = new LiveSocket(
-      `/socket.io/?${new URLSearchParams({ EIO: "4", transport: "websocket", ...query })}`,
-      {
-        onText: (text) => this.#receive(text),
-        onDown: () => this.#down(),
-      },
-    );
+  connect(auth, handlers) {
+    this.#client = { auth, handlers };
+    if (this.#early === "open") this.#signIn();
+    if (this.#early === "closed") this.#socket = this.#open();
   }
 
   /**
@@ -90,6 +104,15 @@ export class SocketIo {
     this.#socket.close();
   }
 
+  #open() {
+    return new LiveSocket(this.#path, { onText: (text) => this.#receive(text), onDown: () => this.#down() });
+  }
+
+  #signIn() {
+    if (this.#client) this.#socket.send(CONNECT + JSON.stringify(this.#client.auth));
+    else this.#early = "open";
+  }
+
   /** @param {string} text */
   #receive(text) {
     const [, type, id, json] = FRAME.exec(text) ?? [];
@@ -98,17 +121,17 @@ export class SocketIo {
     this.#socket.expectWithin(this.#silenceMs);
     switch (type) {
       case OPEN:
-        return this.#socket.send(CONNECT + JSON.stringify(this.#auth));
+        return this.#signIn();
       case PING:
         return this.#socket.send(PONG);
       case CONNECT:
         this.#connected = true;
-        return this.#handlers.onConnect();
+        return this.#client?.handlers.onConnect();
       case CONNECT_ERROR:
         this.reconnect();
-        return this.#handlers.onRefused(data.message);
+        return this.#client?.handlers.onRefused();
       case EVENT:
-        return this.#handlers.events[data[0]]?.(data[1]);
+        return this.#client?.handlers.events[data[0]]?.(data[1]);
       case ACK:
         this.#waiting.get(Number(id))?.resolve(data[0]);
         return this.#waiting.delete(Number(id));
@@ -122,6 +145,9 @@ export class SocketIo {
     this.#connected = false;
     for (const { reject } of this.#waiting.values()) reject(new ConnectionLost());
     this.#waiting.clear();
-    this.#handlers.onDown();
+    if (this.#client) return this.#client.handlers.onDown();
+    // Nobody may ever sign in, as after a dead link.
+    this.#early = "closed";
+    this.close();
   }
 }

@@ -1,6 +1,6 @@
 // The shapes that the server sends.
 
-import { toDecimal, toMinor } from "../../shared/money.js";
+import { formatAmount } from "../../shared/money.js";
 
 /** @import { Decimal } from "../../shared/money.js" */
 
@@ -52,4 +52,4 @@ import { toDecimal, toMinor } from "../../shared/money.js";
 export const CELLS = 25;
 
 /** @param {Decimal} coeff */
-export const formatMultiplier = (coeff) => `x${toDecimal(toMinor(coeff, 2), 2)}`;
+export const formatMultiplier = (coeff) => `x${formatAmount(coeff, 2)}`;

@@ -1,4 +1,5 @@
 import { h } from "../../shared/dom.js";
+import { t, tNodes } from "../../shared/text.js";
 import { draws } from "../../verify/draws.js";
 import { CLIENT_SEED, wholeFrom } from "../../verify/verifier.js";
 import { smallBoard } from "./small-board.js";
@@ -7,11 +8,17 @@ import { CELLS } from "./types.js";
 /** @type {import("../../verify/verifier.js").Verifier} */
 export default {
   stylesheet: "small-board.css",
-  method: "Each bomb takes one of the cells that remain.",
+  method: t("mines.verify.method"),
   inputs: [
     CLIENT_SEED,
-    { name: "nonce", label: "Nonce", narrow: true, initial: "1", problem: wholeFrom(0, Number.MAX_SAFE_INTEGER) },
-    { name: "mines", label: "Bombs", narrow: true, initial: "3", problem: wholeFrom(1, CELLS - 1) },
+    {
+      name: "nonce",
+      label: t("mines.verify.nonce"),
+      narrow: true,
+      initial: "1",
+      problem: wholeFrom(0, Number.MAX_SAFE_INTEGER),
+    },
+    { name: "mines", label: t("mines.bombs"), narrow: true, initial: "3", problem: wholeFrom(1, CELLS - 1) },
   ],
   compute({ serverSeed, clientSeed, nonce, mines }) {
     const below = draws(serverSeed, clientSeed, Number(nonce));
@@ -21,7 +28,7 @@ export default {
       matches: (reported) => reported.split(",").sort().join() === bombs.map(String).sort().join(),
       view: [
         h("div", { "aria-hidden": true }, smallBoard({ opened: [], mines: bombs })),
-        h("p", {}, "Bombs, in the order drawn: ", h("strong", {}, bombs.join(", "))),
+        h("p", {}, tNodes("mines.verify.order", { cells: h("strong", { dir: "ltr" }, bombs.join(", ")) })),
       ],
     };
   },
