@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 
 use crate::callbacks::Platform;
 use crate::kit::{Card, GameEdge};
-use crate::pages::brand::Color;
+use crate::pages::brand::Rgb;
 use crate::pages::{Edition, Pages};
 use crate::settings::Settings;
 use crate::transport::wire::AsText;
@@ -56,9 +56,9 @@ pub struct Site {
 struct BrandView {
     name: String,
     #[schema(value_type = Option<String>)]
-    accent_color: Option<Color>,
+    accent_color: Option<Rgb>,
     #[schema(value_type = Option<String>)]
-    background_color: Option<Color>,
+    background_color: Option<Rgb>,
     logo_url: String,
     icon_url: String,
 }

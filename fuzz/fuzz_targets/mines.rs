@@ -78,6 +78,6 @@ libfuzzer_sys::fuzz_target!(|sent: &str| {
             }
         }
         Ok(_) => {}
-        Err(refusal) => assert!(!refusal.0.is_empty()),
+        Err(refusal) => assert!(!refusal.message.is_empty()),
     }
 });

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::access::{Staff, may};
-use crate::pages::brand::{Color, Texts, language_code};
+use crate::pages::brand::{Rgb, Texts, language_code};
 use crate::pages::{Brand, Catalogue, Pages, Picture};
 use crate::transport::wire::check_text;
 use crate::transport::{ApiError, ApiResult, LargeBody, Routes, Shared, ok};
@@ -35,10 +35,10 @@ struct BrandChange {
     name: Option<Option<String>>,
     #[serde(default, deserialize_with = "sent")]
     #[schema(value_type = Option<String>)]
-    accent_color: Option<Option<Color>>,
+    accent_color: Option<Option<Rgb>>,
     #[serde(default, deserialize_with = "sent")]
     #[schema(value_type = Option<String>)]
-    background_color: Option<Option<Color>>,
+    background_color: Option<Option<Rgb>>,
     /// A `data:` URL.
     #[serde(default, deserialize_with = "sent")]
     #[schema(value_type = Option<String>)]

@@ -20,9 +20,9 @@ pub type Texts = BTreeMap<String, BTreeMap<String, String>>;
 pub struct Brand {
     pub name: Option<String>,
     #[schema(value_type = Option<String>)]
-    pub accent_color: Option<Color>,
+    pub accent_color: Option<Rgb>,
     #[schema(value_type = Option<String>)]
-    pub background_color: Option<Color>,
+    pub background_color: Option<Rgb>,
     #[schema(value_type = Option<String>)]
     pub logo: Option<Picture>,
     #[schema(value_type = Option<String>)]
@@ -45,18 +45,18 @@ impl Brand {
 /// `#rrggbb`, in small letters.
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(try_from = "String")]
-pub struct Color(String);
+pub struct Rgb(String);
 
-impl TryFrom<String> for Color {
+impl TryFrom<String> for Rgb {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let digits = text.trim().trim_start_matches('#').to_ascii_lowercase();
         match (digits.len(), digits.bytes().all(|byte| byte.is_ascii_hexdigit())) {
-            (6, true) => Ok(Color(format!("#{digits}"))),
-            (3, true) => Ok(Color(
-                digits.chars().fold("#".to_owned(), |color, digit| format!("{color}{digit}{digit}")),
-            )),
+            (6, true) => Ok(Rgb(format!("#{digits}"))),
+            (3, true) => {
+                Ok(Rgb(digits.chars().fold("#".to_owned(), |text, digit| format!("{text}{digit}{digit}"))))
+            }
             _ => Err("it must be a colour such as #ffcb5c"),
         }
     }

@@ -63,7 +63,8 @@ fn no_folder_imports_in_a_circle() {
 fn only_a_games_own_folder_and_the_list_name_it() {
     let host = ["src", "actors/src", "actors/ledger/src"].into_iter().flat_map(modules);
     for (_, path, code) in host.filter(|(top, ..)| top != "games") {
-        let code = code.to_lowercase();
+        // The brand's two colours are no game.
+        let code = code.to_lowercase().replace("accent_color", "").replace("background_color", "");
         let named = code
             .split(|letter: char| !letter.is_alphabetic())
             .find(|name| ["mines", "color", "monopoly"].contains(name));

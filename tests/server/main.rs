@@ -15,7 +15,9 @@ mod misreading;
 mod monopoly;
 mod operations;
 mod operator;
+mod pages;
 mod protection;
+mod refusals;
 #[cfg(target_os = "linux")]
 mod reliability;
 mod runtime;

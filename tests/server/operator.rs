@@ -46,6 +46,51 @@ async fn a_launch_is_good_for_an_hour_in_its_own_currency() {
 }
 
 #[tokio::test]
+async fn a_demo_launch_gives_a_funded_guest_with_the_casinos_links_and_language() {
+    let casino = Casino::with("demo.enabled = false").await;
+    let links = ["returnUrl", "depositUrl", "inviteUrl"];
+    let request = json!({"demo": true, "game": "monopoly", "table": "00ABCDEF", "lang": "pt-BR"});
+    let request = links
+        .iter()
+        .fold(request, |request, name| with(&request, name, json!(format!("https://casino.example/{name}"))));
+    let launch = casino.post("/api/operator/launch", OPERATOR_KEY, &request).await.data();
+    assert!(launch["url"].as_str().unwrap().ends_with("&currency=DEMO&table=00ABCDEF&lang=pt"));
+    let trade = json!({"operator": OPERATOR_ID, "auth_token": launch["authToken"], "currency": "DEMO"});
+    let traded = casino.post("/api/auth", "", trade).await.body;
+    assert_eq!(links.map(|name| &traded[name]), links.map(|name| &request[name]));
+    assert_eq!([&traded["user"]["kind"], &traded["user"]["balance"]], ["guest", "10000.00"]);
+    assert_eq!(
+        casino.get("/api/user/profile", traded["data"].as_str().unwrap()).await.data(),
+        traded["user"]
+    );
+    casino
+        .post("/api/operator/launch", OPERATOR_KEY, with(&request, "table", json!("&x")))
+        .await
+        .refused(400, "Invalid table");
+}
+
+#[tokio::test]
+async fn the_list_of_games_follows_the_settings_and_the_pauses() {
+    let casino = Casino::with("monopoly.rake_percent = 2.5").await;
+    let list =
+        async |query: &str| casino.get(&format!("/api/operator/games{query}"), OPERATOR_KEY).await.data();
+    let column = |games: &Value, field: &str| json!([0, 1, 2].map(|index| &games[index][field]));
+    casino.post("/api/admin/pause", OPERATOR_KEY, json!({"game": "mines"})).await.data();
+    let games = list("").await;
+    assert_eq!(column(&games, "game"), json!(["mines", "color", "monopoly"]));
+    assert_eq!(column(&games, "returnToPlayer"), json!(["95.00", "95.00", "97.50"]));
+    assert_eq!(column(&games, "paused"), json!([true, false, false]));
+    assert_eq!(games[1]["languages"], json!(["en", "hi", "pt", "es", "ru", "tr", "id", "ar"]));
+    assert_eq!(games[1]["currencies"], games[0]["currencies"]);
+    let cover =
+        games[1]["thumbnailUrl"].as_str().unwrap().strip_prefix(&format!("http://{}", casino.address));
+    assert_eq!(casino.get(cover.unwrap(), "").await.headers["content-type"], "image/svg+xml");
+    assert_ne!(list("?lang=ru").await[1]["name"], games[1]["name"]);
+    casino.put("/api/admin/color/tables/fair", OPERATOR_KEY, json!({"enabled": false})).await.data();
+    assert_eq!(list("").await[1]["currencies"], json!(["DEMO"]));
+}
+
+#[tokio::test]
 async fn a_bad_launch_creates_nobody() {
     let casino = Casino::start().await;
     let good = json!({"playerId": "p", "currency": "USD", "game": "mines"});
@@ -55,6 +100,9 @@ async fn a_bad_launch_creates_nobody() {
         ("currency", json!("JPY"), 400, "not enabled"),
         ("game", json!("poker"), 400, "game"),
         ("returnUrl", json!("javascript:alert(1)"), 400, "returnUrl"),
+        ("depositUrl", json!("data:text/html,x"), 400, "depositUrl"),
+        ("playerId", Value::Null, 400, "playerId"),
+        ("currency", Value::Null, 400, "`currency` is required"),
         ("nickname", json!("a\nb"), 400, "Invalid nickname"),
     ];
     for (field, value, status, words) in cases {

@@ -4,7 +4,14 @@ use crate::support::eventually;
 
 /// All that each scope opens. Every other route in the OpenAPI document, a new one too, must refuse it.
 const OPENED: [(&str, &[&str]); 6] = [
-    ("launch", &["POST /api/operator/launch", "DELETE /api/operator/players/{playerId}/sessions"]),
+    (
+        "launch",
+        &[
+            "POST /api/operator/launch",
+            "GET /api/operator/games",
+            "DELETE /api/operator/players/{playerId}/sessions",
+        ],
+    ),
     ("cashier", &["POST /api/operator/transfers", "GET /api/operator/players/{playerId}"]),
     ("bonuses", &["POST /api/operator/bonuses", "DELETE /api/operator/bonuses/{bonusId}"]),
     (

@@ -151,3 +151,37 @@ async fn demo_stays_here_and_real_money_never_enters() {
     assert_eq!(casino.balance(&launched).await, "15.00");
     assert_eq!(casino.number("SELECT count(*) FROM wallet_calls"), 0);
 }
+
+async fn refresh(casino: &Casino, player: &Player) -> Reply {
+    casino.post("/api/user/balance/refresh", &player.token, json!({"game": "color"})).await
+}
+
+#[tokio::test]
+async fn a_deposit_shows_when_the_balance_is_asked_for_again_and_a_crowd_of_requests_makes_one_call() {
+    let (casino, platform, player) = start().await;
+    let mut client = MinesClient::connect(&casino, &player.token).await;
+    platform.books.lock().open("p", 15_000);
+    let (reply, init) = platform.accepting("init", refresh(&casino, &player)).await;
+    assert_eq!([&init["token"], &init["gameMode"]], [&token_of("p"), "color"]);
+    assert_eq!(reply.data()["balance"], "150.00");
+    assert_eq!(client.push("onBalanceChange").await["balance"], "150.00");
+
+    // Each would wait for its own answer if it made a call. The one call is answered for another player.
+    let crowd = futures_util::future::join_all((0..20).map(|_| refresh(&casino, &player)));
+    let mistake =
+        async { platform.next("init").await.answer(200, json!({"code": "OK", "userId": "q", "balance": 7})) };
+    let (replies, _) = tokio::join!(crowd, mistake);
+    assert_eq!(replies.iter().filter(|reply| reply.status == 502).count(), 1);
+    assert_eq!(casino.balance(&player).await, "150.00");
+}
+
+#[tokio::test]
+async fn a_slow_answer_about_the_balance_does_not_undo_a_bets() {
+    let (casino, platform, player) = start().await;
+    let overtake = async {
+        let init = platform.next("init").await;
+        platform.accepting("bet", color_bet(&casino, &player, 10)).await.0.data();
+        init.answer(200, json!({"code": "OK", "userId": "p", "balance": 100}))
+    };
+    assert_eq!(tokio::join!(refresh(&casino, &player), overtake).0.data()["balance"], "90.00");
+}

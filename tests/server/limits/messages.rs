@@ -146,7 +146,7 @@ async fn polling_counts_requests_and_packets_against_its_session_and_not_its_add
     read_until("myData").await;
     let call = r#"427["gameService",{"action":"get-game-state"}]"#;
     assert_eq!(post_from(&casino, GREEDY, &session, [call; 60].join("\u{1e}")).await.status, 200);
-    read_until(&format!(r#"437[{{"error":"{SLOW_DOWN}"}}]"#)).await;
+    read_until(&format!(r#"437[{{"error":"{SLOW_DOWN}","code":"too_many_requests"}}]"#)).await;
 
     let mut accepted = 0;
     let refusal = loop {

@@ -100,7 +100,10 @@ async fn bad_input_is_named_and_moves_nothing() {
         assert_eq!(client.expect("ERROR").await["message"], message, "{frame:.40}");
     }
     client.socket.0.send(Message::binary(vec![0xff, 0xfe])).await.unwrap();
-    assert_eq!(client.expect("ERROR").await, json!({"type": "ERROR", "message": "Invalid JSON format"}));
+    assert_eq!(
+        client.expect("ERROR").await,
+        json!({"type": "ERROR", "message": "Invalid JSON format", "code": "invalid_request"})
+    );
 
     for (kind, field, value) in [
         ("CREATE_GAME", "playerId", json!(7)),

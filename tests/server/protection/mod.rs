@@ -56,9 +56,13 @@ async fn lose(casino: &Casino, mines: &mut MinesClient, amount: &str) {
 /// Each game refuses this stake, in its own protocol's way, with exactly these words.
 async fn refused_everywhere(api: &Api, player: &Player, amount: &str, words: &str) {
     let reply = color_bet(api, player, amount).await;
-    assert_eq!((reply.status, reply.body), (403, json!({"success": false, "message": words})));
+    let (code, values) = (&reply.body["code"], &reply.body["values"]);
+    assert_eq!(
+        (reply.status, &reply.body),
+        (403, &json!({"success": false, "message": words, "code": code, "values": values}))
+    );
     let mut mines = MinesClient::connect(api, &player.token).await;
-    assert_eq!(mines.call(play(amount, 3)).await, json!({"error": words}));
+    assert_eq!(mines.call(play(amount, 3)).await, json!({"error": words, "code": code, "values": values}));
     let mut creator = Client::connect(api, "a", "").await;
     assert_eq!(creator.refusal("CREATE_GAME", paying(player, amount)).await, words);
     creator.sit(paying(&api.funded("USD", amount).await, amount)).await;

@@ -34,7 +34,10 @@ async fn of_a_colour_bet_and_a_mines_play_for_the_whole_balance_exactly_one_is_t
         };
         let (bet, round, ()) = tokio::join!(bet, round, release);
         if bet_is_first {
-            assert_eq!((bet.status, round), (200, json!({"error": "Insufficient balance"})));
+            assert_eq!(
+                (bet.status, round),
+                (200, json!({"error": "Insufficient balance", "code": "insufficient_balance"}))
+            );
         } else {
             bet.refused(400, "Insufficient balance");
             assert_eq!(round["status"], "in-game");

@@ -122,7 +122,10 @@ impl MinesClient {
             "{} gave {ack}, not {words:?}",
             argument.to_string()
         );
-        assert_eq!(ack.as_object().unwrap().len(), 1);
+        assert!(
+            ack["code"].is_string()
+                && ack.as_object().unwrap().len() == 2 + usize::from(ack["values"].is_object())
+        );
     }
 
     /// The next push, which must be this event.
