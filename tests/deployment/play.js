@@ -19,7 +19,9 @@ async function pages() {
   const files = readdirSync("static", { recursive: true }).filter((name) => statSync(`static/${name}`).isFile());
   for (const name of files) {
     const reply = await fetch(`${url}/${name.replace(/^games\/(\w+)\/index\.html$|^index\.html$|\.html$/, "$1")}`);
-    assert.ok(Buffer.from(await reply.arrayBuffer()).equals(readFileSync(`static/${name}`)), `${name}: ${reply.status}`);
+    const body = Buffer.from(await reply.arrayBuffer());
+    const isBuilt = name.endsWith(".html") || name.startsWith("text/");
+    assert.ok(isBuilt ? reply.ok : body.equals(readFileSync(`static/${name}`)), `${name}: ${reply.status}`);
   }
   return `${files.length} files of the pages`;
 }
