@@ -3,6 +3,7 @@
 import { account } from "./panels/account.js";
 import { actor } from "./panels/actor.js";
 import { actors } from "./panels/actors.js";
+import { brand } from "./panels/brand.js";
 import { controls } from "./panels/controls.js";
 import { keys } from "./panels/keys.js";
 import { log } from "./panels/log.js";
@@ -14,4 +15,4 @@ import { staff } from "./panels/staff.js";
 import { timeline } from "./panels/timeline.js";
 
 /** @type {import("./kit/types.js").Panel[]} */
-export const PANELS = [actors, actor, search, player, timeline, payments, reports, controls, staff, keys, log, account];
+export const PANELS = [actors, actor, search, player, timeline, payments, reports, controls, brand, staff, keys, log, account];

@@ -32,6 +32,7 @@ export const ACTION_NAMES = {
   "table.change": "Table added or changed",
   "currency.change": "Currency changed",
   "rates.change": "Rates changed",
+  "brand.change": "Brand changed",
   "staff.add": "Member added",
   "staff.set_up": "Member set up",
   "staff.change": "Member changed",
@@ -90,6 +91,8 @@ const FIELD_NAMES = {
   count: "Bets",
   winSum: "Won",
   expiresAt: "Expiry",
+  accentColor: "Accent colour",
+  backgroundColor: "Background colour",
   totp: "Authenticator",
 };
 
@@ -117,6 +120,8 @@ const gameWord = (word) =>
  * @param {string} key
  */
 export function fieldName(key) {
+  const [, language, textKey] = /^texts\.([^.]+)\.(.+)$/.exec(key) ?? [];
+  if (textKey) return `Text ${textKey} (${language})`;
   const spell = (/** @type {string} */ word) =>
     FIELD_NAMES[word] ?? gameWord(word) ?? word.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
   const name = key.split(" ").map(spell).join(" ");

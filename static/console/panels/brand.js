@@ -1,0 +1,23 @@
+// The casino's name, pictures, colours and texts, as its players see them.
+
+import { look } from "../brand/look.js";
+import { texts } from "../brand/texts.js";
+import { admin } from "../kit/session.js";
+
+/**
+ * What is null is our own. The pictures are `data:` URLs.
+ * @typedef {Record<"name" | "accentColor" | "backgroundColor" | "logo" | "icon", string | null>} Look
+ * @typedef {Record<string, Record<string, string>>} Overrides by language, and then by key
+ */
+
+/** @type {import("../kit/types.js").Panel} */
+export const brand = {
+  route: "brand",
+  title: "Brand",
+  icon: "pencil",
+  permission: "configure",
+  async render({ reload }) {
+    const [{ texts: overrides, ...saved }, site] = await Promise.all([admin("brand"), admin("/api/site")]);
+    return [look(saved, reload), await texts(overrides, site.languages)];
+  },
+};
