@@ -1,4 +1,4 @@
-// A casino as small as one can be: one player, a page, launch links and a wallet. See ../integration.md.
+// A casino as small as one can be: two players, a page, launch links and a wallet. See ../integration.md.
 
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
@@ -14,10 +14,11 @@ const {
 if (!CASINO_KEY) throw new Error("Set CASINO_KEY to a key of Croupier's with the scopes launch and cashier.");
 
 const MAX_BODY_BYTES = 16_384;
-const PAGE = readFileSync(new URL("page.html", import.meta.url), "utf8");
-/** A real casino knows this from its own login. */
-const player = { playerId: "alice", currency: "USD" };
-const wallet = new Wallet({ [player.playerId]: toCents("100.00") });
+const HOME = `http://127.0.0.1:${PORT}/`;
+const FILES = { "/": ["page.html", "text/html"], "/page.js": ["page.js", "text/javascript"] };
+const PLAYERS = ["alice", "bob"];
+const currency = "USD";
+const wallet = new Wallet(Object.fromEntries(PLAYERS.map((playerId) => [playerId, toCents("100.00")])));
 
 /**
  * Calls Croupier's operator API.
@@ -38,14 +39,15 @@ async function croupier(route, body) {
 /**
  * Moves money to Croupier's wallet, or back from it. A transfer whose fate is unknown is sent again with the
  * same id, which Croupier books once.
+ * @param {string} playerId
  * @param {"deposit" | "withdrawal"} type
  * @param {bigint} cents
  */
-async function transfer(type, cents) {
+async function transfer(playerId, type, cents) {
   if (cents === 0n) return;
-  const order = { id: randomUUID(), ...player, type, amount: toText(cents) };
+  const order = { id: randomUUID(), playerId, currency, type, amount: toText(cents) };
   // Money leaves one side before it reaches the other, so that it can never be spent on both.
-  if (type === "deposit") wallet.add(player.playerId, -cents);
+  if (type === "deposit") wallet.add(playerId, -cents);
   for (;;) {
     const error = await croupier("transfers", order).then(
       () => null,
@@ -56,27 +58,46 @@ async function transfer(type, cents) {
       await new Promise((resolve) => setTimeout(resolve, 1000));
       continue;
     }
-    if (type === (refused ? "deposit" : "withdrawal")) wallet.add(player.playerId, cents);
+    if (type === (refused ? "deposit" : "withdrawal")) wallet.add(playerId, cents);
     if (refused) throw error;
     return;
   }
 }
 
 /**
- * @param {string} game
- * @returns {Promise<string>} where to send the player
+ * Takes the player's money to the games, unless they play from our wallet.
+ * @param {string} playerId
  */
-async function launch(game) {
-  const { url, authToken } = await croupier("launch", { ...player, game, nickname: "Alice", returnUrl: home() });
-  if (CALLBACK_SECRET) wallet.openSession(authToken, player.playerId);
-  else await transfer("deposit", wallet.balance(player.playerId));
-  return url;
-}
+const fund = async (playerId) => CALLBACK_SECRET || transfer(playerId, "deposit", wallet.balance(playerId));
 
-async function collect() {
-  const { balances } = await croupier(`players/${player.playerId}`);
-  await transfer("withdrawal", toCents(balances[player.currency]));
-}
+/**
+ * What page.js asks for.
+ * @type {Record<string, (playerId: string, query: Record<string, string>) => Promise<unknown>>}
+ */
+const ACTIONS = {
+  "GET /games": (_, { lang }) => croupier(`games?${new URLSearchParams({ lang })}`),
+  "GET /account": async (playerId) => ({ balance: toText(wallet.balance(playerId)), ownWallet: !!CALLBACK_SECRET }),
+
+  async "POST /launch"(playerId, { game, lang, table, demo }) {
+    const common = { game, lang, table, returnUrl: HOME, inviteUrl: HOME };
+    if (demo) return (await croupier("launch", { ...common, demo: true })).url;
+    const player = { playerId, currency, nickname: playerId, depositUrl: `${HOME}#cashier` };
+    const { url, authToken } = await croupier("launch", { ...common, ...player });
+    wallet.openSession(authToken, playerId);
+    await fund(playerId);
+    return url;
+  },
+
+  async "POST /deposit"(playerId) {
+    wallet.add(playerId, toCents("50.00"));
+    await fund(playerId);
+  },
+
+  async "POST /collect"(playerId) {
+    const { balances } = await croupier(`players/${playerId}`);
+    await transfer(playerId, "withdrawal", toCents(balances[currency]));
+  },
+};
 
 /** @param {import("node:http").IncomingMessage} request */
 async function readBody(request) {
@@ -93,19 +114,19 @@ async function readBody(request) {
  * @param {import("node:http").ServerResponse} response
  */
 async function route(request, response) {
-  const [, game] = /^\/play\/(\w+)$/.exec(request.url ?? "") ?? [];
-  if (request.method === "GET" && request.url === "/") {
-    const page = PAGE.replace("{{balance}}", toText(wallet.balance(player.playerId)));
-    response.writeHead(200, { "Content-Type": "text/html; charset=utf-8", "Cache-Control": "no-store" });
-    response.end(page.replace("{{transfers}}", CALLBACK_SECRET ? "hidden" : ""));
-  } else if (request.method === "POST" && game) {
-    response.writeHead(303, { Location: await launch(game) }).end();
-  } else if (request.method === "POST" && request.url === "/collect") {
-    await collect();
-    response.writeHead(303, { Location: "/" }).end();
-  } else if (request.method === "POST" && request.url === "/wallet" && CALLBACK_SECRET) {
+  const { pathname, searchParams } = new URL(request.url ?? "", HOME);
+  const send = (type, body) => response.writeHead(200, { "Content-Type": type, "Cache-Control": "no-store" }).end(body);
+  const action = ACTIONS[`${request.method} ${pathname}`];
+  // A real casino knows the player from its own login.
+  const { player, ...query } = Object.fromEntries(searchParams);
+  if (FILES[pathname]) {
+    const [file, type] = FILES[pathname];
+    send(type, readFileSync(new URL(file, import.meta.url)));
+  } else if (action && PLAYERS.includes(player)) {
+    send("application/json", JSON.stringify((await action(player, query)) ?? null));
+  } else if (request.method === "POST" && pathname === "/wallet" && CALLBACK_SECRET) {
     const reply = wallet.answer(await readBody(request), String(request.headers["x-request-sign"]), CALLBACK_SECRET);
-    response.writeHead(200, { "Content-Type": "application/json" }).end(JSON.stringify(reply));
+    send("application/json", JSON.stringify(reply));
   } else {
     response.writeHead(404).end();
   }
@@ -114,5 +135,4 @@ async function route(request, response) {
 const server = createServer((request, response) =>
   route(request, response).catch((error) => response.writeHead(500, { "Content-Type": "text/plain" }).end(error.message)),
 );
-const home = () => `http://127.0.0.1:${PORT}/`;
-server.listen(Number(PORT), "127.0.0.1", () => console.log(`The example casino is at ${home()}`));
+server.listen(Number(PORT), "127.0.0.1", () => console.log(`The example casino is at ${HOME}`));

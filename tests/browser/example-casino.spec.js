@@ -3,13 +3,16 @@
 import { spawn } from "node:child_process";
 import { createHmac } from "node:crypto";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import path from "node:path";
 import { Wallet } from "../../docs/example-casino/wallet.js";
 import { expect, expectBalance, press, test as base } from "./support/fixtures.js";
 import { open } from "./support/mines.js";
+import { inviteLink, players } from "./support/monopoly.js";
 
 const SCRIPT = path.resolve(import.meta.dirname, "../../docs/example-casino/casino.js");
+const BRAND = JSON.parse(readFileSync(path.join(SCRIPT, "../brand.json"), "utf8"));
 const SECRET = "the-callback-secret";
 
 /** Each server must know the other's address before it starts. */
@@ -28,7 +31,8 @@ const test = base.extend({
       const port = await freePort();
       const home = `http://127.0.0.1:${port}/`;
       const wallet = ownWallet ? { WALLET__CALLBACK_URL: `${home}wallet`, WALLET__CALLBACK_SECRET: SECRET } : {};
-      const croupier = await openCasino(wallet);
+      const croupier = await openCasino({ ...wallet, WEB__ALLOWED_ORIGINS: new URL(home).origin });
+      await croupier.call("PUT", "/api/admin/brand", BRAND);
       const scopes = ownWallet ? ["launch"] : ["launch", "cashier"];
       const { key } = await croupier.call("POST", "/api/admin/keys", { name: "example", scopes });
       const env = { PORT: port, CROUPIER_URL: croupier.origin, CASINO_KEY: key };
@@ -41,40 +45,68 @@ const test = base.extend({
   },
 });
 
-/** Stakes 0.48 on Mines, opens one of the 25 cells, and goes back. Returns the balance that this must leave. */
+/** Presses a button on a game's card, and gives the frame. */
+async function launch(page, name, action = "Play") {
+  await press(page.getByRole("article").filter({ hasText: name }), action);
+  await expect(page.getByRole("status")).toHaveText("Good luck!");
+  return page.frameLocator("iframe");
+}
+
+/** Deposits from inside Mines, stakes 0.48, opens one cell and goes back. Returns the balance that this must leave. */
 async function playOneRound(page, home) {
   await page.goto(home);
   await expectBalance(page, "100.00");
-  await press(page, "Play Mines");
-  await press(page, "Play");
-  await expectBalance(page, "99.52");
-  const won = await open(page, 13);
-  if (won) await page.getByRole("button", { name: /^Cash out/ }).click();
-  const balance = won ? "100.03" : "99.52";
-  await expectBalance(page, balance);
-  await press(page, "Menu");
-  await page.getByRole("link", { name: "Back to the casino" }).click();
+  const game = await launch(page, "Mines");
+  await expect(game.locator("#brand")).toHaveText("Lucky Lotus");
+  const stake = game.locator("#amount input");
+  await stake.fill("120");
+  await press(game, "Play");
+  await game.getByRole("link", { name: "Deposit" }).first().click();
+  await expect(page.getByRole("status")).toContainText("Top up");
+  await press(page, "Deposit 50");
+  await expectBalance(game, "150.00");
+
+  await stake.fill("0.48");
+  await press(game, "Play");
+  await expect(page.getByRole("status")).toHaveText("You staked 0.48 USD.");
+  const won = await open(game, 13);
+  if (won) await game.getByRole("button", { name: /^Cash out/ }).click();
+  await expect(page.getByRole("status")).toHaveText(`The round paid ${won ? "0.51" : "0.00"} USD.`);
+  const balance = won ? "150.03" : "149.52";
+  await expectBalance(game, balance);
+  await Promise.all([page.waitForEvent("load"), game.locator("#brand").click()]);
   await expect(page).toHaveURL(home);
   return balance;
 }
 
-test("the example casino plays a round on Croupier's wallet", async ({ page, openExample }) => {
+test("the example casino plays a round on Croupier's wallet, and a demo in Arabic", async ({ page, openExample }) => {
   const { home } = await openExample({ ownWallet: false });
   const balance = await playOneRound(page, home);
   await expectBalance(page, "0.00");
   await press(page, "Bring it back");
   await expectBalance(page, balance);
 
-  await press(page, "Play Color");
-  await expect(page.getByRole("group", { name: "Tables" }).getByRole("button")).toHaveText([/^Fair/]);
+  await page.getByLabel("Games' language").selectOption("ar");
+  await expect(page.getByRole("heading", { name: "Mines" })).toHaveCount(0);
+  const game = await launch(page, await page.getByRole("heading", { level: 2 }).first().textContent(), "Try for free");
+  await expect(game.locator("html")).toHaveAttribute("dir", "rtl");
+  await expect(game.locator("#tools")).toContainText("DEMO");
   await expectBalance(page, balance);
 });
 
-test("the example casino plays a round on its own wallet", async ({ page, openExample }) => {
+test("the example casino plays a round on its own wallet, and seats a friend", async ({ page, friend, openExample }) => {
   const { home, croupier } = await openExample({ ownWallet: true });
   await expectBalance(page, await playOneRound(page, home));
   await expect(page.getByRole("button", { name: "Bring it back" })).toBeHidden();
   await expect.poll(async () => (await croupier.call("GET", "/api/admin/payments")).queued).toBe(0);
+
+  const table = await launch(page, "Lotus Estates");
+  await press(table, "Create free table");
+  await friend.goto(await inviteLink(table));
+  await friend.getByLabel("Player").selectOption("bob");
+  await press(friend, "Join the table");
+  await press(friend.frameLocator("iframe"), "Join for free");
+  await expect(players(table)).toHaveText([/alice/, /bob/]);
 });
 
 test("the example wallet keeps the rules that the guide asks of a wallet", () => {
