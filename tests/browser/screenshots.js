@@ -166,7 +166,7 @@ const SCENES = {
       .click();
     await shoot(page, "console-timeline");
     await casino.call("POST", "/api/admin/pause", { game: "monopoly" });
-    for (const name of ["Reports", "Staff", "Log", "Controls"]) {
+    for (const name of ["Reports", "Staff", "Log", "Brand", "Controls"]) {
       await tab(page, name);
       await shoot(page, `console-${name.toLowerCase()}`);
     }

@@ -35,8 +35,8 @@ function preview(draft) {
   const page = h(
     "div",
     { class: "brand-preview stack" },
-    h("div", { class: "row small muted" }, picture(draft.icon, "Icon"), `Mines · ${name}`),
-    h("div", { class: "row logo" }, picture(draft.logo, "Logo"), h("strong", { class: "truncate" }, name)),
+    h("div", { class: "row small muted" }, picture(draft.icon ?? draft.logo, "Icon"), name),
+    h("div", { class: "row logo" }, picture(draft.logo ?? draft.icon, "Logo"), h("strong", { class: "truncate" }, name)),
     h(
       "div",
       { class: "panel stack tight" },

@@ -49,7 +49,7 @@ export async function texts(overrides, languages) {
     languages.map((language) => option(language.code, language.name)),
   );
   const search = h("input", { class: "input", type: "search", oninput: draw });
-  const list = h("div", { class: "stack tight brand-texts" });
+  const list = h("div", { class: "stack tight" });
 
   const inEnglish = (/** @type {string} */ key) => english[key] ?? english[key.replace(/\w+$/, "other")] ?? "";
   const isOverridden = (/** @type {string} */ key) => overrides[code]?.[key] !== undefined;
@@ -104,6 +104,12 @@ export async function texts(overrides, languages) {
   }
 
   /** @param {string} key */
+  const textAndKey = (key) => [
+    h("div", {}, h("bdi", {}, textOf(key)), " ", isOverridden(key) && badge("yours", "good")),
+    h("code", { class: "muted" }, key),
+  ];
+
+  /** @param {string} key */
   function actions(key) {
     const reset = () => save(code, key, null).catch(toastError);
     return h(
@@ -124,8 +130,7 @@ export async function texts(overrides, languages) {
       rows: found.slice(0, MAX_ROWS),
       empty: "No key or text has these words.",
       columns: [
-        { title: "Key", class: "text", cell: (key) => h("code", {}, key) },
-        { title: "Text", class: "text", cell: (key) => [h("bdi", {}, textOf(key)), " ", isOverridden(key) && badge("yours", "good")] },
+        { title: "Text and key", class: "text", cell: textAndKey },
         { title: "Change", cell: actions },
       ],
     });
