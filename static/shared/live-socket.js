@@ -73,13 +73,24 @@ export class LiveSocket {
     this.expectWithin(OPEN_TIMEOUT_MS);
     socket.onopen = () => {
       this.#openedAt = performance.now();
-      this.#handlers.onOpen?.();
+      this.#deliver(() => this.#handlers.onOpen?.());
     };
     socket.onmessage = (event) => {
       clearTimeout(this.#timer);
-      this.#handlers.onText(event.data);
+      this.#deliver(() => this.#handlers.onText(event.data));
     };
     socket.onclose = ({ code }) => this.reconnect(code);
+  }
+
+  /** @param {() => void} handler */
+  #deliver(handler) {
+    try {
+      handler();
+    } catch (error) {
+      // The silence that follows is our own fault, and no reason to reconnect.
+      if (this.#socket) clearTimeout(this.#timer);
+      throw error;
+    }
   }
 
   #drop() {

@@ -28,6 +28,6 @@ export function dressPage() {
 export function linkLogo() {
   const { name } = brand;
   const href = isLaunched() ? returnUrl() : pageAddress("/");
-  const label = isLaunched() ? t("header.toCasino", { name }) : t("header.toLobby", { name });
-  setAttributes(logo(), { href, target: isLaunched() && "_top", role: !href && "img", "aria-label": href ? label : name });
+  const label = isLaunched() ? name : t("header.toLobby", { name });
+  setAttributes(logo(), { href, target: isLaunched() && "_top", role: !href && "img", "aria-label": label });
 }

@@ -19,6 +19,7 @@ import { casinoInvitation, depositControl, exitControl, isLaunched } from "./cas
 import { findSession, WrongCurrency } from "./find-session.js";
 import { languageButton } from "./languages.js";
 import { openMenu } from "./menu.js";
+import { onPageFault } from "./page-faults.js";
 import { obeyParent, tellParent } from "./parent-frame.js";
 import { Payments } from "./payments.js";
 import { inPlayersWords } from "./refusals.js";
@@ -72,6 +73,7 @@ export class Shell {
     dressPage();
     obeyParent("mute", ({ muted }) => (this.#isMuted = muted !== false));
     guardTaps();
+    onPageFault(() => this.#ownUp());
     addEventListener("storage", () => this.#checkAfterOtherTab());
     byId("topbar").after(this.#notices);
     byId("topbar").append(this.#banner);
@@ -290,6 +292,19 @@ export class Shell {
     if (!this.isLaunched && (await askToSignIn(this.site, mode))) location.reload();
   }
 
+  /** Says that the page is at fault, where it would seem to be waiting for the network. */
+  #ownUp() {
+    const isLoading = this.#cover.isConnected && this.#cover.querySelector(".spinner");
+    if (isLoading) this.#cannotStart(t("error.inPage"));
+    else if (this.#banner.hasChildNodes()) toast(t("error.inPage"), "bad");
+    this.setConnected(true);
+  }
+
+  /** @param {string} reason */
+  #cannotStart(reason) {
+    this.showMessage(t("error.cannotStart"), reason, button({ onclick: () => location.reload() }, t("common.tryAgain")));
+  }
+
   #tellBalance() {
     const { code, decimals } = this.currency;
     this.#toldBalance = this.balance;
@@ -331,12 +346,7 @@ export class Shell {
   #stop(error) {
     fill(byId("tools"), languageButton());
     if (error instanceof WrongCurrency) this.showMessage(error.title, error.message);
-    else if (!isUnauthorized(error))
-      this.showMessage(
-        t("error.cannotStart"),
-        inPlayersWords(error),
-        button({ onclick: () => location.reload() }, t("common.tryAgain")),
-      );
+    else if (!isUnauthorized(error)) this.#cannotStart(inPlayersWords(error));
     else if (isLaunchLink())
       this.showMessage(t("casino.deadLink"), t("casino.newLink"));
     else this.sessionEnded();

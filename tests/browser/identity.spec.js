@@ -8,7 +8,6 @@ import { expect, expectAccessible, expectBalance, fromMenu, press, test } from "
 
 const PASSWORD = "a long password";
 const header = (scope) => scope.getByRole("banner");
-const logo = (scope) => scope.getByRole("link", { name: "Croupier: all games" });
 const hasEnded = (page) => expect(page.getByRole("heading", { name: "Your session has ended" })).toBeVisible();
 
 test.beforeEach(({ watch }) => watch.allow(/status of 40[01]|Authentication failed/));
@@ -140,13 +139,13 @@ test("neither a launch nor a guest plays in another currency than the address as
   await expect(page.getByRole("heading", { name: "You cannot play in EUR here" })).toBeVisible();
   await page.goto(casino.url("/mines?currency=DEMO"));
   await stake(page, "2");
-  await logo(page).click();
   await expect(header(page)).toContainText("9 998.00DEMO");
 
-  await page.goto(casino.url("/?currency=USD"));
-  await page.getByRole("link", { name: "Play Mines" }).click();
-  await expect(page.getByRole("heading", { name: "Log in to play in USD" })).toBeVisible();
-  await expect(page.locator("#balance")).toHaveCount(0);
+  const tab = await page.context().newPage();
+  await tab.goto(casino.url("/?currency=USD"));
+  await tab.getByRole("link", { name: "Play Mines" }).click();
+  await expect(tab.getByRole("heading", { name: "Log in to play in USD" })).toBeVisible();
+  await expect(tab.locator("#balance")).toHaveCount(0);
 });
 
 test("a dead link for one player does not lead to the account of the one before", async ({ page, casino }) => {
@@ -155,8 +154,8 @@ test("a dead link for one player does not lead to the account of the one before"
   await expectBalance(page, "100.00");
   await page.goto(url.replace(/authToken=[^&]+/, `authToken=${randomUUID()}`));
   await expect(page.getByRole("heading", { name: "This link no longer works" })).toBeVisible();
-  await logo(page).click();
-  await expect(page.getByText("No account needed")).toBeVisible();
+  await page.goto(casino.url("/mines"));
+  await expect(header(page)).toContainText("10 000.00DEMO");
 });
 
 for (const hasStorage of [true, false]) {
@@ -179,8 +178,7 @@ for (const hasStorage of [true, false]) {
       expect(game.url()).toBe(casino.url("/mines"));
       await Promise.all([game.waitForNavigation(), game.evaluate(() => location.reload())]);
       await expectBalance(game, balances[index]);
-      await logo(game).click();
-      await game.getByRole("link", { name: "Play Monopoly" }).click();
+      await Promise.all([game.waitForNavigation(), game.evaluate(() => location.assign("/monopoly"))]);
       await expect(game.getByRole("heading", { name: "Start a table" })).toBeVisible();
       await Promise.all([game.waitForNavigation(), game.evaluate(() => location.reload())]);
       await expectBalance(game, balances[index]);

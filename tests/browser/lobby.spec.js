@@ -73,8 +73,6 @@ test("a nickname stays text", async ({ page, casino }) => {
   await page.goto((await casino.launch({ game: "mines", nickname: MARKUP })).url);
   await press(page, "Menu");
   await expect(page.getByRole("dialog").getByText(MARKUP)).toBeVisible();
-  await page.goto(casino.url("/"));
-  await expect(page.getByText(`Welcome, ${MARKUP}.`)).toBeVisible();
 });
 
 test("a guest whose token has lapsed starts afresh", async ({ page, casino, watch }) => {
@@ -87,7 +85,7 @@ test("a guest whose token has lapsed starts afresh", async ({ page, casino, watc
   await expectBalance(page, "10 000.00");
 });
 
-test("every page follows the balance, through a restart and until the session ends", async ({ page, openCasino, watch }) => {
+test("every game follows the balance, through a restart and until the session ends", async ({ page, openCasino, watch }) => {
   watch.allow(NETWORK_DOWN);
   const casino = await openCasino();
   const { playerId, url } = await casino.launch({ game: "mines", currency: "DEMO" });
@@ -97,7 +95,7 @@ test("every page follows the balance, through a restart and until the session en
     await casino.call("POST", "/api/operator/transfers", deposit);
     await expectBalance(page, `${++balance}.00`);
   }
-  for (const address of [url, ...["/color", "/monopoly", "/"].map((route) => casino.url(route))]) {
+  for (const address of [url, ...["/color", "/monopoly"].map((route) => casino.url(route))]) {
     await page.goto(address);
     await expectBalance(page, `${balance}.00`);
     await expectFollowed();

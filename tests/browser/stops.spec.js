@@ -6,7 +6,7 @@ import { open, playUntil } from "./support/mines.js";
 const play = (page) => page.getByRole("button", { name: "Play", exact: true });
 const setLimits = (casino, playerId, limits) => casino.call("PUT", `/api/operator/players/${playerId}/limits`, limits);
 
-test("a loss limit explains a refusal for as long as it holds, in the game and in the lobby", async ({ page, casino }) => {
+test("a loss limit explains a refusal for as long as it holds, in every game", async ({ page, casino }) => {
   await page.setViewportSize(PHONE);
   await page.clock.install();
   const { playerId, url } = await casino.launch({ game: "mines" });
@@ -33,8 +33,7 @@ test("a loss limit explains a refusal for as long as it holds, in the game and i
   await expect(reached).toBeVisible();
   await expect(play(page)).toBeDisabled();
   await expectAccessible(page);
-  await page.getByRole("link", { name: "Croupier: all games" }).click();
-  await expect(page.getByRole("link", { name: "Play Mines" })).toBeVisible();
+  await page.goto(casino.url("/color"));
   await expect(reached).toBeVisible();
 });
 

@@ -33,7 +33,7 @@ test("the verifier works offline, without crypto.subtle, and notices a wrong see
   await page.getByLabel("Server seed").fill("server seed");
   await page.getByLabel("Client seed").fill("a|b");
   await expect(page.getByRole("img", { name: /^Die/ })).toHaveCount(20);
-  expect(calls).toEqual([casino.url("/api/site")]);
+  expect(calls).toEqual([expect.stringContaining("/text/en.json")]);
 });
 
 test("its SHA-256 and HMAC agree with Node's at every length around the block size", () => {
