@@ -5,6 +5,7 @@ import { fill, h } from "../../shared/dom.js";
 import { formatMoney } from "../../shared/money.js";
 import { t } from "../../shared/text.js";
 import { button, notice } from "../../shared/widgets.js";
+import { dialAhead } from "./line.js";
 import { listNames } from "./names.js";
 import { describeSeat, openSeats } from "./open-seats.js";
 import { rememberListed } from "./proof.js";
@@ -52,11 +53,16 @@ function live(element, load, draw) {
 export function seatList(shell, onResume, launchedTo) {
   let wanted = launchedTo?.toUpperCase();
   async function load() {
-    const seats = await openSeats(shell);
-    const own = seats.find(({ gameId }) => gameId === wanted);
-    wanted = undefined;
-    if (own) onResume(own);
-    return seats;
+    const hangUp = wanted ? dialAhead() : null;
+    try {
+      const seats = await openSeats(shell);
+      const own = seats.find(({ gameId }) => gameId === wanted);
+      if (own) onResume(own);
+      return seats;
+    } finally {
+      wanted = undefined;
+      hangUp?.();
+    }
   }
   return live(
     h("div", { class: "open-seats stack tight" }),

@@ -1,8 +1,8 @@
 // The connection that holds a seat, and takes it back after a reload or a lost network.
 
 import { parseJson } from "../../shared/json.js";
-import { LiveSocket } from "../../shared/live-socket.js";
 import { tabStore } from "../../shared/storage.js";
+import { openLine } from "./line.js";
 
 /** @import { Message } from "./table.js" */
 /** @typedef {{code?: string, values?: object}} Refusal */
@@ -55,8 +55,11 @@ export class Seat {
       const { gameId, playerId, seatToken } = this.#ticket;
       return { type: "REJOIN_GAME", gameId, playerId, seatToken, token, watch: true };
     };
-    this.#socket = new LiveSocket("/", {
-      onOpen: () => this.#socket.send(JSON.stringify(greeting())),
+    this.#socket = openLine({
+      onOpen: () => {
+        this.#socket.send(JSON.stringify(greeting()));
+        this.#socket.expectWithin(REPLY_TIMEOUT_MS);
+      },
       onText: (text) => this.#receive(parseJson(text)),
       onDown: () => {
         this.#seated = false;

@@ -30,7 +30,7 @@ export function renderInvitation(table, address) {
     panel,
     h(
       "div",
-      { class: "row spread wrap panel-head" },
+      { class: "row spread panel-head" },
       h("h2", {}, table.isPublic ? t("monopoly.invitation.public") : t("monopoly.invitation.title")),
       address && h("p", { class: "label" }, tNodes("monopoly.invitation.code", { code })),
     ),

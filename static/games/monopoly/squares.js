@@ -17,6 +17,7 @@ const IDS = {
   "St. James Place": "stjames",
   "Tennessee Avenue": "tennessee",
   "New York Avenue": "newyork",
+  // eslint-disable-next-line no-restricted-syntax -- the wire's name, which is never shown
   "Go to Jail": "gotojail",
   "Kentucky Avenue": "kentucky",
   "Marvin Gardens": "marvin",
