@@ -46,7 +46,7 @@ test("a save keeps a newer change to another field, and asks before replacing on
 
     await submit(page, { Period: "600" }, "Save settings");
     await expect(page.getByText(/^Saved\. Periods of 600 seconds.*begin at midnight UTC\+00:00/)).toBeVisible();
-    await expect(region(page, "Color Prediction: the classic table")).toContainText("Until then they last 180 seconds");
+    await expect(region(page, "Colour Prediction: the classic table")).toContainText("Until then they last 180 seconds");
   });
 
   await test.step("a pause that came later is not lifted unseen", async () => {

@@ -61,7 +61,7 @@ test("a game whose verifier is missing or broken leaves the others working", asy
   await page.route("**/games/color/verify.js", script("export default {"));
   await page.goto(casino.url("/verify#game=monopoly&serverSeed=server+seed&clientSeed=ann|bob&rolls=8&reported=23252236"));
   await expect(page.getByText("The result is the one the game reported.")).toBeVisible();
-  for (const name of ["Mines", "Color Prediction"]) {
+  for (const name of ["Mines", "Colour Prediction"]) {
     await press(page, name);
     await expect(page.getByRole("button", { name, pressed: true })).toBeVisible();
     await expect(page.locator("#checks")).toHaveText("This game's verifier could not be loaded.");
@@ -84,11 +84,11 @@ test("a game whose part of the console is missing or broken can still be paused 
   await page.route("**/games/color/console.js", (route) => route.fulfill({ status: 404 }));
 
   await joinStaff(page, casino, "ada", "admin");
-  await expect(page.getByText("The console's part for Color Prediction could not be loaded")).toBeVisible();
+  await expect(page.getByText("The console's part for Colour Prediction could not be loaded")).toBeVisible();
   await expect(page.getByRole("table", { name: "Totals by kind" })).toContainText("color_clock");
   await tab(page, "Controls");
   await expect(region(page, "Mines")).toContainText("A bug.");
-  await expect(page.getByRole("button", { name: "Pause Color Prediction" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Pause Colour Prediction" })).toBeVisible();
   await page.goto(casino.url("/console#/timeline/round/1"));
   await expect(region(page, "Mines round 1")).toContainText("The board cannot be drawn.");
   await expect(page.getByRole("button", { name: "Void round" })).toBeVisible();

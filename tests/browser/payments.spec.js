@@ -57,7 +57,7 @@ test("a stake that cannot be closed is listed, and finance alone can refund it",
   await expect(listed.getByRole("link", { name: "round 1" })).toHaveAttribute("href", "#/timeline/round/1");
   await joinStaff(friend, casino, "sam", "support");
   await tab(friend, "Payments");
-  await expect(region(friend, "Stakes set aside")).toContainText("Color Prediction");
+  await expect(region(friend, "Stakes set aside")).toContainText("Colour Prediction");
   await expect(friend.getByRole("button", { name: "Refund" })).toHaveCount(0);
   await expectAccessible(friend);
 

@@ -194,7 +194,7 @@ export function tablesCard(tables, signal) {
   draw(tables);
   poll(signal, INTERVAL_MS, refresh, warnIfStale(stale));
   return card(
-    "Color Prediction tables",
+    "Colour Prediction tables",
     add,
     stale,
     list,

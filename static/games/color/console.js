@@ -88,7 +88,7 @@ function settingsCard(settings, waitOf, { viewState, reload }) {
         fields.map(({ label, value, options }) => [label, options?.find(([choice]) => choice === value)?.[1] ?? value]),
       );
   return card(
-    "Color Prediction: the classic table",
+    "Colour Prediction: the classic table",
     null,
     rule,
     wait && notice("info", wait),
