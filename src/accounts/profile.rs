@@ -74,7 +74,7 @@ async fn refresh_balance(
     if let Some((wallet, game)) =
         platform.wallet.as_ref().zip(game).filter(|_| account.currency != Currency::DEMO)
     {
-        wallet.refresh_balance(&services, account, session, game.card().game_mode).await?;
+        wallet.clone().refresh_balance((*services).clone(), account, session, game.card().game_mode).await?;
     }
     ok(services.profile(account).await?.into())
 }

@@ -237,7 +237,8 @@ async fn trade_launch(
             allowance.spend(Act::Login)?;
             // The wallet is not asked about a launch that would be refused anyway.
             services.wallet.request(find_launch.clone()).await?;
-            let arrival = Arrival { token: SessionToken(body.auth_token.0), currency, game_mode };
+            let arrival =
+                Arrival { token: SessionToken(body.auth_token.0), currency, game_mode, is_refresh: false };
             Some(callbacks.identify(&services, &arrival).await?)
         }
         None => None,

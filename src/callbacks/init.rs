@@ -40,6 +40,8 @@ pub struct Arrival {
     pub token: SessionToken,
     pub currency: Currency,
     pub game_mode: &'static str,
+    /// They are signed in already, and only the balance is wanted.
+    pub is_refresh: bool,
 }
 
 /// Whom the operator's wallet has vouched for.
@@ -98,14 +100,14 @@ impl Identity {
 
 impl Callbacks {
     pub async fn identify(&self, services: &Services, arrival: &Arrival) -> Result<Identity, ApiError> {
-        let Arrival { token, currency, game_mode } = arrival;
+        let Arrival { token, currency, game_mode, is_refresh } = arrival;
         check_text("auth_token", &token.0, MAX_TOKEN_CHARS).map_err(ApiError::unauthorized)?;
         let denomination = services.currencies.current().enabled(*currency)?.denomination;
 
         let _place = self.inits.waiting.try_acquire().map_err(|_| WalletError::Busy)?;
         let turn = tokio::time::timeout(self.client.timeout, self.inits.in_flight.acquire()).await;
         let _turn = turn.map_err(|_| WalletError::Busy)?;
-        let body = Payload::init(game_mode, *currency, &self.operator_id).with_token(token);
+        let body = Payload::init(game_mode, *currency, &self.operator_id, *is_refresh).with_token(token);
         let (reply, fields) = reply::read(self.client.post(body).await, denomination, token);
 
         match reply.agreed() {

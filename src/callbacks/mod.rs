@@ -36,7 +36,7 @@ pub struct Callbacks {
     games: GameList,
     client: SigningClient,
     inits: InitQueue,
-    turns: refresh::Turns,
+    refreshes: refresh::RefreshQueues,
 }
 
 impl Platform {
@@ -53,7 +53,7 @@ impl Platform {
                 games: games.clone(),
                 client,
                 inits: InitQueue::new(),
-                turns: refresh::Turns::default(),
+                refreshes: refresh::RefreshQueues::default(),
             })
         });
         let operator = wallet.clone().map(|callbacks| callbacks as Arc<dyn OperatorWallet>);

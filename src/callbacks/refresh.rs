@@ -1,48 +1,73 @@
 //! Asks the operator's wallet for a balance again, as after a deposit on its platform.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use croupier_actors::Services;
-use croupier_ledger::{AccountKey, PlayerId, PlayerSession, WalletError};
+use croupier_ledger::{AccountKey, PlayerSession, WalletError};
 use parking_lot::Mutex;
-use tokio::time::Instant;
+use tokio::sync::{Semaphore, oneshot};
 
 use super::{Arrival, Callbacks};
 use crate::transport::ApiError;
 
+/// From the end of one call for an account to the beginning of the next.
 const INTERVAL: Duration = Duration::from_secs(2);
 
-/// When each player's latest call is or was due, until its interval has passed.
+/// Of the accounts that have a call under way, or had one just now.
 #[derive(Default)]
-pub(super) struct Turns(Mutex<BTreeMap<PlayerId, Instant>>);
+pub(super) struct RefreshQueues(Mutex<HashMap<AccountKey, Weak<Queue>>>);
 
-impl Turns {
-    /// `None` if a call of the player's is waiting, and so will bring the news.
-    fn book(&self, player: PlayerId) -> Option<Instant> {
-        let (mut turns, now) = (self.0.lock(), Instant::now());
-        turns.retain(|_, turn| *turn + INTERVAL > now);
-        let turn = match turns.get(&player) {
-            Some(&last) if last > now => return None,
-            Some(&last) => last + INTERVAL,
-            None => now,
-        };
-        turns.insert(player, turn);
-        Some(turn)
+/// One call at a time, and one request waiting behind it.
+struct Queue {
+    calling: Semaphore,
+    waiting: Semaphore,
+}
+
+impl RefreshQueues {
+    fn of(&self, account: AccountKey) -> Arc<Queue> {
+        let mut queues = self.0.lock();
+        queues.get(&account).and_then(Weak::upgrade).unwrap_or_else(|| {
+            if queues.len() == queues.capacity() {
+                queues.retain(|_, queue| queue.strong_count() > 0);
+            }
+            let queue = Arc::new(Queue { calling: Semaphore::new(1), waiting: Semaphore::new(1) });
+            queues.insert(account, Arc::downgrade(&queue));
+            queue
+        })
     }
 }
 
 impl Callbacks {
-    /// It uses `init`, which every wallet has.
+    /// Returns at once if another request is waiting, since its call will bring the news.
     pub async fn refresh_balance(
+        self: Arc<Self>,
+        services: Services,
+        account: AccountKey,
+        session: PlayerSession,
+        game_mode: &'static str,
+    ) -> Result<(), ApiError> {
+        let (queue, (reply, outcome)) = (self.refreshes.of(account), oneshot::channel());
+        // A task of its own, so that a client who hangs up neither loses a new token nor skips the interval.
+        actix::spawn(async move {
+            let Ok(place) = queue.waiting.try_acquire() else { return };
+            let _turn = queue.calling.acquire().await;
+            drop(place);
+            _ = reply.send(self.ask_again(&services, account, session, game_mode).await);
+            tokio::time::sleep(INTERVAL).await;
+        });
+        outcome.await.unwrap_or(Ok(()))
+    }
+
+    /// It uses `init`, which every wallet has.
+    async fn ask_again(
         &self,
         services: &Services,
         account: AccountKey,
         session: PlayerSession,
         game_mode: &'static str,
     ) -> Result<(), ApiError> {
-        let Some(turn) = self.turns.book(account.player) else { return Ok(()) };
-        tokio::time::sleep_until(turn).await;
         if self.inits.is_half_full() {
             return Err(WalletError::Busy.into());
         }
@@ -51,11 +76,12 @@ impl Callbacks {
             .wallet
             .request(move |tx| Ok::<_, WalletError>((tx.wallet_token(&session)?, tx.open_account(account)?)));
         let (token, before) = asking.await?;
-        let identity =
-            self.identify(services, &Arrival { token, currency: account.currency, game_mode }).await;
+        let arrival = Arrival { token, currency: account.currency, game_mode, is_refresh: true };
         // Only a bet ends a session: a wallet may well take a token in `init` just once.
-        let identity =
-            identity.map_err(|_| ApiError::bad_gateway("The casino's wallet did not give the balance"))?;
+        let identity = self
+            .identify(services, &arrival)
+            .await
+            .map_err(|_| ApiError::bad_gateway("The casino's wallet did not give the balance"))?;
         services.wallet.request(move |tx| identity.renew(tx, key, account, before)).await
     }
 }

@@ -23,6 +23,8 @@ enum Data<'a> {
         operator: &'a str,
         currency: Currency,
         game_mode: &'a str,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        refresh: bool,
     },
     Movement {
         operator: &'a str,
@@ -57,8 +59,8 @@ struct Outcome {
 }
 
 impl<'a> Payload<'a> {
-    pub(super) fn init(game_mode: &'a str, currency: Currency, operator: &'a str) -> Self {
-        Payload { action: "init", game_mode, data: Data::Init { operator, currency, game_mode } }
+    pub(super) fn init(game_mode: &'a str, currency: Currency, operator: &'a str, refresh: bool) -> Self {
+        Payload { action: "init", game_mode, data: Data::Init { operator, currency, game_mode, refresh } }
     }
 
     pub fn of(call: &'a Call, operator: &'a str, games: &GameList) -> Self {

@@ -81,7 +81,12 @@ impl GameList {
     /// A file of ours, or under `games/<id>/` one of that game's.
     pub(crate) fn file(&self, name: &str) -> Option<EmbeddedFile> {
         match name.strip_prefix("games/").and_then(|rest| rest.split_once('/')) {
-            _ if name.contains("..") => None,
+            // A debug build reads the disk, and each file must have one name.
+            _ if name.contains(['\\', ':'])
+                || name.split('/').any(|part| matches!(part, "" | "." | "..")) =>
+            {
+                None
+            }
             Some((game, path)) => self.get(game)?.file(path),
             None => StaticFiles::get(name),
         }

@@ -22,20 +22,17 @@ struct LaunchRequest {
     /// Required, as `currency` is, unless `demo` is set.
     player_id: Option<ExternalId>,
     currency: Option<Currency>,
-    /// For a new guest with play money, whatever `playerId` and `currency` say.
+    /// For a new guest with play money, in place of `playerId` and `currency`.
     demo: Option<bool>,
     /// A game's `id`, as `/api/site` lists them.
     game: String,
     /// For a game that has several.
     table: Option<String>,
     nickname: Option<String>,
-    #[schema(value_type = Option<String>)]
-    return_url: Option<WebUrl>,
-    #[schema(value_type = Option<String>)]
-    deposit_url: Option<WebUrl>,
+    return_url: Option<String>,
+    deposit_url: Option<String>,
     /// Where an invitation to a table leads.
-    #[schema(value_type = Option<String>)]
-    invite_url: Option<WebUrl>,
+    invite_url: Option<String>,
     /// A language that we lack gives English.
     lang: Option<String>,
 }
@@ -116,6 +113,10 @@ pub async fn launch(
     ok(LaunchReply { operator, auth_token, url })
 }
 
-fn checked_url(field: &'static str, url: Option<WebUrl>) -> Result<Option<String>, ApiError> {
-    url.map(|url| check_text(field, url.0.as_str(), MAX_URL_CHARS).map(|()| url.0.into())).transpose()
+/// A blank one counts as none.
+fn checked_url(field: &str, text: Option<String>) -> Result<Option<String>, ApiError> {
+    let Some(text) = text.filter(|text| !text.trim().is_empty()) else { return Ok(None) };
+    let invalid = |why| ApiError::bad_request(format!("Invalid request: {field}: {why}")).at(field);
+    let WebUrl(url) = WebUrl::try_from(text).map_err(invalid)?;
+    check_text(field, url.as_str(), MAX_URL_CHARS).map(|()| Some(url.into()))
 }

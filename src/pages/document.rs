@@ -77,7 +77,9 @@ impl Edition {
 
     /// `name` is a page's with `.css` or `.js`.
     pub(super) fn bundle(&self, name: &str) -> anyhow::Result<Option<Asset>> {
-        let Some((page, kind)) = name.rsplit_once('.') else { return Ok(None) };
+        let Some((page, kind)) = name.rsplit_once('.').filter(|&(page, _)| page != CONSOLE) else {
+            return Ok(None);
+        };
         let Some(html) = self.source_of(page) else { return Ok(None) };
         let read = |name: &str| {
             let source = self.text_of(name).with_context(|| format!("there is no {name}"))?;

@@ -32,6 +32,7 @@ pub struct Edition {
     games: GameList,
     pub brand: Brand,
     catalogues: Mutex<Option<Arc<Catalogues>>>,
+    built_in_catalogues: Mutex<Option<Arc<Catalogues>>>,
     assets: Mutex<HashMap<String, Arc<Asset>>>,
 }
 
@@ -53,27 +54,42 @@ impl Pages {
 
 impl Edition {
     fn new(games: GameList, brand: Brand) -> Arc<Edition> {
-        Arc::new(Edition { games, brand, catalogues: Mutex::default(), assets: Mutex::default() })
+        Arc::new(Edition {
+            games,
+            brand,
+            catalogues: Mutex::default(),
+            built_in_catalogues: Mutex::default(),
+            assets: Mutex::default(),
+        })
     }
 
     /// So that files are read again.
     pub fn forget(&self) {
         self.catalogues.lock().take();
+        self.built_in_catalogues.lock().take();
         self.assets.lock().clear();
     }
 
     pub fn catalogues(&self) -> Result<Arc<Catalogues>, ApiError> {
-        let mut built = self.catalogues.lock();
-        let catalogues = match built.take() {
-            Some(catalogues) => catalogues,
-            None => Arc::new(Catalogues::merge(&self.games, &self.brand.texts).map_err(faulty)?),
-        };
-        Ok(built.insert(catalogues).clone())
+        self.merged(&self.catalogues, &self.brand.texts)
     }
 
     /// Without the brand's texts.
-    pub fn built_in_catalogues(&self) -> Result<Catalogues, ApiError> {
-        Catalogues::merge(&self.games, &brand::Texts::new()).map_err(faulty)
+    pub fn built_in_catalogues(&self) -> Result<Arc<Catalogues>, ApiError> {
+        self.merged(&self.built_in_catalogues, &brand::Texts::new())
+    }
+
+    fn merged(
+        &self,
+        kept: &Mutex<Option<Arc<Catalogues>>>,
+        overrides: &brand::Texts,
+    ) -> Result<Arc<Catalogues>, ApiError> {
+        let mut kept = kept.lock();
+        let catalogues = match kept.take() {
+            Some(catalogues) => catalogues,
+            None => Arc::new(Catalogues::merge(&self.games, overrides).map_err(faulty)?),
+        };
+        Ok(kept.insert(catalogues).clone())
     }
 
     /// `name` has no leading slash.

@@ -47,7 +47,7 @@ async fn serve(
         edition.document(page, likely_language(&request, &catalogues), &site)?.map(Arc::new)
     } else if let Some(code) = name.strip_prefix("text/").and_then(|file| file.strip_suffix(".json")) {
         let catalogues = match parameter(&request, "builtIn") {
-            Some(_) => Arc::new(edition.built_in_catalogues()?),
+            Some(_) => edition.built_in_catalogues()?,
             None => edition.catalogues()?,
         };
         Some(catalogues.choose(Some(code)).asset.clone())

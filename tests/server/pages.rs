@@ -41,7 +41,15 @@ async fn a_file_is_kept_for_good_only_under_its_own_fingerprint() {
     }
     let styles = casino.get("/bundles/mines.css", "").await.text;
     assert!(fingerprinted(&styles).iter().any(|address| address.starts_with("/games/mines/")));
-    for nothing in ["/bundles/none.js", "/bundles/mines.txt", "/brand/logo", "/games/none/main.js", "/none"] {
+    for nothing in [
+        "/bundles/none.js",
+        "/bundles/mines.txt",
+        "/bundles/console.js",
+        "/shell//shell.js",
+        "/brand/logo",
+        "/games/none/main.js",
+        "/none",
+    ] {
         casino.get(nothing, "").await.refused(404, "nothing at this address");
     }
 }

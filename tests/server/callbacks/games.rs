@@ -143,3 +143,27 @@ async fn a_buy_in_confirmed_after_its_seat_is_gone_is_rolled_back() {
     assert_eq!(platform.next("rollback").await.accept()["data"]["user_id"], "q");
     assert_eq!([platform.cents("p"), platform.cents("q")], [10_000, 10_000]);
 }
+
+#[tokio::test]
+async fn a_quick_match_waits_for_a_stake_that_is_being_taken() {
+    let (casino, platform, first) = start().await;
+    let (second, late) = (platform.player(&casino, "q").await, platform.player(&casino, "r").await);
+    let ask = async |name: &str, player: &Player| {
+        let mut client = Client::connect(&casino, name, "").await;
+        client.send_with("QUICK_MATCH", paying(player, "10")).await;
+        (client, platform.next("bet").await)
+    };
+    let (mut a, bet) = ask("a", &first).await;
+    bet.accept();
+    a.until("GAME_CREATED").await;
+    let (_b, bet) = ask("b", &second).await;
+    bet.accept();
+    a.until("PLAYER_JOINED").await;
+    casino.clock.advance(14 * SECOND);
+    let (mut c, bet) = ask("c", &late).await;
+    casino.clock.advance(2 * SECOND);
+    // One who comes after the time is sent to another table.
+    let (_d, elsewhere) = ask("d", &platform.player(&casino, "s").await).await;
+    assert_ne!(elsewhere.accept()["data"]["tableId"], bet.accept()["data"]["tableId"]);
+    assert_eq!(c.until("GAME_STARTED").await["players"].as_array().unwrap().len(), 3);
+}

@@ -163,7 +163,7 @@ async fn a_deposit_shows_when_the_balance_is_asked_for_again_and_a_crowd_of_requ
     platform.books.lock().open("p", 15_000);
     let (reply, init) = platform.accepting("init", refresh(&casino, &player)).await;
     assert_eq!([&init["token"], &init["gameMode"]], [&token_of("p"), "color"]);
-    assert_eq!(reply.data()["balance"], "150.00");
+    assert_eq!((&reply.data()["balance"], &init["data"]["refresh"]), (&json!("150.00"), &json!(true)));
     assert_eq!(client.push("onBalanceChange").await["balance"], "150.00");
 
     // Each would wait for its own answer if it made a call. The one call is answered for another player.

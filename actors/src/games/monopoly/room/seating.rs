@@ -2,7 +2,7 @@
 
 use croupier_ledger::{AccountKey, StakeRequest};
 use croupier_rules::money::Money;
-use croupier_rules::monopoly::{Command, Entrant, Event, MAX_SEATS};
+use croupier_rules::monopoly::{Command, Entrant, Event, MAX_SEATS, Refusal};
 
 use super::{Attendee, Message, Reply, Room};
 use crate::games::monopoly::client::Client;
@@ -58,6 +58,10 @@ impl Room {
         let open = self.open()?;
         let held = || self.holds.iter().map(|applicant| &applicant.seat);
         open.table.admits(&entrant.player, &held().map(|seat| &seat.player).collect::<Vec<_>>())?;
+        // Or one applicant after another could put the start off.
+        if matches!(open.table.deadline(), Some((at, Command::AutoStart)) if at <= self.now()) {
+            return Err(Refusal::AlreadyStarted.into());
+        }
         if self.player_of(client).is_some() {
             return Err(TableError::AlreadySeated);
         }

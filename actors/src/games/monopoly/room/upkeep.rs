@@ -71,8 +71,10 @@ impl Room {
         Ok(())
     }
 
+    /// A quick match waits for those whose stakes are being taken.
     pub(super) fn timer(&self) -> Option<(Timestamp, Command)> {
-        self.open().ok()?.table.deadline()
+        let timer = self.open().ok()?.table.deadline();
+        timer.filter(|(_, command)| self.holds.is_empty() || !matches!(command, Command::AutoStart))
     }
 
     /// A timer waits for the chores, since they happened before it ran out.
