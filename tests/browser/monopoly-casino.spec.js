@@ -1,7 +1,8 @@
-// Monopoly as a casino's own game: its invitations, its cashier and its names.
+// Monopoly as a casino's own game: its invitations, its frame, its cashier and its names.
 
 import { expect, expectBalance, press, test } from "./support/fixtures.js";
 import { inviteLink, players } from "./support/monopoly.js";
+import { openSite } from "./support/site.js";
 
 async function createStakedTable(page) {
   await press(page, "Staked");
@@ -22,7 +23,7 @@ test("an invitation leads through the casino, and a launch brings its player to 
   await press(friend, "Join and pay 10.00 USD");
   await expectBalance(friend, "20.00");
   // This launch had no inviteUrl.
-  await expect(friend.getByRole("textbox", { name: "Table code" })).toHaveValue(table);
+  await expect(friend.getByRole("textbox", { name: "Table code", exact: true })).toHaveValue(table);
   await press(page, "Start game");
   await expect(friend.getByRole("timer")).toBeVisible();
 
@@ -30,6 +31,28 @@ test("an invitation leads through the casino, and a launch brings its player to 
   const otherTab = await page.context().newPage();
   await otherTab.goto((await casino.call("POST", "/api/operator/launch", again)).url);
   await expect(players(otherTab)).toHaveText([/You\$500$/, /\$500$/]);
+});
+
+test("the framing site hears of a game's stake and prize", async ({ page, friend, openCasino }) => {
+  const site = await openSite();
+  const casino = await openCasino({ WEB__ALLOWED_ORIGINS: site.origin });
+  await page.goto(site.framing((await casino.launch({ game: "monopoly" })).url));
+  const game = page.frameLocator("iframe");
+  await createStakedTable(game);
+  const table = await game.getByRole("textbox", { name: "Table code", exact: true }).inputValue();
+  await friend.goto((await casino.launch({ game: "monopoly", table })).url);
+  await press(friend, "Join and pay 10.00 USD");
+  await press(game, "Start game");
+  await expect(friend.getByRole("timer")).toBeVisible();
+  await press(friend, "Leave");
+  await press(friend.getByRole("dialog"), "Leave");
+  await press(game, "New table");
+  await expect
+    .poll(() => page.evaluate(() => window.heard.filter(({ roundId }) => roundId)))
+    .toMatchObject([
+      { type: "round-started", roundId: table, amount: "10.00" },
+      { type: "round-ended", roundId: table, payout: "20.00" },
+    ]);
 });
 
 test("a stake above the balance offers Deposit", async ({ page, casino }) => {

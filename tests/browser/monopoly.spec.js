@@ -120,7 +120,7 @@ test("a staked table shows its split first, refunds a leaver, and pays the winne
   const casino = await openCasino({ MONOPOLY__RAKE_PERCENT: 5 });
   const twoPlayers = (each) =>
     each.getByRole("table", { name: "Prizes" }).locator("tbody tr").first().getByRole("cell");
-  await page.goto((await casino.launch({ game: "monopoly" })).url);
+  await page.goto((await casino.launch({ game: "monopoly", inviteUrl: "https://casino.example/join" })).url);
   await press(page, "Staked");
   await page.getByLabel("Stake for each player").fill("10");
   await expect(twoPlayers(page)).toHaveText(["2", "19.00", "0.00", "", ""]);

@@ -42,7 +42,6 @@ const terms = /** @type {any} */ (shell.site).monopoly;
 const clock = new ServerClock();
 const refusal = new RefusalNote(shell);
 shell.onChange(() => showPaymentState(shell.payments.isPending("monopoly")));
-followBalance(shell);
 
 /**
  * @typedef {object} Visit one stay at one table
@@ -91,6 +90,8 @@ shell.runningTurn = () => {
 byId("chat-panel").hidden = !terms.chat;
 shell.gameMenu = () => ({ items: [menuItem("history", t("monopoly.history.title"), () => showHistory(shell))] });
 arrive(new URLSearchParams(location.search));
+// A browser opens one WebSocket to a host at a time, so the table's goes first.
+followBalance(shell);
 
 /** @param {URLSearchParams} query */
 function arrive(query) {
