@@ -8,12 +8,12 @@ const FAR_FROM_MIDNIGHT = { COLOR__UTC_OFFSET: new Date().getUTCHours() >= 22 ? 
 
 test("the page offers the currency's tables, and opens on the right one", async ({ page, casino, openCasino }) => {
   await page.goto(casino.url("/color"));
-  await expect(tabs(page).getByRole("button")).toHaveText(["Fair x2.85 · 30 s", "Classic x1.8 · 3 min"]);
+  await expect(tabs(page).getByRole("button")).toHaveText(["Fair x2.85 · 30 sec", "Classic x1.8 · 3 min"]);
   await expectAt(page, "Fair");
   await page.getByLabel("Bet amount").fill("0.01");
   await expect(page.locator("#rule")).toContainText("a bet of 0.01 DEMO returns 66.6%");
   await tabs(page).getByRole("button", { name: "Classic" }).click();
-  await expect(page.getByText("The color with the lowest total bet wins.")).toBeVisible();
+  await expect(page.getByText("The colour with the lowest total bet wins.")).toBeVisible();
   await expect(page).toHaveURL(/table=classic/);
 
   const { url } = await casino.launch({ game: "color" });
@@ -75,13 +75,13 @@ test("staff add a table and set its ceiling, which a player then meets", async (
   await press(friend, "Bet on red");
   await expect(atRisk).toContainText("near the ceiling18.50 of 20.00");
   await press(friend, "Bet on red");
-  await expect(friend.getByText("This table can take no more on red in this period.")).toBeVisible();
+  await expect(friend.getByText("The table cannot take that much on this colour in this period.")).toBeVisible();
   await expectAccessible(page);
 
   await press(page, "Edit table slow");
   await page.getByLabel("State").selectOption("Off");
   await press(page, "Save table");
-  await expect(region(page, "Color Prediction tables").getByText("off", { exact: true })).toBeVisible();
+  await expect(region(page, "Colour Prediction tables").getByText("off", { exact: true })).toBeVisible();
   await expect(friend.getByRole("button", { name: "Bet on green" })).toBeDisabled();
   await tab(page, "Log");
   await expect(page.getByRole("row", { name: /Ceiling USD 20/ })).toContainText("Table added or changed");

@@ -8,6 +8,7 @@ import {
   press,
   test,
 } from "./support/fixtures.js";
+import { openSite } from "./support/site.js";
 
 const CLASSIC = "/color?table=classic";
 const myBets = (page) => page.getByRole("table", { name: "My bets" }).locator("tbody tr");
@@ -23,7 +24,7 @@ test("a bet is locked, settled and verified, on the server's time", async ({ pag
   const rival = (await casino.call("POST", "/api/auth/guest")).token;
   await page.clock.setSystemTime(Date.now() + 5 * 3_600_000);
   await page.goto(casino.url(CLASSIC));
-  await expect(page.getByText("The color with the lowest total bet wins.")).toBeVisible();
+  await expect(page.getByText("The colour with the lowest total bet wins.")).toBeVisible();
   await expect(page.getByText("returns at most 60% of bets")).toBeVisible();
   await page.getByLabel("Bet amount").fill(" 12,5 ");
   await page.evaluate(() => {
@@ -63,12 +64,12 @@ test("the page follows a change to the fair draw", async ({ page, openCasino }) 
   const casino = await openCasino({ COLOR__PERIOD_SECONDS: 2, COLOR__BETTING_SECONDS: 1 });
   await page.goto(casino.url(CLASSIC));
   await casino.call("PUT", "/api/game/settings", { drawMode: "random", winMultiplier: 2.9 });
-  await expect(page.getByText("A fair draw picks one of the three colors.")).toBeVisible();
+  await expect(page.getByText("A fair draw picks one of the three colours.")).toBeVisible();
   await expect(page.getByText("a bet of 10.00 DEMO returns 96.6%")).toBeVisible();
   const periodId = await page.locator("#period-id").textContent();
   const link = page.getByRole("link", { name: `Check period ${periodId}` });
   await page.goto(casino.url(await link.getAttribute("href")));
-  await expect(page.getByText("Drawn from: Green, Purple, Red.")).toBeVisible();
+  await expect(page.getByText("Drawn from: Green, Purple and Red.")).toBeVisible();
   await expect(page.getByText("The result is the one the game reported.")).toBeVisible();
 });
 
@@ -175,4 +176,23 @@ test("the page waits out a skipped period, and follows a clock that is set back"
   feed.send(JSON.stringify({ type: "PERIOD_STARTED", period: real }));
   await expect(page.locator("#phase")).toHaveText("Place your bets");
   await expect(page.locator("#period-id")).toHaveText(real.periodId);
+});
+
+test("a framing site hears of a bet as a round, when it is placed and when it is settled", async ({ page, openCasino }) => {
+  const site = await openSite();
+  const casino = await openCasino({ WEB__ALLOWED_ORIGINS: site.origin });
+  await casino.call("PUT", "/api/admin/color/tables/quick", { periodDuration: 6, bettingDuration: 5 });
+  const { playerId, url } = await casino.launch({ game: "color", table: "quick" });
+  await page.goto(site.framing(url));
+  const game = page.frameLocator("iframe");
+  await game.getByLabel("Bet amount").fill("2");
+  await expect(game.getByRole("timer")).toHaveText(/0:0[45]/);
+  await press(game, "Bet on red");
+  await page.waitForFunction(() => window.heard.some(({ type }) => type === "round-ended"));
+
+  const [bet] = await casino.call("GET", "/api/game/bet/history?table=quick", undefined, await casino.tokenOf(playerId, "USD"));
+  expect(await page.evaluate(() => window.heard.filter(({ roundId }) => roundId))).toMatchObject([
+    { type: "round-started", roundId: String(bet.id), amount: "2.00" },
+    { type: "round-ended", roundId: String(bet.id), payout: bet.status === "won" ? "5.70" : "0.00" },
+  ]);
 });

@@ -10,9 +10,18 @@ import {
   test,
 } from "./support/fixtures.js";
 import { cell, grantFreeBets, open, playUntil } from "./support/mines.js";
+import { openSite } from "./support/site.js";
 
 const cashOut = (page) => page.getByRole("button", { name: /^Cash out/ });
 const rungs = (page) => page.getByRole("list", { name: "Multipliers" }).getByRole("listitem");
+
+function countNotes() {
+  const { start } = OscillatorNode.prototype;
+  OscillatorNode.prototype.start = function (when) {
+    window.notes = (window.notes ?? 0) + 1;
+    start.call(this, when);
+  };
+}
 
 test("a win pays, is listed with its totals, and verifies against the hash shown beforehand", async ({
   page,
@@ -260,13 +269,7 @@ test("the drawer keeps the avatar and the sound settings, and the header goes fu
   page,
   casino,
 }) => {
-  await page.addInitScript(() => {
-    const { start } = OscillatorNode.prototype;
-    OscillatorNode.prototype.start = function (when) {
-      window.notes = (window.notes ?? 0) + 1;
-      start.call(this, when);
-    };
-  });
+  await page.addInitScript(countNotes);
   await page.goto(casino.url("/mines"));
   await fromMenu(page, "Change avatar");
   await press(page, "crown");
@@ -289,4 +292,38 @@ test("the drawer keeps the avatar and the sound settings, and the header goes fu
   await press(page, "Close");
   await press(page, "Full screen");
   await page.waitForFunction(() => document.fullscreenElement !== null);
+});
+
+test("framed in Arabic, it takes the player's digits, keeps the board's order and obeys mute", async ({ page, openCasino }) => {
+  const site = await openSite();
+  const casino = await openCasino({ WEB__ALLOWED_ORIGINS: site.origin });
+  await page.addInitScript(countNotes);
+  await page.goto(site.framing((await casino.launch({ game: "mines", lang: "ar" })).url));
+  const [game] = page.mainFrame().childFrames();
+  const mute = (muted) => page.evaluate((muted) => frames[0].postMessage({ type: "mute", muted }, "*"), muted);
+  await game.getByLabel("مبلغ الرهان").fill("٢٫٥");
+  await mute(true);
+  await press(game, "عدد مخصّص من القنابل");
+  await game.locator("#bombs input").fill("٧");
+  await press(game, "العب");
+  await expect(game.getByText("اختر مربعًا", { exact: true })).toBeVisible();
+  await expectBalance(game, "97.50");
+  await expect(game.locator("#bomb-count")).toHaveText("7");
+  expect(await game.evaluate(() => window.notes)).toBeUndefined();
+
+  const [first, second] = await game.locator(".cell").all();
+  expect((await first.boundingBox()).x).toBeLessThan((await second.boundingBox()).x);
+  await mute(false);
+  await first.click();
+  await game.waitForFunction(() => window.notes > 0);
+});
+
+test("a fault in reading the server's answer is not shown as a lost connection", async ({ page, casino, watch }) => {
+  watch.allow(/not an exact amount/);
+  await page.routeWebSocket(/socket\.io/, (socket) =>
+    socket.connectToServer().onMessage((text) => socket.send(text.replace(/^(43.*"minBetAmount":)[^,]+/, "$1null"))),
+  );
+  await page.goto(casino.url("/mines"));
+  await expect(page.getByText("Something went wrong on this page.")).toBeVisible();
+  expect(await page.getByText("Reconnecting…").count()).toBe(0);
 });

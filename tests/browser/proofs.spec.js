@@ -85,7 +85,7 @@ test("colour checks each period, also without storage", async ({ page, casino })
     { verdict: OTHER_RESULT, shift: 1 },
     { verdict: "The client seed is not this period's.", clientSeed: "fair|1" },
     { verdict: "Your seed was left out of the draw.", bets: true },
-    { verdict: "Your bet was not settled by the winning color.", isRobbed: true },
+    { verdict: "Your bet was not settled by the winning colour.", isRobbed: true },
   ];
   for (const [index, { verdict, status = "active", seeds = sealed, shift = 0, bets, isRobbed, ...rest }] of cases.entries()) {
     const periodId = `2099010100${index}`;

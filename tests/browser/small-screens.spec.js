@@ -21,6 +21,23 @@ async function expectInFullView(locator) {
   expect(isOnTop).toBe(true);
 }
 
+test("the board, the stake and the button are on a small phone's first screen, in every language", async ({ page, casino }) => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  const { languages } = await casino.call("GET", "/api/site");
+  expect(languages).toHaveLength(8);
+  const parts = { mines: ["#grid", "#action", "#amount .amount"], color: ["#period", "#picks", "#amount .amount"] };
+  for (const { code } of languages) {
+    for (const [game, selectors] of Object.entries(parts)) {
+      await page.goto(casino.url(`/${game}?lang=${code}`));
+      await expect(page.locator("#amount input")).not.toHaveValue("");
+      await expect(page.locator("html")).toHaveAttribute("lang", code);
+      for (const selector of selectors)
+        await expect(page.locator(selector), `${game} in ${code}`).toBeInViewport({ ratio: 0.99 });
+      expect(await page.evaluate(() => document.documentElement.scrollWidth), `${game} in ${code}`).toBe(360);
+    }
+  }
+});
+
 test("colour fits a phone on its side", async ({ page, casino }) => {
   await page.goto(casino.url("/color"));
   for (const size of LANDSCAPES) {
@@ -36,7 +53,8 @@ test("Mines fits a phone on its side", async ({ page, casino }) => {
   await expect(page.getByText("Pick a cell")).toBeVisible();
   for (const size of LANDSCAPES) {
     await page.setViewportSize(size);
-    await cell(page, 1).click({ trial: true });
+    // The tap guard hears of the new size just before the next frame.
+    await page.evaluate(() => new Promise(requestAnimationFrame));
     for (const part of [cell(page, 1), cell(page, 25), page.locator("#action"), page.getByLabel("Bet amount")])
       await expectInFullView(part);
     expect(await page.evaluate(() => scrollY)).toBe(0);

@@ -81,7 +81,8 @@ export class MyBets {
     const { code, decimals } = this.#shell.currency;
     if (currency !== code) return;
     if (!before && status === "pending") this.#shell.roundStarted({ roundId, amount: toMinor(amount, decimals) });
-    if (before && status !== "pending") this.#shell.roundEnded({ roundId, payout: toMinor(winAmount ?? "0", decimals) });
+    const payout = toMinor(status === "refunded" ? amount : (winAmount ?? "0"), decimals);
+    if (before && status !== "pending") this.#shell.roundEnded({ roundId, payout });
   }
 
   /** A period's bets are settled a message at a time, and there may be thousands. */

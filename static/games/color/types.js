@@ -85,4 +85,4 @@ const SHAPES = /** @type {const} */ ({ green: "circle", purple: "diamond", red: 
 export const colorChip = (color) => h("span", { class: "chip", "data-color": color }, icon(SHAPES[color]));
 
 /** @param {Color} color */
-export const colorLabel = (color) => h("span", { class: "row" }, colorChip(color), colorName(color));
+export const colorLabel = (color) => h("span", { class: "row" }, colorChip(color), h("span", {}, colorName(color)));
