@@ -16,6 +16,7 @@ export function dressPage() {
   applyTexts();
   drawIcons();
   applyPalette(document.documentElement, brand);
+  document.documentElement.classList.toggle("accented", Boolean(brand.accentColor));
   const pageColor = getComputedStyle(document.documentElement).getPropertyValue("--page").trim();
   document.querySelector('meta[name="theme-color"]')?.setAttribute("content", pageColor);
   // The server's title is in its own guess of the language.

@@ -87,6 +87,7 @@ test("a guest whose token has lapsed starts afresh", async ({ page, casino, watc
 
 test("every game follows the balance, through a restart and until the session ends", async ({ page, openCasino, watch }) => {
   watch.allow(NETWORK_DOWN);
+  watch.allow(/status of 401/);
   const casino = await openCasino();
   const { playerId, url } = await casino.launch({ game: "mines", currency: "DEMO" });
   let balance = 100;

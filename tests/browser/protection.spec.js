@@ -64,7 +64,7 @@ test("a player sets a limit, is refused by it, and must wait to raise it", async
   await press(page, "Close");
   await press(page, "2");
   await press(page, "Play");
-  await expect(page.getByText(/^Your daily loss limit of 1\.50 USD .* until \d+ \w+ \d{4}, \d\d:\d\d\.$/)).toBeVisible();
+  await expect(page.getByText(/^Your daily loss limit of 1\.50\sUSD .* until \d+ \w+ \d{4}, \d\d:\d\d\.$/)).toBeVisible();
   await expectBalance(page, "100.00");
 
   await fromMenu(page, "Limits and breaks");

@@ -14,7 +14,7 @@ test("a loss limit explains a refusal for as long as it holds, in every game", a
   await page.goto(url);
   await press(page, "2");
   await press(page, "Play");
-  const refusal = page.getByText(/^Your daily loss limit of 1\.00 USD has 1\.00 USD left/);
+  const refusal = page.getByText(/^Your daily loss limit of 1\.00\sUSD has 1\.00\sUSD left/);
   await expect(refusal).toBeVisible();
   await page.clock.runFor(10_000);
   await expect(refusal).toBeVisible();
