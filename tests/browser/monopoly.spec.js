@@ -11,6 +11,8 @@ import {
 } from "./support/fixtures.js";
 import { addRival, autoplay, inviteLink, openStakedTable, players, seatTwo } from "./support/monopoly.js";
 
+/** A launched player has an invite link only if the casino gives one. */
+const inviting = (casino) => ({ launch: (fields) => casino.launch({ ...fields, inviteUrl: "https://casino.example/join" }) });
 const standings = (page) => page.getByRole("table", { name: "Final standings" }).locator("tbody tr");
 const debtDialog = (page) => page.getByRole("dialog", { name: "You cannot pay the rent" });
 
@@ -161,7 +163,7 @@ test("a staked table shows its split first, refunds a leaver, and pays the winne
 });
 
 test("a leaver in a paid place is told of the prize, and the balance follows when it comes", async ({ page, casino }) => {
-  await openStakedTable(casino, page);
+  await openStakedTable(inviting(casino), page);
   await addRival(casino, page, "Bea", "10");
   const [cy, di] = [await addRival(casino, page, "Cy", "10"), await addRival(casino, page, "Di", "10")];
   await press(page, "Start game");
