@@ -128,7 +128,7 @@ function details(period, shell, checks, asked) {
   );
   const link = proof && proofLink(proof, t("color.check.period", { id: periodId }), t("color.check.short"));
   return [
-    h("div", { class: "row spread" }, winner, link),
+    h("div", { class: "row spread wrap" }, winner, link),
     proof && proof.verdict !== "verified" && notice(proof.verdict === "mismatch" ? "bad" : "info", proof.reason),
     winningColor &&
       stats(COLORS.map((color) => [t(`color.total.${color}`), formatMoney(totals[color], { code, decimals })])),
