@@ -77,7 +77,11 @@ const SCENES = {
       }
       await page.getByLabel("Bet amount").fill("50");
       await press(page, `Bet on ${choice}`);
-      if (round === 3) await page.waitForTimeout(3600).then(() => shoot(page, "color"));
+      if (round === 3) {
+        await page.locator(".toasts").getByText(/on red/).waitFor();
+        await page.locator(".toasts").evaluate((tray) => tray.replaceChildren());
+        await shoot(page, "color");
+      }
       await page.getByText("Betting is closed").waitFor();
     }
     await shoot(page, "color-locked");
@@ -114,7 +118,7 @@ const SCENES = {
       await offer.click();
     }
     await autoplay(page, { sells: false });
-    await page.getByRole("dialog").waitFor();
+    await page.getByRole("dialog").waitFor({ timeout: 120_000 });
     await shoot(page, "monopoly-debt");
     await autoplay(page, { sells: true });
     await page.getByRole("table", { name: "Final standings" }).waitFor({ timeout: 120_000 });
