@@ -49,7 +49,8 @@ pub fn read_token<T>(
 impl From<TokenError> for ApiError {
     fn from(error: TokenError) -> Self {
         let reason = match error {
-            TokenError::Expired | TokenError::Ended => Reason::new("session_ended"),
+            TokenError::Expired => Reason::new("session_ended").with("expired", true),
+            TokenError::Ended => Reason::new("session_ended"),
             TokenError::Missing | TokenError::Invalid => Reason::new("unauthorized"),
         };
         ApiError::unauthorized(error).because(reason)

@@ -99,7 +99,7 @@ export class PlayMeter {
       this.#refused = isUnauthorized(error);
       // An open game outlives its token, but not its session.
       if (!(error instanceof ApiError)) console.error(error);
-      else if (this.#refused && !error.message.includes("expired")) this.#shell.sessionEnded();
+      else if (this.#refused && !error.reply?.values?.expired) this.#shell.sessionEnded();
     }
     this.#refreshing = false;
     this.#render();

@@ -138,12 +138,12 @@ export class Shell {
     this.#hasToldReady = true;
   }
 
-  /** @param {{roundId: string | number, amount: bigint}} round */
+  /** @param {{roundId?: string | number, amount: bigint}} round */
   roundStarted({ roundId, amount }) {
     tellParent("round-started", { ...this.#aboutRound(roundId), amount: toDecimal(amount, this.currency.decimals) });
   }
 
-  /** @param {{roundId: string | number, payout: bigint}} round */
+  /** @param {{roundId?: string | number, payout: bigint}} round */
   roundEnded({ roundId, payout }) {
     tellParent("round-ended", { ...this.#aboutRound(roundId), payout: toDecimal(payout, this.currency.decimals) });
   }
@@ -311,9 +311,9 @@ export class Shell {
     tellParent("balance", { balance: toDecimal(this.balance, decimals), currency: code });
   }
 
-  /** @param {string | number} roundId */
+  /** @param {string | number} [roundId] */
   #aboutRound(roundId) {
-    return { game: this.#gameId, roundId: String(roundId), currency: this.currency.code };
+    return { game: this.#gameId, roundId: roundId?.toString() ?? null, currency: this.currency.code };
   }
 
   /** Another tab may have ended this page's session. */

@@ -108,7 +108,7 @@ test("a framed game tells its casino of rounds, and offers a deposit and the way
   const payout = (await open(game, 1)) ? "47.50" : "0.00";
   await expect.poll(() => heard(page, "round-ended")).toHaveLength(1);
   const round = { source: "croupier", game: "mines", roundId: expect.any(String), currency: "USD" };
-  expect(await heard(page, "round-started")).toEqual([{ ...round, type: "round-started", amount: "2.00" }]);
+  expect(await heard(page, "round-started")).toEqual([{ ...round, type: "round-started", roundId: null, amount: "2.00" }]);
   expect(await heard(page, "round-ended")).toEqual([{ ...round, type: "round-ended", payout }]);
   expect(await heard(page, "balance")).toContainEqual({ source: "croupier", type: "balance", balance: "1.00", currency: "USD" });
 

@@ -305,9 +305,9 @@ function adopt(round) {
  * @param {Round | {status: "none"}} round one that has just begun or ended
  */
 function tellSite(round) {
-  if (round.status === "in-game") shell.roundStarted({ roundId: "", amount: minor(round.bet.amount) });
-  else if (round.status === "none") shell.roundEnded({ roundId: "", payout: 0n });
-  else shell.roundEnded({ roundId: round.gameId ?? "", payout: minor(round.winAmount) });
+  if (round.status === "in-game") shell.roundStarted({ amount: minor(round.bet.amount) });
+  else if (round.status === "none") shell.roundEnded({ payout: 0n });
+  else shell.roundEnded({ roundId: round.gameId, payout: minor(round.winAmount) });
 }
 
 /** @param {boolean} lost */
