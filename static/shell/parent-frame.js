@@ -13,7 +13,7 @@ export const hasParent = targets.length > 0;
 
 /**
  * @param {Outgoing} type
- * @param {Record<string, string>} [details]
+ * @param {Record<string, string | null>} [details]
  */
 export function tellParent(type, details) {
   for (const origin of targets) window.parent.postMessage({ source: "croupier", type, ...details }, origin);
