@@ -15,6 +15,7 @@ import { lossLimitsForm } from "./loss-limits.js";
  * @property {{adopt: (limits: Limits) => void}} restrictions
  * @property {boolean} isLaunched
  * @property {() => void} stopPlaying
+ * @property {(label: string) => HTMLElement | null} exitButton
  * @property {boolean} hasEnded
  * @property {() => void} sessionEnded
  * @property {() => import("./reality-check.js").Turn | null} runningTurn

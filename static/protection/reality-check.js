@@ -8,7 +8,6 @@ import { t, tNodes } from "../shared/text.js";
 import { formatCountdown, formatDuration } from "../shared/time.js";
 import { toast } from "../shared/toast.js";
 import { button, notice, stats } from "../shared/widgets.js";
-import { exitControl } from "../shell/casino-links.js";
 import { showLimits } from "./limits.js";
 
 /** @typedef {{mine: boolean, staked: boolean, millisecondsLeft: number | null}} Turn of a game that goes on behind the check */
@@ -103,7 +102,7 @@ export class RealityCheck {
   #stopControl() {
     const label = t("check.stop");
     if (!this.#shell.isLaunched) return h("a", { class: "button", href: pageAddress("/"), onclick: this.#onAnswer }, label);
-    const control = exitControl({ class: "button" }, label) ?? button({}, label);
+    const control = this.#shell.exitButton(label) ?? button({}, label);
     control.addEventListener("click", () => {
       this.#onAnswer();
       if (!control.hasAttribute("href")) this.#shell.stopPlaying();

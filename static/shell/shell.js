@@ -138,6 +138,11 @@ export class Shell {
     this.#hasToldReady = true;
   }
 
+  /** @param {string} label */
+  exitButton(label) {
+    return exitControl({ class: "button" }, label);
+  }
+
   /** @param {{roundId?: string | number, amount: bigint}} round */
   roundStarted({ roundId, amount }) {
     tellParent("round-started", { ...this.#aboutRound(roundId), amount: toDecimal(amount, this.currency.decimals) });

@@ -12,7 +12,7 @@ const sources = readdirSync(STATIC, { recursive: true })
 const script = (body) => (route) => route.fulfill({ contentType: "text/javascript", body });
 
 test("no file outside a game's folder names it", () => {
-  const names = /mines|monopoly|\bbombs?\b|colou?r.?(prediction|clock|currency)|["/.]color["/.]/i;
+  const names = /mines|monopoly|\bbombs?\b|colou?r.?(prediction|clock|currency)|(?<!type: )["/.]color["/.]/i;
   expect(sources.filter(({ name, text }) => !name.startsWith("games/") && names.test(text)).map(({ name }) => name)).toEqual([]);
 });
 
@@ -35,11 +35,11 @@ test("no folders import each other, even for a type", () => {
 for (const viewport of [{ width: 1280, height: 800 }, PHONE]) {
   test(`the lobby draws the server's list without a jump, ${viewport.width} px wide`, async ({ page, casino }) => {
     await page.setViewportSize(viewport);
-    const asked = new Promise((resolve) => page.route("**/api/site", resolve, { times: 1 }));
+    const asked = new Promise((resolve) => page.route("**/bundles/index.js*", resolve, { times: 1 }));
     await page.goto(casino.url("/?currency=DEMO"), { waitUntil: "commit" });
-    const site = await asked;
+    const held = await asked;
     await page.evaluate(() => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))));
-    await site.continue();
+    await held.continue();
 
     const { games } = await casino.call("GET", "/api/site");
     await expect(page.locator(".game h2")).toHaveText(games.map(({ name }) => name));

@@ -3,8 +3,6 @@ import { joinStaff, region, tab } from "./support/console.js";
 import { expect, expectAccessible, expectBalance, fromMenu, MARKUP, press, test } from "./support/fixtures.js";
 import { addRival, openStakedTable, players } from "./support/monopoly.js";
 
-/** A launched player has an invite link only if the casino gives one. */
-const inviting = (casino) => ({ launch: (fields) => casino.launch({ ...fields, inviteUrl: "https://casino.example/join" }) });
 const events = (page) => page.getByRole("log", { name: "Events" });
 
 async function forfeit(page) {
@@ -65,7 +63,7 @@ test("strangers meet by the live list and by a quick match, and one mutes the ot
 
 test("a staked seat moves to a second device, and its game is found again", async ({ page, friend, openCasino }) => {
   const casino = await openCasino({ MONOPOLY__CHAT: false });
-  const playerId = await openStakedTable(inviting(casino), page);
+  const playerId = await openStakedTable(casino, page);
   const rival = await addRival(casino, page, "Bea", "10");
   await expect(page.getByRole("heading", { name: "Chat" })).toBeHidden();
   await press(page, "Start game");

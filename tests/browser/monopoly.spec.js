@@ -11,8 +11,6 @@ import {
 } from "./support/fixtures.js";
 import { addRival, autoplay, inviteLink, openStakedTable, players, seatTwo } from "./support/monopoly.js";
 
-/** A launched player has an invite link only if the casino gives one. */
-const inviting = (casino) => ({ launch: (fields) => casino.launch({ ...fields, inviteUrl: "https://casino.example/join" }) });
 const standings = (page) => page.getByRole("table", { name: "Final standings" }).locator("tbody tr");
 const debtDialog = (page) => page.getByRole("dialog", { name: "You cannot pay the rent" });
 
@@ -49,7 +47,8 @@ test("two browsers play a game to its end, through a debt, and check the dice", 
   await expect(debtor.getByRole("log", { name: "Events" })).toContainText(" sold ");
 
   for (const each of pages) await autoplay(each, { sells: true });
-  for (const each of pages) await expect(standings(each)).toHaveText([/^1st.*600$/, /^2nd\D*0$/], { timeout: 90_000 });
+  // A game that reaches the turn limit shows what the loser still had.
+  for (const each of pages) await expect(standings(each)).toHaveText([/^1st.*600$/, /^2nd\D*(\d[\d\s]*\.\d\d)?0$/], { timeout: 90_000 });
   await expect(page.getByRole("log", { name: "Events" })).toContainText(/paid \$(\d\d) rent to \w+, \$\1\.\1 with/);
   const titles = await Promise.all(pages.map((each) => each.getByRole("dialog").getByRole("heading").textContent()));
   expect([
@@ -163,7 +162,7 @@ test("a staked table shows its split first, refunds a leaver, and pays the winne
 });
 
 test("a leaver in a paid place is told of the prize, and the balance follows when it comes", async ({ page, casino }) => {
-  await openStakedTable(inviting(casino), page);
+  await openStakedTable(casino, page);
   await addRival(casino, page, "Bea", "10");
   const [cy, di] = [await addRival(casino, page, "Cy", "10"), await addRival(casino, page, "Di", "10")];
   await press(page, "Start game");

@@ -3,6 +3,7 @@
 //! The handlers implement socketioxide's traits by hand because those run inline. Its async handlers are
 //! spawned, and could swap a `step` with the `payout` behind it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use actix_web::http::StatusCode;
@@ -32,6 +33,8 @@ use crate::transport::limits::ROUND_BYTES;
 use crate::transport::wire::{self, AsText};
 use crate::transport::{ApiError, socket_io};
 
+const MAX_FIRST_CALLS: usize = 3;
+
 fn crashed() -> ApiError {
     ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, "The game failed and was restored from storage")
 }
@@ -50,6 +53,12 @@ pub fn register(io: &SocketIo, game: Running) {
 #[derive(Deserialize)]
 struct Auth {
     token: Option<String>,
+}
+
+/// Reads that come in the connect packet, by their ack ids. They save a page a round trip.
+#[derive(Deserialize)]
+struct FirstCalls {
+    calls: BTreeMap<u32, String>,
 }
 
 /// An error here reaches the client as `connect_error`. The handlers are set here too, since a client may send
@@ -85,9 +94,23 @@ async fn authenticate(
 struct OnConnect;
 
 impl ConnectHandler<LocalAdapter, ()> for OnConnect {
-    fn call(&self, socket: Arc<Socket>, _: Option<Value>) {
+    fn call(&self, socket: Arc<Socket>, auth: Option<Value>) {
         if let Some(caller) = socket.extensions.get::<Caller>() {
             caller.with_connection(&socket, |_| {});
+            let first = auth.and_then(|auth| serde_json::from_str::<FirstCalls>(auth.as_str()?).ok());
+            let reads = first
+                .into_iter()
+                .flat_map(|first| first.calls)
+                .filter(|(_, action)| action.starts_with("get-"));
+            for (ack_id, action) in reads.take(MAX_FIRST_CALLS) {
+                let event = serde_json::json!(["gameService", {"action": action}]).to_string();
+                MessageHandler::call(
+                    &caller,
+                    socket.clone(),
+                    Value::Str(event.into(), None),
+                    Some(ack_id.into()),
+                );
+            }
         }
     }
 }

@@ -7,7 +7,10 @@ import { button, field, notice } from "../../shared/widgets.js";
 import { card, hint } from "../kit/parts.js";
 import { admin } from "../kit/session.js";
 
-/** @import { Look } from "../panels/brand.js" */
+/**
+ * What is null is our own. The pictures are `data:` URLs.
+ * @typedef {Record<"name" | "accentColor" | "backgroundColor" | "logo" | "icon", string | null>} Look
+ */
 
 const MAX_PICTURE_KIB = 128;
 const PICTURE_TYPES = ".png,.jpg,.jpeg,.webp,.gif,.ico,.svg";

@@ -7,7 +7,7 @@ import { formDialog, refusal } from "../kit/forms.js";
 import { badge, card, hint } from "../kit/parts.js";
 import { admin } from "../kit/session.js";
 
-/** @import { Overrides } from "../panels/brand.js" */
+/** @typedef {Record<string, Record<string, string>>} Overrides by language, and then by key */
 /** @typedef {Record<string, string>} Catalogue */
 
 const MAX_ROWS = 50;

@@ -4,12 +4,6 @@ import { look } from "../brand/look.js";
 import { texts } from "../brand/texts.js";
 import { admin } from "../kit/session.js";
 
-/**
- * What is null is our own. The pictures are `data:` URLs.
- * @typedef {Record<"name" | "accentColor" | "backgroundColor" | "logo" | "icon", string | null>} Look
- * @typedef {Record<string, Record<string, string>>} Overrides by language, and then by key
- */
-
 /** @type {import("../kit/types.js").Panel} */
 export const brand = {
   route: "brand",

@@ -70,7 +70,7 @@ shell.restrictions.isInRound = inGame;
 socket.connect(
   { token },
   {
-    onConnect() {
+    onConnecting() {
       freeBets.forget();
       synchronize();
     },
@@ -146,7 +146,7 @@ function inGame() {
  * @param {object} [payload]
  */
 async function call(name, payload) {
-  const reply = await socket.emitWithAck("gameService", { action: name, payload });
+  const reply = await socket.call(name, payload);
   if (reply?.error) throw new Refused(reply);
   return reply;
 }

@@ -34,7 +34,7 @@ export class Refused extends Error {
 
 /**
  * @typedef {object} Handlers
- * @property {() => void} onConnect
+ * @property {() => void} onConnecting may make up to three reads with `call`, which leave with the connect packet
  * @property {() => void} onDown
  * @property {() => void} onRefused
  * @property {Record<string, (data: any) => void>} events
@@ -50,6 +50,8 @@ export class SocketIo {
   #connected = false;
   #silenceMs = ACK_TIMEOUT_MS;
   #nextAckId = 0;
+  /** @type {Record<number, string> | null} by ack id, while the connect packet is being put together */
+  #firstCalls = null;
   /** @type {Map<number, {resolve: (reply: any) => void, reject: (error: Error) => void}>} */
   #waiting = new Map();
 
@@ -74,15 +76,16 @@ export class SocketIo {
   }
 
   /**
-   * @param {string} event
-   * @param {unknown} data
+   * @param {string} action
+   * @param {object} [payload]
    * @returns {Promise<any>} the ack
    */
-  emitWithAck(event, data) {
+  call(action, payload) {
     return new Promise((resolve, reject) => {
       const id = this.#nextAckId++;
-      if (!this.#connected || !this.#socket.send(EVENT + id + JSON.stringify([event, data])))
-        return reject(new ConnectionLost());
+      const frame = EVENT + id + JSON.stringify(["gameService", { action, payload }]);
+      if (this.#firstCalls) this.#firstCalls[id] = action;
+      else if (!this.#connected || !this.#socket.send(frame)) return reject(new ConnectionLost());
       this.#waiting.set(id, { resolve, reject });
       setTimeout(() => this.#waiting.has(id) && this.reconnect(), ACK_TIMEOUT_MS);
     });
@@ -109,8 +112,12 @@ export class SocketIo {
   }
 
   #signIn() {
-    if (this.#client) this.#socket.send(CONNECT + JSON.stringify(this.#client.auth));
-    else this.#early = "open";
+    this.#early = "open";
+    if (!this.#client) return;
+    const calls = (this.#firstCalls = {});
+    this.#client.handlers.onConnecting();
+    this.#firstCalls = null;
+    this.#socket.send(CONNECT + JSON.stringify({ ...this.#client.auth, calls }));
   }
 
   /** @param {string} text */
@@ -126,7 +133,7 @@ export class SocketIo {
         return this.#socket.send(PONG);
       case CONNECT:
         this.#connected = true;
-        return this.#client?.handlers.onConnect();
+        return;
       case CONNECT_ERROR:
         this.reconnect();
         return this.#client?.handlers.onRefused();

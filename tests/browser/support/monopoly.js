@@ -15,6 +15,11 @@ export async function seatTwo(casino, host, guest, [hostName, guestName] = ["Ada
 
 export const inviteLink = (page) => page.getByRole("textbox", { name: "Invite link", exact: true }).inputValue();
 
+export async function tableCode(page) {
+  await expect(page).toHaveURL(/table=/);
+  return new URL(page.url()).searchParams.get("table");
+}
+
 /**
  * Presses the page's own buttons as an eager player would, from inside the page, since a game has hundreds of moves.
  * It leaves the debt dialog alone unless `sells` is set.
@@ -36,7 +41,7 @@ export function autoplay(page, { sells }) {
  * With a `stake` in USD, they get an account to pay it from.
  */
 export async function addRival(casino, page, name, stake) {
-  const gameId = new URL(await inviteLink(page)).searchParams.get("table");
+  const gameId = await tableCode(page);
   const token = stake && (await casino.tokenOf((await casino.launch({ game: "monopoly" })).playerId, "USD"));
   const tab = await page.context().newPage();
   await tab.goto(casino.url("/verify"));

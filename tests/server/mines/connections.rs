@@ -142,3 +142,21 @@ async fn an_actors_state_withholds_its_mines_and_seeds() {
     let round = json!({"gameId": 1, "currency": "DEMO", "stakeMinorUnits": 100, "minesCount": 3, "openedCells": [board.safe[0]]});
     assert_eq!(state, json!({"player": 1, "sockets": 1, "nextNonce": 2, "openRounds": [round]}));
 }
+
+#[tokio::test]
+async fn up_to_three_reads_may_come_in_the_connect_packet() {
+    let casino = Casino::start().await;
+    let mut socket = Socket::connect(&casino, "/socket.io/?EIO=4&transport=websocket").await;
+    socket.receive().await.unwrap();
+    let calls = json!({"0": "payout", "1": "get-game-state", "2": "get-none", "3": "get-game-state", "4": "get-game-state"});
+    socket.send(format!("40{}", json!({"token": casino.guest().await.token, "calls": calls}))).await;
+    let mut acks = Vec::new();
+    while acks.len() < 4 {
+        let frame = socket.receive().await.unwrap();
+        acks.extend(frame.strip_prefix("43").map(|ack| ack[..11].to_owned()));
+        if frame.starts_with("433") {
+            socket.send(r#"429["gameService",{"action":"get-game-state"}]"#).await;
+        }
+    }
+    assert_eq!(acks, [r#"1[{"status""#, r#"2[{"error":"#, r#"3[{"status""#, r#"9[{"status""#]);
+}
