@@ -3,7 +3,7 @@
 use actix_web::http::StatusCode;
 use croupier_actors::Services;
 use croupier_actors::players::{self, PlayerError};
-use croupier_ledger::{AccountKey, SessionKey, SessionToken, Sessions, Tx, WalletError};
+use croupier_ledger::{AccountKey, Balance, SessionKey, SessionToken, Sessions, Tx, WalletError};
 use croupier_rules::money::{Currency, Money};
 use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
@@ -28,6 +28,11 @@ impl InitQueue {
     pub fn new() -> Self {
         InitQueue { waiting: Semaphore::new(MAX_WAITING), in_flight: Semaphore::new(MAX_IN_FLIGHT) }
     }
+
+    /// The other half is kept for players who are signing in.
+    pub fn is_half_full(&self) -> bool {
+        self.in_flight.available_permits() < MAX_IN_FLIGHT / 2
+    }
 }
 
 /// Somebody who comes with a token of the operator's.
@@ -35,6 +40,8 @@ pub struct Arrival {
     pub token: SessionToken,
     pub currency: Currency,
     pub game_mode: &'static str,
+    /// They are signed in already, and only the balance is wanted.
+    pub is_refresh: bool,
 }
 
 /// Whom the operator's wallet has vouched for.
@@ -72,18 +79,35 @@ impl Identity {
         tx.keep_init(session, account, &self.token, self.balance)?;
         Ok((session, account))
     }
+
+    /// For a session that is open. `before` is the balance as it stood when the wallet was asked.
+    pub(super) fn renew(
+        self,
+        tx: &mut Tx,
+        session: SessionKey,
+        account: AccountKey,
+        before: Balance,
+    ) -> Result<(), ApiError> {
+        if tx.player(account.player)?.external_id != self.user_id {
+            return Err(bad_reply("its userId is another player's"));
+        }
+        // What a bet or a payment has reported meanwhile may be newer.
+        let now = tx.open_account(account)?;
+        let balance = if now.version == before.version { self.balance } else { now.amount };
+        Ok(tx.keep_init(session, account, &self.token, balance)?)
+    }
 }
 
 impl Callbacks {
     pub async fn identify(&self, services: &Services, arrival: &Arrival) -> Result<Identity, ApiError> {
-        let Arrival { token, currency, game_mode } = arrival;
+        let Arrival { token, currency, game_mode, is_refresh } = arrival;
         check_text("auth_token", &token.0, MAX_TOKEN_CHARS).map_err(ApiError::unauthorized)?;
         let denomination = services.currencies.current().enabled(*currency)?.denomination;
 
         let _place = self.inits.waiting.try_acquire().map_err(|_| WalletError::Busy)?;
         let turn = tokio::time::timeout(self.client.timeout, self.inits.in_flight.acquire()).await;
         let _turn = turn.map_err(|_| WalletError::Busy)?;
-        let body = Payload::init(game_mode, *currency, &self.operator_id).with_token(token);
+        let body = Payload::init(game_mode, *currency, &self.operator_id, *is_refresh).with_token(token);
         let (reply, fields) = reply::read(self.client.post(body).await, denomination, token);
 
         match reply.agreed() {
@@ -145,8 +169,5 @@ fn text(value: Option<Box<RawValue>>) -> Option<String> {
 
 fn bad_reply(flaw: &str) -> ApiError {
     tracing::warn!(flaw, "the operator's wallet sent an init reply that cannot be used");
-    ApiError::new(
-        StatusCode::BAD_GATEWAY,
-        format!("The casino's wallet sent a reply that cannot be used: {flaw}"),
-    )
+    ApiError::bad_gateway(format!("The casino's wallet sent a reply that cannot be used: {flaw}"))
 }

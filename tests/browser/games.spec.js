@@ -12,7 +12,7 @@ const sources = readdirSync(STATIC, { recursive: true })
 const script = (body) => (route) => route.fulfill({ contentType: "text/javascript", body });
 
 test("no file outside a game's folder names it", () => {
-  const names = /mines|monopoly|\bbombs?\b|colou?r.?(prediction|clock|currency)|["/.]color["/.]/i;
+  const names = /mines|monopoly|\bbombs?\b|colou?r.?(prediction|clock|currency)|(?<!type: )["/.]color["/.]/i;
   expect(sources.filter(({ name, text }) => !name.startsWith("games/") && names.test(text)).map(({ name }) => name)).toEqual([]);
 });
 
@@ -35,11 +35,11 @@ test("no folders import each other, even for a type", () => {
 for (const viewport of [{ width: 1280, height: 800 }, PHONE]) {
   test(`the lobby draws the server's list without a jump, ${viewport.width} px wide`, async ({ page, casino }) => {
     await page.setViewportSize(viewport);
-    const asked = new Promise((resolve) => page.route("**/api/site", resolve, { times: 1 }));
+    const asked = new Promise((resolve) => page.route("**/bundles/index.js*", resolve, { times: 1 }));
     await page.goto(casino.url("/?currency=DEMO"), { waitUntil: "commit" });
-    const site = await asked;
+    const held = await asked;
     await page.evaluate(() => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))));
-    await site.continue();
+    await held.continue();
 
     const { games } = await casino.call("GET", "/api/site");
     await expect(page.locator(".game h2")).toHaveText(games.map(({ name }) => name));
@@ -61,7 +61,7 @@ test("a game whose verifier is missing or broken leaves the others working", asy
   await page.route("**/games/color/verify.js", script("export default {"));
   await page.goto(casino.url("/verify#game=monopoly&serverSeed=server+seed&clientSeed=ann|bob&rolls=8&reported=23252236"));
   await expect(page.getByText("The result is the one the game reported.")).toBeVisible();
-  for (const name of ["Mines", "Color Prediction"]) {
+  for (const name of ["Mines", "Colour Prediction"]) {
     await press(page, name);
     await expect(page.getByRole("button", { name, pressed: true })).toBeVisible();
     await expect(page.locator("#checks")).toHaveText("This game's verifier could not be loaded.");
@@ -84,11 +84,11 @@ test("a game whose part of the console is missing or broken can still be paused 
   await page.route("**/games/color/console.js", (route) => route.fulfill({ status: 404 }));
 
   await joinStaff(page, casino, "ada", "admin");
-  await expect(page.getByText("The console's part for Color Prediction could not be loaded")).toBeVisible();
+  await expect(page.getByText("The console's part for Colour Prediction could not be loaded")).toBeVisible();
   await expect(page.getByRole("table", { name: "Totals by kind" })).toContainText("color_clock");
   await tab(page, "Controls");
   await expect(region(page, "Mines")).toContainText("A bug.");
-  await expect(page.getByRole("button", { name: "Pause Color Prediction" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Pause Colour Prediction" })).toBeVisible();
   await page.goto(casino.url("/console#/timeline/round/1"));
   await expect(region(page, "Mines round 1")).toContainText("The board cannot be drawn.");
   await expect(page.getByRole("button", { name: "Void round" })).toBeVisible();

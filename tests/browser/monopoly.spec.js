@@ -47,7 +47,8 @@ test("two browsers play a game to its end, through a debt, and check the dice", 
   await expect(debtor.getByRole("log", { name: "Events" })).toContainText(" sold ");
 
   for (const each of pages) await autoplay(each, { sells: true });
-  for (const each of pages) await expect(standings(each)).toHaveText([/^1st.*600$/, /^2nd\D*0$/], { timeout: 90_000 });
+  // A game that reaches the turn limit shows what the loser still had.
+  for (const each of pages) await expect(standings(each)).toHaveText([/^1st.*600$/, /^2nd\D*(\d[\d\s]*\.\d\d)?0$/], { timeout: 90_000 });
   await expect(page.getByRole("log", { name: "Events" })).toContainText(/paid \$(\d\d) rent to \w+, \$\1\.\1 with/);
   const titles = await Promise.all(pages.map((each) => each.getByRole("dialog").getByRole("heading").textContent()));
   expect([
@@ -120,7 +121,7 @@ test("a staked table shows its split first, refunds a leaver, and pays the winne
   const casino = await openCasino({ MONOPOLY__RAKE_PERCENT: 5 });
   const twoPlayers = (each) =>
     each.getByRole("table", { name: "Prizes" }).locator("tbody tr").first().getByRole("cell");
-  await page.goto((await casino.launch({ game: "monopoly" })).url);
+  await page.goto((await casino.launch({ game: "monopoly", inviteUrl: "https://casino.example/join" })).url);
   await press(page, "Staked");
   await page.getByLabel("Stake for each player").fill("10");
   await expect(twoPlayers(page)).toHaveText(["2", "19.00", "0.00", "", ""]);

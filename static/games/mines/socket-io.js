@@ -19,56 +19,73 @@ const [OPEN, CLOSE, PING, PONG, CONNECT, DISCONNECT, EVENT, ACK, CONNECT_ERROR] 
 ];
 
 export class ConnectionLost extends Error {
-  constructor() {
-    super("The connection was lost. Your round is safe and will be back in a moment.");
+  code = "mines.connection_lost";
+}
+
+/** The server's "no" to a call. */
+export class Refused extends Error {
+  /** @param {{error: string, code?: string, values?: Record<string, string | number>}} ack */
+  constructor({ error, code, values }) {
+    super(error);
+    this.code = code;
+    this.values = values;
   }
 }
 
 /**
  * @typedef {object} Handlers
- * @property {() => void} onConnect
+ * @property {() => void} onConnecting may make up to three reads with `call`, which leave with the connect packet
  * @property {() => void} onDown
- * @property {(message: string) => void} onRefused
+ * @property {() => void} onRefused
  * @property {Record<string, (data: any) => void>} events
  */
 
 export class SocketIo {
+  #path;
   #socket;
-  #auth;
-  #handlers;
+  /** @type {{auth: object, handlers: Handlers} | null} */
+  #client = null;
+  /** @type {"opening" | "open" | "closed"} how far the transport has got while it waits for `connect` */
+  #early = "opening";
   #connected = false;
   #silenceMs = ACK_TIMEOUT_MS;
   #nextAckId = 0;
+  /** @type {Record<number, string> | null} by ack id, while the connect packet is being put together */
+  #firstCalls = null;
   /** @type {Map<number, {resolve: (reply: any) => void, reject: (error: Error) => void}>} */
   #waiting = new Map();
 
   /**
+   * Opens the transport, which needs no token, so that it is ready by the time that the player is known.
    * @param {Record<string, string>} query
-   * @param {object} auth
-   * @param {Handlers} handlers
    */
-  constructor(query, auth, handlers) {
-    this.#auth = auth;
-    this.#handlers = handlers;
-    this.#socket = new LiveSocket(
-      `/socket.io/?${new URLSearchParams({ EIO: "4", transport: "websocket", ...query })}`,
-      {
-        onText: (text) => this.#receive(text),
-        onDown: () => this.#down(),
-      },
-    );
+  constructor(query) {
+    this.#path = `/socket.io/?${new URLSearchParams({ EIO: "4", transport: "websocket", ...query })}`;
+    this.#socket = this.#open();
   }
 
   /**
-   * @param {string} event
-   * @param {unknown} data
+   * Signs in, now and after each reconnection.
+   * @param {object} auth
+   * @param {Handlers} handlers
+   */
+  connect(auth, handlers) {
+    this.#client = { auth, handlers };
+    if (this.#early === "open") this.#signIn();
+    if (this.#early === "closed") this.#socket = this.#open();
+  }
+
+  /**
+   * @param {string} action
+   * @param {object} [payload]
    * @returns {Promise<any>} the ack
    */
-  emitWithAck(event, data) {
+  call(action, payload) {
     return new Promise((resolve, reject) => {
       const id = this.#nextAckId++;
-      if (!this.#connected || !this.#socket.send(EVENT + id + JSON.stringify([event, data])))
-        return reject(new ConnectionLost());
+      const frame = EVENT + id + JSON.stringify(["gameService", { action, payload }]);
+      if (this.#firstCalls) this.#firstCalls[id] = action;
+      else if (!this.#connected || !this.#socket.send(frame)) return reject(new ConnectionLost());
       this.#waiting.set(id, { resolve, reject });
       setTimeout(() => this.#waiting.has(id) && this.reconnect(), ACK_TIMEOUT_MS);
     });
@@ -90,6 +107,19 @@ export class SocketIo {
     this.#socket.close();
   }
 
+  #open() {
+    return new LiveSocket(this.#path, { onText: (text) => this.#receive(text), onDown: () => this.#down() });
+  }
+
+  #signIn() {
+    this.#early = "open";
+    if (!this.#client) return;
+    const calls = (this.#firstCalls = {});
+    this.#client.handlers.onConnecting();
+    this.#firstCalls = null;
+    this.#socket.send(CONNECT + JSON.stringify({ ...this.#client.auth, calls }));
+  }
+
   /** @param {string} text */
   #receive(text) {
     const [, type, id, json] = FRAME.exec(text) ?? [];
@@ -98,17 +128,17 @@ export class SocketIo {
     this.#socket.expectWithin(this.#silenceMs);
     switch (type) {
       case OPEN:
-        return this.#socket.send(CONNECT + JSON.stringify(this.#auth));
+        return this.#signIn();
       case PING:
         return this.#socket.send(PONG);
       case CONNECT:
         this.#connected = true;
-        return this.#handlers.onConnect();
+        return;
       case CONNECT_ERROR:
         this.reconnect();
-        return this.#handlers.onRefused(data.message);
+        return this.#client?.handlers.onRefused();
       case EVENT:
-        return this.#handlers.events[data[0]]?.(data[1]);
+        return this.#client?.handlers.events[data[0]]?.(data[1]);
       case ACK:
         this.#waiting.get(Number(id))?.resolve(data[0]);
         return this.#waiting.delete(Number(id));
@@ -122,6 +152,9 @@ export class SocketIo {
     this.#connected = false;
     for (const { reject } of this.#waiting.values()) reject(new ConnectionLost());
     this.#waiting.clear();
-    this.#handlers.onDown();
+    if (this.#client) return this.#client.handlers.onDown();
+    // Nobody may ever sign in, as after a dead link.
+    this.#early = "closed";
+    this.close();
   }
 }

@@ -2,14 +2,12 @@
 
 use croupier_ledger::{AccountKey, StakeRequest};
 use croupier_rules::money::Money;
-use croupier_rules::monopoly::{Command, Entrant, Event, MAX_SEATS};
+use croupier_rules::monopoly::{Command, Entrant, Event, MAX_SEATS, Refusal};
 
 use super::{Attendee, Message, Reply, Room};
 use crate::games::monopoly::client::Client;
 use crate::games::monopoly::seats::{BuyIn, Seat};
 use crate::games::monopoly::{Cost, Notice, Offer, RULES_VERSION, SeatToken, TableError};
-
-const WHOLE_RETURN_BASIS_POINTS: u32 = 10_000;
 
 /// Someone who has been admitted and is not yet seated.
 pub(super) struct Applicant {
@@ -60,6 +58,10 @@ impl Room {
         let open = self.open()?;
         let held = || self.holds.iter().map(|applicant| &applicant.seat);
         open.table.admits(&entrant.player, &held().map(|seat| &seat.player).collect::<Vec<_>>())?;
+        // Or one applicant after another could put the start off.
+        if matches!(open.table.deadline(), Some((at, Command::AutoStart)) if at <= self.now()) {
+            return Err(Refusal::AlreadyStarted.into());
+        }
         if self.player_of(client).is_some() {
             return Err(TableError::AlreadySeated);
         }
@@ -72,7 +74,7 @@ impl Room {
             return Err(TableError::AccountSeated);
         }
         pay()?;
-        let return_basis_points = WHOLE_RETURN_BASIS_POINTS - u32::from(terms.rake.hundredths());
+        let return_basis_points = terms.rake.return_basis_points();
         Ok(Some(StakeRequest {
             account,
             session: offer.session(),
