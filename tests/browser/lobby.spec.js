@@ -17,6 +17,22 @@ async function submitCredentials(page, action, username, password) {
   await press(dialog, action);
 }
 
+test("the lobby follows the balance, and says while a loss limit holds", async ({ page, openCasino }) => {
+  const casino = await openCasino();
+  await page.goto(casino.url("/"));
+  await press(page, "Play as guest");
+  await expectBalance(page, "10 000.00");
+  const { token } = await page.evaluate(async () => (await import("/shell/session.js")).storedSession());
+  await casino.call("PUT", "/api/user/limits", { dailyLoss: 10 }, token);
+  await page.reload();
+  await expectBalance(page, "10 000.00");
+  // An open stake counts as lost, and this table's period outlasts the test.
+  await casino.call("PUT", "/api/admin/color/tables/all_day", { periodDuration: 86_400, bettingDuration: 86_399 });
+  await casino.call("POST", "/api/game/bet?table=all_day", { color: "red", amount: 10 }, token);
+  await expectBalance(page, "9 990.00");
+  await expect(page.getByText(/You have reached your daily loss limit of 10\.00\sDEMO/)).toBeVisible();
+});
+
 test("one click from the lobby, a guest is playing with DEMO money", async ({ page, casino }) => {
   await page.goto(casino.url("/"));
   await expect(page.getByText("No account needed")).toBeVisible();
