@@ -16,6 +16,28 @@ groups:
         annotations:
           summary: The database cannot be written or read. Look at the disk and the log.
 
+      # Backups stop by themselves at the same reserve: a tenth of the disk, or 2 GiB of a large one.
+      - alert: CroupierDiskLow
+        expr: croupier_disk_free_bytes < clamp_max(croupier_disk_size_bytes / 10, 2 * 2^30)
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: The disk of the {{ $labels.folder }} folder is nearly full.
+
+      - alert: CroupierNoRoomToBackUp
+        expr: croupier_disk_free_bytes{folder="backups"} < ignoring (folder) (2 * croupier_database_bytes)
+        for: 1h
+        labels: { severity: warn }
+        annotations:
+          summary: The backups' disk has room for fewer than two more copies of the database.
+
+      - alert: CroupierLogLarge
+        expr: croupier_database_log_bytes > 2^30
+        for: 30m
+        labels: { severity: warn }
+        annotations:
+          summary: The database's write-ahead log is over 1 GiB. Look for another program that keeps a read open.
+
       - alert: CroupierSlowCommits
         expr: histogram_quantile(0.99, rate(croupier_wallet_commit_seconds_bucket[5m])) > 0.25
         for: 10m
@@ -34,6 +56,22 @@ groups:
         labels: { severity: page }
         annotations:
           summary: The operator's wallet has not accepted a payment for five minutes. The console lists them under Payments.
+
+      - alert: CroupierWalletCallsFail
+        expr: |
+          sum by (instance, action) (rate(croupier_wallet_calls_total{outcome=~"error|no_reply"}[5m]))
+            > 0.05 * sum by (instance, action) (rate(croupier_wallet_calls_total[5m]))
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: Over 5% of the {{ $labels.action }} calls to the operator's wallet fail. The log has the replies.
+
+      - alert: CroupierWalletCallsSlow
+        expr: histogram_quantile(0.95, rate(croupier_wallet_call_seconds_bucket{action="bet"}[5m])) > 1
+        for: 10m
+        labels: { severity: warn }
+        annotations:
+          summary: The operator's wallet takes over a second for one bet in twenty, and the player waits for it.
 
       - alert: CroupierStakesSetAside
         expr: croupier_stakes_set_aside > 0
@@ -89,6 +127,12 @@ groups:
         labels: { severity: warn }
         annotations:
           summary: In {{ $labels.currency }}, {{ $labels.game }} has paid over 120% of its stakes in six hours.
+
+      - alert: CroupierVersionChanged
+        expr: count by (instance) (last_over_time(croupier_build_info[15m])) > 1
+        labels: { severity: info }
+        annotations:
+          summary: The server runs another version than 15 minutes ago.
 
       - alert: CroupierLeftPaused
         expr: croupier_game_paused == 1

@@ -7,7 +7,6 @@ use croupier_ledger::audit::{Audit, Findings, Ids, LedgerAudit, RowAudit, STAKES
 use croupier_ledger::sql;
 use croupier_ledger::storage::{self, Db, OpenError};
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -77,7 +76,7 @@ fn check_stakes(db: &mut Db, game: &About, stakes: &Ids, findings: &mut Findings
          WHERE id IN (SELECT value FROM json_each(?)) AND game = ? AND status NOT IN ('reserved', 'void')
            AND (is_newer OR NOT EXISTS (SELECT 1 FROM {stakes_table} WHERE stake_id = s.id))"
     );
-    let strays = sql!(&query, rules_version, &stakes.0, scope.id).returning::<(BigInt, Bool)>();
+    let strays = sql!(&query, rules_version, &stakes.0, scope.id);
     for (id, is_newer) in strays.load::<(i64, bool)>(db)? {
         let flaw = if is_newer {
             "was played under newer rules than this version has"

@@ -16,7 +16,8 @@ use serde_json::{Value, json};
 
 use crate::Options;
 use crate::figures::{Figures, WARM_UP, Window, percentile_ms};
-use crate::mines::{Load, PLAYERS, Player};
+use crate::mines::{Load, PLAYERS};
+use crate::player::Player;
 use crate::servers::{Server, scratch};
 
 const DELAY: Duration = Duration::from_millis(200);

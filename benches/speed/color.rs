@@ -1,5 +1,6 @@
 //! Colour bets over keep-alive HTTP, and then their settlement while Mines is under its full load.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
@@ -9,7 +10,8 @@ use tokio::net::TcpStream;
 
 use crate::Options;
 use crate::figures::{Figures, Timing, WARM_UP, Window, milliseconds, percentile_ms};
-use crate::mines::{self, Load, PLAYERS, Player};
+use crate::mines::{self, Load, PLAYERS};
+use crate::player::Player;
 use crate::servers::{Server, scratch};
 
 const BETS: usize = 100_000;
@@ -21,7 +23,9 @@ const BETTING_TIME: Duration = Duration::from_secs(11);
 pub async fn run(options: &Options) {
     let mut figures = Figures::default();
     while figures.next_pass(options) {
-        figures.add("croupier", one_period(options).await);
+        for (name, binary) in options.builds() {
+            figures.add(&name, one_period(options, binary).await);
+        }
         if !options.no_baseline {
             figures
                 .add("tuned", mines::on_the_baseline("tuned", options.size(PLAYERS), options.span()).await);
@@ -33,9 +37,9 @@ pub async fn run(options: &Options) {
     }
 }
 
-async fn one_period(options: &Options) -> Vec<(&'static str, f64)> {
+async fn one_period(options: &Options, binary: &Path) -> Vec<(&'static str, f64)> {
     let (folder, players) = (scratch(), options.size(PLAYERS));
-    let server = Server::croupier(folder.path(), &PERIOD).await;
+    let server = Server::build(binary, folder.path(), &PERIOD).await;
     let (bettors, miners) =
         (server.players(1..=players, "DEMO").await, server.players(players + 1..=2 * players, "USD").await);
     let period = loop {

@@ -103,7 +103,7 @@ impl Figures {
     }
 
     pub fn median(&self, subject: &str, name: &str) -> f64 {
-        let sorted = sorted(&self.rows.iter().find(|row| row.0 == subject && row.1 == name).unwrap().2);
+        let sorted = sorted(self.passes(subject, name));
         sorted[sorted.len() / 2]
     }
 
@@ -111,7 +111,7 @@ impl Figures {
         for (subject, name, values) in &self.rows {
             let (median, sorted) = (self.median(subject, name), sorted(values));
             println!(
-                "{subject:<12} {name:<28} {median:>10.2}   ({:.2} to {:.2})",
+                "{subject:<20} {name:<28} {median:>10.2}   ({:.2} to {:.2})",
                 sorted[0],
                 sorted[sorted.len() - 1]
             );
@@ -119,8 +119,16 @@ impl Figures {
         println!("% that the host took: {:.1?}, after {} repeats", self.stolen_percent, self.repeated);
     }
 
+    /// The median of each pass's own ratio, which a drift in the machine's speed leaves alone.
     pub fn print_ratio(&self, subject: &str, other: &str, name: &str) {
-        println!("{subject} / {other}, {name}: {:.2}", self.median(subject, name) / self.median(other, name));
+        let pairs = self.passes(subject, name).iter().zip(self.passes(other, name));
+        let ratios = sorted(&pairs.map(|(own, theirs)| own / theirs).collect::<Vec<_>>());
+        let (least, median, most) = (ratios[0], ratios[ratios.len() / 2], ratios[ratios.len() - 1]);
+        println!("{subject} / {other}, {name}: {median:.2}   ({least:.2} to {most:.2})");
+    }
+
+    fn passes(&self, subject: &str, name: &str) -> &[f64] {
+        &self.rows.iter().find(|row| row.0 == subject && row.1 == name).unwrap().2
     }
 }
 

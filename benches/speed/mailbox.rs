@@ -10,7 +10,8 @@ use tokio::sync::oneshot;
 
 use crate::Options;
 use crate::figures::{Figures, Window};
-use crate::mines::{Load, PLAYERS, Player};
+use crate::mines::{Load, PLAYERS};
+use crate::player::Player;
 use crate::servers::{Server, scratch};
 
 const BURSTS: usize = 10_000;

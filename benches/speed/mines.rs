@@ -6,13 +6,12 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
-use futures_util::{SinkExt, StreamExt, stream};
 use tokio::task::JoinHandle;
-use tokio_tungstenite::tungstenite::{Message, Utf8Bytes};
 
 use crate::Options;
 use crate::figures::{Figures, Timing, Window};
-use crate::servers::{BINARY, Server, Socket, scratch};
+use crate::player::Player;
+use crate::servers::{Server, scratch};
 
 pub const PLAYERS: usize = 256;
 
@@ -23,44 +22,7 @@ const ROUND: [&str; 4] = [
     r#"423["gameService",{"action":"payout"}]"#,
 ];
 
-pub struct Player(Socket);
-
 impl Player {
-    /// The baseline takes any token.
-    pub async fn connect(server: &Server, token: &str) -> Player {
-        let mut player =
-            Player(server.websocket(&format!("/socket.io/?EIO=4&transport=websocket&token={token}")).await);
-        player.until("0{").await;
-        player.send("40").await;
-        player.until(r#"42["onBalanceChange""#).await;
-        player
-    }
-
-    pub async fn connect_all(server: &Server, tokens: &[String]) -> Vec<Player> {
-        stream::iter(tokens.iter().map(|token| Player::connect(server, token))).buffered(64).collect().await
-    }
-
-    pub async fn call(&mut self, frame: &'static str) -> Utf8Bytes {
-        self.send(frame).await;
-        let ack = self.until("43").await;
-        assert!(!ack[3..].starts_with(r#"[{"error""#), "{ack}");
-        ack
-    }
-
-    async fn send(&mut self, frame: &'static str) {
-        self.0.send(Message::Text(Utf8Bytes::from_static(frame))).await.unwrap();
-    }
-
-    async fn until(&mut self, start: &str) -> Utf8Bytes {
-        loop {
-            match self.0.next().await.expect("the socket is open").unwrap() {
-                Message::Text(text) if text.starts_with(start) => return text,
-                Message::Text(text) if text == "2" => self.send("3").await,
-                _ => {}
-            }
-        }
-    }
-
     async fn play(mut self, progress: Rc<Progress>, start_after: Duration, pause: Duration) -> Vec<Timing> {
         let (mut timings, mut wait) = (Vec::new(), start_after);
         while !progress.stop.get() {
@@ -73,7 +35,7 @@ impl Player {
                 let ack = self.call(frame).await;
                 let now = Instant::now();
                 timings.push((now, now - sent));
-                if !ack[3..].starts_with(r#"[{"status":"in-game""#) {
+                if !ack.starts_with(r#"[{"status":"in-game""#) {
                     break;
                 }
             }
@@ -143,18 +105,28 @@ pub async fn on_the_baseline(mode: &str, players: usize, span: Duration) -> Vec<
 
 /// The servers take turns within each pass, so that a drift in the machine's speed touches them all.
 pub async fn beside_the_baseline(options: &Options, players: usize, modes: &[&str]) {
-    let modes = if options.no_baseline { &[] } else { modes };
+    let chosen: Vec<_> = options.baseline.iter().map(String::as_str).collect();
+    let modes = if options.no_baseline {
+        &[]
+    } else if chosen.is_empty() {
+        modes
+    } else {
+        &chosen[..]
+    };
     let mut figures = Figures::default();
     while figures.next_pass(options) {
-        figures.add("croupier", on_an_empty_database(Path::new(BINARY), players, options.span()).await);
-        for binary in &options.against {
-            let pass = on_an_empty_database(binary, players, options.span()).await;
-            figures.add(&binary.display().to_string(), pass);
+        for (name, binary) in options.builds() {
+            figures.add(&name, on_an_empty_database(binary, players, options.span()).await);
         }
         for mode in modes {
             figures.add(mode, on_the_baseline(mode, players, options.span()).await);
         }
     }
     figures.print();
-    modes.iter().for_each(|mode| figures.print_ratio("croupier", mode, "actions/s"));
+    let others = options.builds().into_iter().skip(1).map(|(name, _)| name);
+    for other in others.chain(modes.iter().map(|&mode| mode.to_owned())) {
+        for name in ["actions/s", "CPU µs/action", "p50 ms"] {
+            figures.print_ratio("croupier", &other, name);
+        }
+    }
 }

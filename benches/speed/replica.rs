@@ -10,7 +10,8 @@ use clap::ValueEnum;
 
 use crate::Options;
 use crate::figures::{Figures, WARM_UP};
-use crate::mines::{Load, PLAYERS, Player};
+use crate::mines::{Load, PLAYERS};
+use crate::player::Player;
 use crate::servers::{BINARY, Server, scratch};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

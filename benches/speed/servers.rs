@@ -1,7 +1,7 @@
 //! The servers under test, each a child process with a data folder on the real disk.
 
 use std::fs;
-use std::net::{SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use tokio::net::TcpStream;
+use tokio::net::{TcpSocket, TcpStream};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_croupier");
 const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed/peer");
-const OPERATOR_KEY: &str = "the operator key of the benchmark";
+pub const OPERATOR_KEY: &str = "the operator key of the benchmark";
 const LONGEST_START: Duration = Duration::from_secs(60);
 /// `/proc` counts CPU time in hundredths of a second.
 const TICK: Duration = Duration::from_millis(10);
@@ -50,8 +50,9 @@ impl Server {
         Server::start(command.envs(environment.iter().copied()), address).await
     }
 
+    /// `bun`, or one of the Node baseline's modes.
     pub async fn baseline(mode: &str, folder: &Path) -> Server {
-        if !Path::new(BASELINE).join("node_modules").exists() {
+        if !Path::new(BASELINE).join("node_modules/bun").exists() {
             assert!(
                 Command::new("npm")
                     .arg("ci")
@@ -62,14 +63,14 @@ impl Server {
             );
         }
         let address = free_address();
-        Server::start(
-            Command::new("node")
-                .args(["peer.mjs", mode, &address.port().to_string()])
-                .arg(folder)
-                .current_dir(BASELINE),
-            address,
-        )
-        .await
+        let (mut command, arguments) = match mode {
+            "bun" => {
+                (Command::new(Path::new(BASELINE).join("node_modules/.bin/bun")), ["bun-peer.mjs", "tuned"])
+            }
+            _ => (Command::new("node"), ["peer.mjs", mode]),
+        };
+        command.args(arguments).arg(address.port().to_string()).arg(folder).current_dir(BASELINE);
+        Server::start(&mut command, address).await
     }
 
     async fn start(command: &mut Command, address: SocketAddr) -> Server {
@@ -107,6 +108,13 @@ impl Server {
         data(self.client.get(format!("http://{}{path}", self.address))).await
     }
 
+    /// Reads a reply of any length, and keeps none of it.
+    pub async fn download(&self, path: &str) {
+        let request = self.client.get(format!("http://{}{path}", self.address)).bearer_auth(OPERATOR_KEY);
+        let mut reply = request.send().await.unwrap().error_for_status().unwrap();
+        while reply.chunk().await.unwrap().is_some() {}
+    }
+
     pub async fn post(&self, path: &str, body: Value) -> Value {
         data(self.client.post(format!("http://{}{path}", self.address)).json(&body)).await
     }
@@ -127,7 +135,13 @@ impl Server {
     }
 
     pub async fn connect(&self) -> TcpStream {
-        let stream = TcpStream::connect(self.address).await.unwrap();
+        self.connect_from(Ipv4Addr::LOCALHOST).await
+    }
+
+    pub async fn connect_from(&self, source: Ipv4Addr) -> TcpStream {
+        let socket = TcpSocket::new_v4().unwrap();
+        socket.bind((source, 0).into()).unwrap();
+        let stream = socket.connect(self.address).await.unwrap();
         stream.set_nodelay(true).unwrap();
         stream
     }

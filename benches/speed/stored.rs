@@ -1,6 +1,6 @@
 //! Mines on a database with a long past.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
@@ -10,10 +10,12 @@ use croupier_rules::mines::{MinesCount, draw_mines};
 use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Bool, Text};
+use tempfile::TempDir;
 
 use crate::Options;
 use crate::figures::{Figures, milliseconds, percentile_ms};
-use crate::mines::{self, PLAYERS, Player};
+use crate::mines::{self, PLAYERS};
+use crate::player::Player;
 use crate::servers::{BINARY, Server, scratch};
 
 const STORED_PLAYERS: usize = 100_000;
@@ -21,20 +23,45 @@ const ROUNDS_EACH: usize = 100;
 /// A larger database is audited only by hand, since that takes minutes.
 const MOST_ROUNDS_TO_AUDIT: usize = 1_000_000;
 
-pub async fn run(options: &Options) {
-    let (folder, stored_players, players) = (scratch(), options.size(STORED_PLAYERS), PLAYERS);
-    drop(Server::croupier(folder.path(), &[]).await);
-    fill(folder.path(), stored_players);
+/// A data folder with the stored rounds, which the scenarios of one run share.
+pub struct Past {
+    folder: PathBuf,
+    pub players: usize,
+    _scratch: TempDir,
+}
+
+impl Past {
+    pub async fn new(options: &Options) -> Past {
+        let (scratch, players) = (scratch(), options.size(STORED_PLAYERS));
+        let folder = std::path::absolute(options.keep.as_deref().unwrap_or(scratch.path())).unwrap();
+        if !database_path(&folder).exists() {
+            drop(Server::croupier(&folder, &[]).await);
+            fill(&folder, players);
+            // The reports' sums are made now, and not beside a measurement.
+            Server::croupier(&folder, &[]).await.get("/api/admin/dashboard").await;
+        }
+        Past { folder, players, _scratch: scratch }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Spread evenly, so that no two players share a page; and others in each pass.
+    pub async fn tokens(&self, server: &Server, count: usize, pass: usize) -> Vec<String> {
+        server.players((pass..=self.players).step_by(self.players / count).take(count), "USD").await
+    }
+}
+
+pub async fn run(options: &Options, past: &Past) {
+    let (folder, players) = (past.folder(), PLAYERS);
     let mut figures = Figures::default();
     while figures.next_pass(options) {
         let pass = figures.passes_begun();
         figures.add("empty", mines::on_an_empty_database(Path::new(BINARY), players, options.span()).await);
         // The server before it was killed, so this start includes SQLite's recovery.
-        let server = Server::croupier(folder.path(), &[]).await;
-        // Spread evenly, so that no two players share a page; and others in each pass.
-        let tokens = server
-            .players((pass..=stored_players).step_by(stored_players / players).take(players), "USD")
-            .await;
+        let server = Server::croupier(folder, &[]).await;
+        let tokens = past.tokens(&server, players, pass).await;
         let mut history_pages = Vec::new();
         for mut player in Player::connect_all(&server, &tokens).await {
             let asked = Instant::now();
@@ -50,17 +77,9 @@ pub async fn run(options: &Options) {
     }
     figures.print();
     figures.print_ratio("stored", "empty", "actions/s");
-    println!("database: {} MiB", database_path(folder.path()).metadata().unwrap().len() >> 20);
-    if stored_players * ROUNDS_EACH <= MOST_ROUNDS_TO_AUDIT {
-        assert!(
-            Command::new(BINARY)
-                .arg("audit")
-                .arg("--data-dir")
-                .arg(folder.path())
-                .status()
-                .unwrap()
-                .success()
-        );
+    println!("database: {} MiB", database_path(folder).metadata().unwrap().len() >> 20);
+    if past.players * ROUNDS_EACH <= MOST_ROUNDS_TO_AUDIT {
+        assert!(Command::new(BINARY).arg("audit").arg("--data-dir").arg(folder).status().unwrap().success());
     }
 }
 
@@ -84,6 +103,10 @@ fn fill(folder: &Path, players: usize) {
     };
     opened_cell_utils::register_impl(&mut db, choose).unwrap();
     let script = include_str!("stored.sql")
+        .replace(
+            ":began",
+            &(jiff::Timestamp::now().as_millisecond() - (players * ROUNDS_EACH * 250) as i64).to_string(),
+        )
         .replace(":players", &players.to_string())
         .replace(":each", &ROUNDS_EACH.to_string());
     db.batch_execute(&script).unwrap();

@@ -1,4 +1,4 @@
--- The players take turns. Each stakes 1.00 a round, and by turns loses it and cashes out at 1.07.
+-- The players take turns. Each stakes 1.00 a round, and by turns loses it and cashes out at 1.07. Four rounds end each second, up to now.
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 PRAGMA cache_size = -500000;
@@ -8,19 +8,20 @@ CREATE TEMP VIEW numbered_players AS
     WITH RECURSIVE numbers (p) AS (SELECT 1 UNION ALL SELECT p + 1 FROM numbers WHERE p < :players) SELECT p FROM numbers;
 CREATE TEMP VIEW numbered_rounds AS
     WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < :players * :each)
-    SELECT n, (n - 1) % :players + 1 AS p, (n - 1) / :players AS k, (n - 1) / :players % 2 AS won, 1750000000000 + n * 250 AS at
+    SELECT n, (n - 1) % :players + 1 AS p, (n - 1) / :players AS k, (n - 1) / :players % 2 AS won, :began + n * 250 AS at
     FROM numbers;
 
 INSERT INTO players (id, external_id, uuid, nickname, created_at)
-    SELECT p, 'p' || p, lower(hex(randomblob(18))), 'Player ' || p, 1750000000000 FROM numbered_players;
-INSERT INTO accounts (id, kind, player_id, currency, balance, version, last_transfer_id, net_result)
-    SELECT p, 'player', p, 'USD', 1000000 - 93 * :each / 2, 2 * :each, :players + 2 * (:players * (:each - 1) + p), -93 * :each / 2
+    SELECT p, 'p' || p, lower(hex(randomblob(18))), 'Player ' || p, :began FROM numbered_players;
+INSERT INTO accounts (id, kind, player_id, currency, balance, version, last_transfer_id, net_result, played_at)
+    SELECT p, 'player', p, 'USD', 1000000 - 93 * :each / 2, 2 * :each, :players + 2 * (:players * (:each - 1) + p), -93 * :each / 2,
+           :began + (:players * (:each - 1) + p) * 250
     FROM numbered_players;
 INSERT INTO accounts (kind, currency, balance) VALUES
     ('escrow', 'USD', 0), ('house', 'USD', 93 * :each / 2 * :players), ('bonus', 'USD', 0), ('cashier', 'USD', -1000000 * :players)
     ON CONFLICT DO UPDATE SET balance = excluded.balance;
 INSERT INTO transfers (id, kind, account_id, player, escrow, house, bonus, cashier, balance_after, created_at)
-    SELECT p, 'deposit', p, 1000000, 0, 0, 0, -1000000, 1000000, 1750000000000 FROM numbered_players;
+    SELECT p, 'deposit', p, 1000000, 0, 0, 0, -1000000, 1000000, :began FROM numbered_players;
 INSERT INTO cashier_orders (transfer_id, source, key) SELECT p, 'operator', 'first for p' || p FROM numbered_players;
 INSERT INTO mines_players (player_id, version, nonce, server_seed, user_seed, last_rounds)
     SELECT p, :each, :each + 1, lower(hex(randomblob(32))), '0123456789abcdef', json_object('USD', :players * (:each - 1) + p)

@@ -1,8 +1,8 @@
 //! Dice as the host sees it. A roll ends in the commit that begins it, so none is ever open.
 
 use croupier_actors::kit::{
-    About, ActorKind, Game, HostChange, LobbyTerms, Matches, RoundKey, SeedCheck, Story, Undone, VoidOrder,
-    fact,
+    About, ActorKind, Game, HostChange, Keys, LobbyTerms, Matches, Records, RoundKey, SeedCheck, Story,
+    Undone, VoidOrder, fact,
 };
 use croupier_ledger::audit::{Audit, Findings, Ids, RowAudit, STAKES};
 use croupier_ledger::runtime::{Behavior, Seeds};
@@ -20,6 +20,16 @@ use crate::rolls::StoredRoll;
 use crate::rules;
 
 const MIGRATIONS: EmbeddedMigrations = embed_migrations!("examples/dice/migrations");
+
+/// A roll's client seed stays, since the audit needs it.
+const RECORDS: &[Records] = &[Records {
+    name: "diceRolls",
+    keys: Keys::Stakes,
+    export: "SELECT json_object('stakeId', stake_id, 'under', under, 'roll', roll, 'serverSeed', server_seed,
+                                'clientSeed', client_seed)
+             FROM json_each(?1) CROSS JOIN dice_rolls ON stake_id = value",
+    erase: &[],
+}];
 
 pub struct Dice;
 
@@ -94,6 +104,10 @@ impl Game for Dice {
 
     fn round_id(&self, _: &mut Db, _: StakeId) -> QueryResult<Option<String>> {
         Ok(None)
+    }
+
+    fn personal_records(&self) -> &'static [Records] {
+        RECORDS
     }
 
     fn table_fault(&self, _: &mut Db, _: &str) -> QueryResult<Option<String>> {

@@ -49,8 +49,13 @@ test("a double click rolls once, and a time-out stops the next", async ({ page, 
   const casino = await openCasino({}, DICE);
   const { playerId, url } = await casino.launch({ game: "dice" });
   const roll = page.getByRole("button", { name: "Roll", exact: true });
+  await page.clock.install();
   await page.goto(url);
+  await roll.click({ trial: true });
+  // Time stands still, so that the second click is as quick on a busy machine as a finger's.
+  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 5000));
   await roll.dblclick({ delay: 60 });
+  await page.clock.resume();
   await expect(page.getByRole("link", { name: "Check this roll" })).toBeVisible();
 
   await press(page, "Limits");
@@ -79,6 +84,7 @@ test("the console shows a roll's timeline, reports it and pauses the game", asyn
   await expect(friend.getByRole("link", { name: "Check this roll" })).toBeVisible();
 
   await joinStaff(page, casino, "ada", "admin");
+  await tab(page, "Actors");
   await expect(page.getByRole("table", { name: "Totals by kind" })).toContainText("Dice player");
   await page.goto(casino.url(`/console#/player/${playerId}`));
   await region(page, "Transactions").getByLabel("Game").selectOption("Dice");

@@ -1,18 +1,17 @@
 //! Seeds and rolls in storage.
 
 use croupier_ledger::storage::Db;
-use croupier_ledger::{GameTx, PlayerId, Stake, StakeId, StakeJob, WalletError, cached, sql};
+use croupier_ledger::{GameTx, PlayerId, Stake, StakeId, StakeJob, WalletError, cached, row, sql};
 use croupier_rules::fairness::{ClientSeed, ServerSeed};
 use croupier_rules::money::{Expectation, Money};
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Nullable, Text};
 
 use crate::rules;
 
 /// The player's next seed, which is `fresh` if they have none.
 pub fn next_seed(tx: &mut GameTx, player: PlayerId, fresh: &ServerSeed) -> Result<ServerSeed, WalletError> {
     sql!("INSERT OR IGNORE INTO dice_seeds VALUES (?, ?)", player, fresh.reveal()).execute(tx.db())?;
-    let stored = sql!("SELECT server_seed FROM dice_seeds WHERE player_id = ?", player).returning::<Text>();
+    let stored = sql!("SELECT server_seed FROM dice_seeds WHERE player_id = ?", player);
     Ok(ServerSeed::from_text(stored.get_result::<String>(tx.db())?))
 }
 
@@ -60,18 +59,19 @@ impl StakeJob for RollJob {
     }
 }
 
-/// A roll beside its stake.
-#[derive(Queryable)]
-pub struct StoredRoll {
-    pub id: i64,
-    pub under: i64,
-    pub server_seed: String,
-    pub client_seed: String,
-    pub roll: i64,
-    amount: i64,
-    max_payout: i64,
-    payout: Option<i64>,
-    pub at: i64,
+row! {
+    /// A roll beside its stake.
+    pub struct StoredRoll {
+        pub id: i64,
+        pub under: i64,
+        pub server_seed: String,
+        pub client_seed: String,
+        pub roll: i64,
+        amount: Money,
+        max_payout: Money,
+        payout: Option<i64>,
+        pub at: i64,
+    }
 }
 
 impl StoredRoll {
@@ -82,7 +82,6 @@ impl StoredRoll {
              FROM dice_rolls JOIN stakes_as_asked ON id = stake_id WHERE stake_id IN (SELECT value FROM json_each(?))",
             ids
         )
-        .returning::<(BigInt, BigInt, Text, Text, BigInt, BigInt, BigInt, Nullable<BigInt>, BigInt)>()
         .load(db)
     }
 
@@ -91,8 +90,7 @@ impl StoredRoll {
         // With a second version of the rules, this would choose by the stake's `rules_version`.
         let roll = rules::roll(&ServerSeed::from_text(&self.server_seed), &self.client_seed);
         let under = self.under.try_into().unwrap_or_default();
-        let owed =
-            if roll < under { rules::win(Money(self.amount), under, Money(self.max_payout)).0 } else { 0 };
+        let owed = if roll < under { rules::win(self.amount, under, self.max_payout).0 } else { 0 };
         ((self.roll, self.payout) != (roll.into(), Some(owed)))
             .then(|| format!("Dice roll {} replays as {roll}, paying {owed} minor units", self.id))
     }

@@ -1,41 +1,13 @@
-//! Once mended, no packet makes socketioxide hang up or loses its ack, and a call means what its JSON says.
+//! No packet panics its reader or loses its ack id, and a call means what its JSON says.
 #![no_main]
 
 use croupier::games::mines::incoming::{Command as MinesCommand, read as read_mines_event};
-use croupier::transport::socket_io::packets::mend;
+use croupier::transport::socket_io::packet::Packet;
 use croupier_actors::games::mines::Request;
 use croupier_rules::money::{Currency, Denomination};
-use engineioxide_core::{Packet, ProtocolVersion};
 use serde_json::Value;
-use socketioxide_core::packet::PacketData;
-use socketioxide_core::parser::{Parse, ParseConfig, ParserState};
-use socketioxide_parser_common::CommonParser;
 
 const CENTS: Denomination = Denomination { currency: Currency::DEMO, decimals: 2 };
-
-struct Event {
-    json: String,
-    ack_id: Option<i64>,
-}
-
-/// What socketioxide makes of a packet. It hangs up on an `Err`, at once or with the next packet.
-fn decode(packet: &str) -> Result<Option<Event>, String> {
-    let message = match Packet::parse(ProtocolVersion::V4, packet.to_owned()) {
-        Ok(Packet::Message(message)) => message,
-        Ok(Packet::Binary(_)) => return Err("an attachment to nothing".into()),
-        other => return other.map(|_| None).map_err(|cause| cause.to_string()),
-    };
-    let decoded = CommonParser.decode_str(&ParseConfig::default(), &ParserState::default(), message);
-    let decoded = decoded.map_err(|cause| cause.to_string())?;
-    match decoded.inner {
-        // An event for another namespace reaches no socket of ours.
-        PacketData::Event(data, ack_id) | PacketData::BinaryEvent(data, ack_id) if decoded.ns == "/" => {
-            CommonParser.read_event(&data).map_err(|cause| cause.to_string())?;
-            Ok(data.as_str().map(|json| Event { json: json.to_string(), ack_id }))
-        }
-        _ => Ok(None),
-    }
-}
 
 fn number(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())
@@ -65,15 +37,16 @@ fn check_meaning(request: &Request, event: &Value) {
 }
 
 libfuzzer_sys::fuzz_target!(|sent: &str| {
-    let packet = mend(sent).unwrap_or_else(|| sent.to_owned());
-    assert_eq!(mend(&packet), None, "a stand-in needs no mending");
-    let Some(event) = decode(&packet).expect("the socket stays open") else { return };
-    if let Ok(Some(original)) = decode(sent) {
-        assert_eq!(event.ack_id, original.ack_id);
+    let Packet::Event { ack_id, json } = Packet::read(sent) else {
+        return assert!(!sent.starts_with("42"));
+    };
+    let head = sent.strip_suffix(json).expect("the JSON is the packet's end");
+    if let Some(id) = head.strip_prefix("42").and_then(|digits| digits.parse::<u64>().ok()) {
+        assert_eq!(ack_id, Some(id));
     }
-    match read_mines_event(&event.json, CENTS) {
+    match read_mines_event(json, CENTS) {
         Ok(MinesCommand::ForActor(request)) => {
-            if let Ok(event) = serde_json::from_str(&event.json) {
+            if let Ok(event) = serde_json::from_str(json) {
                 check_meaning(&request, &event);
             }
         }

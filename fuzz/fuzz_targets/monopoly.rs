@@ -39,7 +39,7 @@ fn check_entrant(Entrant { player, name, color, resumable, .. }: Entrant, offer:
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let read = read_monopoly_message(text, &TOKENS);
+    let read = read_monopoly_message(text, &|token| TOKENS.verify(token));
     // A `Value` cannot hold every JSON text: `1e400`, for one.
     let Ok(sent) = serde_json::from_str::<Value>(text) else { return };
     let kind = match read {

@@ -9,7 +9,7 @@ mod staff;
 pub(crate) mod tokens;
 
 pub(crate) use passwords::Passwords;
-pub use players::SignedIn;
+pub use players::{SignedIn, country};
 pub(crate) use players::{bearer, read_token};
 pub(crate) use staff::{Operator, address_for_log, find_staff_session, new_session_token, session_hash};
 pub use staff::{Staff, may};

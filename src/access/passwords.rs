@@ -32,11 +32,9 @@ impl Passwords {
     pub async fn hash(&self, password: String) -> Result<String, ApiError> {
         let password = text::composed(&password);
         if !(MIN_CHARS..=MAX_CHARS).contains(&password.chars().count()) {
-            return Err(ApiError::bad_request(format!(
-                "Invalid password: it must be {MIN_CHARS} to {MAX_CHARS} characters"
-            ))
-            .because(Reason::new("invalid_password").with("min", MIN_CHARS).with("max", MAX_CHARS))
-            .at("password"));
+            let why = format!("it must be {MIN_CHARS} to {MAX_CHARS} characters");
+            let reason = Reason::new("invalid_password").with("min", MIN_CHARS).with("max", MAX_CHARS);
+            return Err(ApiError::invalid("password", why).because(reason));
         }
         self.run(move || hash(&password)).await?.ok_or(WalletError::Busy.into())
     }

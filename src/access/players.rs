@@ -6,10 +6,11 @@ use actix_web::dev::Payload;
 use actix_web::http::header;
 use actix_web::{FromRequest, HttpRequest};
 use croupier_ledger::AccountKey;
+use croupier_rules::country::Country;
 
 use super::keys::{KeyRing, Presented};
 use super::{InSession, TokenError, Tokens};
-use crate::transport::{ApiError, Reason, Shared};
+use crate::transport::{self, ApiError, Reason, Shared};
 
 /// A request with a player's token.
 pub struct SignedIn(pub AccountKey);
@@ -28,8 +29,16 @@ impl FromRequest for InSession {
     type Future = Ready<Result<Self, ApiError>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        ready(read_token(request, |token| Shared::<Tokens>::of(request).verify(token)))
+        ready(
+            read_token(request, |token| Shared::<Tokens>::of(request).verify(token))
+                .map(|caller| caller.coming_from(country(request))),
+        )
     }
+}
+
+/// Where a request comes from, if a trusted proxy says so.
+pub fn country(request: &HttpRequest) -> Option<Country> {
+    transport::country(request).parse().ok()
 }
 
 /// Reads the request's token as a player's.

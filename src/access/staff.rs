@@ -60,9 +60,7 @@ impl<N> Staff<N> {
     /// The author of a change that needs a reason.
     pub fn because(&self, reason: Option<String>) -> Result<Author, ApiError> {
         let author = Some(self.author(reason)?).filter(|author| author.reason.is_some());
-        author.ok_or_else(|| {
-            ApiError::bad_request("Invalid reason: say why; it goes into the change log").at("reason")
-        })
+        author.ok_or_else(|| ApiError::invalid("reason", "say why; it goes into the change log"))
     }
 }
 

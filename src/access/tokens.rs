@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use croupier_ledger::runtime::Clock;
 use croupier_ledger::{AccountKey, PlayerId, PlayerSession, SessionKey, Sessions};
+use croupier_rules::country::Country;
 use croupier_rules::money::Currency;
 use croupier_rules::time::Timestamp;
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
@@ -34,6 +35,14 @@ pub enum TokenError {
 pub struct InSession {
     pub account: AccountKey,
     pub session: PlayerSession,
+}
+
+impl InSession {
+    /// The gate holds this country against each stake, since a token can travel.
+    pub fn coming_from(mut self, country: Option<Country>) -> Self {
+        self.session.country = country;
+        self
+    }
 }
 
 pub struct Tokens {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::sign_in::{Session, SignIn};
-use crate::access::{InSession, Passwords, Staff, may, tokens};
+use crate::access::{self, InSession, Passwords, Staff, may, tokens};
 use crate::transport::limits::{Act, Allowance};
 use crate::transport::{self, ApiError, ApiResult, Body, Reason, Routes, Shared, ok};
 
@@ -126,13 +126,16 @@ async fn reset_password(
     passwords: Shared<Passwords>,
     sign_in: Shared<SignIn>,
     allowance: Allowance,
+    request: HttpRequest,
     Body(body): Body<PasswordReset>,
 ) -> ApiResult<Session> {
     allowance.spend(Act::Login)?;
     let (hash, sessions) = (hash_new(&passwords, body.new_password).await?, sign_in.tokens.sessions.clone());
     let (token_hash, currency) = (tokens::fingerprint(body.token.trim()), sign_in.default_currency);
+    let country = access::country(&request);
     let reset = services.wallet.request(move |tx| {
         let player = players::owner_of_reset(tx, &token_hash)?;
+        tx.admit_from(player, country)?;
         let account = AccountKey { player, currency };
         Ok::<_, PlayerError>(replace_password(tx, &sessions, account, &hash, "set with a reset link")?)
     });

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use crate::access::{InSession, SignedIn};
 use crate::callbacks::Platform;
 use crate::transport::wire::{AsText, Page, Time};
-use crate::transport::{ApiResult, OptionalBody, Routes, Shared, ok};
+use crate::transport::{ApiResult, Body, OptionalBody, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(profile).service(refresh_balance).service(balances).service(transactions);
@@ -67,7 +67,7 @@ async fn refresh_balance(
     services: Shared<Services>,
     platform: Shared<Platform>,
     InSession { account, session }: InSession,
-    OptionalBody(body): OptionalBody<Refresh>,
+    Body(body): OptionalBody<Refresh>,
 ) -> ApiResult<User> {
     let named = body.game.and_then(|id| platform.games.get(&id));
     let game = named.or(platform.games.iter().map(|(_, game)| game).next());

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::access::{self, Operator, Staff, Tokens, may};
-use crate::transport::{ApiResult, OptionalBody, Routes, Shared, ok};
+use crate::transport::{ApiResult, Body, OptionalBody, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(log_out).service(end_as_operator).service(end_as_staff);
@@ -51,7 +51,7 @@ async fn end_as_operator(
     tokens: Shared<Tokens>,
     operator: Operator,
     player_id: Path<String>,
-    OptionalBody(body): OptionalBody<Ending>,
+    Body(body): OptionalBody<Ending>,
 ) -> ApiResult<EndedSessions> {
     end_all(&services, &tokens, operator.author_with(body.reason)?, player_id.into_inner()).await
 }
@@ -64,7 +64,7 @@ async fn end_as_staff(
     tokens: Shared<Tokens>,
     staff: Staff<may::Assist>,
     player_id: Path<String>,
-    OptionalBody(body): OptionalBody<Ending>,
+    Body(body): OptionalBody<Ending>,
 ) -> ApiResult<EndedSessions> {
     end_all(&services, &tokens, staff.because(body.reason)?, player_id.into_inner()).await
 }

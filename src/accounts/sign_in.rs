@@ -56,11 +56,13 @@ impl SignIn {
     /// Opens a session for the account that `admit` names, in the same job.
     async fn open(
         &self,
+        request: &HttpRequest,
         admit: impl FnOnce(&mut Tx) -> Result<AccountKey, ApiError> + Send + 'static,
     ) -> ApiResult<Session> {
-        let sessions = self.tokens.sessions.clone();
+        let (sessions, country) = (self.tokens.sessions.clone(), access::country(request));
         let opened = self.services.wallet.request(move |tx| {
             let account = admit(tx)?;
+            tx.admit_from(account.player, country)?;
             Ok::<_, ApiError>((sessions.open(tx, account.player)?, players::enter(tx, account)?))
         });
         self.reply(opened.await?)
@@ -74,6 +76,7 @@ async fn guest(
     sign_in: Shared<SignIn>,
     settings: Shared<Settings>,
     allowance: Allowance,
+    request: HttpRequest,
 ) -> ApiResult<Session> {
     if !settings.demo.enabled {
         return Err(ApiError::forbidden("Guest play is switched off; log in instead")
@@ -83,7 +86,9 @@ async fn guest(
     allowance.spend(Act::Guest)?;
     allowance.store(Writing::Beginning, GUEST_BYTES)?;
     sign_in
-        .open(|tx| Ok(AccountKey { player: players::sign_up(tx, None, true)?, currency: Currency::DEMO }))
+        .open(&request, |tx| {
+            Ok(AccountKey { player: players::sign_up(tx, None, true)?, currency: Currency::DEMO })
+        })
         .await
 }
 
@@ -113,9 +118,8 @@ async fn register(
     let username = body.username.trim().to_owned();
     let allowed = |letter: char| letter.is_ascii_alphanumeric() || "._-@+".contains(letter);
     if !(3..=64).contains(&username.len()) || !username.chars().all(allowed) {
-        return Err(ApiError::bad_request("Invalid username: use 3 to 64 letters, digits or . _ - @ +")
-            .because(Reason::new("invalid_username"))
-            .at("username"));
+        return Err(ApiError::invalid("username", "use 3 to 64 letters, digits or . _ - @ +")
+            .because(Reason::new("invalid_username")));
     }
     allowance.spend(Act::SignUp)?;
     let credentials = Credentials { username, password_hash: passwords.hash(body.password).await? };
@@ -123,7 +127,7 @@ async fn register(
     let (sessions, welcome, default) =
         (sign_in.tokens.sessions.clone(), settings.demo.enabled, sign_in.default_currency);
     sign_in
-        .open(move |tx| match caller {
+        .open(&request, move |tx| match caller {
             Some(InSession { account, session }) if tx.player(account.player)?.is_guest() => {
                 session.check()?;
                 players::register_guest(tx, account.player, &credentials)?;
@@ -146,6 +150,7 @@ async fn login(
     sign_in: Shared<SignIn>,
     passwords: Shared<Passwords>,
     allowance: Allowance,
+    request: HttpRequest,
     Body(body): Body<Login>,
 ) -> ApiResult<Session> {
     allowance.spend(Act::Login)?;
@@ -155,7 +160,9 @@ async fn login(
     let (player, hash) = found.filter(|_| matches).ok_or_else(wrong)?;
     let account = AccountKey { player, currency: body.currency.unwrap_or(sign_in.default_currency) };
     sign_in
-        .open(move |tx| players::still_has_password(tx, player, &hash)?.then_some(account).ok_or_else(wrong))
+        .open(&request, move |tx| {
+            players::still_has_password(tx, player, &hash)?.then_some(account).ok_or_else(wrong)
+        })
         .await
 }
 
@@ -179,8 +186,11 @@ async fn switch_currency(
         return Err(ApiError::forbidden("Only a registered player can switch currency"));
     }
     let account = AccountKey { currency: body.currency, ..account };
-    let profile = services.wallet.request(move |tx| players::enter(tx, account)).await?;
-    sign_in.reply((session.key(), profile))
+    let entered = services.wallet.request(move |tx| {
+        tx.admit_from(account.player, session.country)?;
+        Ok::<_, ApiError>((session.key(), players::enter(tx, account)?))
+    });
+    sign_in.reply(entered.await?)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -243,7 +253,7 @@ async fn trade_launch(
         }
         None => None,
     };
-    let sessions = tokens.sessions.clone();
+    let (sessions, country) = (tokens.sessions.clone(), access::country(&request));
     let opened = services.wallet.request(move |tx| {
         let (launched, links) = find_launch(tx)?.map(|launch| (launch.account, launch.links)).unzip();
         let (session, account) = match (identity, launched) {
@@ -253,7 +263,14 @@ async fn trade_launch(
                 return Err(ApiError::unauthorized("Unauthorized: the auth_token is unknown or has expired"));
             }
         };
-        Ok((session, account, links.unwrap_or_default(), players::profile(tx, account)?))
+        let links = links.unwrap_or_default();
+        tx.admit_from(account.player, country).map_err(|refusal| {
+            // The page that says so has no other way back to the casino.
+            let way_back = |reason: Reason, url| reason.with("returnUrl", url);
+            let reason = links.return_url.iter().fold(Reason::from(&refusal), way_back);
+            ApiError::from(refusal).because(reason)
+        })?;
+        Ok((session, account, links, players::profile(tx, account)?))
     });
     let (session, account, CasinoLinks { return_url, deposit_url, invite_url }, profile) = opened.await?;
     let reply = LaunchToken {

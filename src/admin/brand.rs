@@ -4,17 +4,16 @@ use std::collections::BTreeMap;
 
 use actix_web::{get, put};
 use croupier_actors::{Services, controls};
-use croupier_ledger::WalletError;
 use croupier_ledger::storage::corrupt;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::access::{Staff, may};
-use crate::pages::brand::{Rgb, Texts, language_code};
-use crate::pages::{Brand, Catalogue, Pages, Picture};
-use crate::transport::wire::check_text;
-use crate::transport::{ApiError, ApiResult, LargeBody, Routes, Shared, ok};
+use crate::pages::brand::{Rgb, Texts};
+use crate::pages::{Brand, Catalogue, Pages, Picture, language_code};
+use crate::transport::wire::{check_text, present};
+use crate::transport::{ApiError, ApiResult, Body, LargeBody, Routes, Shared, ok};
 
 const MAX_NAME_CHARS: usize = 40;
 const MAX_TEXT_CHARS: usize = 2000;
@@ -31,30 +30,26 @@ type TextChanges = BTreeMap<String, Option<BTreeMap<String, Option<String>>>>;
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct BrandChange {
-    #[serde(default, deserialize_with = "sent")]
+    #[serde(default, deserialize_with = "present")]
     name: Option<Option<String>>,
-    #[serde(default, deserialize_with = "sent")]
+    #[serde(default, deserialize_with = "present")]
     #[schema(value_type = Option<String>)]
     accent_color: Option<Option<Rgb>>,
-    #[serde(default, deserialize_with = "sent")]
+    #[serde(default, deserialize_with = "present")]
     #[schema(value_type = Option<String>)]
     background_color: Option<Option<Rgb>>,
     /// A `data:` URL.
-    #[serde(default, deserialize_with = "sent")]
+    #[serde(default, deserialize_with = "present")]
     #[schema(value_type = Option<String>)]
     logo: Option<Option<Picture>>,
-    #[serde(default, deserialize_with = "sent")]
+    #[serde(default, deserialize_with = "present")]
     #[schema(value_type = Option<String>)]
     icon: Option<Option<Picture>>,
     /// By language and then by key, each of which is changed by itself.
-    #[serde(default, deserialize_with = "sent")]
+    #[serde(default, deserialize_with = "present")]
     #[schema(value_type = Option<Object>)]
     texts: Option<Option<TextChanges>>,
     reason: Option<String>,
-}
-
-fn sent<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(field).map(Some)
 }
 
 impl BrandChange {
@@ -77,18 +72,17 @@ impl BrandChange {
 }
 
 fn change_texts(mut texts: Texts, changes: TextChanges, english: &Catalogue) -> Result<Texts, ApiError> {
-    let invalid = |field: &str, why: &str| ApiError::bad_request(format!("Invalid {field}: {why}")).at(field);
     for (tag, changes) in changes {
         let field = format!("texts.{tag}");
-        let code =
-            language_code(&tag).ok_or_else(|| invalid(&field, "a language is named as in de or pt-PT"))?;
+        let code = language_code(&tag)
+            .ok_or_else(|| ApiError::invalid(&field, "a language is named as in de or pt-PT"))?;
         let mut language = texts.remove(&code).filter(|_| changes.is_some()).unwrap_or_default();
         for (key, text) in changes.unwrap_or_default() {
             // A text whose key an upgrade has dropped may be sent back as it is.
             if let Some(text) = text.as_ref().filter(|&text| language.get(&key) != Some(text)) {
                 let field = format!("{field}.{key}");
                 check_text(&field, text, MAX_TEXT_CHARS)?;
-                english.check_override(&key, text).map_err(|why| invalid(&field, &why))?;
+                english.check_override(&key, text).map_err(|why| ApiError::invalid(&field, why))?;
             }
             language.remove(&key);
             language.extend(text.map(|text| (key, text)));
@@ -96,7 +90,7 @@ fn change_texts(mut texts: Texts, changes: TextChanges, english: &Catalogue) -> 
         texts.extend((!language.is_empty()).then_some((code, language)));
     }
     if texts.len() > MAX_LANGUAGES {
-        return Err(invalid("texts", &format!("they can be in at most {MAX_LANGUAGES} languages")));
+        return Err(ApiError::invalid("texts", format!("they can be in at most {MAX_LANGUAGES} languages")));
     }
     Ok(texts)
 }
@@ -131,20 +125,17 @@ async fn change(
     services: Shared<Services>,
     pages: Shared<Pages>,
     caller: Staff<may::Configure>,
-    LargeBody(mut body): LargeBody<BrandChange>,
+    Body(mut body): LargeBody<BrandChange>,
 ) -> ApiResult<Brand> {
     let (author, built_in) = (caller.author(body.reason.take())?, pages.current().built_in_catalogues()?);
     let changed = services.wallet.request(move |tx| {
-        let before = Brand::stored(tx.db()).map_err(WalletError::from)?;
+        let before = Brand::stored(tx.db())?;
         let after = body.apply(before.clone(), built_in.english())?;
-        let document = serde_json::to_string(&after).map_err(corrupt).map_err(WalletError::from)?;
+        let document = serde_json::to_string(&after).map_err(corrupt)?;
         if document.len() > MAX_STORED_MIB << 20 {
-            return Err(ApiError::bad_request(format!(
-                "Invalid texts: a brand may have at most {MAX_STORED_MIB} MiB"
-            ))
-            .at("texts"));
+            return Err(ApiError::invalid("texts", format!("a brand may have at most {MAX_STORED_MIB} MiB")));
         }
-        controls::store_brand(tx, &document).map_err(WalletError::from)?;
+        controls::store_brand(tx, &document)?;
         author.record(tx, "brand.change", "brand", logged(&before, &after), logged(&after, &before))?;
         let shown = after.clone();
         tx.after_commit(move || pages.rebrand(shown));

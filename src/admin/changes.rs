@@ -10,13 +10,9 @@ use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::access::{Staff, may};
-use crate::kit::spreadsheet::{Cell, Format, Report, Row};
+use crate::kit::spreadsheet::{Cell, Column, Format, Report, Row};
 use crate::transport::wire::{Page, Time};
-use crate::transport::{ApiError, Routes, Shared};
-
-pub fn routes(config: &mut Routes) {
-    config.service(list);
-}
+use crate::transport::{ApiError, Shared};
 
 #[derive(Serialize, ToSchema)]
 struct ChangeView {
@@ -41,15 +37,17 @@ impl From<Change> for ChangeView {
 }
 
 impl Row for ChangeView {
-    const COLUMNS: &[&str] = &["id", "at", "who", "address", "action", "subject", "reason", "from", "to"];
-
-    fn cells(&self) -> Vec<Cell> {
-        let at = jiff::Timestamp::from_millisecond(self.at.0.0).unwrap_or_default();
-        let [address, reason] = [&self.address, &self.reason].map(|text| text.as_deref().unwrap_or_default());
-        let [from, to] = [&self.from, &self.to].map(|json| json.as_deref().map_or("", RawValue::get));
-        let texts = [&self.who, address, &self.action, &self.subject, reason, from, to].map(Cell::text);
-        [Cell::number(self.id), Cell::text(format_args!("{at:.3}"))].into_iter().chain(texts).collect()
-    }
+    const COLUMNS: &[Column<Self>] = &[
+        ("id", |row| Cell::number(row.id)),
+        ("at", |row| Cell::time(row.at)),
+        ("who", |row| Cell::text(&row.who)),
+        ("address", |row| Cell::optional(&row.address)),
+        ("action", |row| Cell::text(&row.action)),
+        ("subject", |row| Cell::text(&row.subject)),
+        ("reason", |row| Cell::optional(&row.reason)),
+        ("from", |row| Cell::text(row.from.as_deref().map_or("", RawValue::get))),
+        ("to", |row| Cell::text(row.to.as_deref().map_or("", RawValue::get))),
+    ];
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -64,7 +62,7 @@ struct Filter {
 /// The change log, newest first.
 #[utoipa::path(params(Filter, Page, Format))]
 #[get("/api/admin/changes")]
-async fn list(
+pub async fn list(
     services: Shared<Services>,
     _: Staff<may::Review>,
     filter: Query<Filter>,

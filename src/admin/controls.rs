@@ -8,20 +8,21 @@ use actix_web::{get, post};
 use croupier_actors::Services;
 use croupier_actors::controls::ALL_GAMES;
 use croupier_actors::kit::fact;
+use croupier_actors::reports::Calendar;
 use croupier_ledger::runtime::Lapse;
 use croupier_ledger::{Backlog, WalletError};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Fact;
+use super::countries::Countries;
 use super::recovery::{BackupView, RestoreView};
 use crate::access::keys::KeyRing;
 use crate::access::{Staff, may};
 use crate::backups::Schedule;
 use crate::callbacks::Platform;
 use crate::kit::GameList;
-use crate::kit::days;
-use crate::settings::Settings;
+use crate::settings::{Settings, UtcOffset};
 use crate::transport::{ApiResult, OptionalBody, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
@@ -36,8 +37,10 @@ struct Controls {
     backup: BackupView,
     /// Set from a restore until betting is resumed.
     restore: Option<RestoreView>,
-    /// The date at `reportOffset`, where a report's day begins.
+    /// The date in `reportZone`, which a report's days follow.
     today: String,
+    report_zone: String,
+    /// That zone's, at present.
     report_offset: String,
     /// What only the settings file changes, at a restart. No secret is among them.
     file_settings: Vec<Fact>,
@@ -60,13 +63,16 @@ async fn read(
         RestoreView::read(&services, &keys, &platform).await?,
     );
     let first = restore.as_ref().map(|_| RestoreView::WARNING.to_owned()).into_iter().chain(backup.warning());
+    let (calendar, now) = (settings.reports.calendar(), services.clock.now());
+    let countries = Countries::read(&services, &settings).await?;
     ok(Controls {
         paused,
-        warnings: first.chain(warnings(&services).await?).collect(),
+        warnings: first.chain(warnings(&services).await?).chain(countries.warning).collect(),
         backup,
         restore,
-        today: days::day_name(days::today(services.clock.now(), &settings)),
-        report_offset: settings.reports.utc_offset.to_string(),
+        today: Calendar::date(calendar.day_of(now)).to_string(),
+        report_zone: calendar.name(),
+        report_offset: UtcOffset { seconds: calendar.offset_at(now).seconds() }.to_string(),
         file_settings: file_settings(&settings, &platform.games),
     })
 }
@@ -110,7 +116,10 @@ fn file_settings(settings: &Settings, games: &GameList) -> Vec<Fact> {
     let mut facts = vec![
         fact("demo.enabled", settings.demo.enabled),
         fact("accounts.registration", settings.accounts.registration),
-        fact("reports.utc_offset", settings.reports.utc_offset),
+        match settings.reports.time_zone {
+            Some(_) => fact("reports.time_zone", settings.reports.calendar().name()),
+            None => fact("reports.utc_offset", settings.reports.utc_offset),
+        },
         fact("staff.idle_minutes", settings.staff.idle_minutes),
         fact("limits.rate_limiting", settings.limits.rate_limiting),
         // Its path and query may hold a secret.

@@ -82,18 +82,13 @@ async fn change(
     let changed = services.wallet.request(move |tx| {
         let before = tx.catalog()?;
         let view = |terms: &CurrencyTerms| CurrencyView::new(terms, &before);
-        body.expected.check(before.terms.get(&code).map(view))?;
+        let shown = before.terms.get(&code).map(view);
+        body.expected.check(&shown)?;
         check_read_only("code", body.code, code)?;
         let rate = body.rate.map(|rate| parse_decimal(&rate.0).ok());
         check_read_only("rate", rate, before.rates.get(&code).copied())?;
         let terms = currencies.change(tx, code, &terms_change)?;
-        author.record(
-            tx,
-            "currency.change",
-            &format!("currency:{code}"),
-            before.terms.get(&code).map(view),
-            view(&terms),
-        )?;
+        author.record(tx, "currency.change", &format!("currency:{code}"), shown, view(&terms))?;
         Ok::<_, ApiError>(view(&terms))
     });
     ok(changed.await?)

@@ -10,7 +10,7 @@ use croupier_ledger::WalletError;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::Reason;
+use super::ChangeReason;
 use super::players::PlayerSummary;
 use super::timeline::{MovementView, StakeView};
 use crate::access::{Staff, may};
@@ -31,8 +31,11 @@ struct Search {
 }
 
 #[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 struct Matches {
     players: Vec<PlayerSummary>,
+    /// `/api/admin/players?q=` has them all.
+    more_players: bool,
     round: Option<StakeView>,
     /// The id of each kind of shared round, such as a `period`, if the text names one.
     #[serde(flatten)]
@@ -60,10 +63,8 @@ struct NamedSeat {
 #[get("/api/admin/search")]
 async fn search(services: Shared<Services>, _: Staff<may::View>, query: Query<Search>) -> ApiResult<Matches> {
     if query.q.chars().count() > MAX_SEARCH_CHARS {
-        return Err(ApiError::bad_request(format!(
-            "Invalid search: no id is longer than {MAX_SEARCH_CHARS} characters"
-        ))
-        .at("q"));
+        let why = format!("no id is longer than {MAX_SEARCH_CHARS} characters");
+        return Err(ApiError::invalid("search", why).at("q"));
     }
     let (found, catalog) = (services.search(query.into_inner().q).await?, services.currencies.current());
     let (mut shared, mut seats) = (BTreeMap::new(), Vec::new());
@@ -81,9 +82,9 @@ async fn search(services: Shared<Services>, _: Staff<may::View>, query: Query<Se
     ok(Matches {
         seats,
         shared,
+        more_players: found.has_more_players,
         players: found.players.into_iter().map(Into::into).collect(),
         round: found.round.map(|stake| StakeView::new(&stake, &catalog)).transpose()?,
-
         transactions: found
             .transactions
             .iter()
@@ -93,17 +94,17 @@ async fn search(services: Shared<Services>, _: Staff<may::View>, query: Query<Se
 }
 
 /// Call off an open round, and refund all its stakes.
-#[utoipa::path(request_body = Reason, params(("id" = String, Path)))]
+#[utoipa::path(request_body = ChangeReason, params(("id" = String, Path)))]
 #[post("/api/admin/{kind}s/{id}/void")]
 async fn void(
     services: Shared<Services>,
     caller: Staff<may::Assist>,
     request: HttpRequest,
-    Body(body): Body<Reason>,
+    Body(body): Body<ChangeReason>,
 ) -> ApiResult<bool> {
     let (kind, id) = (request.match_info().query("kind"), request.match_info().query("id"));
     if !services.games.round_kinds().contains(&kind) {
-        return Err(no_such_route(request).await);
+        return no_such_route(request).await;
     }
     match services.void(kind, id.to_owned(), caller.because(body.reason)?).await {
         Err(WalletError::Stale) => {

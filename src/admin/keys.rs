@@ -8,7 +8,7 @@ use croupier_actors::staff::{Key, KeyError, Scope};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Reason;
+use super::ChangeReason;
 use crate::access::keys::{self, KeyRing};
 use crate::access::{Staff, may, tokens};
 use crate::transport::wire::{Time, check_text};
@@ -86,7 +86,7 @@ async fn create(
     let name = name.trim().to_owned();
     check_text("name", &name, MAX_NAME_CHARS)?;
     if scopes.is_empty() {
-        return Err(ApiError::bad_request("Invalid scopes: choose at least one").at("scopes"));
+        return Err(ApiError::invalid("scopes", "choose at least one"));
     }
     let key = keys::new_scoped_key();
     let created = keys.scoped.create(caller.author(reason)?, name, scopes, tokens::fingerprint(&key));
@@ -94,25 +94,25 @@ async fn create(
 }
 
 /// Let a key work again after a restore has suspended it.
-#[utoipa::path(request_body = Option<Reason>)]
+#[utoipa::path(request_body = Option<ChangeReason>)]
 #[post("/api/admin/keys/{id}/confirm")]
 async fn confirm(
     keys: Shared<KeyRing>,
     caller: Staff<may::ManageStaff>,
     id: Path<i64>,
-    OptionalBody(body): OptionalBody<Reason>,
+    Body(body): OptionalBody<ChangeReason>,
 ) -> ApiResult<KeyView> {
     ok(keys.scoped.confirm(caller.author(body.reason)?, *id).await?.into())
 }
 
 /// Delete a key. It stops working at once.
-#[utoipa::path(request_body = Option<Reason>)]
+#[utoipa::path(request_body = Option<ChangeReason>)]
 #[delete("/api/admin/keys/{id}")]
 async fn remove(
     keys: Shared<KeyRing>,
     caller: Staff<may::ManageStaff>,
     id: Path<i64>,
-    OptionalBody(body): OptionalBody<Reason>,
+    Body(body): OptionalBody<ChangeReason>,
 ) -> ApiResult<KeyView> {
     ok(keys.scoped.delete(caller.author(body.reason)?, *id).await?.into())
 }

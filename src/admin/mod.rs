@@ -5,13 +5,19 @@ mod bonuses;
 mod brand;
 mod changes;
 mod controls;
+mod countries;
 mod currencies;
+mod dashboard;
 mod disputes;
+mod feeds;
 mod keys;
 mod metrics;
 mod orders;
 mod payments;
+mod player_lists;
 mod players;
+mod privacy;
+mod query;
 mod recovery;
 mod reports;
 mod restrictions;
@@ -33,24 +39,30 @@ pub fn routes(config: &mut Routes) {
     config.configure(actors::routes);
     config.configure(bonuses::routes);
     config.configure(brand::routes);
-    config.configure(changes::routes);
+    config.service(changes::list);
     config.configure(controls::routes);
+    config.configure(countries::routes);
     config.configure(currencies::routes);
+    config.service(dashboard::read);
     config.configure(disputes::routes);
+    config.configure(feeds::routes);
     config.configure(keys::routes);
-    config.configure(metrics::routes);
+    config.service(metrics::metrics);
     config.configure(orders::routes);
     config.configure(payments::routes);
+    config.configure(player_lists::routes);
     config.configure(players::routes);
+    config.configure(privacy::routes);
     config.configure(reports::routes);
     config.configure(staff::routes);
-    config.configure(timeline::routes);
+    config.service(timeline::read);
 }
 
 /// The body of a change that its path describes in full.
 #[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Reason {
+#[serde(deny_unknown_fields)]
+#[schema(as = Reason)]
+pub struct ChangeReason {
     /// For the change log.
     pub reason: Option<String>,
 }

@@ -4,11 +4,11 @@ use actix_web::web::Path;
 use actix_web::{get, post};
 use croupier_actors::Services;
 use croupier_actors::controls::{OrderOutcome, cancel_order, order_outcome};
-use croupier_ledger::{Tx, WalletError};
+use croupier_ledger::Tx;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Reason;
+use super::ChangeReason;
 use crate::access::{Staff, may};
 use crate::transport::wire::ExternalId;
 use crate::transport::{ApiError, ApiResult, OptionalBody, Routes, Shared, ok};
@@ -33,20 +33,20 @@ async fn read(services: Shared<Services>, _: Staff<may::Pay>, id: Path<String>) 
 }
 
 /// Make sure that a transfer or grant which has not been booked never will be.
-#[utoipa::path(request_body = Option<Reason>, params(("id" = String, Path)))]
+#[utoipa::path(request_body = Option<ChangeReason>, params(("id" = String, Path)))]
 #[post("/api/admin/orders/{id}/cancel")]
 async fn cancel(
     services: Shared<Services>,
     caller: Staff<may::Pay>,
     id: Path<String>,
-    body: OptionalBody<Reason>,
+    body: OptionalBody<ChangeReason>,
 ) -> ApiResult<OrderView> {
     let (id, author) = (ExternalId(id.into_inner()).checked("id")?, caller.author(body.0.reason)?);
     ok(OrderView { outcome: services.wallet.request(move |tx| cancel_order(tx, &author, &id)).await? })
 }
 
 pub fn refuse_if_cancelled(tx: &mut Tx, id: &str) -> Result<(), ApiError> {
-    match order_outcome(tx.db(), id).map_err(WalletError::from)? {
+    match order_outcome(tx.db(), id)? {
         OrderOutcome::Cancelled => Err(ApiError::conflict("The order with this id was called off")),
         OrderOutcome::Booked | OrderOutcome::Unknown => Ok(()),
     }

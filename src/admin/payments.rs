@@ -13,12 +13,12 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use utoipa::ToSchema;
 
-use super::Reason;
+use super::ChangeReason;
 use crate::access::{Staff, may};
 use crate::callbacks::Platform;
-use crate::kit::spreadsheet::{Cell, Format, Report, Row};
+use crate::kit::spreadsheet::{Cell, Column, Format, Report, Row};
 use crate::transport::wire::{AsText, Time};
-use crate::transport::{ApiError, ApiResult, OptionalBody, Routes, Shared, ok};
+use crate::transport::{ApiError, ApiResult, Body, OptionalBody, Routes, Shared, ok};
 
 const MAX_LISTED: u32 = 100;
 
@@ -66,7 +66,11 @@ struct WalletAttemptView {
 }
 
 impl WalletCallView {
-    pub fn new(logged: LoggedCall, platform: &Platform, now: Timestamp) -> Self {
+    pub fn list(calls: Vec<LoggedCall>, platform: &Platform, now: Timestamp) -> Vec<Self> {
+        calls.into_iter().map(|call| WalletCallView::new(call, platform, now)).collect()
+    }
+
+    fn new(logged: LoggedCall, platform: &Platform, now: Timestamp) -> Self {
         let stuck = logged.is_stuck(now);
         let LoggedCall { call, state, created_at, due_at, attempts, .. } = logged;
         let amount = match call.action {
@@ -138,12 +142,13 @@ async fn list(
     platform: Shared<Platform>,
     _: Staff<may::View>,
 ) -> ApiResult<PaymentQueue> {
-    let backlog = services.readers.payment_backlog(services.clock.now()).await?;
-    let failing = services.readers.failing_payments(services.clock.now(), MAX_LISTED).await?;
-    let held = services.readers.held_payments(MAX_LISTED).await?;
+    let (readers, now) = (&services.readers, services.clock.now());
+    let backlog = readers.payment_backlog(now).await?;
+    let payments = WalletCallView::list(readers.failing_payments(now, MAX_LISTED).await?, &platform, now);
+    let held_payments = WalletCallView::list(readers.held_payments(MAX_LISTED).await?, &platform, now);
     let (mut set_aside, catalog) = (Vec::new(), services.currencies.current());
     for SetAside { stake: stake_id, game, currency, ending, cause, since } in
-        services.readers.stakes_set_aside(MAX_LISTED).await?
+        readers.stakes_set_aside(MAX_LISTED).await?
     {
         let payout = match ending {
             Ending::Settled(payout) => Some(AsText::money(catalog.denomination(currency)?, payout)),
@@ -156,34 +161,23 @@ async fn list(
         operator_wallet: platform.wallet.is_some(),
         queued: backlog.queued,
         stuck: backlog.stuck,
-        payments: failing
-            .into_iter()
-            .map(|call| WalletCallView::new(call, &platform, services.clock.now()))
-            .collect(),
+        payments,
         held: backlog.held,
-        held_payments: held
-            .into_iter()
-            .map(|call| WalletCallView::new(call, &platform, services.clock.now()))
-            .collect(),
+        held_payments,
     })
 }
 
 impl Row for WalletCallView {
-    const COLUMNS: &[&str] =
-        &["id", "playerId", "game", "action", "transactionId", "betId", "currency", "amount"];
-
-    fn cells(&self) -> Vec<Cell> {
-        let texts = [
-            &*self.player_id,
-            &self.game,
-            self.action,
-            &self.transaction_id,
-            &self.bet_id,
-            self.currency.as_str(),
-        ];
-        let cells = [Cell::number(self.id)].into_iter().chain(texts.map(Cell::text));
-        cells.chain([Cell::number(self.amount.0)]).collect()
-    }
+    const COLUMNS: &[Column<Self>] = &[
+        ("id", |row| Cell::number(row.id)),
+        ("playerId", |row| Cell::text(&row.player_id)),
+        ("game", |row| Cell::text(&row.game)),
+        ("action", |row| Cell::text(row.action)),
+        ("transactionId", |row| Cell::text(&row.transaction_id)),
+        ("betId", |row| Cell::text(&row.bet_id)),
+        ("currency", |row| Cell::text(row.currency)),
+        ("amount", |row| Cell::amount(row.amount)),
+    ];
 }
 
 /// Every payment that a restore holds, to compare with the wallet's books.
@@ -196,10 +190,7 @@ async fn list_held(
     format: Query<Format>,
 ) -> Result<Report<WalletCallView>, ApiError> {
     let held = services.readers.held_payments(u32::MAX).await?;
-    format.reply(
-        "held-payments",
-        held.into_iter().map(|call| WalletCallView::new(call, &platform, services.clock.now())).collect(),
-    )
+    format.reply("held-payments", WalletCallView::list(held, &platform, services.clock.now()))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -208,35 +199,29 @@ struct Retried {
 }
 
 /// Sends every queued payment again now.
-#[utoipa::path(request_body = Option<Reason>)]
+#[utoipa::path(request_body = Option<ChangeReason>)]
 #[post("/api/admin/payments/retry")]
 async fn retry_all(
     services: Shared<Services>,
     caller: Staff<may::Pay>,
-    OptionalBody(body): OptionalBody<Reason>,
+    Body(body): OptionalBody<ChangeReason>,
 ) -> ApiResult<Retried> {
-    retry(&services, caller, None, body).await
+    retry(&services, caller.author(body.reason)?, None).await
 }
 
 /// Sends one queued payment again now, with the same `transactionId`.
-#[utoipa::path(request_body = Option<Reason>)]
+#[utoipa::path(request_body = Option<ChangeReason>)]
 #[post("/api/admin/payments/{id}/retry")]
 async fn retry_one(
     services: Shared<Services>,
     caller: Staff<may::Pay>,
     id: Path<i64>,
-    OptionalBody(body): OptionalBody<Reason>,
+    Body(body): OptionalBody<ChangeReason>,
 ) -> ApiResult<Retried> {
-    retry(&services, caller, Some(*id), body).await
+    retry(&services, caller.author(body.reason)?, Some(*id)).await
 }
 
-async fn retry(
-    services: &Services,
-    caller: Staff<may::Pay>,
-    id: Option<i64>,
-    body: Reason,
-) -> ApiResult<Retried> {
-    let author = caller.author(body.reason)?;
+async fn retry(services: &Services, author: Author, id: Option<i64>) -> ApiResult<Retried> {
     let done = services.wallet.request(move |tx| {
         let retried = tx.retry_payments(id)?;
         author.record(tx, "payment.retry", &subject(id), Retried { retried: 0 }, Retried { retried })?;
@@ -251,47 +236,47 @@ struct Decided {
 }
 
 /// Sends every held payment, once betting has been resumed.
-#[utoipa::path(request_body = Option<Reason>)]
+#[utoipa::path(request_body = Option<ChangeReason>)]
 #[post("/api/admin/payments/release")]
 async fn release_all(
     services: Shared<Services>,
     caller: Staff<may::Pay>,
-    body: OptionalBody<Reason>,
+    body: OptionalBody<ChangeReason>,
 ) -> ApiResult<Decided> {
     decide(&services, caller.author(body.0.reason)?, None, Verdict::Release).await
 }
 
 /// Sends one held payment, once betting has been resumed: the wallet still has its bet open.
-#[utoipa::path(request_body = Option<Reason>)]
+#[utoipa::path(request_body = Option<ChangeReason>)]
 #[post("/api/admin/payments/{id}/release")]
 async fn release_one(
     services: Shared<Services>,
     caller: Staff<may::Pay>,
     id: Path<i64>,
-    body: OptionalBody<Reason>,
+    body: OptionalBody<ChangeReason>,
 ) -> ApiResult<Decided> {
     decide(&services, caller.author(body.0.reason)?, Some(*id), Verdict::Release).await
 }
 
 /// Gives up every held payment for good. It needs a reason.
-#[utoipa::path(request_body = Reason)]
+#[utoipa::path(request_body = ChangeReason)]
 #[post("/api/admin/payments/drop")]
 async fn drop_all(
     services: Shared<Services>,
     caller: Staff<may::Pay>,
-    body: OptionalBody<Reason>,
+    body: OptionalBody<ChangeReason>,
 ) -> ApiResult<Decided> {
     decide(&services, caller.because(body.0.reason)?, None, Verdict::Drop).await
 }
 
 /// Gives up one held payment for good: the wallet has closed its bet already. It needs a reason.
-#[utoipa::path(request_body = Reason)]
+#[utoipa::path(request_body = ChangeReason)]
 #[post("/api/admin/payments/{id}/drop")]
 async fn drop_one(
     services: Shared<Services>,
     caller: Staff<may::Pay>,
     id: Path<i64>,
-    body: OptionalBody<Reason>,
+    body: OptionalBody<ChangeReason>,
 ) -> ApiResult<Decided> {
     decide(&services, caller.because(body.0.reason)?, Some(*id), Verdict::Drop).await
 }
@@ -312,13 +297,13 @@ async fn decide(
 }
 
 /// Gives back a stake that is set aside, whatever its game had asked for. It needs a reason.
-#[utoipa::path(request_body = Reason)]
+#[utoipa::path(request_body = ChangeReason)]
 #[post("/api/admin/stakes/{id}/refund")]
 async fn refund(
     services: Shared<Services>,
     caller: Staff<may::Pay>,
     id: Path<i64>,
-    body: OptionalBody<Reason>,
+    body: OptionalBody<ChangeReason>,
 ) -> ApiResult<bool> {
     let author = caller.because(body.0.reason)?;
     let refunded = services.wallet.request(move |tx| {

@@ -6,8 +6,11 @@ use croupier_actors::Services;
 use croupier_actors::controls::{logged_transfer, set_blocked};
 use croupier_actors::disputes::MovementFilter;
 use croupier_actors::players::{self, PlayerError};
-use croupier_ledger::{AccountKey, CashierError, Order, OrderKind, Player, PlayerId, WalletError};
+use croupier_ledger::{
+    AccountKey, CashierError, GrantFilter, Order, OrderKind, Player, PlayerId, WalletError,
+};
 use croupier_rules::money::Currency;
+use croupier_rules::time::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -16,11 +19,11 @@ use super::restrictions::{self, Restriction};
 use super::timeline::{MovementView, StakeView};
 use crate::access::{Staff, may};
 use crate::kit::{Bonus, GameList};
-use crate::transport::wire::{Amount, AsText, ExternalId, Page, Time};
+use crate::transport::wire::{AccountBalance, Amount, ExternalId, Page, Time};
 use crate::transport::{ApiError, ApiResult, Body, Routes, Shared, ok};
 
 const MAX_OPEN_ROUNDS_SHOWN: u32 = 200;
-const MAX_GRANTS_SHOWN: i64 = 200;
+const MAX_GRANTS_SHOWN: u32 = 200;
 
 pub fn routes(config: &mut Routes) {
     config.service(read).service(transactions).service(block).service(transfer);
@@ -46,12 +49,6 @@ impl From<Player> for PlayerSummary {
 }
 
 #[derive(Serialize, ToSchema)]
-struct AccountBalance {
-    currency: Currency,
-    balance: AsText,
-}
-
-#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct PlayerFile {
     #[serde(flatten)]
@@ -60,6 +57,15 @@ struct PlayerFile {
     open_rounds: Vec<StakeView>,
     bonuses: Vec<Bonus>,
     restrictions: Vec<Restriction>,
+    countries: PlayerCountries,
+    erased_at: Option<Time>,
+}
+
+/// The latest that a launch named, and the latest that a sign-in came from.
+#[derive(Serialize, ToSchema)]
+struct PlayerCountries {
+    launch: Option<String>,
+    seen: Option<String>,
 }
 
 async fn find(services: &Services, player_id: Path<String>) -> Result<Player, ApiError> {
@@ -77,20 +83,23 @@ async fn read(
     let player = find(&services, player_id).await?;
     let held = services.readers.balances(player.id).await?;
     let open = services.open_stakes_of(player.id, MAX_OPEN_ROUNDS_SHOWN).await?;
-    let grants = services.readers.grants_of(player.id, MAX_GRANTS_SHOWN).await?;
+    let of_player = GrantFilter { player: Some(player.id), ..GrantFilter::default() };
+    let grants = services.readers.grants(of_player, MAX_GRANTS_SHOWN).await?;
     let (catalog, now) = (services.currencies.current(), services.clock.now());
     let mut file = PlayerFile {
         restrictions: restrictions::of(&services, &player).await?,
+        countries: PlayerCountries {
+            launch: player.launch_country.clone(),
+            seen: player.seen_country.clone(),
+        },
+        erased_at: player.erased_at.map(Timestamp).map(Time),
         player: player.into(),
         balances: Vec::new(),
         open_rounds: Vec::new(),
         bonuses: Vec::new(),
     };
     for (currency, amount) in held {
-        file.balances.push(AccountBalance {
-            currency,
-            balance: AsText::money(catalog.denomination(currency)?, amount),
-        });
+        file.balances.push(AccountBalance::new(catalog.denomination(currency)?, amount));
     }
     for stake in &open {
         file.open_rounds.push(StakeView::new(stake, &catalog)?);
@@ -215,7 +224,7 @@ async fn transfer(
             }
             other => other.into(),
         })?;
-        Ok::<_, ApiError>(AccountBalance { currency, balance: AsText::money(denomination, balance) })
+        Ok::<_, ApiError>(AccountBalance::new(denomination, balance))
     });
     ok(done.await?)
 }

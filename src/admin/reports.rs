@@ -3,16 +3,15 @@
 use actix_web::get;
 use actix_web::web::Query;
 use croupier_actors::Services;
+use croupier_actors::reports::{Calendar, Digest};
 use croupier_ledger::WalletError;
 use croupier_rules::money::Currency;
-use rust_decimal::Decimal;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::access::{Staff, may};
-use crate::kit::days::{Days, day_name, today};
-use crate::kit::spreadsheet::{Cell, Format, Report, Row};
-use crate::settings::Settings;
+use crate::kit::days::{self, Days};
+use crate::kit::spreadsheet::{Cell, Column, Format, Report, Row};
 use crate::transport::wire::AsText;
 use crate::transport::{ApiError, Routes, Shared};
 
@@ -41,31 +40,20 @@ struct Revenue {
 }
 
 impl Row for Revenue {
-    const COLUMNS: &[&str] = &[
-        "day",
-        "game",
-        "currency",
-        "stakes",
-        "wins",
-        "refunds",
-        "bonusWins",
-        "ggr",
-        "rounds",
-        "theoreticalWins",
-        "actualReturn",
-        "theoreticalReturn",
+    const COLUMNS: &[Column<Self>] = &[
+        ("day", |row| Cell::text(&row.day)),
+        ("game", |row| Cell::text(&row.game)),
+        ("currency", |row| Cell::text(row.currency)),
+        ("stakes", |row| Cell::amount(row.stakes)),
+        ("wins", |row| Cell::amount(row.wins)),
+        ("refunds", |row| Cell::amount(row.refunds)),
+        ("bonusWins", |row| Cell::amount(row.bonus_wins)),
+        ("ggr", |row| Cell::amount(row.ggr)),
+        ("rounds", |row| Cell::number(row.rounds)),
+        ("theoreticalWins", |row| Cell::amount(row.theoretical_wins)),
+        ("actualReturn", |row| Cell::amount(row.actual_return)),
+        ("theoreticalReturn", |row| Cell::amount(row.theoretical_return)),
     ];
-
-    fn cells(&self) -> Vec<Cell> {
-        let mut cells = vec![Cell::text(&self.day), Cell::text(&self.game), Cell::text(self.currency)];
-        cells.extend(
-            [self.stakes, self.wins, self.refunds, self.bonus_wins, self.ggr].map(|sum| Cell::number(sum.0)),
-        );
-        cells.extend([Cell::number(self.rounds), Cell::number(self.theoretical_wins.0)]);
-        let percent = |share: Option<AsText>| share.map_or(Cell::text(""), |share| Cell::number(share.0));
-        cells.extend([self.actual_return, self.theoretical_return].map(percent));
-        cells
-    }
 }
 
 /// Gross gaming revenue for each day, game and currency, by the day on which a round ended.
@@ -73,37 +61,36 @@ impl Row for Revenue {
 #[get("/api/admin/reports/ggr")]
 async fn ggr(
     services: Shared<Services>,
-    settings: Shared<Settings>,
+    digest: Shared<Digest>,
     _: Staff<may::Review>,
     days: Query<Days>,
     format: Query<Format>,
 ) -> Result<Report<Revenue>, ApiError> {
-    let offset = settings.reports.utc_offset.seconds;
-    let (from, to) = days.first_and_last(today(services.clock.now(), &settings))?;
-    let (sums, catalog) = (services.revenue(from..to + 1, offset).await?, services.currencies.current());
-    let mut rows = Vec::new();
+    let days = days.range(&digest.calendar, services.clock.now())?;
+    let sums = services.revenue(days.clone(), digest.calendar.clone()).await?;
+    let (catalog, mut rows) = (services.currencies.current(), Vec::new());
     for ((day, (game, currency)), takings) in sums {
-        let decimals = catalog.denomination(currency)?.decimals.into();
-        let exact = |units, scale| {
-            Decimal::try_from_i128_with_scale(units, scale).map(AsText).map_err(|_| WalletError::Storage)
-        };
-        let percent = |basis_points: Option<i128>| basis_points.map(|points| exact(points, 2)).transpose();
+        let decimals = catalog.denomination(currency)?.decimals;
         rows.push(Revenue {
-            day: day_name(day),
+            day: Calendar::date(day).to_string(),
             game,
             currency,
-            stakes: exact(takings.stakes, decimals)?,
-            wins: exact(takings.wins, decimals)?,
-            refunds: exact(takings.refunds, decimals)?,
-            bonus_wins: exact(takings.bonus_wins, decimals)?,
-            ggr: exact(takings.ggr(), decimals)?,
+            stakes: AsText::sum(takings.stakes, decimals)?,
+            wins: AsText::sum(takings.wins, decimals)?,
+            refunds: AsText::sum(takings.refunds, decimals)?,
+            bonus_wins: AsText::sum(takings.bonus_wins, decimals)?,
+            ggr: AsText::sum(takings.ggr(), decimals)?,
             rounds: takings.rounds.try_into().map_err(|_| WalletError::Storage)?,
-            theoretical_wins: exact(takings.theoretical_wins(), decimals)?,
+            theoretical_wins: AsText::sum(takings.theoretical_wins(), decimals)?,
             actual_return: percent(takings.actual_return())?,
             theoretical_return: percent(takings.theoretical_return())?,
         });
     }
-    format.reply(&format!("ggr-{}-to-{}", day_name(from), day_name(to)), rows)
+    format.reply(&days::named("ggr", &days), rows)
+}
+
+pub fn percent(basis_points: Option<i128>) -> Result<Option<AsText>, WalletError> {
+    basis_points.map(|points| AsText::sum(points, 2)).transpose()
 }
 
 /// `playerBalances` + `openStakes` + `ggr` = `netDeposits`, to the minor unit.
@@ -122,20 +109,15 @@ struct Balances {
 }
 
 impl Row for Balances {
-    const COLUMNS: &[&str] =
-        &["currency", "players", "playerBalances", "openRounds", "openStakes", "ggr", "netDeposits"];
-
-    fn cells(&self) -> Vec<Cell> {
-        vec![
-            Cell::text(self.currency),
-            Cell::number(self.players),
-            Cell::number(self.player_balances.0),
-            Cell::number(self.open_rounds),
-            Cell::number(self.open_stakes.0),
-            Cell::number(self.ggr.0),
-            Cell::number(self.net_deposits.0),
-        ]
-    }
+    const COLUMNS: &[Column<Self>] = &[
+        ("currency", |row| Cell::text(row.currency)),
+        ("players", |row| Cell::number(row.players)),
+        ("playerBalances", |row| Cell::amount(row.player_balances)),
+        ("openRounds", |row| Cell::number(row.open_rounds)),
+        ("openStakes", |row| Cell::amount(row.open_stakes)),
+        ("ggr", |row| Cell::amount(row.ggr)),
+        ("netDeposits", |row| Cell::amount(row.net_deposits)),
+    ];
 }
 
 /// Total player balances and open stakes in each currency, at this moment.
@@ -149,22 +131,15 @@ async fn balances(
     let (holdings, catalog) = (services.holdings().await?, services.currencies.current());
     let mut rows = Vec::new();
     for (currency, held) in holdings {
-        let denomination = catalog.denomination(currency)?;
-        let exact = |amount| denomination.decimal(amount);
+        let decimals = catalog.denomination(currency)?.decimals;
         rows.push(Balances {
             currency,
             players: held.players,
-            player_balances: AsText(exact(held.player_balances)),
+            player_balances: AsText::sum(held.player_balances.0.into(), decimals)?,
             open_rounds: held.open_rounds,
-            open_stakes: AsText(exact(held.open_stakes)),
-            ggr: AsText(Decimal::from_i128_with_scale(
-                i128::from(held.house.0) + i128::from(held.bonus.0),
-                denomination.decimals.into(),
-            )),
-            net_deposits: AsText(Decimal::from_i128_with_scale(
-                -i128::from(held.cashier.0),
-                denomination.decimals.into(),
-            )),
+            open_stakes: AsText::sum(held.open_stakes.0.into(), decimals)?,
+            ggr: AsText::sum(i128::from(held.house.0) + i128::from(held.bonus.0), decimals)?,
+            net_deposits: AsText::sum(-i128::from(held.cashier.0), decimals)?,
         });
     }
     format.reply("balances", rows)

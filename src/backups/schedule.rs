@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail};
 use croupier_actors::audit::Progress;
 use croupier_actors::kit::Games;
-use croupier_ledger::runtime::Clock;
+use croupier_ledger::runtime::{Clock, yield_to_play};
 use croupier_ledger::storage::files::{companion, write_whole};
 use croupier_rules::time::Timestamp;
 use parking_lot::Mutex;
@@ -67,6 +67,11 @@ impl Schedule {
         self.status.lock().clone()
     }
 
+    /// The data folder, and that of the backups.
+    pub fn folders(&self) -> (PathBuf, PathBuf) {
+        (self.data.clone(), super::folder(&self.data, &self.settings))
+    }
+
     pub async fn run(self: Arc<Self>, games: Games, clock: Arc<dyn Clock>) {
         let Status { interval: mut wait, latest: mut last_attempt, .. } = self.status();
         while !wait.is_zero() {
@@ -77,9 +82,10 @@ impl Schedule {
             let (now, began, (done, outcome)) = (clock.now(), Instant::now(), oneshot::channel());
             let (schedule, games) = (self.clone(), games.clone());
             // A thread of its own, since the runtime would wait for one of its pool when the server stops.
-            _ = std::thread::Builder::new()
-                .name("backup".into())
-                .spawn(move || done.send(schedule.back_up(&games, now)));
+            _ = std::thread::Builder::new().name("backup".into()).spawn(move || {
+                yield_to_play();
+                done.send(schedule.back_up(&games, now))
+            });
             let outcome = outcome.await.context("its thread failed").flatten();
             let mut status = self.status.lock();
             (last_attempt, wait) = (Some(now), self.interval_after(began.elapsed()));

@@ -95,9 +95,18 @@ impl SigningClient {
         }))
     }
 
+    pub fn sign(&self, body: &[u8]) -> String {
+        hex::encode(self.signer.clone().chain_update(body).finalize().into_bytes())
+    }
+
     /// The error says in words why no reply was read.
     pub async fn post(&self, body: Vec<u8>) -> Result<Response, String> {
-        match tokio::time::timeout(self.timeout, self.exchange(body)).await {
+        self.post_signed(Some(self.sign(&body)), body).await
+    }
+
+    /// For `check-wallet`, which also sends a wrong signature and none.
+    pub async fn post_signed(&self, signature: Option<String>, body: Vec<u8>) -> Result<Response, String> {
+        match tokio::time::timeout(self.timeout, self.exchange(signature, body)).await {
             Ok(Ok(response)) => Ok(response),
             Ok(Err(failure)) => {
                 let causes = std::iter::successors(Some(&*failure as &dyn Error), |&cause| cause.source());
@@ -107,16 +116,16 @@ impl SigningClient {
         }
     }
 
-    async fn exchange(&self, body: Vec<u8>) -> Result<Response, Failure> {
-        let signature = hex::encode(self.signer.clone().chain_update(&body).finalize().into_bytes());
-        let request = Request::post(self.url.clone())
+    async fn exchange(&self, signature: Option<String>, body: Vec<u8>) -> Result<Response, Failure> {
+        let mut request = Request::post(self.url.clone())
             .header(CONTENT_TYPE, "application/json")
             .header(ACCEPT, "application/json")
             .header(ACCEPT_ENCODING, "identity")
-            .header(USER_AGENT, concat!("Croupier/", env!("CARGO_PKG_VERSION")))
-            .header("X-REQUEST-SIGN", signature)
-            .body(Full::from(body))?;
-        let (head, body) = self.client.request(request).await?.into_parts();
+            .header(USER_AGENT, concat!("Croupier/", env!("CARGO_PKG_VERSION")));
+        if let Some(signature) = signature {
+            request = request.header("X-REQUEST-SIGN", signature);
+        }
+        let (head, body) = self.client.request(request.body(Full::from(body))?).await?.into_parts();
         let body = Limited::new(body, MAX_REPLY_BYTES).collect().await?.to_bytes();
         let encoding = head.headers.get(CONTENT_ENCODING).and_then(|name| name.to_str().ok());
         Ok(Response { status: head.status, body: unpack(body, encoding.unwrap_or_default())? })

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
 
 use super::Callbacks;
-use super::reply::{self, Fields};
+use super::reply::Fields;
 use super::request::Payload;
 use crate::transport::ApiError;
 use crate::transport::wire::{ExternalId, MAX_ID_CHARS, MAX_NICKNAME_CHARS, check_text};
@@ -46,11 +46,11 @@ pub struct Arrival {
 
 /// Whom the operator's wallet has vouched for.
 pub struct Identity {
-    user_id: String,
+    pub(super) user_id: String,
     nickname: Option<String>,
-    token: SessionToken,
+    pub(super) token: SessionToken,
     currency: Currency,
-    balance: Money,
+    pub(super) balance: Money,
 }
 
 impl Identity {
@@ -108,7 +108,7 @@ impl Callbacks {
         let turn = tokio::time::timeout(self.client.timeout, self.inits.in_flight.acquire()).await;
         let _turn = turn.map_err(|_| WalletError::Busy)?;
         let body = Payload::init(game_mode, *currency, &self.operator_id, *is_refresh).with_token(token);
-        let (reply, fields) = reply::read(self.client.post(body).await, denomination, token);
+        let (reply, fields) = self.call("init", body, denomination, token).await;
 
         match reply.agreed() {
             Ok(()) => identity(fields, reply.balance, arrival),
@@ -131,7 +131,11 @@ impl Callbacks {
     }
 }
 
-fn identity(fields: Fields, balance: Option<Money>, arrival: &Arrival) -> Result<Identity, ApiError> {
+pub(super) fn identity(
+    fields: Fields,
+    balance: Option<Money>,
+    arrival: &Arrival,
+) -> Result<Identity, ApiError> {
     let currency = arrival.currency;
     if text(fields.currency).is_some_and(|code| code.parse() != Ok(currency)) {
         return Err(ApiError::unauthorized(format!("Unauthorized: this launch is not in {currency}")));

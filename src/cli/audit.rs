@@ -5,6 +5,7 @@ use anyhow::bail;
 use croupier_actors::audit::Progress;
 use croupier_actors::kit::Games;
 use croupier_ledger::audit::Findings;
+use croupier_ledger::runtime::yield_to_play;
 use croupier_ledger::storage::{OpenError, Schema};
 
 use crate::data_dir;
@@ -20,6 +21,7 @@ pub fn run(data_dir: &Path, games: &Games) -> anyhow::Result<ExitCode> {
         }
         Schema::Current => {}
     }
+    yield_to_play();
     let findings = Progress::default().resume(&database, games)?;
     print(&findings);
     Ok(if findings.difference_count == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -4,6 +4,7 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use croupier_actors::audit::Progress;
 use croupier_actors::kit::Games;
+use croupier_ledger::runtime::yield_to_play;
 
 use super::DataDirOption;
 use crate::backups::Draft;
@@ -21,6 +22,7 @@ pub fn run(Options { data, file }: Options, games: &Games) -> anyhow::Result<()>
     let is_free = path.metadata().ok().is_none_or(|found| found.is_file() && found.len() == 0);
     ensure!(is_free, "{} already exists; a backup never replaces anything", file.display());
     let folder = path.parent().context("name a file for the backup")?;
+    yield_to_play();
     let draft = Draft::write(data.path(), folder, "croupier-backup-", games, &mut Progress::default())?;
     match &draft.audit {
         Some(findings) => super::audit::print(findings),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use crate::settings::LogFormat;
@@ -18,7 +18,9 @@ static WRITER: Mutex<Option<WorkerGuard>> = Mutex::new(None);
 pub fn start(format: LogFormat, default_filter: &str) {
     let asked = std::env::var("RUST_LOG").ok().filter(|filter| !filter.trim().is_empty());
     let filter = asked.and_then(|filter| filter.trim().parse().ok()).or_else(|| default_filter.parse().ok());
-    let filtered = tracing_subscriber::registry().with::<Targets>(filter.unwrap_or_default());
+    // Any client could make it log an error, with a malformed frame.
+    let filter = Targets::with_target(filter.unwrap_or_default(), "actix_http::ws::codec", LevelFilter::OFF);
+    let filtered = tracing_subscriber::registry().with(filter);
     let (queue, writer) =
         NonBlockingBuilder::default().buffered_lines_limit(QUEUED_LINES).finish(std::io::stderr());
     *WRITER.lock() = Some(writer);

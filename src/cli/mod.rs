@@ -2,6 +2,7 @@
 
 mod audit;
 mod backup;
+mod check_wallet;
 mod key;
 mod logging;
 mod restore;
@@ -51,6 +52,8 @@ enum Command {
         #[arg(long, value_name = "FILE")]
         config: Option<PathBuf>,
     },
+    /// Try your own wallet against every rule of the protocol, with a test player whose balance is put back
+    CheckWallet(check_wallet::Options),
 }
 
 #[derive(Args)]
@@ -98,6 +101,7 @@ fn run(plugins: &[Plugin]) -> anyhow::Result<ExitCode> {
         Command::Backup(options) => backup::run(options, &games.actors)?,
         Command::Restore(options) => restore::run(options, &games.actors)?,
         Command::CheckSettings { config } => print_settings(Config::load(config.as_deref(), plugins)?.shown)?,
+        Command::CheckWallet(options) => return check_wallet::run(options, &games),
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,10 +1,9 @@
 //! The feed at `/ws/balance`, for a page whose game has none.
 
-use std::future::{Ready, ready};
 use std::sync::Arc;
 
 use actix_web::web::{Payload, Query};
-use actix_web::{FromRequest, HttpRequest, HttpResponse, get};
+use actix_web::{HttpRequest, HttpResponse, get};
 use croupier_actors::Services;
 use croupier_ledger::{AccountKey, WalletError};
 use croupier_rules::money::Currency;
@@ -26,28 +25,23 @@ struct BalanceMessage {
 
 #[get("/ws/balance")]
 pub(crate) async fn connect(
-    balances: BalanceFeed,
     handshake: Query<Handshake>,
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse, ApiError> {
     let InSession { account, session } = feed::caller(&request, &handshake)?.ok_or(TokenError::Missing)?;
+    let balances = BalanceFeed::of(&request);
     feed::accept(&request, payload, Some(session), async move |outbox| balances.send(account, outbox).await)
 }
 
 /// For a route that sends balances on a socket of its own.
 pub struct BalanceFeed(Shared<Services>);
 
-impl FromRequest for BalanceFeed {
-    type Error = ApiError;
-    type Future = Ready<Result<Self, ApiError>>;
-
-    fn from_request(request: &HttpRequest, _: &mut actix_web::dev::Payload) -> Self::Future {
-        ready(Ok(BalanceFeed(Shared::<Services>::of(request).clone())))
-    }
-}
-
 impl BalanceFeed {
+    pub fn of(request: &HttpRequest) -> Self {
+        BalanceFeed(Shared::<Services>::of(request).clone())
+    }
+
     /// Sends the balance, and then the latest after each change.
     ///
     /// # Errors

@@ -19,6 +19,9 @@ pub struct Bonus {
     bet_amount: AsText,
     currency: Currency,
     expires_at: Time,
+    /// The most that all its free bets win together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_win_amount: Option<AsText>,
 }
 
 impl Bonus {
@@ -39,6 +42,7 @@ impl Bonus {
             bet_amount: AsText::money(denomination, grant.terms.bet_amount),
             currency: denomination.currency,
             expires_at: Time(grant.terms.expires_at),
+            max_win_amount: grant.terms.max_win.map(|most| AsText::money(denomination, most)),
         }
     }
 }

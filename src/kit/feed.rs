@@ -7,7 +7,7 @@ use croupier_ledger::{PlayerSession, WalletError};
 use serde::Deserialize;
 use tokio::task::JoinHandle;
 
-use crate::access::{InSession, Tokens};
+use crate::access::{self, InSession, Tokens};
 use crate::transport::websocket::{self, CloseCode, Outbox, Peer};
 use crate::transport::{ApiError, Shared};
 
@@ -21,7 +21,8 @@ pub struct Handshake {
 /// The player whose token came with the handshake, if one did.
 pub fn caller(request: &HttpRequest, query: &Query<Handshake>) -> Result<Option<InSession>, ApiError> {
     let token = token_among_protocols(request).or(query.token.as_deref()).filter(|token| !token.is_empty());
-    Ok(token.map(|token| Shared::<Tokens>::of(request).verify(token)).transpose()?)
+    let caller = token.map(|token| Shared::<Tokens>::of(request).verify(token)).transpose()?;
+    Ok(caller.map(|caller| caller.coming_from(access::country(request))))
 }
 
 /// Answers the handshake, and runs `serve` for as long as the socket is open. If it fails, the client is told to

@@ -4,6 +4,7 @@ pub(crate) mod balance;
 mod bonus;
 mod config;
 pub mod days;
+pub mod download;
 pub mod feed;
 mod list;
 pub mod spreadsheet;
@@ -25,8 +26,8 @@ pub use list::GameList;
 
 use crate::access::Tokens;
 use crate::settings::Sections;
-use crate::transport::Routes;
 use crate::transport::socket_io::Bridge;
+use crate::transport::{Routes, Shared};
 
 /// Makes a game from its settings.
 pub type Plugin = fn(&mut Sections) -> anyhow::Result<Arc<dyn GameEdge>>;
@@ -85,17 +86,32 @@ pub struct EdgeKit {
     pub socket_io: Arc<Bridge>,
 }
 
-/// What a running game's routes share.
-pub struct RouteData(Box<dyn Fn(&mut ServiceConfig) + Send + Sync>);
+type Share = Box<dyn Fn(&mut ServiceConfig) + Send + Sync>;
+
+/// What routes share: a running game's state, or the host's services.
+#[derive(Default)]
+pub struct RouteData(Vec<Share>);
 
 impl RouteData {
     pub fn new<T: Send + Sync + 'static>(value: T) -> Self {
         let data = Data::new(value);
-        RouteData(Box::new(move |config| _ = config.app_data(data.clone())))
+        RouteData(vec![Box::new(move |config| _ = config.app_data(data.clone()))])
+    }
+
+    /// For the host, whose routes take the service as [`Shared`].
+    pub(crate) fn add<T: Send + Sync + 'static>(&mut self, service: T) -> Shared<T> {
+        let service = Shared(Arc::new(service));
+        let kept = service.clone();
+        self.0.push(Box::new(move |config| _ = config.app_data(kept.clone())));
+        service
+    }
+
+    pub(crate) fn append(&mut self, more: RouteData) {
+        self.0.extend(more.0);
     }
 
     pub(crate) fn share(&self, config: &mut ServiceConfig) {
-        self.0(config);
+        self.0.iter().for_each(|share| share(config));
     }
 }
 

@@ -2,14 +2,18 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::io::Write;
 
 use actix_web::body::BoxBody;
-use actix_web::http::header::ContentDisposition;
 use actix_web::{HttpRequest, HttpResponse, Responder};
-use serde::{Deserialize, Serialize};
+use croupier_ledger::WalletError;
+use serde::ser::SerializeSeq;
+use serde::{Deserialize, Serialize, Serializer};
 use utoipa::openapi::{Content, RefOr};
 use utoipa::{IntoParams, IntoResponses, PartialSchema, ToSchema};
 
+use super::download::{CSV, Download, unsent};
+use crate::transport::wire::{AsText, Time};
 use crate::transport::{ApiError, Responses, Success, ok};
 
 /// A number stays a number, minus sign included. Text is never taken for a formula.
@@ -25,6 +29,18 @@ impl Cell {
 
     pub fn number(number: impl Display) -> Cell {
         Cell::Number(number.to_string())
+    }
+
+    pub fn amount(amount: impl Into<Option<AsText>>) -> Cell {
+        amount.into().map_or(Cell::text(""), |amount| Cell::number(amount.0))
+    }
+
+    pub fn optional(text: &Option<String>) -> Cell {
+        Cell::Text(text.clone().unwrap_or_default())
+    }
+
+    pub fn time(Time(time): Time) -> Cell {
+        Cell::Number(format!("{:.3}", jiff::Timestamp::from_millisecond(time.0).unwrap_or_default()))
     }
 
     fn written(&self) -> Cow<'_, str> {
@@ -44,66 +60,94 @@ impl Cell {
     }
 }
 
-pub trait Row {
-    const COLUMNS: &[&str];
+/// Its header, and how a row fills it.
+pub type Column<T> = (&'static str, fn(&T) -> Cell);
 
-    fn cells(&self) -> Vec<Cell>;
+pub trait Row: Sized + 'static {
+    const COLUMNS: &[Column<Self>];
 }
 
 #[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
 pub struct Format {
     /// `csv` for a file.
     format: Option<String>,
 }
 
 impl Format {
-    /// `name` is the file's, without its ending.
-    pub fn reply<T: Row>(&self, name: &str, rows: Vec<T>) -> Result<Report<T>, ApiError> {
+    /// # Errors
+    /// It is neither that nor JSON.
+    pub fn is_csv(&self) -> Result<bool, ApiError> {
         match self.format.as_deref().unwrap_or_default() {
-            "" | "json" => ok(rows).map(Report::Json),
-            "csv" => Ok(Report::Csv {
-                name: format!("{name}.csv"),
-                bytes: write(&rows).expect("memory takes rows of one length"),
-            }),
-            _ => Err(ApiError::bad_request("Invalid format: use json or csv").at("format")),
+            "" | "json" => Ok(false),
+            "csv" => Ok(true),
+            _ => Err(ApiError::not_one_of("format", &["json", "csv"])),
         }
     }
-}
 
-fn write<T: Row>(rows: &[T]) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    let mut file = csv::Writer::from_writer(Vec::new());
-    file.write_record(T::COLUMNS)?;
-    for row in rows {
-        file.write_record(row.cells().iter().map(|cell| cell.written().into_owned()))?;
+    /// `name` is the file's, without its ending.
+    pub fn reply<T: Row>(&self, name: &str, rows: Vec<T>) -> Result<Report<T>, ApiError> {
+        if !self.is_csv()? {
+            return ok(rows).map(Report::Json);
+        }
+        let mut bytes = Vec::new();
+        write_csv(&mut bytes, rows.into_iter().map(Ok))?;
+        Ok(Report::File(Download::whole(format!("{name}.csv"), CSV, bytes)))
     }
-    Ok(file.into_inner()?)
 }
 
-pub enum Report<T> {
-    Json(Success<Vec<T>>),
-    Csv { name: String, bytes: Vec<u8> },
+/// # Errors
+/// A row cannot be read, or `out` fails.
+pub fn write_csv<T: Row>(
+    out: &mut dyn Write,
+    rows: impl Iterator<Item = Result<T, WalletError>>,
+) -> Result<(), ApiError> {
+    let mut file = csv::Writer::from_writer(out);
+    file.write_record(T::COLUMNS.iter().map(|(header, _)| header)).map_err(unsent)?;
+    for row in rows {
+        let row = row?;
+        for (_, cell) in T::COLUMNS {
+            file.write_field(&*cell(&row).written()).map_err(unsent)?;
+        }
+        file.write_record([""; 0]).map_err(unsent)?;
+    }
+    file.flush().map_err(unsent)
 }
 
-impl<T: Serialize> Responder for Report<T> {
+/// As [`write_csv`], but a JSON array.
+pub fn write_json<T: Serialize>(
+    out: &mut dyn Write,
+    rows: impl Iterator<Item = Result<T, WalletError>>,
+) -> Result<(), ApiError> {
+    let mut json = serde_json::Serializer::new(out);
+    let mut array = json.serialize_seq(None).map_err(unsent)?;
+    for row in rows {
+        array.serialize_element(&row?).map_err(unsent)?;
+    }
+    array.end().map_err(unsent)
+}
+
+pub enum JsonOrFile<T> {
+    Json(Success<T>),
+    File(Download),
+}
+
+pub type Report<T> = JsonOrFile<Vec<T>>;
+
+impl<T: Serialize> Responder for JsonOrFile<T> {
     type Body = BoxBody;
 
     fn respond_to(self, request: &HttpRequest) -> HttpResponse {
         match self {
-            Report::Json(rows) => rows.respond_to(request),
-            Report::Csv { name, bytes } => HttpResponse::Ok()
-                .content_type("text/csv; charset=utf-8")
-                .insert_header(ContentDisposition::attachment(name))
-                .body(bytes),
+            JsonOrFile::Json(data) => data.respond_to(request),
+            JsonOrFile::File(file) => file.respond_to(request),
         }
     }
 }
 
-impl<T> IntoResponses for Report<T>
-where
-    Vec<T>: ToSchema,
-{
+impl<T: ToSchema> IntoResponses for JsonOrFile<T> {
     fn responses() -> Responses {
-        let mut responses = Success::<Vec<T>>::responses();
+        let mut responses = Success::<T>::responses();
         if let Some(RefOr::T(done)) = responses.get_mut("200") {
             done.content.insert("text/csv".into(), Content::new(Some(String::schema())).into());
         }

@@ -2,6 +2,7 @@ use actix_web::{HttpRequest, post};
 use croupier_actors::Services;
 use croupier_actors::players::{self, CasinoLinks, Launch, PlayerError};
 use croupier_ledger::AccountKey;
+use croupier_rules::country::Country;
 use croupier_rules::money::Currency;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -35,6 +36,8 @@ struct LaunchRequest {
     invite_url: Option<String>,
     /// A language that we lack gives English.
     lang: Option<String>,
+    /// The player's, by its two letters in ISO 3166-1. It holds until a launch names another.
+    country: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -70,6 +73,10 @@ pub async fn launch(
         deposit_url: checked_url("depositUrl", body.deposit_url)?,
         invite_url: checked_url("inviteUrl", body.invite_url)?,
     };
+    // `XX` is how proxies, and our own `country-code`, say that they do not know.
+    let country =
+        body.country.filter(|code| !["", "XX"].contains(&code.trim())).map(|code| code.parse::<Country>());
+    let country = country.transpose().map_err(|cause| ApiError::invalid("country", cause))?;
     nickname.as_deref().map(|name| check_text("nickname", name, MAX_NICKNAME_CHARS)).transpose()?;
     platform.games.check_id(&game, &[])?;
     if let Some(table) = table.clone() {
@@ -78,7 +85,7 @@ pub async fn launch(
             .readers
             .read(move |db| games.get(&id).map_or(Ok(None), |game| game.table_fault(db, &table)));
         if let Some(fault) = fault.await? {
-            return Err(ApiError::bad_request(format!("Invalid table: {fault}")).at("table"));
+            return Err(ApiError::invalid("table", fault));
         }
     }
     let catalogues = pages.current().catalogues()?;
@@ -96,6 +103,7 @@ pub async fn launch(
         if let Some(nickname) = nickname {
             players::set_nickname(tx, player, &nickname)?;
         }
+        country.into_iter().try_for_each(|country| tx.set_launch_country(player, country))?;
         players::enter(tx, account)?;
         Ok::<_, PlayerError>(Launch { account, links }.save(tx, &token_hash)?)
     });

@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Picture;
-pub use super::catalogue::canonical as language_code;
 
 /// By language, and then by key.
 pub type Texts = BTreeMap<String, BTreeMap<String, String>>;

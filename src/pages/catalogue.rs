@@ -26,18 +26,15 @@ pub struct Catalogue {
 pub struct Catalogues(Vec<Catalogue>);
 
 /// `pt-BR` for `PT_br`. `None` if it is no language with at most a region.
-pub fn canonical(tag: &str) -> Option<String> {
-    let (language, region) = tag
-        .trim()
-        .split_once(['-', '_'])
-        .map_or((tag.trim(), None), |(language, region)| (language, Some(region)));
-    let is_subtag = |subtag: &str| {
-        (2..=3).contains(&subtag.len()) && subtag.bytes().all(|byte| byte.is_ascii_alphabetic())
+pub fn language_code(tag: &str) -> Option<String> {
+    let is_subtag = |subtag: &str, max_letters| {
+        (2..=max_letters).contains(&subtag.len()) && subtag.bytes().all(|byte| byte.is_ascii_alphabetic())
     };
-    let is_region = |subtag: &str| subtag.len() == 2 && is_subtag(subtag);
-    let language =
-        Some(language).filter(|language| is_subtag(language) && region.is_none_or(is_region))?.to_lowercase();
-    Some(region.map_or(language.clone(), |region| format!("{language}-{}", region.to_uppercase())))
+    match tag.trim().split_once(['-', '_']) {
+        None => is_subtag(tag.trim(), 3).then(|| tag.trim().to_lowercase()),
+        Some((language, region)) => (is_subtag(language, 3) && is_subtag(region, 2))
+            .then(|| format!("{}-{}", language.to_lowercase(), region.to_uppercase())),
+    }
 }
 
 fn primary(tag: &str) -> &str {
@@ -80,14 +77,10 @@ impl Catalogues {
             texts.insert(NAME_KEY.to_owned(), code.to_owned());
             texts.extend(own(code)?);
             // One plural must not be in two languages.
-            let is_missing = |key: &String| {
+            let mut missing = english.clone();
+            missing.retain(|key, _| {
                 !texts.contains_key(key) && other_form(key).is_none_or(|other| !texts.contains_key(&other))
-            };
-            let missing: Layer = english
-                .iter()
-                .filter(|(key, _)| is_missing(key))
-                .map(|(key, text)| (key.clone(), text.clone()))
-                .collect();
+            });
             texts.extend(missing);
             let asset = Arc::new(Asset::new("application/json", serde_json::to_vec(&texts)?));
             Ok(Catalogue { code: code.to_owned(), texts, asset })
@@ -105,8 +98,9 @@ impl Catalogues {
 
     /// `pt-BR` and `PT` find `pt`.
     pub fn find(&self, tag: &str) -> Option<&Catalogue> {
-        let exact =
-            |tag: &str| canonical(tag).and_then(|code| self.iter().find(|catalogue| catalogue.code == code));
+        let exact = |tag: &str| {
+            language_code(tag).and_then(|code| self.iter().find(|catalogue| catalogue.code == code))
+        };
         exact(tag).or_else(|| exact(primary(tag.trim())))
     }
 

@@ -12,6 +12,8 @@ use crate::transport::ApiError;
 /// It loads each game's part by itself, and those share its modules, so it is not joined. It stays English.
 pub const CONSOLE: &str = "console";
 
+/// What every player's page stands in.
+const LAYOUT: &str = "shell/layout.html";
 const PICTURE_ENDINGS: [&str; 4] = [".svg", ".png", ".webp", ".jpg"];
 
 fn stylesheet(line: &str) -> Option<&str> {
@@ -34,8 +36,8 @@ impl Edition {
         texts: &Catalogue,
         site: &impl Serialize,
     ) -> Result<Option<Asset>, ApiError> {
-        let Some(source) = self.source_of(page) else { return Ok(None) };
-        let site = serde_json::to_string(site).map_err(|error| faulty(error.into()))?.replace('<', "\\u003c");
+        let Some(source) = self.source_of(page).map_err(faulty)? else { return Ok(None) };
+        let site = serde_json::to_string(site).map_err(faulty)?.replace('<', "\\u003c");
         let mut head = format!("<script type=\"application/json\" id=\"site\">{site}</script>\n");
         let mut html = self.with_fingerprints(page, &source);
         if page != CONSOLE {
@@ -50,8 +52,7 @@ impl Edition {
             );
             let kept: Vec<_> =
                 html.lines().filter(|line| stylesheet(line).or(script(line)).is_none()).collect();
-            let root = format!(r#"<html lang="{}" dir="{}">"#, texts.code, texts.direction());
-            html = kept.join("\n").replacen(r#"<html lang="en">"#, &root, 1);
+            html = kept.join("\n");
         }
         let html = self.filled(&html, texts)?.replacen("</head>", &format!("{head}</head>"), 1);
         Ok(Some(Asset::new("text/html; charset=utf-8", html)))
@@ -66,6 +67,8 @@ impl Edition {
             let (key, rest) = piece.split_once("}}").unwrap_or(("", piece));
             filled += &escaped(match key {
                 "name" => self.brand.shown_name(),
+                "language" => &texts.code,
+                "direction" => texts.direction(),
                 "logo" => &logo,
                 "icon" => &icon,
                 key => texts.get(key).unwrap_or(key),
@@ -80,7 +83,7 @@ impl Edition {
         let Some((page, kind)) = name.rsplit_once('.').filter(|&(page, _)| page != CONSOLE) else {
             return Ok(None);
         };
-        let Some(html) = self.source_of(page) else { return Ok(None) };
+        let Some(html) = self.source_of(page)? else { return Ok(None) };
         let read = |name: &str| {
             let source = self.text_of(name).with_context(|| format!("there is no {name}"))?;
             Ok(self.with_fingerprints(name, &source))
@@ -100,11 +103,17 @@ impl Edition {
         })
     }
 
-    fn source_of(&self, page: &str) -> Option<String> {
-        match self.games.get(page) {
+    /// A page's file has what it adds to the head, then the header's `<h1>` if it has one, and then its `<main>`.
+    fn source_of(&self, page: &str) -> anyhow::Result<Option<String>> {
+        let own = match self.games.get(page) {
             Some(_) => self.text_of(&format!("games/{page}/index.html")),
             None => self.text_of(&format!("{page}.html")).filter(|_| !page.contains('/')),
-        }
+        };
+        let Some(source) = own.as_ref().filter(|_| page != CONSOLE) else { return Ok(own) };
+        let (front, main) = source.split_at(source.find("<main").context("it has no <main>")?);
+        let (head, heading) = front.split_at(front.find("<h1").unwrap_or(front.len()));
+        let layout = self.text_of(LAYOUT).context("there is no layout")?;
+        Ok(Some(layout.replace("{{head}}", head).replace("{{heading}}", heading).replace("{{main}}", main)))
     }
 
     fn text_of(&self, name: &str) -> Option<String> {

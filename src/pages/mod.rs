@@ -8,7 +8,7 @@ mod join;
 mod picture;
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Context;
 use croupier_actors::Services;
@@ -16,7 +16,7 @@ use parking_lot::{Mutex, RwLock};
 
 pub use asset::Asset;
 pub use brand::Brand;
-pub use catalogue::{Catalogue, Catalogues};
+pub use catalogue::{Catalogue, Catalogues, language_code};
 pub use document::CONSOLE;
 pub use picture::Picture;
 
@@ -31,8 +31,8 @@ pub struct Pages(RwLock<Arc<Edition>>);
 pub struct Edition {
     games: GameList,
     pub brand: Brand,
-    catalogues: Mutex<Option<Arc<Catalogues>>>,
-    built_in_catalogues: Mutex<Option<Arc<Catalogues>>>,
+    catalogues: OnceLock<anyhow::Result<Arc<Catalogues>>>,
+    built_in_catalogues: OnceLock<anyhow::Result<Arc<Catalogues>>>,
     assets: Mutex<HashMap<String, Arc<Asset>>>,
 }
 
@@ -50,6 +50,12 @@ impl Pages {
         let mut edition = self.0.write();
         *edition = Edition::new(edition.games.clone(), brand);
     }
+
+    /// So that files are read again.
+    pub fn reload(&self) {
+        let mut edition = self.0.write();
+        *edition = Edition::new(edition.games.clone(), edition.brand.clone());
+    }
 }
 
 impl Edition {
@@ -57,39 +63,21 @@ impl Edition {
         Arc::new(Edition {
             games,
             brand,
-            catalogues: Mutex::default(),
-            built_in_catalogues: Mutex::default(),
+            catalogues: OnceLock::new(),
+            built_in_catalogues: OnceLock::new(),
             assets: Mutex::default(),
         })
     }
 
-    /// So that files are read again.
-    pub fn forget(&self) {
-        self.catalogues.lock().take();
-        self.built_in_catalogues.lock().take();
-        self.assets.lock().clear();
-    }
-
     pub fn catalogues(&self) -> Result<Arc<Catalogues>, ApiError> {
-        self.merged(&self.catalogues, &self.brand.texts)
+        let merge = || Catalogues::merge(&self.games, &self.brand.texts).map(Arc::new);
+        self.catalogues.get_or_init(merge).as_ref().cloned().map_err(faulty)
     }
 
     /// Without the brand's texts.
     pub fn built_in_catalogues(&self) -> Result<Arc<Catalogues>, ApiError> {
-        self.merged(&self.built_in_catalogues, &brand::Texts::new())
-    }
-
-    fn merged(
-        &self,
-        kept: &Mutex<Option<Arc<Catalogues>>>,
-        overrides: &brand::Texts,
-    ) -> Result<Arc<Catalogues>, ApiError> {
-        let mut kept = kept.lock();
-        let catalogues = match kept.take() {
-            Some(catalogues) => catalogues,
-            None => Arc::new(Catalogues::merge(&self.games, overrides).map_err(faulty)?),
-        };
-        Ok(kept.insert(catalogues).clone())
+        let merge = || Catalogues::merge(&self.games, &brand::Texts::new()).map(Arc::new);
+        self.built_in_catalogues.get_or_init(merge).as_ref().cloned().map_err(faulty)
     }
 
     /// `name` has no leading slash.
@@ -122,7 +110,7 @@ impl Edition {
 }
 
 /// A page's own files are wrong, which only their author can mend.
-fn faulty(error: anyhow::Error) -> ApiError {
+fn faulty(error: impl std::fmt::Display) -> ApiError {
     tracing::error!(error = format!("{error:#}"), "a page cannot be built");
     ApiError::new(
         actix_web::http::StatusCode::INTERNAL_SERVER_ERROR,

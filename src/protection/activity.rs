@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use crate::access::SignedIn;
 use crate::settings::Settings;
 use crate::transport::wire::{AsText, Time};
-use crate::transport::{ApiResult, OptionalBody, Routes, Shared, ok};
+use crate::transport::{ApiResult, Body, OptionalBody, Routes, Shared, ok};
 
 pub fn routes(config: &mut Routes) {
     config.service(read).service(report);
@@ -102,7 +102,7 @@ async fn report(
     services: Shared<Services>,
     settings: Shared<Settings>,
     SignedIn(account): SignedIn,
-    OptionalBody(body): OptionalBody<ActivityReport>,
+    Body(body): OptionalBody<ActivityReport>,
 ) -> ApiResult<Activity> {
     let count = body.started_at.map(|Time(started_at)| Count {
         started_at,

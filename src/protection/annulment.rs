@@ -33,8 +33,7 @@ pub async fn annul(
     let author = admin.because(body.reason)?;
     let name = body.set_by.as_deref().unwrap_or(Party::Player.name());
     let party = Party::ALL.into_iter().find(|party| party.name() == name);
-    let party = party
-        .ok_or_else(|| ApiError::bad_request("Invalid setBy: use player, staff or operator").at("setBy"))?;
+    let party = party.ok_or_else(|| ApiError::invalid("setBy", "use player, staff or operator"))?;
     let annulled = services.wallet.request(move |tx| {
         let player = players::known(tx, &player_id)?;
         let update = protection::annul_breaks(tx, player.id, party)?.ok_or_else(|| {

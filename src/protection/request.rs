@@ -7,12 +7,12 @@ use croupier_ledger::protection::{self, Change, Protection, ProtectionError};
 use croupier_ledger::{AccountKey, Author, Player, Tx};
 use croupier_rules::money::Currency;
 use croupier_rules::protection::{BreakError, BreakKind, Party, Period};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::views::{self, LimitsView, break_field, limit_field};
-use crate::transport::wire::{Amount, Time};
+use crate::transport::wire::{Amount, Time, present};
 use crate::transport::{ApiError, ApiResult, Reason, check_read_only, ok};
 
 /// A field that is left out stays as it is. `null` removes a limit, after 24 hours.
@@ -47,11 +47,6 @@ pub struct LimitsRequest {
     #[schema(read_only)]
     #[serde(rename = "serverTime")]
     _server_time: Option<Time>,
-}
-
-/// Tells `null` from a field that was left out.
-fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(deserializer).map(Some)
 }
 
 fn amounts_of(rows: &[Value]) -> Vec<&Value> {

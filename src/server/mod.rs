@@ -1,5 +1,6 @@
 //! Starts and stops the whole server.
 
+mod http;
 mod openapi;
 mod pages;
 mod parts;
@@ -11,7 +12,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use actix_web::HttpServer;
 use actix_web::dev::ServerHandle;
 use anyhow::Context;
 use croupier_actors::Services;
@@ -23,16 +23,10 @@ use crate::admin::SetupLink;
 use crate::backups;
 use crate::data_dir::{self, DataDir};
 use crate::kit::Config;
-use crate::settings::{self};
-use crate::transport::connection;
 use parts::Parts;
 
 /// How long the actors get to empty their mailboxes once the server stops.
 const ACTOR_DRAIN: Duration = Duration::from_secs(2);
-/// How long requests in flight get after that.
-const REQUEST_DRAIN_SECONDS: u64 = 1;
-/// Longer than the 60 s of common proxies, which must never send a bet into a connection that is closing.
-const KEEP_ALIVE: Duration = Duration::from_secs(75);
 const LISTEN_BACKLOG: i32 = 4096;
 
 pub struct Server {
@@ -62,18 +56,7 @@ impl Server {
             Services::open(&data_dir::database_path(data_dir.path()), games.actors.clone(), sources).await?;
         services.wallet.guard_files(backups::folder(data_dir.path(), &settings.backup));
         let parts = Arc::new(Parts::start(settings, games, &data_dir, services, backups).await?);
-        let (for_routes, transport) = (parts.clone(), parts.transport.clone());
-        let workers = std::thread::available_parallelism().map_or(1, usize::from);
-        let http = HttpServer::new(move || routes::build(&for_routes))
-            .workers(workers)
-            .max_connections(parts.transport.capacity.connections.div_ceil(workers))
-            .client_request_timeout(settings::seconds(parts.settings.limits.request_seconds))
-            .keep_alive(KEEP_ALIVE)
-            .on_connect(move |stream, kept| connection::admit(&transport, stream, kept))
-            .disable_signals()
-            .shutdown_timeout(REQUEST_DRAIN_SECONDS)
-            .listen(listener)?
-            .run();
+        let http = http::serve(listener, parts.clone())?;
         let handle = http.handle();
         actix::spawn(http);
         Ok(Server { address, parts, http: handle, _data_dir: data_dir })

@@ -29,7 +29,7 @@ async fn serve(
     pages: Shared<Pages>,
     request: HttpRequest,
 ) -> Result<HttpResponse, ApiError> {
-    let (edition, name) = (pages.current(), request.path().trim_matches('/'));
+    let name = request.path().trim_matches('/');
     let page = match name.strip_suffix(".html") {
         Some(file) => {
             Some(file.strip_prefix("games/").and_then(|file| file.strip_suffix("/index")).unwrap_or(file))
@@ -37,11 +37,12 @@ async fn serve(
         None if name.is_empty() => Some("index"),
         None => Some(name).filter(|name| !name.contains(['.', '/'])),
     };
+    // A debug build reads the files from disk, so that a reload shows an edit.
+    if cfg!(debug_assertions) && page.is_some() && request.headers().contains_key(header::CACHE_CONTROL) {
+        pages.reload();
+    }
+    let edition = pages.current();
     let asset = if let Some(page) = page {
-        // A debug build reads the files from disk, so that a reload shows an edit.
-        if cfg!(debug_assertions) && request.headers().contains_key(header::CACHE_CONTROL) {
-            edition.forget();
-        }
         let (site, catalogues) =
             (Site::new(&services, &settings, &platform, &edition)?, edition.catalogues()?);
         edition.document(page, likely_language(&request, &catalogues), &site)?.map(Arc::new)

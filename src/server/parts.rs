@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use actix_web::web::ServiceConfig;
 use croupier_actors::Services;
-use croupier_actors::reports::RunningTotals;
+use croupier_actors::reports::{Digest, RunningTotals};
 use croupier_actors::staff::Keys;
 use croupier_ledger::Sessions;
 use croupier_ledger::protection::Protection;
@@ -24,6 +23,7 @@ use crate::settings::Settings;
 use crate::transport::socket_io::Bridge;
 use crate::transport::{Shared, Transport};
 
+/// The services that the server itself uses, and all that its routes can take.
 pub struct Parts {
     pub settings: Shared<Settings>,
     pub games: Shared<GameList>,
@@ -31,19 +31,7 @@ pub struct Parts {
     pub transport: Shared<Transport>,
     pub platform: Shared<Platform>,
     pub http_stats: Shared<HttpStats>,
-    socket_io: Shared<Bridge>,
-    tokens: Shared<Tokens>,
-    keys: Shared<KeyRing>,
-    passwords: Shared<Passwords>,
-    sign_in: Shared<SignIn>,
-    logins: Shared<Logins>,
-    protection: Shared<Protection>,
-    backups: Shared<Schedule>,
-    history: Shared<History>,
-    running_totals: Shared<RunningTotals>,
-    document: Shared<Document>,
-    pages: Shared<Pages>,
-    of_games: Vec<RouteData>,
+    pub for_routes: RouteData,
 }
 
 impl Parts {
@@ -55,7 +43,8 @@ impl Parts {
         services: Services,
         backups: Schedule,
     ) -> anyhow::Result<Self> {
-        let (settings, backups) = (Shared::new(settings), Shared::new(backups));
+        let mut for_routes = RouteData::default();
+        let (settings, backups) = (for_routes.add(settings), for_routes.add(backups));
         let operator_id = match settings.operator.id {
             Some(id) => id.to_string(),
             None => data_dir.secret(data_dir::OPERATOR_ID_FILE, || Uuid::new_v4().to_string())?,
@@ -69,64 +58,41 @@ impl Parts {
         };
         let token_key = data_dir.secret(data_dir::TOKEN_KEY_FILE, tokens::random_secret)?;
         let sessions = Sessions::load(&services.readers).await?;
-        let tokens = Shared::new(Tokens::new(&token_key, &services.epoch, sessions, services.clock.clone())?);
+        let tokens =
+            for_routes.add(Tokens::new(&token_key, &services.epoch, sessions, services.clock.clone())?);
         let platform = Platform::connect(&services, &settings.wallet, operator_id, games.clone()).await?;
-        let transport = Shared::new(Transport::new(settings.0.clone()));
-        let socket_io = Shared::new(Bridge::new(&settings.socketio));
+        let transport = for_routes.add(Transport::new(settings.0.clone()));
+        let socket_io = for_routes.add(Bridge::new(&settings.socketio));
 
         services.recover_games().await?;
-        let mut of_games = Vec::new();
         for (_, edge) in games.iter() {
             let kit = services.kit_of(&*edge.game());
-            of_games.push(
-                edge.start(EdgeKit { kit, tokens: tokens.0.clone(), socket_io: socket_io.0.clone() }).await?,
-            );
+            let kit = EdgeKit { kit, tokens: tokens.0.clone(), socket_io: socket_io.0.clone() };
+            for_routes.append(edge.start(kit).await?);
         }
         services.record_operator_id(platform.id.clone()).await?;
         let backing_up = Arc::clone(&backups.0).run(games.actors.clone(), services.clock.clone());
         actix::spawn(transport.stopping.clone().run_until_cancelled_owned(backing_up));
-        let passwords = Shared::new(Passwords::default());
+        let digest = Digest::new(services.clone(), settings.reports.calendar());
+        actix::spawn(transport.stopping.clone().run_until_cancelled_owned(digest.clone().keep_up()));
+        let passwords = for_routes.add(Passwords::default());
+        for_routes.add(KeyRing::new(Keys::load(&services).await?, &operator_key, key_file));
+        for_routes.add(SignIn::new(services.clone(), tokens.0, &platform));
+        for_routes.add(Logins::new(services.clone(), passwords.0, &token_key, &settings.staff));
+        for_routes.add(Protection::new((*services).clone()));
+        for_routes.add(History::start(&services));
+        for_routes.add(RunningTotals::default());
+        for_routes.add(digest);
+        for_routes.add(Document::default());
+        for_routes.add(Pages::load(&services, games.clone()).await?);
         Ok(Parts {
-            keys: Shared::new(KeyRing::new(Keys::load(&services).await?, &operator_key, key_file)),
-
-            sign_in: Shared::new(SignIn::new(services.clone(), tokens.0.clone(), &platform)),
-            logins: Shared::new(Logins::new(
-                services.clone(),
-                passwords.0.clone(),
-                &token_key,
-                &settings.staff,
-            )),
-            protection: Shared::new(Protection::new((*services).clone())),
-            history: Shared::new(History::start(&services)),
-            running_totals: Shared::new(RunningTotals::default()),
-            document: Shared::new(Document::default()),
-            pages: Shared::new(Pages::load(&services, games.clone()).await?),
-            http_stats: Shared::new(HttpStats::new(&games)),
-            platform: Shared::new(platform),
-            services: Shared::new(services),
-            games: Shared::new(games),
+            http_stats: for_routes.add(HttpStats::new(&games)),
+            platform: for_routes.add(platform),
+            services: for_routes.add(services),
+            games: for_routes.add(games),
             settings,
             transport,
-            socket_io,
-            tokens,
-            backups,
-            passwords,
-            of_games,
+            for_routes,
         })
-    }
-
-    pub fn share(&self, config: &mut ServiceConfig) {
-        macro_rules! share {
-            ($($service:ident),*) => {
-                // Leaving one out does not compile.
-                let Parts { $($service,)* of_games } = self;
-                $(config.app_data($service.clone());)*
-                of_games.iter().for_each(|data| data.share(config));
-            };
-        }
-        share! {
-            settings, games, services, transport, platform, http_stats, socket_io, tokens, keys, passwords, sign_in,
-            logins, protection, backups, history, running_totals, document, pages
-        }
     }
 }

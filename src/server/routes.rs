@@ -45,7 +45,7 @@ pub fn build(
         DefaultHeaders::new().add(("cache-control", "no-store")).add(("x-content-type-options", "nosniff"));
     let stats = parts.http_stats.clone();
     actix_web::App::new()
-        .configure(|config| parts.share(config))
+        .configure(|config| parts.for_routes.share(config))
         .configure(transport::explain_bad_requests)
         .configure(|config| list(&mut Routes::Served(config), &parts.games))
         .configure(pages::routes)

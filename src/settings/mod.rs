@@ -6,11 +6,13 @@ mod values;
 use std::num::NonZeroU32;
 
 use anyhow::ensure;
+use croupier_actors::reports::Calendar;
+use jiff::tz::{Offset, TimeZone};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 pub use load::Sections;
-pub use values::{BaseUrl, HeaderName, Network, Origin, Percent, Secret, UtcOffset, WebUrl};
+pub use values::{BaseUrl, HeaderName, Network, Origin, Percent, Secret, UtcOffset, WebUrl, ZoneName};
 
 /// Declares a section's keys, each with its default.
 macro_rules! section {
@@ -115,6 +117,7 @@ sections! {
         idle_minutes: NonZeroU32 = positive(30),
     }
     reports: ReportSettings {
+        time_zone: Option<ZoneName> = None,
         utc_offset: UtcOffset = UtcOffset::UTC,
     }
     wallet: WalletSettings {
@@ -144,6 +147,13 @@ pub enum LogFormat {
     Json,
 }
 
+impl ReportSettings {
+    pub fn calendar(&self) -> Calendar {
+        let fixed = || TimeZone::fixed(Offset::from_seconds(self.utc_offset.seconds).unwrap_or(Offset::UTC));
+        Calendar(self.time_zone.clone().map_or_else(fixed, |zone| zone.0))
+    }
+}
+
 impl Settings {
     /// The rules that a value's type does not hold.
     fn check(&self) -> anyhow::Result<()> {
@@ -154,6 +164,10 @@ impl Settings {
         ensure!(
             self.wallet.callback_timeout_ms.get() <= 60_000,
             "bad setting wallet.callback_timeout_ms: it must be at most 60000"
+        );
+        ensure!(
+            self.reports.time_zone.is_none() || self.reports.utc_offset == UtcOffset::UTC,
+            "bad setting reports.utc_offset: remove it, since reports.time_zone is set"
         );
         ensure!(
             !self.backup.directory.as_os_str().is_empty(),

@@ -23,6 +23,7 @@ macro_rules! shown_as {
 shown_as! {
     Secret => |secret| format!("{secret:?}");
     UtcOffset => |offset| offset;
+    ZoneName => |zone| zone.0.iana_name().unwrap_or("UTC");
     Percent => |percent| percent.decimal();
     Network => |network| network.0;
     HeaderName => |name| name.0;
@@ -86,6 +87,20 @@ impl TryFrom<String> for UtcOffset {
         seconds
             .map(|seconds| UtcOffset { seconds })
             .ok_or(format!("{text:?} is not an offset such as \"+05:30\", in quarter hours up to 14:00"))
+    }
+}
+
+/// Such as `Europe/Malta`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct ZoneName(pub jiff::tz::TimeZone);
+
+impl TryFrom<String> for ZoneName {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let zone = jiff::tz::TimeZone::get(text.trim()).ok().filter(|zone| !zone.is_unknown());
+        zone.map(ZoneName).ok_or(format!("{text:?} is not the name of a time zone, such as \"Europe/Malta\""))
     }
 }
 

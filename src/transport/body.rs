@@ -7,7 +7,6 @@ use actix_web::http::StatusCode;
 use actix_web::web::{self, Bytes, PathConfig, QueryConfig, ServiceConfig};
 use actix_web::{FromRequest, HttpRequest};
 use croupier_rules::fairness::InvalidClientSeed;
-use futures_util::TryFutureExt;
 use futures_util::future::LocalBoxFuture;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -20,54 +19,30 @@ const MAX_LARGE_BODY_BYTES: usize = 1024 * 1024;
 const MAX_NESTING: usize = 64;
 
 /// A request's JSON object, whatever its `Content-Type` says.
-pub struct Body<T>(pub T);
+pub struct Body<T, const MAX_BYTES: usize = MAX_BODY_BYTES, const IS_OPTIONAL: bool = false>(pub T);
 
-impl<T: DeserializeOwned + 'static> FromRequest for Body<T> {
+/// No body at all is read as `{}`.
+pub type OptionalBody<T> = Body<T, MAX_BODY_BYTES, true>;
+
+/// With room for pictures. Name it after the extractor that checks the caller.
+pub type LargeBody<T> = Body<T, MAX_LARGE_BODY_BYTES>;
+
+impl<T: DeserializeOwned, const MAX_BYTES: usize, const IS_OPTIONAL: bool> FromRequest
+    for Body<T, MAX_BYTES, IS_OPTIONAL>
+{
     type Error = ApiError;
     type Future = LocalBoxFuture<'static, Result<Self, ApiError>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
-        Box::pin(read_json(request, payload, MAX_BODY_BYTES, "").map_ok(Body))
-    }
-}
-
-/// As [`Body`], with no body at all read as `{}`.
-pub struct OptionalBody<T>(pub T);
-
-impl<T: DeserializeOwned + 'static> FromRequest for OptionalBody<T> {
-    type Error = ApiError;
-    type Future = LocalBoxFuture<'static, Result<Self, ApiError>>;
-
-    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
-        Box::pin(read_json(request, payload, MAX_BODY_BYTES, "{}").map_ok(OptionalBody))
-    }
-}
-
-/// As [`Body`], with room for pictures. Name it after the extractor that checks the caller.
-pub struct LargeBody<T>(pub T);
-
-impl<T: DeserializeOwned + 'static> FromRequest for LargeBody<T> {
-    type Error = ApiError;
-    type Future = LocalBoxFuture<'static, Result<Self, ApiError>>;
-
-    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
-        Box::pin(read_json(request, payload, MAX_LARGE_BODY_BYTES, "").map_ok(LargeBody))
-    }
-}
-
-fn read_json<T: DeserializeOwned>(
-    request: &HttpRequest,
-    payload: &mut Payload,
-    max_bytes: usize,
-    if_empty: &'static str,
-) -> impl Future<Output = Result<T, ApiError>> + use<T> {
-    let payload = web::Payload::from_request(request, payload).into_inner();
-    let patience = Transport::of(request).settings.limits.request_seconds;
-    async move {
-        let bytes = read_body(payload.map_err(ApiError::bad_request)?, max_bytes, patience).await?;
-        let text = str::from_utf8(&bytes)
-            .map_err(|_| ApiError::bad_request("Invalid JSON: the body is not UTF-8"))?;
-        parse_json(if text.is_empty() { if_empty } else { text.trim_start_matches('\u{feff}') })
+        let payload = web::Payload::from_request(request, payload).into_inner();
+        let patience = Transport::of(request).settings.limits.request_seconds;
+        Box::pin(async move {
+            let bytes = read_body(payload.map_err(ApiError::bad_request)?, MAX_BYTES, patience).await?;
+            let text = str::from_utf8(&bytes)
+                .map_err(|_| ApiError::bad_request("Invalid JSON: the body is not UTF-8"))?;
+            let text = if IS_OPTIONAL && text.is_empty() { "{}" } else { text };
+            parse_json(text.trim_start_matches('\u{feff}')).map(Body)
+        })
     }
 }
 

@@ -1,6 +1,5 @@
 //! What is done for each TCP connection, below the routes.
 
-use std::any::Any;
 use std::cell::RefCell;
 use std::net::Shutdown;
 use std::rc::Rc;
@@ -8,21 +7,25 @@ use std::rc::Rc;
 use actix_web::HttpMessage;
 use actix_web::dev::{Extensions, Payload, ServiceRequest};
 use actix_web::http::header::TRANSFER_ENCODING;
+use actix_web::rt::net::TcpStream;
 use futures_util::{StreamExt, stream};
 use socket2::SockRef;
 
 use super::Transport;
+use super::limits::Held;
 
 /// The connection's latest chunked body.
 #[derive(Default)]
 struct ChunkedBody(RefCell<Option<Rc<RefCell<Payload>>>>);
 
+/// The connection's place in its address's count.
+pub(super) type Place = Rc<Held>;
+
 /// Counts and tunes a new connection. `kept` lives as long as it does.
-pub fn admit(transport: &Transport, connection: &dyn Any, kept: &mut Extensions) {
-    let Some(stream) = connection.downcast_ref::<actix_web::rt::net::TcpStream>() else { return };
+pub fn admit(transport: &Transport, stream: &TcpStream, kept: &mut Extensions) {
     let socket = SockRef::from(stream);
     match stream.peer_addr().map(|peer| transport.limits.admit_connection(peer.ip())) {
-        Ok(Ok(place)) => _ = kept.insert(place),
+        Ok(Ok(place)) => _ = kept.insert(Place::new(place)),
         _ => _ = socket.shutdown(Shutdown::Both),
     }
     kept.insert(ChunkedBody::default());

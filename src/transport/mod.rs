@@ -5,13 +5,14 @@ pub(crate) mod connection;
 mod dots;
 mod expected;
 pub mod limits;
+mod outbox;
 mod proxy;
 mod reason;
 mod reply;
 mod routes;
 mod shared;
 pub mod socket_io;
-mod sockets;
+pub(crate) mod upgraded;
 pub mod websocket;
 pub mod wire;
 
@@ -19,7 +20,9 @@ use std::future::{Ready, ready};
 use std::sync::Arc;
 
 use actix_web::dev::Payload;
+use actix_web::http::StatusCode;
 use actix_web::{FromRequest, HttpRequest};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::sync::CancellationToken;
 
 pub use body::{Body, OptionalBody, parse_json};
@@ -29,21 +32,25 @@ pub use expected::{Expected, check_read_only};
 pub(crate) use proxy::{client_address, country, is_https, origin, warn_of_unlisted_proxy};
 pub use reason::Reason;
 pub use reply::{ApiError, ApiResult, Success, ok};
-pub(crate) use reply::{Bare, Text, no_such_route};
+pub(crate) use reply::{Bare, no_such_route};
 pub use routes::Routes;
 pub(crate) use routes::{Responses, take_schemas};
 pub(crate) use shared::Shared;
-use sockets::{OpenSockets, SocketPlace};
 
 use crate::settings::Settings;
-use limits::{Allowance, Capacity, Limits};
+use limits::{Allowance, Capacity, Held, Limits, Resource};
+
+const RETRY_WHEN_FULL_SECONDS: u64 = 5;
+
+/// One socket's place in the server's count and in its address's, given back when dropped.
+type SocketPlace = (OwnedSemaphorePermit, Held);
 
 /// What all connections have in common.
 pub(crate) struct Transport {
     settings: Arc<Settings>,
     pub limits: Limits,
     pub capacity: Capacity,
-    pub sockets: OpenSockets,
+    free_sockets: Arc<Semaphore>,
     /// Cancelled when the server begins to stop. Every socket closes on it.
     pub stopping: CancellationToken,
 }
@@ -51,12 +58,26 @@ pub(crate) struct Transport {
 impl Transport {
     pub fn new(settings: Arc<Settings>) -> Self {
         let (limits, capacity) = (Limits::new(&settings), Capacity::claim(&settings.limits));
-        let (sockets, stopping) = (OpenSockets::new(capacity.sockets), CancellationToken::new());
-        Transport { settings, limits, capacity, sockets, stopping }
+        let free_sockets = Arc::new(Semaphore::new(capacity.sockets));
+        Transport { settings, limits, capacity, free_sockets, stopping: CancellationToken::new() }
     }
 
     pub fn of(request: &HttpRequest) -> &Transport {
         Shared::<Transport>::of(request)
+    }
+
+    /// Every new socket, of any kind, passes here before its handshake.
+    fn admit_socket(&self, allowance: &Allowance) -> Result<SocketPlace, ApiError> {
+        let of_address = allowance.hold(Resource::Socket)?;
+        let of_server = self.free_sockets.clone().try_acquire_owned().map_err(|_| {
+            ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "The server is full; try again later")
+                .retry_after(RETRY_WHEN_FULL_SECONDS)
+        })?;
+        Ok((of_server, of_address))
+    }
+
+    pub fn open_sockets(&self) -> usize {
+        self.capacity.sockets - self.free_sockets.available_permits()
     }
 }
 

@@ -64,6 +64,7 @@ impl From<&WalletError> for Reason {
                 Reason::new("currency_disabled").with("currency", currency)
             }
             WalletError::Blocked => Reason::new("blocked"),
+            WalletError::CountryDenied(country) => Reason::new("country_denied").with("country", country),
             WalletError::Protected(refusal) => (&**refusal).into(),
             WalletError::Paused => Reason::new("paused"),
             WalletError::SessionEnded | WalletError::SignedOut => Reason::new("session_ended"),

@@ -9,7 +9,7 @@ use croupier_ledger::WalletError;
 use croupier_rules::fairness::InvalidClientSeed;
 use croupier_rules::money::AmountError;
 use serde::Serialize;
-use utoipa::openapi::{Content, ObjectBuilder, Ref, ResponseBuilder};
+use utoipa::openapi::{ObjectBuilder, Ref};
 use utoipa::{IntoResponses, PartialSchema, ToSchema};
 
 use super::Reason;
@@ -98,35 +98,6 @@ impl<T: ToSchema> IntoResponses for Bare<T> {
     }
 }
 
-/// A reply of plain text.
-pub struct Text {
-    content_type: &'static str,
-    text: String,
-}
-
-impl Text {
-    pub fn new(content_type: &'static str, text: String) -> Self {
-        Text { content_type, text }
-    }
-}
-
-impl Responder for Text {
-    type Body = BoxBody;
-
-    fn respond_to(self, _: &HttpRequest) -> HttpResponse {
-        HttpResponse::Ok().content_type(self.content_type).body(self.text)
-    }
-}
-
-impl IntoResponses for Text {
-    fn responses() -> Responses {
-        let done = ResponseBuilder::new()
-            .description("Done")
-            .content("text/plain", Content::new(Some(String::schema())));
-        Responses::from([("200".to_owned(), done.into())])
-    }
-}
-
 #[derive(Debug, Serialize, thiserror::Error, ToSchema)]
 #[error("{message}")]
 pub struct ApiError {
@@ -179,12 +150,17 @@ impl ApiError {
         ApiError::new(StatusCode::BAD_GATEWAY, message)
     }
 
+    /// `why` is what is wrong with the request's `field`.
+    pub fn invalid(field: &str, why: impl Display) -> Self {
+        ApiError::bad_request(format!("Invalid {field}: {why}")).at(field)
+    }
+
     pub fn not_one_of(field: &str, choices: &[&str]) -> Self {
         let choices = match choices {
             [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
             _ => choices.concat(),
         };
-        ApiError::bad_request(format!("Invalid {field}: use {choices}")).at(field)
+        ApiError::invalid(field, format!("use {choices}"))
     }
 
     pub fn retry_after(self, seconds: u64) -> Self {
@@ -230,7 +206,9 @@ impl From<WalletError> for ApiError {
             WalletError::InsufficientBalance | WalletError::CurrencyDisabled(_) | WalletError::Paused => {
                 StatusCode::BAD_REQUEST
             }
-            WalletError::Blocked | WalletError::Protected(_) => StatusCode::FORBIDDEN,
+            WalletError::Blocked | WalletError::CountryDenied(_) | WalletError::Protected(_) => {
+                StatusCode::FORBIDDEN
+            }
             WalletError::HeldByOperator(_) | WalletError::DemoOnly => StatusCode::BAD_REQUEST,
             WalletError::SessionEnded | WalletError::SignedOut => StatusCode::UNAUTHORIZED,
             WalletError::Declined => StatusCode::FORBIDDEN,
@@ -242,6 +220,8 @@ impl From<WalletError> for ApiError {
         ApiError::new(status, &error).because(&error)
     }
 }
+
+croupier_ledger::wraps_wallet_errors!(ApiError);
 
 impl From<AmountError> for ApiError {
     fn from(error: AmountError) -> Self {
@@ -261,14 +241,6 @@ impl From<TooMany> for ApiError {
     }
 }
 
-pub async fn no_such_route(request: HttpRequest) -> ApiError {
-    ApiError::not_found(format!("There is no route for {} at this address", request.method()))
-}
-
-impl Responder for ApiError {
-    type Body = BoxBody;
-
-    fn respond_to(self, _: &HttpRequest) -> HttpResponse {
-        self.error_response()
-    }
+pub async fn no_such_route(request: HttpRequest) -> ApiResult<bool> {
+    Err(ApiError::not_found(format!("There is no route for {} at this address", request.method())))
 }

@@ -11,10 +11,6 @@ use actix_web::{FromRequest, HttpRequest};
 pub(crate) struct Shared<T>(pub Arc<T>);
 
 impl<T: 'static> Shared<T> {
-    pub fn new(service: T) -> Self {
-        Shared(Arc::new(service))
-    }
-
     pub fn of(request: &HttpRequest) -> &Self {
         request.app_data().expect("the server shares every service with its routes")
     }

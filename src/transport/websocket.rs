@@ -1,32 +1,30 @@
-//! The one thin actor behind every plain WebSocket. It keeps the connection alive, reassembles messages and
+//! The one thin actor behind every WebSocket. It keeps the connection alive, reassembles messages and
 //! bounds both directions. It is the only user of `actix-web-actors`' context, so that is easy to replace.
 
-use std::io::ErrorKind;
-use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::task::{Poll, ready};
 use std::time::{Duration, Instant};
 
 use actix::fut::wrap_future;
 use actix::{Actor, ActorContext, ActorFutureExt, AsyncContext, StreamHandler};
-use actix_http::ws::Item;
+use actix_codec::Decoder;
+use actix_http::ws::{Codec, Frame, Item};
 use actix_web::guard::{self, Guard};
 use actix_web::http::header;
 use actix_web::{HttpRequest, HttpResponse, web};
-use actix_web_actors::ws::{self, Message, ProtocolError, WebsocketContext};
-use bytestring::ByteString;
-use tokio::sync::mpsc;
+use actix_web_actors::ws::{self, ProtocolError, WebsocketContext};
+use bytes::BytesMut;
+use futures_util::{Stream, StreamExt, stream};
 use tokio_util::sync::CancellationToken;
 
+use super::outbox::Outgoing;
 use super::{ApiError, SocketPlace, Transport};
 use crate::settings;
 use crate::transport::limits::{Meter, Verdict};
 
+pub use super::outbox::Outbox;
 pub use actix_web_actors::ws::CloseCode;
 
 const MAX_MESSAGE_BYTES: usize = 64 * 1024;
-/// What may be waiting for a peer before it counts as having stopped reading.
-const MAX_UNSENT_BYTES: usize = 1024 * 1024;
 
 /// A protocol's side of one connection. It is dropped when the connection ends, however that happens.
 pub trait Peer: Unpin + 'static {
@@ -37,37 +35,42 @@ pub trait Peer: Unpin + 'static {
     fn refused(&mut self) {}
 }
 
-enum Outgoing {
-    Text(ByteString),
-    Close(CloseCode),
+pub(super) enum Data<'a> {
+    Text(&'a str),
+    Binary(&'a [u8]),
 }
 
-/// Sends to one connection, from any thread, without waiting.
-#[derive(Clone)]
-pub struct Outbox {
-    /// Bounded by `unsent_bytes`.
-    queue: mpsc::UnboundedSender<Outgoing>,
-    unsent_bytes: Arc<AtomicUsize>,
-    cut: CancellationToken,
+/// As [`Peer`], for a protocol that has its own ways to refuse.
+pub(super) trait Protocol: Unpin + 'static {
+    /// A whole message. An error closes the connection.
+    fn take(&mut self, data: Data, verdict: Verdict) -> Result<(), CloseCode>;
 }
 
-impl Outbox {
-    /// Returns `false` if the connection is gone, or is so far behind that it is now cut. The caller must then
-    /// treat it as closed: the actor of a peer that does not read does not run, and cannot say so itself.
-    pub fn send(&self, text: impl Into<ByteString>) -> bool {
-        let text = text.into();
-        if self.unsent_bytes.fetch_add(text.len(), Relaxed) > MAX_UNSENT_BYTES {
-            self.cut.cancel();
-        }
-        !self.cut.is_cancelled() && self.queue.send(Outgoing::Text(text)).is_ok()
-    }
+struct Plain<P> {
+    peer: P,
+    _place: SocketPlace,
+}
 
-    /// Closes the connection after what was sent before.
-    pub fn close(&self, code: CloseCode) {
-        if !self.cut.is_cancelled() {
-            _ = self.queue.send(Outgoing::Close(code));
+impl<P: Peer> Protocol for Plain<P> {
+    fn take(&mut self, data: Data, verdict: Verdict) -> Result<(), CloseCode> {
+        match data {
+            _ if verdict != Verdict::Pass => self.peer.refused(),
+            Data::Text(text) => self.peer.received(text),
+            Data::Binary(bytes) => self.peer.received(&String::from_utf8_lossy(bytes)),
         }
+        Ok(())
     }
+}
+
+pub(super) struct Terms {
+    /// Closes the connection.
+    pub cut: CancellationToken,
+    pub meter: Meter,
+    pub max_message_bytes: usize,
+    /// The protocol's own ping, in place of a ping frame.
+    pub ping: Option<&'static str>,
+    pub ping_interval: Duration,
+    pub ping_timeout: Duration,
 }
 
 /// Matches the requests that ask for a WebSocket.
@@ -87,43 +90,75 @@ pub fn accept<P: Peer>(
     payload: web::Payload,
     connect: impl FnOnce(Outbox) -> P,
 ) -> Result<HttpResponse, ApiError> {
-    let mut response = ws::handshake(request).map_err(ApiError::bad_request)?;
     let transport = Transport::of(request);
     let allowance = transport.limits.allowance(request);
-    let place = transport.sockets.admit(&allowance)?;
-    let (queue, outgoing) = mpsc::unbounded_channel();
-    let outbox = Outbox { queue, unsent_bytes: Arc::default(), cut: transport.stopping.child_token() };
+    let place = transport.admit_socket(&allowance)?;
+    let terms = Terms {
+        cut: transport.stopping.child_token(),
+        meter: Meter::new(&allowance),
+        max_message_bytes: MAX_MESSAGE_BYTES,
+        ping: None,
+        ping_interval: settings::millis(transport.settings.websocket.ping_interval_ms),
+        ping_timeout: settings::millis(transport.settings.websocket.ping_timeout_ms),
+    };
+    run(request, payload, terms, |outbox| Plain { peer: connect(outbox), _place: place })
+}
+
+/// As [`accept`], for a connection that has its place among the open sockets.
+pub(super) fn run<P: Protocol>(
+    request: &HttpRequest,
+    payload: web::Payload,
+    terms: Terms,
+    connect: impl FnOnce(Outbox) -> P,
+) -> Result<HttpResponse, ApiError> {
+    let mut response = ws::handshake(request).map_err(ApiError::bad_request)?;
+    let (outbox, outgoing) = Outbox::open(terms.cut.clone());
     let connection = Connection {
         peer: Some(connect(outbox.clone())),
         outbox,
-        outgoing: Some(outgoing),
         fragments: Vec::new(),
         fragments_are_text: false,
         last_heard: Instant::now(),
-        ping_interval: settings::millis(transport.settings.websocket.ping_interval_ms),
-        ping_timeout: settings::millis(transport.settings.websocket.ping_timeout_ms),
-        meter: Meter::new(&allowance),
-        _place: place,
+        terms,
     };
-    let codec = actix_http::ws::Codec::new().max_size(MAX_MESSAGE_BYTES);
-    Ok(response.streaming(WebsocketContext::with_codec(connection, payload, codec)))
+    Ok(response.streaming(WebsocketContext::with_factory(stream::pending(), move |context| {
+        context.add_stream(frames(payload, connection.terms.max_message_bytes));
+        context.add_stream(outgoing);
+        connection
+    })))
+}
+
+/// Reads only when no whole frame is left, and keeps no buffer between frames. The context's own reader takes in all
+/// that a peer sends, however far behind the actor is.
+fn frames(mut payload: web::Payload, max_bytes: usize) -> impl Stream<Item = Result<Frame, ProtocolError>> {
+    let (mut codec, mut unread) = (Codec::new().max_size(max_bytes), BytesMut::new());
+    stream::poll_fn(move |task| {
+        loop {
+            if unread.is_empty() {
+                unread = BytesMut::new();
+            } else if let Some(frame) = codec.decode(&mut unread).transpose() {
+                return Poll::Ready(Some(frame));
+            }
+            match ready!(payload.poll_next_unpin(task)) {
+                Some(Ok(chunk)) if unread.is_empty() => unread = chunk.into(),
+                Some(Ok(chunk)) => unread.extend_from_slice(&chunk),
+                _ => return Poll::Ready(None),
+            }
+        }
+    })
 }
 
 struct Connection<P> {
     /// Dropped as soon as we close, without waiting for the closing frame to be read.
     peer: Option<P>,
     outbox: Outbox,
-    outgoing: Option<mpsc::UnboundedReceiver<Outgoing>>,
     fragments: Vec<u8>,
     fragments_are_text: bool,
     last_heard: Instant,
-    ping_interval: Duration,
-    ping_timeout: Duration,
-    meter: Meter,
-    _place: SocketPlace,
+    terms: Terms,
 }
 
-impl<P: Peer> Connection<P> {
+impl<P: Protocol> Connection<P> {
     fn close(&mut self, code: CloseCode, context: &mut WebsocketContext<Self>) {
         if self.peer.take().is_some() {
             context.close(Some(code.into()));
@@ -131,18 +166,38 @@ impl<P: Peer> Connection<P> {
         }
     }
 
-    fn deliver(&mut self, message: &[u8], verdict: Verdict) {
-        match &mut self.peer {
-            Some(peer) if verdict == Verdict::Pass => peer.received(&String::from_utf8_lossy(message)),
-            Some(peer) => peer.refused(),
-            None => {}
+    fn receive(&mut self, frame: Frame, context: &mut WebsocketContext<Self>) -> Result<(), CloseCode> {
+        let verdict = self.terms.meter.charge(match &frame {
+            Frame::Text(bytes) | Frame::Binary(bytes) => bytes.len(),
+            Frame::Continuation(item) => fragment(item).len(),
+            _ => 0,
+        });
+        match frame {
+            _ if verdict == Verdict::Cut => return Err(CloseCode::Policy),
+            // It is about to close, and could not answer.
+            _ if self.terms.cut.is_cancelled() => {}
+            Frame::Text(bytes) => self.deliver(&bytes, true, verdict)?,
+            Frame::Binary(bytes) => self.deliver(&bytes, false, verdict)?,
+            Frame::Continuation(item) => self.reassemble(item, verdict)?,
+            Frame::Ping(bytes) => context.pong(&bytes),
+            Frame::Pong(_) => {}
+            Frame::Close(_) => return Err(CloseCode::Normal),
         }
+        Ok(())
     }
 
-    fn reassemble(&mut self, item: Item, verdict: Verdict, context: &mut WebsocketContext<Self>) {
+    fn deliver(&mut self, message: &[u8], is_text: bool, verdict: Verdict) -> Result<(), CloseCode> {
+        let data = match is_text {
+            true => Data::Text(str::from_utf8(message).map_err(|_| CloseCode::Invalid)?),
+            false => Data::Binary(message),
+        };
+        self.peer.as_mut().map_or(Ok(()), |peer| peer.take(data, verdict))
+    }
+
+    fn reassemble(&mut self, item: Item, verdict: Verdict) -> Result<(), CloseCode> {
         let part = fragment(&item);
-        if self.fragments.len() + part.len() > MAX_MESSAGE_BYTES {
-            return self.close(CloseCode::Size, context);
+        if self.fragments.len() + part.len() > self.terms.max_message_bytes {
+            return Err(CloseCode::Size);
         }
         self.fragments.extend_from_slice(part);
         match item {
@@ -152,20 +207,21 @@ impl<P: Peer> Connection<P> {
             Item::Continue(_) => {}
             Item::Last(_) => {
                 let message = std::mem::take(&mut self.fragments);
-                if self.fragments_are_text && str::from_utf8(&message).is_err() {
-                    return self.close(CloseCode::Invalid, context);
-                }
-                self.deliver(&message, verdict);
+                self.deliver(&message, self.fragments_are_text, verdict)?;
             }
         }
+        Ok(())
     }
 
     /// Only silence after a ping counts, so a server that has stood still blames nobody for it.
     fn ping_later(&self, context: &mut WebsocketContext<Self>) {
-        context.run_later(self.ping_interval, |connection, context| {
+        context.run_later(self.terms.ping_interval, |connection, context| {
             let sent = Instant::now();
-            context.ping(b"");
-            context.run_later(connection.ping_timeout, move |connection, context| {
+            match connection.terms.ping {
+                Some(text) => _ = connection.outbox.send(text),
+                None => context.ping(b""),
+            }
+            context.run_later(connection.terms.ping_timeout, move |connection, context| {
                 if connection.last_heard < sent {
                     connection.close(CloseCode::Away, context);
                 }
@@ -180,56 +236,42 @@ fn fragment(item: &Item) -> &[u8] {
     part
 }
 
-impl<P: Peer> Actor for Connection<P> {
+impl<P: Protocol> Actor for Connection<P> {
     type Context = WebsocketContext<Self>;
 
     fn started(&mut self, context: &mut Self::Context) {
-        if let Some(mut outgoing) = self.outgoing.take() {
-            context.add_stream(futures_util::stream::poll_fn(move |task| outgoing.poll_recv(task)));
-        }
-        let cut = wrap_future(self.outbox.cut.clone().cancelled_owned());
+        let cut = wrap_future(self.terms.cut.clone().cancelled_owned());
         context
             .spawn(cut.map(|(), connection: &mut Self, context| connection.close(CloseCode::Away, context)));
         self.ping_later(context);
     }
 }
 
-impl<P: Peer> StreamHandler<Outgoing> for Connection<P> {
+impl<P: Protocol> StreamHandler<Outgoing> for Connection<P> {
     fn handle(&mut self, outgoing: Outgoing, context: &mut Self::Context) {
         match outgoing {
-            Outgoing::Text(text) if self.peer.is_some() => {
-                self.outbox.unsent_bytes.fetch_sub(text.len(), Relaxed);
-                context.text(text);
-            }
+            Outgoing::Text(text) if self.peer.is_some() => context.text(text),
             Outgoing::Text(_) => {}
             Outgoing::Close(code) => self.close(code, context),
         }
     }
 }
 
-impl<P: Peer> StreamHandler<Result<Message, ProtocolError>> for Connection<P> {
-    fn handle(&mut self, frame: Result<Message, ProtocolError>, context: &mut Self::Context) {
+impl<P: Protocol> StreamHandler<Result<Frame, ProtocolError>> for Connection<P> {
+    fn handle(&mut self, frame: Result<Frame, ProtocolError>, context: &mut Self::Context) {
         self.last_heard = Instant::now();
-        let verdict = self.meter.charge(match &frame {
-            Ok(Message::Text(text)) => text.len(),
-            Ok(Message::Binary(bytes)) => bytes.len(),
-            Ok(Message::Continuation(item)) => fragment(item).len(),
-            _ => 0,
-        });
-        match frame {
-            _ if verdict == Verdict::Cut => self.close(CloseCode::Policy, context),
-            Ok(Message::Text(text)) => self.deliver(text.as_bytes(), verdict),
-            Ok(Message::Binary(bytes)) => self.deliver(&bytes, verdict),
-            Ok(Message::Continuation(item)) => self.reassemble(item, verdict, context),
-            Ok(Message::Ping(bytes)) => context.pong(&bytes),
-            Ok(Message::Pong(_) | Message::Nop) => {}
-            Ok(Message::Close(_)) => self.close(CloseCode::Normal, context),
-            Err(ProtocolError::Overflow) => self.close(CloseCode::Size, context),
-            // How actix-web-actors reports a text that is not UTF-8.
-            Err(ProtocolError::Io(cause)) if cause.kind() == ErrorKind::Other => {
-                self.close(CloseCode::Invalid, context)
-            }
-            Err(_) => self.close(CloseCode::Protocol, context),
+        let outcome = match frame {
+            Ok(frame) => self.receive(frame, context),
+            Err(ProtocolError::Overflow) => Err(CloseCode::Size),
+            Err(_) => Err(CloseCode::Protocol),
+        };
+        if let Err(code) = outcome {
+            self.close(code, context);
         }
     }
+}
+
+/// The context asks for this, though its own reader is given nothing.
+impl<P: Protocol> StreamHandler<Result<ws::Message, ProtocolError>> for Connection<P> {
+    fn handle(&mut self, _: Result<ws::Message, ProtocolError>, _: &mut Self::Context) {}
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use croupier_ledger::Catalog;
+use croupier_ledger::{Catalog, WalletError};
 use croupier_rules::money::{AmountError, Currency, Denomination, Money};
 use croupier_rules::time::Timestamp;
 use rust_decimal::Decimal;
@@ -48,11 +48,29 @@ impl AsText {
     pub fn money(denomination: Denomination, amount: Money) -> Self {
         AsText(denomination.decimal(amount))
     }
+
+    /// For a sum that may pass what `Money` holds.
+    pub fn sum(minor_units: i128, decimals: u8) -> Result<Self, WalletError> {
+        let sum = Decimal::try_from_i128_with_scale(minor_units, decimals.into());
+        sum.map(AsText).map_err(|_| WalletError::Storage)
+    }
 }
 
 impl Serialize for AsText {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&self.0)
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct AccountBalance {
+    currency: Currency,
+    balance: AsText,
+}
+
+impl AccountBalance {
+    pub fn new(denomination: Denomination, balance: Money) -> Self {
+        AccountBalance { currency: denomination.currency, balance: AsText::money(denomination, balance) }
     }
 }
 
@@ -148,19 +166,21 @@ impl Page {
         match text.parse::<u32>() {
             Ok(rows @ 1..) => Ok(rows.min(Self::MAX_ROWS)),
             Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => Ok(Self::MAX_ROWS),
-            _ => {
-                Err(ApiError::bad_request("Invalid limit: it must be a whole number above zero").at("limit"))
-            }
+            _ => Err(ApiError::invalid("limit", "it must be a whole number above zero")),
         }
     }
+}
+
+/// Tells `null` from a field that was left out.
+pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(field: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(field).map(Some)
 }
 
 /// Checks an id or a name: 1 to `max_chars` characters, none of them a control character.
 pub fn check_text(field: &str, text: &str, max_chars: usize) -> Result<(), ApiError> {
     if text.trim().is_empty() || text.chars().count() > max_chars || text.chars().any(char::is_control) {
-        let message =
-            format!("Invalid {field}: it must be 1 to {max_chars} characters, without control characters");
-        return Err(ApiError::bad_request(message).at(field));
+        let why = format!("it must be 1 to {max_chars} characters, without control characters");
+        return Err(ApiError::invalid(field, why));
     }
     Ok(())
 }

@@ -1,22 +1,25 @@
 // The console's frame: logging in, the tabs, the warnings, and which panel the address names.
 
-import { byId, fill, h, setAttributes } from "../shared/dom.js";
+import { byId, fill, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { messageOf, toast, toastError } from "../shared/toast.js";
 import { button, iconButton, notice } from "../shared/widgets.js";
-import { gameName, games, loadGames } from "./kit/games.js";
+import { concernNotice, concernsOf } from "./overview/concerns.js";
+import { loadGames } from "./kit/games.js";
 import { loginScreen, setupScreen } from "./kit/login.js";
 import { watchOrders } from "./kit/orders.js";
 import { patch, poll } from "./kit/polling.js";
 import { admin, may, session, setSession, token } from "./kit/session.js";
-import { forgetViewStates, ViewState } from "./kit/view-state.js";
+import { forgetViewStates, reloadPanel, ViewState } from "./kit/view-state.js";
 import { PANELS } from "./panels.js";
+import { drawTabs, markTab } from "./tabs.js";
 
 const BANNER_INTERVAL_MS = 10_000;
 
 const [tools, tabs, banners, stage] = ["tools", "tabs", "banners", "panel"].map(byId);
 const orders = h("div", { class: "stack tight", role: "status" });
-banners.after(orders);
+const siblings = h("nav", { class: "row wrap" });
+banners.after(orders, siblings);
 let visit = new AbortController();
 /** @type {ViewState | null} the one whose panel is on the stage */
 let drawn = null;
@@ -38,7 +41,7 @@ function showScreen(screen) {
   forgetViewStates();
   drawn = null;
   tabs.hidden = true;
-  [tools, banners, orders].forEach((part) => fill(part));
+  [tools, banners, orders, siblings].forEach((part) => fill(part));
   fill(stage, screen);
   screen.querySelector("input")?.focus();
 }
@@ -49,14 +52,7 @@ function askToLogIn(message) {
   showScreen(loginScreen(enter, message));
 }
 
-async function logOut() {
-  try {
-    await admin("logout", { method: "POST" });
-    askToLogIn();
-  } catch (error) {
-    toastError(error);
-  }
-}
+const logOut = () => admin("logout", { method: "POST" }).then(() => askToLogIn(), toastError);
 
 function enter() {
   drawFrame();
@@ -77,12 +73,7 @@ function drawFrame() {
     ),
     iconButton("logout", "Log out", { class: "quiet", onclick: logOut }),
   );
-  const listed = PANELS.filter((panel) => panel.icon && may(panel.permission));
-  fill(
-    tabs,
-    listed.map((panel) => h("a", { href: `#/${panel.route}` }, panel.icon && icon(panel.icon), panel.title)),
-  );
-  tabs.hidden = false;
+  drawTabs(tabs);
 }
 
 /** Follows a change of the member's own role. */
@@ -94,17 +85,6 @@ async function refreshRole() {
   toast(`Your role is now ${me.role}.`);
   drawFrame();
   route(true);
-}
-
-/** @param {{paused: string[], warnings: string[]}} controls */
-function showBanners({ paused, warnings }) {
-  const names = paused.map(gameName).join(", ");
-  const notices = warnings.map((warning) => notice("bad", warning));
-  for (const { name } of games.filter((game) => !game.console))
-    notices.push(notice("warn", `The console's part for ${name} could not be loaded, so some of its details are missing.`));
-  if (paused.length > 0)
-    notices.push(notice("warn", h("strong", {}, `Paused: ${names}.`), " No new stakes are taken. Open rounds finish."));
-  patch(banners, notices);
 }
 
 /** @param {boolean} [isReload] keeps the old view, and the place in it, until the new one is ready */
@@ -119,11 +99,10 @@ async function route(isReload = false) {
   const signal = beginVisit();
   const [path, search] = location.hash.replace(/^#\/?/, "").split("?");
   const [name, ...parts] = path.split("/");
-  const panel = PANELS.find((panel) => panel.route === name) ?? PANELS[0];
+  // Addresses such as `#/?sort=restarts` have always meant Actors.
+  const panel = PANELS.find((panel) => panel.route === (name || (search && "actors"))) ?? PANELS[0];
   document.title = `${panel.title} · Croupier console`;
-  for (const tab of tabs.querySelectorAll("a")) {
-    setAttributes(tab, { "aria-current": tab.hash === `#/${panel.tab ?? panel.route}` ? "page" : null });
-  }
+  markTab(tabs, siblings, panel);
   if (!isReload) {
     drawn?.noteScroll(stage);
     drawn = null;
@@ -131,15 +110,14 @@ async function route(isReload = false) {
     fill(stage, h("p", { class: "empty" }, "Loading…"));
   }
   const viewState = ViewState.here();
-  const refreshBanners = () =>
-    Promise.all([
-      admin("controls", { background: true }).then((controls) => signal.aborted || showBanners(controls)),
-      refreshRole(),
-    ]);
+  async function showConcerns() {
+    const concerns = panel.showsConcerns ? [] : concernsOf(await admin("controls", { background: true }));
+    if (!signal.aborted) patch(banners, concerns.map((concern) => concernNotice(concern, panel.route)));
+  }
+  const refreshBanners = () => Promise.all([showConcerns(), refreshRole()]);
   poll(signal, BANNER_INTERVAL_MS, refreshBanners);
 
-  const reload = () => route(true);
-  if (may("pay")) watchOrders(orders, signal, reload);
+  if (may("pay")) watchOrders(orders, signal);
   else fill(orders);
   try {
     await loadGames();
@@ -149,7 +127,6 @@ async function route(isReload = false) {
       query: new URLSearchParams(search),
       viewState,
       signal,
-      reload,
     });
     if (signal.aborted) return;
     drawn?.noteScroll(stage);
@@ -158,7 +135,7 @@ async function route(isReload = false) {
     viewState.restoreScroll(stage);
     if (!isReload) (stage.querySelector("input[autofocus]")?.closest("input") ?? stage).focus({ preventScroll: true });
   } catch (error) {
-    if (!signal.aborted) showFailure(error, reload);
+    if (!signal.aborted) showFailure(error, reloadPanel);
   }
 }
 
@@ -171,6 +148,7 @@ async function start() {
   session.onForbidden = () => refreshRole().catch(() => {});
   history.scrollRestoration = "manual";
   addEventListener("hashchange", () => route());
+  addEventListener("reload-panel", () => route(true));
   if (!token() || location.hash.startsWith("#setup=")) return route();
   try {
     session.me = await admin("me");

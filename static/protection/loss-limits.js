@@ -50,13 +50,9 @@ export function lossLimitsForm(limits, currency, save) {
     }
   }
 
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    submit();
-  };
   return h(
     "form",
-    { class: "stack tight", novalidate: true, onsubmit },
+    { class: "stack tight", novalidate: true, onsubmit: submit },
     h("h3", {}, t("limits.heading")),
     h("p", { class: "muted small" }, t("limits.explained", { currency: currency.code })),
     rows.map((row) => row.element),
@@ -105,5 +101,5 @@ function limitRow(period, { inForce, pending, byParty }, currency, save) {
       " ",
       linkButton(t("limits.keep", { amount: money(own.amount) }), () => save({ [limit]: own.amount }).catch(toastError)),
     );
-  return { limit, period, input, held, asked, element: h("div", { class: "limit-row" }, input.element, left, change) };
+  return { limit, period, input, held, asked, element: h("div", { class: "stack limit-row" }, input.element, left, change) };
 }

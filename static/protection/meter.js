@@ -50,7 +50,7 @@ export class PlayMeter {
     byId("topbar").append(
       h(
         "div",
-        { class: "play-meter", role: "group", "aria-label": t("meter.title") },
+        { class: "row play-meter", role: "group", "aria-label": t("meter.title") },
         figure(t("meter.played"), this.#time),
         figure(t("meter.net"), this.#net),
         limits,

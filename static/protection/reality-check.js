@@ -1,7 +1,7 @@
 // The reminder that covers the game until the player answers it.
 
 import { openDialog } from "../shared/dialog.js";
-import { fill, h } from "../shared/dom.js";
+import { fill, h, needsDrawing } from "../shared/dom.js";
 import { pageAddress } from "../shared/language.js";
 import { formatMoney } from "../shared/money.js";
 import { t, tNodes } from "../shared/text.js";
@@ -58,9 +58,7 @@ export class RealityCheck {
   #showTurn(turn) {
     fill(this.#countdown, formatCountdown(turn?.millisecondsLeft ?? 0));
     // Drawn only when it changes, since a screen reader speaks it each time.
-    const state = turn ? `${turn.mine} ${turn.staked}` : "";
-    if (this.#table.dataset.state === state) return;
-    this.#table.dataset.state = state;
+    if (!needsDrawing(this.#table, turn ? `${turn.mine} ${turn.staked}` : "")) return;
     this.#table.hidden = !turn;
     const stopping = turn?.staked ? t("check.losesStake") : t("check.losesSeat");
     // The limits may be open on top of the check.

@@ -26,7 +26,7 @@ export class AmountField {
     this.#onChange = onChange;
     const wrapper = h(
       "div",
-      { class: "amount" },
+      { class: "row amount" },
       shortcuts && button({ class: "compact", onclick: () => this.set(this.#limits.min) }, t("amount.min")),
       this.#input,
       this.#unit,

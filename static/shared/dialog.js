@@ -37,7 +37,7 @@ export function openDialog({ title, content, shape, dismissible = true }) {
   };
   const head = h(
     "div",
-    { class: "dialog-head" },
+    { class: "row spread dialog-head" },
     h("h2", { id: titleId }, title),
     dismissible && iconButton("close", t("common.close"), { class: "quiet", onclick: close }),
   );

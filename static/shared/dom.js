@@ -4,6 +4,9 @@
 /** @typedef {(Child | Child[])[]} Children */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
 
+// Every form is sent by its script, and none by the browser.
+addEventListener("submit", (event) => event.preventDefault(), { capture: true });
+
 /**
  * An element. `onclick` and the like are listeners, `--name` sets a CSS variable (which the
  * Content-Security-Policy allows, unlike a style attribute), and `false` or nothing leaves an attribute out.
@@ -55,6 +58,17 @@ export function setAttributes(element, attributes) {
 export function fill(element, ...children) {
   const present = children.flat().filter((child) => child !== false && child !== null && child !== undefined);
   element.replaceChildren(...present.map((child) => (child instanceof Node ? child : String(child))));
+}
+
+/**
+ * Whether `element` was last drawn for another `key`. The caller then draws it for this one.
+ * @param {HTMLElement} element
+ * @param {string} key
+ */
+export function needsDrawing(element, key) {
+  if (element.dataset.drawn === key) return false;
+  element.dataset.drawn = key;
+  return true;
 }
 
 /**

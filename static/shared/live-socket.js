@@ -12,7 +12,6 @@ export class LiveSocket {
   /** @type {WebSocket | null} */
   #socket = null;
   #url;
-  #handlers;
   #retryMs = FIRST_RETRY_MS;
   #openedAt = Infinity;
   #timer = 0;
@@ -24,11 +23,15 @@ export class LiveSocket {
    */
   constructor(path, handlers) {
     this.#url = `${location.origin.replace(/^http/, "ws")}${path}`;
-    this.#handlers = handlers;
+    this.handlers = handlers;
     const { signal } = this.#listeners;
     addEventListener("offline", () => this.reconnect(), { signal });
     addEventListener("online", () => this.#socket ?? this.#connect(), { signal });
     this.#connect();
+  }
+
+  get isOpen() {
+    return this.#socket?.readyState === WebSocket.OPEN;
   }
 
   /**
@@ -37,9 +40,8 @@ export class LiveSocket {
    * @returns {boolean} false when the connection is down
    */
   send(text) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
-    this.#socket.send(text);
-    return true;
+    if (this.isOpen) this.#socket?.send(text);
+    return this.isOpen;
   }
 
   /**
@@ -60,7 +62,7 @@ export class LiveSocket {
     // The jitter spreads out the crowd that returns after a server restart.
     this.#schedule(() => this.#connect(), this.#retryMs * (0.5 + Math.random() / 2));
     this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
-    this.#handlers.onDown(closeCode);
+    this.handlers.onDown(closeCode);
   }
 
   close() {
@@ -69,15 +71,15 @@ export class LiveSocket {
   }
 
   #connect() {
-    const socket = (this.#socket = new WebSocket(this.#url, this.#handlers.protocols));
+    const socket = (this.#socket = new WebSocket(this.#url, this.handlers.protocols));
     this.expectWithin(OPEN_TIMEOUT_MS);
     socket.onopen = () => {
       this.#openedAt = performance.now();
-      this.#deliver(() => this.#handlers.onOpen?.());
+      this.#deliver(() => this.handlers.onOpen?.());
     };
     socket.onmessage = (event) => {
       clearTimeout(this.#timer);
-      this.#deliver(() => this.#handlers.onText(event.data));
+      this.#deliver(() => this.handlers.onText(event.data));
     };
     socket.onclose = ({ code }) => this.reconnect(code);
   }

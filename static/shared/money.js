@@ -62,7 +62,7 @@ export const formatTyped = (minor, decimals) => toDecimal(minor, decimals).repla
  * Holds a sign, a figure and a code in that order amid text that runs from right to left.
  * @param {string} text
  */
-const leftToRight = (text) => (isRightToLeft ? `\u2066${text}\u2069` : text);
+export const leftToRight = (text) => (isRightToLeft ? `\u2066${text}\u2069` : text);
 
 /**
  * With its currency: "1 234.50 USD".

@@ -5,7 +5,7 @@ import { icon } from "./icons.js";
 import { commitmentOf } from "./sha256.js";
 import { browserStore } from "./storage.js";
 import { t, tNodes } from "./text.js";
-import { verifierAddress } from "./verifier-address.js";
+import { linkToVerifier } from "./verifier-address.js";
 import { notice } from "./widgets.js";
 
 /**
@@ -103,11 +103,6 @@ export class Proofs {
   }
 }
 
-/** @param {Proof} proof */
-function linkTo({ game, values }) {
-  return { href: verifierAddress(game, values), target: "_blank", rel: "noopener" };
-}
-
 /**
  * The verdict, as a link to /verify.
  * @param {Proof} proof
@@ -118,7 +113,7 @@ export function proofLink(proof, label, text) {
   const { verdict, reason } = proof;
   const word = { verified: t("proof.verified"), mismatch: t("proof.mismatch"), unseen: "" }[verdict];
   const attributes = {
-    ...linkTo(proof),
+    ...linkToVerifier(proof.game, proof.values),
     class: text ? "button" : "button compact square",
     "data-proof": verdict,
     "aria-label": word ? `${label}: ${word}` : label,
@@ -140,7 +135,7 @@ export function warnOfMismatch(proof, name) {
     "bad",
     h("strong", {}, t("proof.failed", { name })),
     ` ${proof.reason} `,
-    tNodes("proof.keepEvidence", { evidence: h("a", linkTo(proof), t("proof.evidence")) }),
+    tNodes("proof.keepEvidence", { evidence: h("a", linkToVerifier(proof.game, proof.values), t("proof.evidence")) }),
   );
   byId("main").before(h("div", { class: "page mismatch", id: "mismatch", role: "alert", "data-name": name }, warning));
   byId("mismatch").scrollIntoView({ block: "nearest" });

@@ -3,11 +3,13 @@ import { pageAddress } from "./language.js";
 import { language } from "./text.js";
 
 /**
- * The verifier, filled in, for a new tab. The values ride in the fragment, which no server sees.
+ * The attributes of a link that opens the verifier, filled in, in a new tab.
+ * The values ride in the fragment, which no server sees.
  * @param {string} game its id
  * @param {Record<string, string | number>} values
  */
-export function verifierAddress(game, values) {
+export function linkToVerifier(game, values) {
   const fragment = new URLSearchParams(Object.entries({ game, ...values }).map(([name, value]) => [name, String(value)]));
-  return `${pageAddress("/verify", casinoTab() ? { launched: "1", lang: language } : {})}#${fragment}`;
+  const page = pageAddress("/verify", casinoTab() ? { launched: "1", lang: language } : {});
+  return { href: `${page}#${fragment}`, target: "_blank", rel: "noopener" };
 }

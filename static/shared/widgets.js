@@ -35,6 +35,10 @@ export const linkButton = (label, onclick) => h("button", { type: "button", clas
 /** @param {Attributes} attributes */
 export const switchInput = (attributes) => h("input", { type: "checkbox", role: "switch", class: "switch", ...attributes });
 
+/** @param {Attributes} attributes of a field for a seed, a hash or a table's code */
+export const codeInput = (attributes) =>
+  h("input", { class: "input code", dir: "ltr", autocomplete: "off", spellcheck: "false", ...attributes });
+
 /**
  * @param {Tone} tone
  * @param {Children} children
@@ -52,7 +56,7 @@ export function notice(tone, ...children) {
  */
 export function field(label, control, { hint, wrapper } = {}) {
   const id = (control.id ||= uniqueId());
-  const error = h("p", { class: "field-error", id: `${id}-error`, role: "alert" });
+  const error = h("p", { class: "field-error live-region", id: `${id}-error`, role: "alert" });
   /** @param {string} message empty to clear */
   const setError = (message) => {
     error.textContent = message;

@@ -44,9 +44,7 @@ function credentialsForm(entries, action, send) {
   );
   const problem = h("div", { role: "alert", hidden: true });
   const submit = button({ type: "submit", class: "primary large" }, action);
-  /** @param {SubmitEvent} event */
-  const onsubmit = async (event) => {
-    event.preventDefault();
+  const onsubmit = async () => {
     submit.disabled = true;
     problem.hidden = true;
     try {

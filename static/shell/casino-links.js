@@ -48,13 +48,15 @@ export function depositControl(session) {
 }
 
 /**
- * The casino's address for a table. Ours would make a new guest of the friend.
- * @param {Session | null} session
+ * The address that brings a friend to a table. Null for a launched player whose casino gave none.
+ * @param {Session} session
  * @param {string} table
  */
-export function casinoInvitation(session, table) {
-  const address = ifWebAddress(session?.inviteUrl);
-  if (!session || !address) return null;
+export function invitation(session, table) {
+  if (!isLaunched()) return `${location.origin}${location.pathname}?${new URLSearchParams({ table })}`;
+  // Our own address would make a new guest of the friend.
+  const address = ifWebAddress(session.inviteUrl);
+  if (!address) return null;
   const url = new URL(address);
   url.searchParams.set("table", table);
   url.searchParams.set("currency", session.user.currency);

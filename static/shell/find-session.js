@@ -1,6 +1,6 @@
 // Who a page lets in, and in which currency.
 
-import { isUnauthorized } from "../shared/api.js";
+import { api, isUnauthorized } from "../shared/api.js";
 import { isLaunchLink } from "../shared/casino-tab.js";
 import { t } from "../shared/text.js";
 import {
@@ -12,7 +12,6 @@ import {
   redeemLaunchLink,
   remember,
   storedSession,
-  withFreshProfile,
 } from "./session.js";
 
 /** @import { Session, Site } from "./session.js" */
@@ -53,7 +52,7 @@ async function resume(site) {
   const stored = storedSession();
   if (!stored || (stored.user.kind === "guest" && !stored.launched && !site.demoEnabled)) return null;
   try {
-    const session = await withFreshProfile(stored);
+    const session = { ...stored, user: await api("/api/user/profile", { token: stored.token }) };
     // Another tab may have logged in or out meanwhile.
     return storedSession()?.token === session.token ? remember(session) : session;
   } catch (error) {

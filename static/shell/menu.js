@@ -69,8 +69,8 @@ export function openMenu(shell, session, { avatar, underName, items = [] }) {
   const standing = session.user.kind === "guest" ? "guest" : kind;
   const profile = h(
     "div",
-    { class: "profile" },
-    avatar ?? h("span", { class: "avatar" }, icon("user")),
+    { class: "row profile" },
+    avatar ?? h("span", { class: "disc avatar" }, icon("user")),
     h(
       "div",
       { class: "grow" },

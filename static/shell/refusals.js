@@ -2,17 +2,12 @@
 
 import { fill, h } from "../shared/dom.js";
 import { wordsFor } from "../shared/refusal-words.js";
-import { t } from "../shared/text.js";
 import { notice } from "../shared/widgets.js";
-
-/** @param {string} currency */
-export const currencyIsOff = (currency) => t("refusal.currency_disabled", { currency });
-
-export const inPlayersWords = wordsFor;
+import { depositControl } from "./casino-links.js";
 
 /** Why a stake was refused. It stays beside the button until the player tries something else, or the cause may be gone. */
 export class RefusalNote {
-  element = h("div", { class: "refusal", role: "alert" });
+  element = h("div", { class: "refusal live-region", role: "alert" });
   #shell;
   #balance = 0n;
 
@@ -29,8 +24,8 @@ export class RefusalNote {
   show(error) {
     this.#balance = this.#shell.balance;
     const isTooLow = /** @type {{code?: unknown} | null} */ (error)?.code === "insufficient_balance";
-    const deposit = isTooLow && this.#shell.depositButton();
-    const words = inPlayersWords(error);
+    const deposit = isTooLow && depositControl(this.#shell.session);
+    const words = wordsFor(error);
     fill(this.element, notice("bad", deposit ? h("div", { class: "row spread" }, words, deposit) : words));
     this.element.scrollIntoView({ block: "nearest" });
     this.#shell.restrictions.refresh();

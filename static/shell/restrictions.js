@@ -6,7 +6,6 @@ import { coalesce } from "../shared/coalesce.js";
 import { formatMoney, toMinor } from "../shared/money.js";
 import { t } from "../shared/text.js";
 import { notice } from "../shared/widgets.js";
-import { currencyIsOff } from "./refusals.js";
 
 /** @import { Limits } from "../protection/limits.js" */
 
@@ -70,7 +69,7 @@ export class Restrictions {
   /** The reason for a stop, if one holds. */
   notice() {
     if (!this.#limits || !this.forbid()) return null;
-    const stop = this.#minBet ? this.limitNotice() : notice("warn", currencyIsOff(this.#shell.currency.code));
+    const stop = this.#minBet ? this.limitNotice() : notice("warn", t("refusal.currency_disabled", { currency: this.#shell.currency.code }));
     return runningBreak(this.#limits) ?? stop;
   }
 

@@ -4,7 +4,7 @@
 // replaces nor outlives an account. It is also pinned to the page's entry in the history, so that Back keeps its player.
 // Where storage is refused, the window's name holds the session: that alone follows a frame from page to page.
 
-import { api, isUnauthorized, request } from "../shared/api.js";
+import { api, ApiError, isUnauthorized, request } from "../shared/api.js";
 import { updateCasinoTab } from "../shared/casino-tab.js";
 import { randomHex } from "../shared/random.js";
 import { browserStore, tabStore } from "../shared/storage.js";
@@ -76,6 +76,17 @@ export function forgetSession({ token }) {
 export const askedCurrency = () =>
   new URLSearchParams(location.search).get("currency")?.trim().toUpperCase() || undefined;
 
+/** @param {unknown} error */
+export const isCountryDenied = (error) => error instanceof ApiError && error.code === "country_denied";
+
+/** @type {(error: unknown) => Promise<never>} */
+let onCountryDenied = (error) => Promise.reject(error);
+
+/** @param {typeof onCountryDenied} handler takes over a sign-in that is refused for the player's country */
+export function whenCountryDenied(handler) {
+  onCountryDenied = handler;
+}
+
 /**
  * Trades the launch link in the address bar for a session.
  * @param {string} gameMode
@@ -90,19 +101,14 @@ export async function redeemLaunchLink(gameMode) {
     return value;
   });
   const body = { operator, auth_token: authToken, currency, game_mode: gameMode };
-  const { data: token, user, returnUrl, depositUrl, inviteUrl } = await request("/api/auth", { body });
+  const { data: token, user, returnUrl, depositUrl, inviteUrl } = await request("/api/auth", { body }).catch((error) => {
+    if (isCountryDenied(error)) updateCasinoTab({ returnUrl: error.values?.returnUrl });
+    throw error;
+  });
   updateCasinoTab({ returnUrl });
   // The link is a credential.
   history.replaceState(history.state, "", url);
   return remember({ token, user, launched: true, returnUrl, depositUrl, inviteUrl });
-}
-
-/**
- * @param {Session} session
- * @returns {Promise<Session>}
- */
-export async function withFreshProfile(session) {
-  return { ...session, user: await api("/api/user/profile", { token: session.token }) };
 }
 
 /**
@@ -139,7 +145,9 @@ export async function signIn(route, fields) {
   // A guest who registers becomes the account.
   const token = route === "register" ? storedSession()?.token : undefined;
   /** @type {Session} */
-  const session = await api(`/api/auth/${route}`, { token, body: { ...fields, currency } });
+  const session = await api(`/api/auth/${route}`, { token, body: { ...fields, currency } }).catch((error) =>
+    isCountryDenied(error) ? onCountryDenied(error) : Promise.reject(error),
+  );
   const isReturning = !currency && (route === "login" || route === "password-reset");
   // The last currency may have been turned off since, which must not keep the player out.
   return remember(isReturning ? await inLastCurrency(session).catch(() => session) : session);

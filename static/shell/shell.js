@@ -8,6 +8,7 @@ import { byId, fill, h } from "../shared/dom.js";
 import { nameOf } from "../shared/games.js";
 import { icon } from "../shared/icons.js";
 import { formatAmount, toDecimal, toMinor } from "../shared/money.js";
+import { wordsFor } from "../shared/refusal-words.js";
 import { servedSite } from "../shared/site.js";
 import { t } from "../shared/text.js";
 import { toast } from "../shared/toast.js";
@@ -15,16 +16,15 @@ import { button, iconButton } from "../shared/widgets.js";
 import { askToSignIn, sayWhyReloaded } from "./account.js";
 import { BalanceRefresh } from "./balance-refresh.js";
 import { dressPage, linkLogo } from "./brand.js";
-import { casinoInvitation, depositControl, exitControl, isLaunched } from "./casino-links.js";
+import { exitControl, isLaunched } from "./casino-links.js";
 import { findSession, WrongCurrency } from "./find-session.js";
 import { languageButton } from "./languages.js";
 import { openMenu } from "./menu.js";
 import { onPageFault } from "./page-faults.js";
-import { obeyParent, tellParent } from "./parent-frame.js";
+import { tellParent } from "./parent-frame.js";
 import { Payments } from "./payments.js";
-import { inPlayersWords } from "./refusals.js";
 import { Restrictions } from "./restrictions.js";
-import { askedCurrency, DEMO, signIn, storedSession } from "./session.js";
+import { askedCurrency, DEMO, isCountryDenied, signIn, storedSession, whenCountryDenied } from "./session.js";
 import { guardTaps } from "./tap-guard.js";
 
 /** @import { Child } from "../shared/dom.js" */
@@ -58,10 +58,8 @@ export class Shell {
   #hasToldReady = false;
   /** @type {bigint | undefined} */
   #toldBalance;
-  /** @type {boolean | undefined} what the framing page last asked for */
-  #isMuted;
   #balanceRefresh = new BalanceRefresh(this, () => this.#tellBalance());
-  #notices = h("div", { class: "page notices stack tight", role: "status" });
+  #notices = h("div", { class: "page notices stack tight live-region", role: "status" });
   #balanceText = h("strong", { id: "balance" });
   #banner = h("div", { class: "connection", role: "status" });
   #cover = h("main", { class: "cover" }, h("span", { class: "spinner" }), h("p", { class: "muted" }, t("common.loading")));
@@ -71,9 +69,10 @@ export class Shell {
     this.#onHelp = onHelp;
     if (storedSession()?.launched) updateCasinoTab({});
     dressPage();
-    obeyParent("mute", ({ muted }) => (this.#isMuted = muted !== false));
     guardTaps();
     onPageFault(() => this.#ownUp());
+    // Whoever is signed in already may have a round to finish, so their page stays.
+    whenCountryDenied((error) => (this.session ? Promise.reject(error) : this.#stop(error)));
     addEventListener("storage", () => this.#checkAfterOtherTab());
     byId("topbar").after(this.#notices);
     byId("topbar").append(this.#banner);
@@ -153,29 +152,9 @@ export class Shell {
     tellParent("round-ended", { ...this.#aboutRound(roundId), payout: toDecimal(payout, this.currency.decimals) });
   }
 
-  /** @param {(isMuted: boolean) => void} listener hears the framing page's `mute`, also one that came earlier */
-  onMute(listener) {
-    if (this.#isMuted !== undefined) listener(this.#isMuted);
-    obeyParent("mute", ({ muted }) => listener(muted !== false));
-  }
-
   /** Whether the player came from a casino, which then keeps their account. */
   get isLaunched() {
     return isLaunched();
-  }
-
-  /** For a balance that is too low. Null where there is nowhere to deposit. */
-  depositButton() {
-    return depositControl(this.session);
-  }
-
-  /**
-   * The address that brings a friend to a table. Null for a launched player whose casino gave none.
-   * @param {string} table
-   */
-  invitation(table) {
-    if (this.isLaunched) return casinoInvitation(this.session, table);
-    return `${location.origin}${location.pathname}?${new URLSearchParams({ table })}`;
   }
 
   /** Ends play on this page, for a player who has no other page to go to. */
@@ -256,7 +235,7 @@ export class Shell {
   setConnected(connected) {
     if (connected || this.hasEnded) fill(this.#banner);
     else if (!this.#banner.hasChildNodes())
-      fill(this.#banner, h("p", {}, h("span", { class: "spinner" }), t("common.reconnecting")));
+      fill(this.#banner, h("p", { class: "row" }, h("span", { class: "spinner" }), t("common.reconnecting")));
   }
 
   /** @returns {Currency} */
@@ -351,7 +330,8 @@ export class Shell {
   #stop(error) {
     fill(byId("tools"), languageButton());
     if (error instanceof WrongCurrency) this.showMessage(error.title, error.message);
-    else if (!isUnauthorized(error)) this.#cannotStart(inPlayersWords(error));
+    else if (isCountryDenied(error)) this.showMessage(t("casino.notInCountry"), wordsFor(error));
+    else if (!isUnauthorized(error)) this.#cannotStart(wordsFor(error));
     else if (isLaunchLink())
       this.showMessage(t("casino.deadLink"), t("casino.newLink"));
     else this.sessionEnded();
@@ -379,7 +359,7 @@ export class Shell {
         ),
       h(
         "p",
-        { class: "balance" },
+        { class: "row balance" },
         icon("wallet"),
         h("span", { class: "visually-hidden" }, t("common.balance")),
         this.#balanceText,

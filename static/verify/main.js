@@ -5,7 +5,7 @@ import { loadGameModule, nameOf } from "../shared/games.js";
 import { commitmentOf } from "../shared/sha256.js";
 import { servedSite } from "../shared/site.js";
 import { t, tNodes } from "../shared/text.js";
-import { button, field, notice } from "../shared/widgets.js";
+import { button, codeInput, field, notice } from "../shared/widgets.js";
 import { dressPage } from "../shell/brand.js";
 import { languageButton } from "../shell/languages.js";
 import { SERVER_SEED } from "./verifier.js";
@@ -22,7 +22,6 @@ const { games } = servedSite;
 const verifiers = await Promise.all(games.map((game) => loadGameModule(game, "verify.js")));
 const tabs = games.map((game) => button({ onclick: () => (location.hash = `game=${game.id}`) }, nameOf(game)));
 fill(byId("games"), tabs);
-byId("form").addEventListener("submit", (event) => event.preventDefault());
 addEventListener("hashchange", show);
 byId("main").hidden = false;
 show();
@@ -53,15 +52,7 @@ function showForm(verifier, link) {
             h("option", { value: key, selected: key === value }, label),
           ),
         )
-      : h("input", {
-          class: "input code",
-          dir: "ltr",
-          value,
-          autocomplete: "off",
-          autocapitalize: "none",
-          spellcheck: "false",
-          maxlength: 1024,
-        });
+      : codeInput({ value, autocapitalize: "none", maxlength: 1024 });
     const made = field(input.label, control);
     made.element.classList.toggle("narrow", input.narrow === true);
     control.addEventListener("input", compute);

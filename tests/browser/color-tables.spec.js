@@ -1,10 +1,9 @@
+import { FAR_FROM_MIDNIGHT } from "./support/clock.js";
 import { joinStaff, region, REFUSED, submit, tab } from "./support/console.js";
 import { expect, expectAccessible, expectVerified, PHONE, press, test } from "./support/fixtures.js";
 
 const tabs = (page) => page.getByRole("group", { name: "Tables" });
 const expectAt = (page, name) => expect(tabs(page).getByRole("button", { pressed: true })).toContainText(name);
-/** So that a period of a whole day leaves a test all the time it needs. */
-const FAR_FROM_MIDNIGHT = { COLOR__UTC_OFFSET: new Date().getUTCHours() >= 22 ? "+06:00" : "+00:00" };
 
 test("the page offers the currency's tables, and opens on the right one", async ({ page, casino, openCasino }) => {
   await page.goto(casino.url("/color"));

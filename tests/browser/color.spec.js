@@ -1,3 +1,4 @@
+import { ALL_DAY } from "./support/clock.js";
 import {
   expect,
   expectAccessible,
@@ -12,12 +13,6 @@ import { openSite } from "./support/site.js";
 
 const CLASSIC = "/color?table=classic";
 const myBets = (page) => page.getByRole("table", { name: "My bets" }).locator("tbody tr");
-/** One period a day, so that a test has all the time it needs (but for the day's last second). */
-const ALL_DAY = {
-  COLOR__PERIOD_SECONDS: 86_400,
-  COLOR__BETTING_SECONDS: 86_399,
-  COLOR__UTC_OFFSET: new Date().getUTCHours() >= 22 ? "+06:00" : "+00:00",
-};
 
 test("a bet is locked, settled and verified, on the server's time", async ({ page, openCasino }) => {
   const casino = await openCasino({ COLOR__PERIOD_SECONDS: 9, COLOR__BETTING_SECONDS: 6 });

@@ -2,11 +2,9 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { joinStaff, openPlayer, REFUSED, region, submit, tab } from "./support/console.js";
+import { joinStaff, openPlayer, REFUSED, region, rowsOf, submit, tab } from "./support/console.js";
 import { expect, expectAccessible, MARKUP, press, test } from "./support/fixtures.js";
 import { seatTwo } from "./support/monopoly.js";
-
-const rowsOf = (page, name) => page.getByRole("table", { name }).locator("tbody tr");
 
 test.use({ timezoneId: "Asia/Kolkata" });
 
@@ -71,14 +69,14 @@ test("transactions filter by time and game, and Back returns to the same row", a
 
   await test.step("a report's file has the dates typed", async () => {
     await tab(page, "Reports");
-    await page.getByLabel("From").fill("2024-02-01");
+    await page.getByLabel("From", { exact: true }).fill("2024-02-01");
     await page.getByLabel("To", { exact: true }).fill("2024-02-29");
     const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Revenue CSV")]);
     expect(download.suggestedFilename()).toMatch(/2024-02-01.*2024-02-29/);
     await expect(page).toHaveURL(/from=2024-02-01/);
     await tab(page, "Staff");
     await page.goBack();
-    await expect(page.getByLabel("From")).toHaveValue("2024-02-01");
+    await expect(page.getByLabel("From", { exact: true })).toHaveValue("2024-02-01");
   });
 });
 

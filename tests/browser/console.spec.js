@@ -114,11 +114,12 @@ test("from the first admin to a report that matches the ledger", async ({ page, 
 test("support sees only its own tools, voids a round and blocks its player", async ({ page, friend, casino }) => {
   await joinStaff(page, casino, "sam", "support");
   await expect(page.getByRole("navigation", { name: "Console" }).getByRole("link")).toContainText([
-    "Actors",
+    "Overview",
     "Players",
+    "Actors",
     "Controls",
   ]);
-  await expect(page.getByRole("link", { name: /Reports|Staff|Log$/ })).toHaveCount(0);
+  await expect(page.getByRole("link", { name: /Reports|Setup|Log$/ })).toHaveCount(0);
   const { playerId, url } = await casino.launch({ game: "mines" });
   await friend.goto(url);
   await press(friend, "Play");
@@ -163,7 +164,7 @@ test("controls refuse at the field, warn of the lowest-total rule, and fit a pho
   await submit(page, { JPY: "150.5" }, "Save");
   await expect(page.getByRole("row", { name: /JPY/ })).toContainText("150.5");
 
-  for (const name of ["Players", "Reports", "Log", "Controls", "Staff"]) {
+  for (const name of ["Overview", "Players", "Free bets", "Reports", "Log", "Controls", "Staff"]) {
     await tab(page, name);
     await expectAccessible(page);
   }

@@ -85,6 +85,7 @@ test("a game whose part of the console is missing or broken can still be paused 
 
   await joinStaff(page, casino, "ada", "admin");
   await expect(page.getByText("The console's part for Colour Prediction could not be loaded")).toBeVisible();
+  await tab(page, "Actors");
   await expect(page.getByRole("table", { name: "Totals by kind" })).toContainText("color_clock");
   await tab(page, "Controls");
   await expect(region(page, "Mines")).toContainText("A bug.");

@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { playFor } from "./support/clock.js";
 import { joinStaff, submit, tab } from "./support/console.js";
 import { expect, expectAccessible, expectBalance, fromMenu, press, test } from "./support/fixtures.js";
 
@@ -75,14 +76,19 @@ test("a new password keeps this browser playing and signs the other device out",
   const { username } = await register(casino);
   for (const device of [page, friend]) await logIn(device, casino, username);
   const second = await context.newPage();
-  for (const game of [page, second, friend]) await game.goto(casino.url("/mines"));
+  for (const game of [page, second, friend]) {
+    await game.goto(casino.url("/mines"));
+    await expect(game.locator("#main")).toBeVisible();
+  }
   await fromMenu(page, "Change password");
   await send(page, "Change password", { "Current password": "a guess", "New password": "another password" });
   await expect(page.getByLabel("Current password")).toHaveAccessibleDescription("Wrong password");
   await expectAccessible(page);
+  const reloaded = second.waitForEvent("load");
   await send(page, "Change password", { "Current password": PASSWORD });
   await expect(page.getByText("Your password is changed.")).toBeVisible();
   await hasEnded(friend);
+  await reloaded;
   await stake(second, "2");
   await expectBalance(page, "48.00");
 });
@@ -233,7 +239,7 @@ test("the header and the reality check count every currency, on every device", a
   await page.goto(casino.url("/mines?currency=DEMO"));
   await stake(page, "3");
   await expect(page.locator("#net-result")).toHaveText("\u22123.00 DEMO \u221245.00 USD");
-  await page.clock.runFor(60_000);
+  await playFor(page, 60_000);
   await logIn(friend, casino, username);
   await friend.goto(casino.url("/color"));
   const check = friend.getByRole("dialog", { name: "Reality check" });

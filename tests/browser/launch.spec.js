@@ -70,6 +70,7 @@ test("a launched guest finds no lobby and no sign-up, only the way back", async 
   const casino = await openCasino({ DEMO__ENABLED: false });
   const returnUrl = "https://casino.example/games";
   await page.goto((await casino.call("POST", "/api/operator/launch", { game: "mines", demo: true, returnUrl })).url);
+  await expect(page).toHaveURL(casino.url("/mines"));
   await page.reload();
   await press(page, "24 bombs");
   await press(page, "Play");

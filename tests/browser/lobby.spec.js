@@ -1,3 +1,4 @@
+import { FAR_FROM_MIDNIGHT } from "./support/clock.js";
 import {
   expect,
   expectAccessible,
@@ -18,7 +19,7 @@ async function submitCredentials(page, action, username, password) {
 }
 
 test("the lobby follows the balance, and says while a loss limit holds", async ({ page, openCasino }) => {
-  const casino = await openCasino();
+  const casino = await openCasino(FAR_FROM_MIDNIGHT);
   await page.goto(casino.url("/"));
   await press(page, "Play as guest");
   await expectBalance(page, "10 000.00");
@@ -26,6 +27,7 @@ test("the lobby follows the balance, and says while a loss limit holds", async (
   await casino.call("PUT", "/api/user/limits", { dailyLoss: 10 }, token);
   await page.reload();
   await expectBalance(page, "10 000.00");
+  await expect(page.getByText(/^Your daily loss limit of 10\.00\sDEMO has 10\.00\sDEMO left/)).toBeVisible();
   // An open stake counts as lost, and this table's period outlasts the test.
   await casino.call("PUT", "/api/admin/color/tables/all_day", { periodDuration: 86_400, bettingDuration: 86_399 });
   await casino.call("POST", "/api/game/bet?table=all_day", { color: "red", amount: 10 }, token);

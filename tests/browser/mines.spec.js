@@ -23,10 +23,19 @@ function countNotes() {
   };
 }
 
+/** Gives a function for the last value of a text field that the server has sent to the page. */
+function watchField(page, name) {
+  let value;
+  const note = ({ payload }) => (value = new RegExp(`"${name}":"(\\w+)"`).exec(payload)?.[1] ?? value);
+  page.on("websocket", (socket) => socket.on("framereceived", note));
+  return () => value;
+}
+
 test("a win pays, is listed with its totals, and verifies against the hash shown beforehand", async ({
   page,
   casino,
 }) => {
+  const lastHash = watchField(page, "hashedServerSeed");
   await page.goto((await casino.launch({ game: "mines" })).url);
   await press(page, "1");
   await expect(rungs(page).first()).toHaveText("1 hit · x1.071.07returns 94.1%");
@@ -35,6 +44,8 @@ test("a win pays, is listed with its totals, and verifies against the hash shown
   let hash;
   let rounds = 0;
   do {
+    // The dialog shows the seeds that the page has when it opens.
+    await expect.poll(lastHash).not.toBe(hash);
     await fromMenu(page, "Provably fair settings");
     await expect(page.getByLabel("Next server seed, SHA-256")).not.toHaveValue(hash ?? "");
     await page.getByLabel("Next client seed").fill("my lucky seed");
@@ -217,6 +228,19 @@ test("free bets cost nothing and run out", async ({ page, casino }) => {
   await expect(page.getByRole("dialog").getByRole("definition")).toHaveText(["2", "0.00 USD", `${won}.00 USD`]);
 });
 
+test("a grant's cap cuts the ladder beforehand, and ends the round that reaches it", async ({ page, casino }) => {
+  const { playerId, url } = await casino.launch({ game: "mines" });
+  const terms = { currency: "USD", count: 30, betAmount: "4", expiresAt: "2099-01-01T00:00:00Z", maxWinAmount: "4.10" };
+  await casino.call("POST", "/api/operator/bonuses", { bonusId: playerId, playerId, ...terms });
+  await page.goto(url);
+  await expect(page.getByText("They can win up to 4.10 USD in all")).toBeVisible();
+  await expect(rungs(page)).toHaveText([/4\.10/]);
+  do await press(page, "Play free bet");
+  while (!(await open(page, 1)));
+  await expect(page.getByText("Your free bets are used up. They won 4.10 USD.")).toBeVisible();
+  await expect(rungs(page)).toHaveText([/4\.10/]);
+});
+
 test("free bets that are cancelled during their round give their total when it ends", async ({ page, casino }) => {
   const { playerId, url } = await casino.launch({ game: "mines" });
   await grantFreeBets(casino, playerId, 20);
@@ -269,10 +293,12 @@ test("the drawer keeps the avatar and the sound settings, and the header goes fu
   page,
   casino,
 }) => {
+  const savedAvatar = watchField(page, "gameAvatar");
   await page.addInitScript(countNotes);
   await page.goto(casino.url("/mines"));
   await fromMenu(page, "Change avatar");
   await press(page, "crown");
+  await expect.poll(savedAvatar).toBe("crown");
   await press(page, "Menu");
   await page.getByRole("switch", { name: "Sound" }).uncheck();
   await expectAccessible(page);

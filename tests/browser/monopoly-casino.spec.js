@@ -1,15 +1,8 @@
 // Monopoly as a casino's own game: its invitations, its frame, its cashier and its names.
 
 import { expect, expectBalance, press, test } from "./support/fixtures.js";
-import { inviteLink, players } from "./support/monopoly.js";
+import { createStakedTable, inviteLink, players } from "./support/monopoly.js";
 import { openSite } from "./support/site.js";
-
-async function createStakedTable(page) {
-  await press(page, "Staked");
-  await page.getByLabel("Stake for each player").fill("10");
-  await expect(page.getByRole("table", { name: "Prizes" })).toContainText("17.79");
-  await press(page, "Create and pay 10.00 USD");
-}
 
 test("an invitation leads through the casino, and a launch brings its player to the table", async ({ page, friend, casino }) => {
   const host = await casino.launch({ game: "monopoly", inviteUrl: "https://casino.example/join?from=game" });

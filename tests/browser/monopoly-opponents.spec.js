@@ -44,6 +44,9 @@ test("strangers meet by the live list and by a quick match, and one mutes the ot
   await listed.getByRole("button", { name: /^Join/ }).click();
   await expect(friend.getByRole("heading", { name: "Starting soon" })).toBeVisible();
   await expect(friend.getByRole("timer")).toHaveText(/^0:[01]\d$/);
+  // Now, since the button goes when the countdown ends.
+  await press(page, "Start game");
+  await expect(page.getByRole("button", { name: "Roll the die" })).toBeVisible();
 
   const say = async (text) => {
     await page.getByRole("textbox", { name: "Message" }).fill(text);
@@ -58,7 +61,6 @@ test("strangers meet by the live list and by a quick match, and one mutes the ot
   await expectAccessible(friend);
   await press(friend, `Unmute ${MARKUP}`);
   await expect(friend.getByText("second")).toBeVisible();
-  await press(page, "Start game");
 });
 
 test("a staked seat moves to a second device, and its game is found again", async ({ page, friend, openCasino }) => {

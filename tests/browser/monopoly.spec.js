@@ -47,8 +47,10 @@ test("two browsers play a game to its end, through a debt, and check the dice", 
   await expect(debtor.getByRole("log", { name: "Events" })).toContainText(" sold ");
 
   for (const each of pages) await autoplay(each, { sells: true });
-  // A game that reaches the turn limit shows what the loser still had.
-  for (const each of pages) await expect(standings(each)).toHaveText([/^1st.*600$/, /^2nd\D*(\d[\d\s]*\.\d\d)?0$/], { timeout: 90_000 });
+  for (const each of pages) {
+    await expect(standings(each).locator("td:first-child")).toHaveText(["1st", "2nd"], { timeout: 90_000 });
+    await expect(standings(each).locator("td:last-child")).toHaveText(["600", "0"]);
+  }
   await expect(page.getByRole("log", { name: "Events" })).toContainText(/paid \$(\d\d) rent to \w+, \$\1\.\1 with/);
   const titles = await Promise.all(pages.map((each) => each.getByRole("dialog").getByRole("heading").textContent()));
   expect([
@@ -181,12 +183,14 @@ test("a leaver in a paid place is told of the prize, and the balance follows whe
 test("a player who misses three turns is told so", async ({ page, openCasino }) => {
   const casino = await openCasino({ MONOPOLY__TURN_SECONDS: 1 });
   await page.goto(casino.url("/monopoly"));
+  await page.getByLabel("Your name").fill("Ada");
   await press(page, "Create free table");
   for (const name of ["Bea", "Cy"]) await addRival(casino, page, name);
   await press(page, "Start game");
   const told = page.locator("#center").getByText("You lost your seat after three missed turns. You have 3rd place.");
   await expect(told).toBeVisible();
-  await expect(page.getByRole("log", { name: "Events" }).getByText("the move was made")).toHaveCount(2);
+  // In one second, a rival may miss a turn too.
+  await expect(page.getByRole("log", { name: "Events" }).getByText(/^Ada .*the move was made/)).toHaveCount(2);
   await page.reload();
   await expect(told).toBeVisible();
 });

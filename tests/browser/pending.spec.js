@@ -2,7 +2,7 @@
 
 import { expect, expectAccessible, expectBalance, fromMenu, PHONE, press, test } from "./support/fixtures.js";
 import { playUntil } from "./support/mines.js";
-import { tableCode } from "./support/monopoly.js";
+import { createStakedTable, tableCode } from "./support/monopoly.js";
 import { withWallet } from "./support/wallet.js";
 
 /** A casino whose wallet takes bets, and fails every payment until `mend`. */
@@ -70,9 +70,7 @@ test("a colour win is pending until it is accepted", async ({ page, openCasino }
 test("a Monopoly prize is pending until it is accepted", async ({ page, friend, openCasino }) => {
   const { link, mend } = await withFailingWallet(openCasino);
   await page.goto(link("monopoly", "alice"));
-  await press(page, "Staked");
-  await page.getByLabel("Stake for each player").fill("10");
-  await press(page, "Create and pay 10.00 USD");
+  await createStakedTable(page);
   await friend.goto(`${link("monopoly", "bob")}&table=${await tableCode(page)}`);
   await press(friend, "Join and pay 10.00 USD");
   await press(page, "Start game");

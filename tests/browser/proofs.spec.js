@@ -12,8 +12,10 @@ const linkedHash = async (link) => new URLSearchParams((await link.getAttribute(
 
 test("Mines checks each round, across a reload, and claims nothing for one that it did not see", async ({ page, casino }) => {
   let lie = () => {};
+  let hasNextSeeds = false;
   await rewriteSocket(page, /socket\.io/, (text) => {
     const [, head, json] = /^(43\d+)(\[\{.*"fairness".*)$/.exec(text) ?? [];
+    if (text.includes('"hashedServerSeed"')) hasNextSeeds = !json;
     if (!json) return text;
     const [round] = JSON.parse(json);
     lie(round);
@@ -43,6 +45,8 @@ test("Mines checks each round, across a reload, and claims nothing for one that 
     [(round) => (round.status = round.status === "win" ? "lose" : "win"), "does not fit where the bombs were"],
   ]) {
     lie = change;
+    // A round that begins before its hash has come is one that the page did not see.
+    await expect.poll(() => hasNextSeeds).toBe(true);
     await press(page, "Play");
     await cell(page, 1).click();
     await expect(page.locator("#mismatch")).toContainText(reason);
@@ -76,6 +80,7 @@ test("colour checks each period, also without storage", async ({ page, casino })
   });
   await page.goto(casino.url("/color"));
   await expect(page.locator("#phase")).toHaveText("Opening the table");
+  await expect.poll(() => feed).toBeDefined();
 
   const mark = page.getByRole("link", { name: "Check the last result" });
   const cases = [

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { playFor } from "./support/clock.js";
 import { joinStaff, submit } from "./support/console.js";
 import { expect, expectAccessible, expectBalance, fromMenu, PHONE, press, test } from "./support/fixtures.js";
 import { playUntil } from "./support/mines.js";
@@ -34,7 +35,7 @@ test("time and net result carry through a deposit, a reload and other games", as
 
   const deposit = { id: randomUUID(), playerId, currency: "USD", type: "deposit", amount: "500" };
   await expectBalance(page, (await casino.call("POST", "/api/operator/transfers", deposit)).balance);
-  await page.clock.runFor(120_000);
+  await playFor(page, 120_000);
   for (const route of ["/mines", "/color", "/monopoly"]) {
     await page.goto(casino.url(route));
     await expect(page.locator("#net-result")).toHaveText(asChange(net));
@@ -104,7 +105,7 @@ test("the reality check must be answered, even after a reload, and offers the wa
   await press(page, "1");
   await press(page, "Play");
   await expect(page.locator("#net-result")).toHaveText("\u22121.00 USD");
-  await page.clock.runFor(60_000);
+  await playFor(page, 60_000);
   await expect(realityCheck(page).getByRole("definition")).toHaveText(["1 minute", "1.00 USD"]);
   await expect(realityCheck(page)).toContainText("You have lost");
   for (const key of ["Enter", "Space", "Escape", "Escape"]) await page.keyboard.press(key);

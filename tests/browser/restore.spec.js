@@ -2,11 +2,11 @@
 
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
+import { ALL_DAY } from "./support/clock.js";
 import { joinStaff, region, submit, tab } from "./support/console.js";
 import { expect, expectAccessible, PHONE, press, test } from "./support/fixtures.js";
 import { withWallet } from "./support/wallet.js";
 
-const ALL_DAY = { COLOR__CURRENCY: "USD", COLOR__PERIOD_SECONDS: 86_400, COLOR__BETTING_SECONDS: 86_399 };
 const steps = (page) => region(page, "After the restore").getByRole("listitem");
 
 async function resume(page) {
@@ -51,7 +51,7 @@ test("held payments download as CSV, and are released or dropped, singly and all
     ["Drop", "Release"],
     ["Release", "Drop"],
   ]) {
-    const { casino, wallet, tokenOf } = await withWallet(openCasino, { users, settings: ALL_DAY });
+    const { casino, wallet, tokenOf } = await withWallet(openCasino, { users, settings: { ...ALL_DAY, COLOR__CURRENCY: "USD" } });
     for (const user of users) await casino.call("POST", "/api/game/bet", { color: "red", amount: 10 }, await tokenOf(user));
     await casino.restore();
     await joinStaff(page, casino, "ada", "admin");

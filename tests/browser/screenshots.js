@@ -1,11 +1,12 @@
 // Photographs each page in each main state, at 1280 and 360 px, and the games on their side, for a person to look at.
-// Usage: node tests/browser/screenshots.js FOLDER [lobby|mines|color|monopoly|verify|console|restore]...
+// Usage: node tests/browser/screenshots.js FOLDER [lobby|mines|color|monopoly|verify|console|office|restore]...
 
 import { chromium } from "@playwright/test";
 import { Casino } from "./support/casino.js";
 import { systemChromium } from "./support/chromium.js";
 import { setUp, submit, tab } from "./support/console.js";
 import { fromMenu, PHONE, press } from "./support/fixtures.js";
+import { addPlayer, ageByAWeek, minesSeat } from "./support/history.js";
 import { open, playUntil } from "./support/mines.js";
 import { autoplay, inviteLink } from "./support/monopoly.js";
 import { withWallet } from "./support/wallet.js";
@@ -147,6 +148,7 @@ const SCENES = {
     await playUntil(player, "star");
     await player.getByRole("button", { name: /^Cash out/ }).click();
     await casino.call("POST", "/api/admin/staff", { name: "sam", role: "support" });
+    await tab(page, "Actors");
     await page.getByText("Wallet queue").waitFor();
     await shoot(page, "console-actors");
     await page.getByRole("link", { name: "Lucky Luisa" }).click();
@@ -182,6 +184,84 @@ const SCENES = {
     await shoot(page, "console-account");
     await press(page, "Add authenticator");
     await shoot(page, "console-authenticator");
+  },
+
+  async office(page) {
+    const casino = await Casino.open({
+      REPORTS__TIME_ZONE: "Europe/Malta",
+      PROXY__COUNTRY_HEADER: "X-Country",
+      COLOR__PERIOD_SECONDS: 9,
+      COLOR__BETTING_SECONDS: 6,
+    });
+    const ids = Array.from({ length: 18 }, (_, index) => `player-${4100 + index * 37}`);
+    const currencyOf = (index) => ["EUR", "USD", "EUR", "USD", "EUR", "DEMO"][index % 6];
+    const bet = (token, index) =>
+      casino.call("POST", "/api/game/bet?table=fair", { color: ["green", "purple", "red"][index % 3], amount: 20 + index }, token);
+    /** Leaves a few rounds open. */
+    async function play(rounds) {
+      for (const [index, playerId] of ids.entries()) {
+        const seat = await minesSeat(casino, playerId, currencyOf(index));
+        await seat.finish();
+        for (let round = 0; round < rounds + index; round++) await seat.round(`${5 + index * 2}`, 3 + (round % 9));
+        if (index % 4 === 1 || index === 4) await seat.begin("25");
+        seat.close();
+        // Betting may be closed just then.
+        await bet(seat.token, index).catch(() => {});
+      }
+      while ((await casino.call("GET", "/api/admin/dashboard")).exposure.some(({ game }) => game === "color")) await page.waitForTimeout(500);
+    }
+    try {
+      await setUp(page, casino.setupUrl, "ada");
+      await shoot(page, "office-empty");
+      await casino.call("PUT", "/api/admin/color/tables/fair", { periodDuration: 9, bettingDuration: 7 });
+      for (const [index, playerId] of ids.entries()) await addPlayer(casino, playerId, "5000", { currency: currencyOf(index) });
+      await play(14);
+      await page.goto("about:blank");
+      await ageByAWeek(casino);
+      await play(9);
+      await casino.call("POST", "/api/admin/pause", { game: "monopoly" });
+      await page.goto(casino.url("/console"));
+      await page.getByText("Revenue in EUR").waitFor();
+      await shoot(page, "office-overview");
+      await casino.call("POST", "/api/admin/resume");
+
+      await page.goto(casino.url("/console#/grant"));
+      await submit(page, { "Player ids": [...ids, "player-41OO", ids[0], "ann@example.com"].join("\n") }, "Check the list");
+      await page.getByLabel("Currency").selectOption("EUR");
+      const terms = { Number: "10", Stake: "0.5", "Win cap": "25", Campaign: "New year", Reason: "Newsletter" };
+      for (const [label, value] of Object.entries(terms)) await page.getByLabel(label).fill(value);
+      await shoot(page, "office-grant");
+      await press(page, /^Grant/);
+      await page.getByText("Granted to").waitFor();
+      await shoot(page, "office-granted");
+      await press(page, "Done");
+      await casino.call("PUT", `/api/admin/players/${ids[16]}/blocked`, { blocked: true, reason: "Chargeback" });
+      for (const name of ["Players", "Free bets", "Reports", "Keys", "Controls"]) {
+        await tab(page, name);
+        await shoot(page, `office-${name.toLowerCase().replace(" ", "-")}`);
+      }
+      await press(page, "Edit countries");
+      await page.getByLabel("Country codes").fill("US FR NL");
+      await shoot(page, "office-countries-edit");
+      await press(page, /^Keep out/);
+      await page.getByRole("list", { name: "Countries kept out" }).waitFor();
+      await shoot(page, "office-countries");
+      await addPlayer(casino, ids[0], "1", { currency: "EUR", country: "DE" });
+      await page.goto(casino.url(`/console#/player/${ids[0]}`));
+      await page.getByText("Germany").waitFor();
+      await shoot(page, "office-player");
+      for (const name of ["Grant free bets", "Erase"]) {
+        await press(page, name);
+        await shoot(page, `office-player-${name.split(" ")[0].toLowerCase()}`);
+        await press(page, "Close");
+      }
+      await page.setExtraHTTPHeaders({ "X-Country": "US" });
+      await page.goto((await casino.launch({ game: "mines", returnUrl: "https://casino.example/" })).url);
+      await page.getByText("Not available in your country").waitFor();
+      await shoot(page, "office-denied");
+    } finally {
+      await casino.close();
+    }
   },
 
   async restore(page) {

@@ -36,7 +36,9 @@ for (const [route, visit] of Object.entries(VISITS)) {
 for (const game of ["mines", "color", "monopoly"]) {
   test(`a launch of ${game} takes at most 15 requests, and the next fetches no file`, async ({ page, casino }) => {
     let requests = [];
-    page.on("request", (request) => request.url().startsWith("http") && requests.push(request.url()));
+    // Monopoly's entrance asks for its lists again every two seconds, which a slow launch outlasts.
+    const isRefresh = (url) => /\/api\/monopoly\/(rooms|seats)/.test(url) && requests.includes(url);
+    page.on("request", (request) => request.url().startsWith("http") && !isRefresh(request.url()) && requests.push(request.url()));
     page.on("websocket", (socket) => requests.push(socket.url()));
     const visit = async () => {
       requests = [];

@@ -30,9 +30,10 @@ packages)
 
 [patch.crates-io]
 croupier-actors = { path = "../croupier-actors" }
+croupier-ledger = { path = "../croupier-ledger" }
 croupier-rules = { path = "../croupier-rules" }
 TOML
-    cargo update croupier-actors croupier-rules
+    cargo update croupier-actors croupier-ledger croupier-rules
     cargo install --locked --path . --root "$scratch/installed"
   )
   ;;
@@ -43,4 +44,5 @@ rm -rf "$clone" "$scratch/crates"
 start_croupier "$scratch/installed/bin/croupier"
 node tests/deployment/play.js "http://$address"
 "$scratch/installed/bin/croupier" audit --data-dir "$scratch/data" | tail -1
+CROUPIER_BIN="$scratch/installed/bin/croupier" tests/deployment/syncs.sh
 echo "the binary installed from $1 plays all three games"

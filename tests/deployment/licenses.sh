@@ -10,4 +10,5 @@ if ! command -v cargo-deny >/dev/null; then
 fi
 cargo-deny --locked --workspace check licenses
 cmp LICENSE actors/LICENSE
+cmp LICENSE actors/ledger/LICENSE
 cmp LICENSE actors/rules/LICENSE

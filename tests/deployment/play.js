@@ -16,7 +16,9 @@ async function post(path, token, body) {
 const guest = async () => (await post("/api/auth/guest")).data.token;
 
 async function pages() {
-  const files = readdirSync("static", { recursive: true }).filter((name) => statSync(`static/${name}`).isFile());
+  // The layout is served only as a part of each page.
+  const isServed = (name) => statSync(`static/${name}`).isFile() && name !== "shell/layout.html";
+  const files = readdirSync("static", { recursive: true }).filter(isServed);
   for (const name of files) {
     const reply = await fetch(`${url}/${name.replace(/^games\/(\w+)\/index\.html$|^index\.html$|\.html$/, "$1")}`);
     const body = Buffer.from(await reply.arrayBuffer());

@@ -4,6 +4,7 @@
 mod access;
 mod accounts;
 mod architecture;
+mod back_office;
 mod callbacks;
 mod color;
 mod command_line;

@@ -46,6 +46,7 @@ async fn a_file_is_kept_for_good_only_under_its_own_fingerprint() {
         "/bundles/mines.txt",
         "/bundles/console.js",
         "/shell//shell.js",
+        "/shell/layout.html",
         "/brand/logo",
         "/games/none/main.js",
         "/none",

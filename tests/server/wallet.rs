@@ -1,6 +1,7 @@
 //! The wallet through its own interface, on real SQLite.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
 
 use croupier_ledger::storage::{Db, GameScope};
 use croupier_ledger::{
@@ -208,17 +209,19 @@ async fn a_job_that_fails_or_panics_in_the_middle_of_a_batch_takes_no_neighbour_
     let watch = wallet.watch(account, || {});
     let release = hold(wallet).await;
     let jobs = [1, 20, 300, 4000].map(|amount| {
+        let own = wallet.clone();
+        let commits_so_far = move || own.stats().commits.load(Ordering::SeqCst);
         wallet.request(move |tx| {
             tx.transfer(&order(account, amount, amount))?;
             assert_ne!(amount, 20, "the test asked for this panic");
-            if amount == 300 { Err(CashierError::from(WalletError::Stale)) } else { Ok(tx.now()) }
+            if amount == 300 { Err(CashierError::from(WalletError::Stale)) } else { Ok(commits_so_far()) }
         })
     });
     assert_eq!(watch.latest().version, 0, "nothing is published before its commit");
     release().await;
     let results = join_all(jobs).await;
     assert_eq!(results.iter().map(Result::is_ok).collect::<Vec<_>>(), [true, false, false, true]);
-    assert_eq!(wallet.stats().batch_size.percentile(100), 5, "the four shared a commit");
+    assert_eq!(results[0].as_ref().unwrap(), results[3].as_ref().unwrap(), "the four shared a commit");
     assert_eq!(
         (watch.latest().amount, watch.latest()),
         (Money(WELCOME + 4001), casino.services().readers.balance(account).await.unwrap())

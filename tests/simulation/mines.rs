@@ -220,6 +220,8 @@ impl World {
             count: grant.left,
             bet_amount: Money(grant.amount),
             expires_at: Timestamp(grant.expires_at),
+            campaign: None,
+            max_win: None,
         };
         let answer = server.change_grant(move |tx| croupier_ledger::Grant::give(tx, &new)).await;
         if self.judge(format!("{grant:?}"), true, answer).is_some() {

@@ -1,3 +1,4 @@
+use croupier_rules::country::Country;
 use croupier_rules::money::Currency;
 use croupier_rules::protection::Refusal;
 
@@ -10,6 +11,8 @@ pub enum WalletError {
     CurrencyDisabled(Currency),
     #[error("This account is blocked")]
     Blocked,
+    #[error("This casino is not available in your country ({0})")]
+    CountryDenied(Country),
     #[error("{0}")]
     Protected(Box<Refusal>),
     #[error("Betting is closed: the game is paused")]

@@ -12,7 +12,8 @@ use crate::error::WalletError;
 use crate::game::{GameWallet, Kit};
 use crate::outbox::OperatorLink;
 use crate::runtime::{Clock, Registry, Seeds, Sources};
-use crate::storage::{self, GameScope, Migrations, OpenError, Readers, installation};
+use crate::sql;
+use crate::storage::{self, GameScope, Migrations, OpenError, Readers};
 use crate::writer::Wallet;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
@@ -79,7 +80,7 @@ impl Ledger {
         let through = restores::start_afresh(&mut db, now)?;
         Ok(Restored {
             through,
-            operator_id: installation::table.select(installation::operator_id).first(&mut db)?,
+            operator_id: sql!("SELECT operator_id FROM installation").get_result(&mut db)?,
         })
     }
 
@@ -111,8 +112,8 @@ impl Ledger {
     /// Storage fails.
     pub async fn record_operator_id(&self, id: String) -> Result<(), WalletError> {
         let record = self.wallet.submit(move |tx| {
-            let outdated = installation::table.filter(installation::operator_id.is_not(&id));
-            diesel::update(outdated).set(installation::operator_id.eq(&id)).execute(tx.ledger_db())?;
+            sql!("UPDATE installation SET operator_id = ?1 WHERE operator_id IS NOT ?1", &id)
+                .execute(tx.ledger_db())?;
             Ok(())
         });
         record.await

@@ -3,6 +3,7 @@
 //! Nothing here does I/O, reads a clock or has randomness of its own: time and seeds are arguments.
 
 pub mod color;
+pub mod country;
 pub mod fairness;
 pub mod mines;
 pub mod money;

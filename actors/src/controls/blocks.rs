@@ -1,4 +1,4 @@
-use croupier_ledger::{Author, Tx, player_rows};
+use croupier_ledger::{Author, Tx, sql};
 use diesel::prelude::*;
 use serde::Serialize;
 
@@ -20,9 +20,7 @@ pub fn set_blocked(
     blocked: bool,
 ) -> Result<(), PlayerError> {
     let player = players::known(tx, external_id)?;
-    diesel::update(player_rows::table.find(player.id.0))
-        .set(player_rows::blocked.eq(blocked))
-        .execute(tx.db())?;
+    sql!("UPDATE players SET blocked = ? WHERE id = ?", blocked, player.id).execute(tx.db())?;
     let action = if blocked { "player.block" } else { "player.unblock" };
     let [before, after] = [player.blocked, blocked].map(|blocked| BlockState { blocked });
     Ok(author.record(tx, action, &players::subject(&player.external_id), before, after)?)

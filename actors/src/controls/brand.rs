@@ -3,12 +3,11 @@
 use croupier_ledger::storage::Db;
 use croupier_ledger::{Tx, sql};
 use diesel::prelude::*;
-use diesel::sql_types::Text;
 
 /// # Errors
 /// Storage fails.
 pub fn stored_brand(db: &mut Db) -> QueryResult<Option<String>> {
-    sql!("SELECT document FROM brand").returning::<Text>().get_result(db).optional()
+    sql!("SELECT document FROM brand").get_result(db).optional()
 }
 
 /// # Errors

@@ -1,6 +1,5 @@
-use croupier_ledger::{Author, CashierError, Order, OrderKind, Tx, transfer_rows};
+use croupier_ledger::{Author, CashierError, Order, OrderKind, Tx, cached};
 use croupier_rules::money::{Currency, Money};
-use diesel::prelude::*;
 use serde::Serialize;
 
 use crate::players;
@@ -35,7 +34,7 @@ pub fn logged_transfer(tx: &mut Tx, author: &Author, order: &Order) -> Result<Mo
     if after == before {
         return Ok(balance);
     }
-    let transaction = transfer_rows::table.select(diesel::dsl::max(transfer_rows::id)).get_result(tx.db())?;
+    let transaction = cached!("SELECT max(id) FROM transfers").get_result(tx.db())?;
     let subject = players::subject(&tx.player(order.account.player)?.external_id);
     author.record(tx, action, &subject, holding(before, None), holding(after, transaction))?;
     Ok(balance)

@@ -5,7 +5,6 @@
 use croupier_ledger::storage::Db;
 use croupier_ledger::{Author, Tx, WalletError, sql};
 use diesel::prelude::*;
-use diesel::sql_types::Bool;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -25,7 +24,6 @@ pub fn order_outcome(db: &mut Db, id: &str) -> QueryResult<OrderOutcome> {
                     OR EXISTS (SELECT 1 FROM bonuses WHERE bonus_id = ?1)",
         id
     )
-    .returning::<(Bool, Bool)>()
     .get_result(db)?;
     Ok(match found {
         (true, _) => OrderOutcome::Cancelled,

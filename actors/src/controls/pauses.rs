@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use croupier_ledger::storage::Db;
-use croupier_ledger::{Author, Tx, WalletError};
+use croupier_ledger::{Author, Tx, WalletError, sql};
 use diesel::prelude::*;
 use serde::Serialize;
 
@@ -12,19 +12,13 @@ use crate::kit::HostChange;
 
 pub const ALL_GAMES: &str = "all";
 
-diesel::table! {
-    pauses (game) {
-        game -> Text,
-    }
-}
-
 #[derive(Serialize)]
 struct Pauses<'a> {
     paused: &'a [&'static str],
 }
 
 fn paused_among(db: &mut Db, mut games: Vec<&'static str>) -> QueryResult<Vec<&'static str>> {
-    let stored: Vec<String> = pauses::table.select(pauses::game).load(db)?;
+    let stored: Vec<String> = sql!("SELECT game FROM pauses").load(db)?;
     games.retain(|game| stored.iter().any(|name| name == game || name == ALL_GAMES));
     Ok(games)
 }
@@ -38,10 +32,10 @@ fn set_one(
 ) -> Result<(), WalletError> {
     let (before, mut after) = (paused_among(tx.db(), ids.to_vec())?, ids.to_vec());
     after.retain(|name| if [*name, ALL_GAMES].contains(&game) { paused } else { before.contains(name) });
-    diesel::delete(pauses::table).execute(tx.db())?;
+    sql!("DELETE FROM pauses").execute(tx.db())?;
     // A pause of all games holds for one that is added later, too.
     for name in if paused && game == ALL_GAMES { &[ALL_GAMES][..] } else { &after } {
-        diesel::insert_into(pauses::table).values(pauses::game.eq(name)).execute(tx.db())?;
+        sql!("INSERT INTO pauses VALUES (?)", *name).execute(tx.db())?;
     }
     if !paused {
         tx.finish_restore()?;

@@ -1,37 +1,38 @@
 //! Stakes and transfers, with their players' names. None of these reads scans a table.
 
-use croupier_ledger::storage::{Db, corrupt};
-use croupier_ledger::{AccountKey, LoggedCall, PlayerId, StakeId, WalletError, sql};
+use croupier_ledger::storage::Db;
+use croupier_ledger::{AccountKey, LoggedCall, PlayerId, StakeId, WalletError, row, sql};
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use crate::Services;
 
 /// How much of an account's history one read follows, so that a long search holds no reader for long.
 const STEPS_A_READ: u32 = 10_000;
 
-/// A transfer, as its player's account saw it.
-#[derive(Clone, Debug)]
-pub struct Movement {
-    pub id: i64,
-    /// `stake`, `settled`, `refunded`, `void`, `deposit`, `withdrawal` or `adjustment`.
-    pub kind: String,
-    pub player_id: String,
-    pub currency: Currency,
-    pub stake: Option<StakeId>,
-    pub game: Option<String>,
-    pub change: Money,
-    /// `None` for a loss, which leaves the account alone. In the operator's own wallet, what that reported, if it has.
-    pub balance_after: Option<Money>,
-    pub at: Timestamp,
-    /// The stake, if it was a free bet.
-    pub free_bet: Option<Money>,
-    /// The operator's wallet has not confirmed its stake, so nothing was played.
-    pub unconfirmed: bool,
-    /// The state of the call that tells the operator's wallet of it, if there is one.
-    pub wallet_state: Option<String>,
+row! {
+    /// A transfer, as its player's account saw it.
+    #[derive(Clone, Debug)]
+    pub struct Movement {
+        pub id: i64,
+        /// `stake`, `settled`, `refunded`, `void`, `deposit`, `withdrawal` or `adjustment`.
+        pub kind: String,
+        pub player_id: String,
+        pub currency: Currency,
+        pub stake: Option<StakeId>,
+        pub game: Option<String>,
+        pub change: Money,
+        /// `None` for a loss, which leaves the account alone. In the operator's own wallet, what that reported, if it has.
+        pub balance_after: Option<Money>,
+        pub at: Timestamp,
+        /// The stake, if it was a free bet.
+        pub free_bet: Option<Money>,
+        /// The operator's wallet has not confirmed its stake, so nothing was played.
+        pub unconfirmed: bool,
+        /// The state of the call that tells the operator's wallet of it, if there is one.
+        pub wallet_state: Option<String>,
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -67,13 +68,8 @@ pub struct StakeRecord {
     pub calls: Vec<LoggedCall>,
 }
 
-type MovementRow =
-    (i64, String, String, String, Option<i64>, Option<String>, i64, Option<i64>, i64, StakeFacts);
-type StakeFacts = (Option<i64>, bool, Option<String>);
-type StakeFactColumns = (Nullable<BigInt>, Bool, Nullable<Text>);
-
 pub(super) fn movement(db: &mut Db, id: i64) -> QueryResult<Movement> {
-    let (id, kind, player_id, currency, stake, game, change, balance_after, at, facts): MovementRow = sql!(
+    sql!(
         "SELECT t.id, t.kind, p.external_id, a.currency, t.stake_id, s.game,
                 iif(s.holder IS 'operator', t.cashier, t.player),
                 iif(s.holder IS 'operator', iif(c.state = 'ok', c.balance, NULL), t.balance_after),
@@ -83,41 +79,14 @@ pub(super) fn movement(db: &mut Db, id: i64) -> QueryResult<Movement> {
          LEFT JOIN stakes s ON s.id = t.stake_id LEFT JOIN wallet_calls c ON c.id = t.id WHERE t.id = ?",
         id
     )
-    .returning::<(
-        BigInt,
-        Text,
-        Text,
-        Text,
-        Nullable<BigInt>,
-        Nullable<Text>,
-        BigInt,
-        Nullable<BigInt>,
-        BigInt,
-        StakeFactColumns,
-    )>()
-    .get_result(db)?;
-    let (free_bet, unconfirmed, wallet_state) = facts;
-    Ok(Movement {
-        id,
-        kind,
-        player_id,
-        currency: currency.parse().map_err(corrupt)?,
-        stake: stake.map(StakeId),
-        game,
-        change: Money(change),
-        balance_after: balance_after.map(Money),
-        at: Timestamp(at),
-        free_bet: free_bet.map(Money),
-        unconfirmed,
-        wallet_state,
-    })
+    .get_result(db)
 }
 
 fn movements(db: &mut Db, ids: Vec<i64>) -> QueryResult<Vec<Movement>> {
     ids.into_iter().map(|id| movement(db, id)).collect()
 }
 
-type StakeRow = (String, String, String, String, i64, Option<String>, String, Option<i64>, i64);
+type StakeRow = (String, String, String, Currency, Money, Option<String>, String, Option<Money>, Timestamp);
 
 pub(super) fn stake(db: &mut Db, id: StakeId) -> QueryResult<StakeRecord> {
     let (player_id, nickname, game, currency, amount, bonus_id, status, payout, opened_at): StakeRow = sql!(
@@ -125,21 +94,19 @@ pub(super) fn stake(db: &mut Db, id: StakeId) -> QueryResult<StakeRecord> {
          FROM stakes s JOIN players p ON p.id = s.player_id WHERE s.id = ?",
         id
     )
-    .returning::<(Text, Text, Text, Text, BigInt, Nullable<Text>, Text, Nullable<BigInt>, BigInt)>()
     .get_result(db)?;
-    let transfers =
-        sql!("SELECT id FROM transfers WHERE stake_id = ? ORDER BY id", id).returning::<BigInt>().load(db)?;
+    let transfers = sql!("SELECT id FROM transfers WHERE stake_id = ? ORDER BY id", id).load(db)?;
     Ok(StakeRecord {
         id,
         player_id,
         nickname,
         game,
-        currency: currency.parse().map_err(corrupt)?,
-        amount: Money(amount),
+        currency,
+        amount,
         bonus_id,
         status,
-        payout: payout.map(Money),
-        opened_at: Timestamp(opened_at),
+        payout,
+        opened_at,
         movements: movements(db, transfers)?,
         calls: LoggedCall::of_stake(db, id)?,
     })
@@ -163,14 +130,13 @@ impl Services {
         limit: u32,
     ) -> Result<Vec<StakeRecord>, WalletError> {
         let read = move |db: &mut Db| {
-            let ids: Vec<i64> = sql!(
+            let ids: Vec<StakeId> = sql!(
                 "SELECT id FROM stakes INDEXED BY stakes_in_play WHERE closed_at IS NULL AND player_id = ? LIMIT ?",
                 player,
                 limit
             )
-            .returning::<BigInt>()
             .load(db)?;
-            ids.into_iter().map(|id| stake(db, StakeId(id))).collect()
+            ids.into_iter().map(|id| stake(db, id)).collect()
         };
         self.readers.read(read).await
     }
@@ -226,7 +192,6 @@ fn follow(
         wanted,
         STEPS_A_READ
     )
-    .returning::<(BigInt, Bool)>()
     .load(db)?;
     let ids = steps.iter().filter(|(_, matches)| *matches).map(|&(id, _)| id).collect();
     Ok((movements(db, ids)?, steps.last().map(|&(id, _)| id)))

@@ -4,13 +4,12 @@ use croupier_ledger::storage::Db;
 use croupier_ledger::text::forms;
 use croupier_ledger::{Player, PlayerId, StakeId, TransactionId, WalletError, sql};
 use diesel::prelude::*;
-use diesel::sql_types::BigInt;
 
 use super::ledger::{self, Movement, StakeRecord};
 use crate::Services;
 use crate::kit::{Games, Matches};
 
-const MAX_PLAYERS: u32 = 25;
+const MAX_PLAYERS: u32 = 100;
 
 /// Splits an id from the word before it, as the console and the pages write them: `round 5`, or `Round #5`.
 fn last_two_words(text: &str) -> (String, &str) {
@@ -22,6 +21,8 @@ fn last_two_words(text: &str) -> (String, &str) {
 #[derive(Debug, Default)]
 pub struct Found {
     pub players: Vec<Player>,
+    /// The list of players has the rest.
+    pub has_more_players: bool,
     pub round: Option<StakeRecord>,
     pub transactions: Vec<Movement>,
     /// By what each game calls its shared rounds.
@@ -35,15 +36,14 @@ fn search(db: &mut Db, games: &Games, text: &str) -> QueryResult<Found> {
     let (round_id, transaction_id) =
         (id_after(&["round", "bet", "stake"]), id_after(&["transaction", "entry"]));
     // Exact matches come first, and then the newest players whose id or name holds the text.
-    let player_ids: Vec<i64> = sql!(
+    let player_ids: Vec<PlayerId> = sql!(
         "SELECT id FROM players
          WHERE id = ?2 OR uuid = lower(?1) OR instr(fold(external_id), fold(?1)) OR instr(fold(nickname), fold(?1))
          ORDER BY external_id = ?1 DESC, fold(nickname) = fold(?1) DESC, id IS ?2 DESC, id DESC LIMIT ?3",
         text,
         number(text),
-        MAX_PLAYERS
+        MAX_PLAYERS + 1
     )
-    .returning::<BigInt>()
     .load(db)?;
     let keys = serde_json::Value::from([forms(transaction_id), forms(text)].concat()).to_string();
     let transfer_ids: Vec<i64> = sql!(
@@ -53,7 +53,6 @@ fn search(db: &mut Db, games: &Games, text: &str) -> QueryResult<Found> {
         number(transaction_id),
         &keys
     )
-    .returning::<BigInt>()
     .load(db)?;
     let mut shared = Vec::new();
     for game in games.iter() {
@@ -67,9 +66,11 @@ fn search(db: &mut Db, games: &Games, text: &str) -> QueryResult<Found> {
     };
     Ok(Found {
         shared,
+        has_more_players: player_ids.len() > MAX_PLAYERS as usize,
         players: player_ids
             .into_iter()
-            .map(|id| Player::find(db, PlayerId(id)))
+            .take(MAX_PLAYERS as usize)
+            .map(|id| Player::find(db, id))
             .collect::<QueryResult<_>>()?,
         round: round.map_or(Ok(None), |id| ledger::stake(db, id).optional())?,
         transactions: transfer_ids

@@ -1,12 +1,13 @@
 //! What a game is to the host. It runs on the ledger's [`Kit`], and reaches its own actors through the registry.
 
 mod list;
+mod records;
 mod story;
 
 use croupier_ledger::audit::Audit;
 use croupier_ledger::runtime::Seeds;
 use croupier_ledger::storage::{Db, GameScope};
-use croupier_ledger::{Author, GameTx, Kit, PlayerId, StakeId, WalletError};
+use croupier_ledger::{Author, GameTx, Kit, PlayerId, StakeId, WalletError, row};
 use croupier_rules::time::Timestamp;
 use diesel::QueryResult;
 use diesel_migrations::EmbeddedMigrations;
@@ -14,6 +15,7 @@ use futures_util::future::BoxFuture;
 use serde_json::Value;
 
 pub use list::Games;
+pub use records::{Keys, Records};
 pub use story::{Fact, SeedCheck, Story, fact};
 
 /// No method has a default, so that a game cannot leave one out unawares.
@@ -65,6 +67,9 @@ pub trait Game: Send + Sync {
     /// # Errors
     /// Storage fails.
     fn round_id(&self, db: &mut Db, stake: StakeId) -> QueryResult<Option<String>>;
+
+    /// All that its tables hold about a player.
+    fn personal_records(&self) -> &'static [Records];
 
     /// Why a launch cannot name `table`, if it cannot.
     ///
@@ -128,6 +133,8 @@ pub struct Undone {
 pub enum HostChange {
     Pauses,
     FreeBets(PlayerId),
+    /// [`Records::erase`] has run, so an actor must forget what it has loaded of the player.
+    Erased(PlayerId),
 }
 
 /// What a player without real money has us store, for the limits on each address.
@@ -160,14 +167,16 @@ pub struct Matches {
     pub seats: Vec<SeatMatch>,
 }
 
-/// Someone who joined a shared round under a name of their choosing.
-#[derive(Debug)]
-pub struct SeatMatch {
-    pub name: String,
-    pub round: String,
-    /// `None` for a seat that belongs to no account.
-    pub player_id: Option<String>,
-    pub at: Timestamp,
+row! {
+    /// Someone who joined a shared round under a name of their choosing.
+    #[derive(Debug)]
+    pub struct SeatMatch {
+        pub name: String,
+        pub round: String,
+        /// `None` for a seat that belongs to no account.
+        pub player_id: Option<String>,
+        pub at: Timestamp,
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use croupier_ledger::storage::corrupt;
-use croupier_ledger::{AccountKey, PlayerId, Sessions, Tx, WalletError};
+use croupier_ledger::{AccountKey, PlayerId, Sessions, Tx, WalletError, row, sql};
+use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 
 /// Long enough that reloading the page works.
@@ -11,49 +11,42 @@ const LIFETIME: Duration = Duration::from_secs(60 * 60);
 /// The operator's wallet may vouch for a launch's token after its hour, so its end is remembered for longer.
 const REMEMBERED: Duration = Duration::from_secs(24 * 60 * 60);
 
-diesel::table! {
-    launches (token_hash) {
-        token_hash -> Text,
-        player_id -> BigInt,
-        currency -> Text,
-        return_url -> Nullable<Text>,
-        expires_at -> BigInt,
-        ended -> Bool,
-        deposit_url -> Nullable<Text>,
-        invite_url -> Nullable<Text>,
+row! {
+    #[derive(Clone, Debug)]
+    pub struct Launch {
+        pub account: AccountKey,
+        pub links: CasinoLinks,
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Launch {
-    pub account: AccountKey,
-    pub links: CasinoLinks,
-}
-
-/// Where a launched page sends its player.
-#[derive(Clone, Debug, Default, Queryable)]
-pub struct CasinoLinks {
-    pub return_url: Option<String>,
-    pub deposit_url: Option<String>,
-    pub invite_url: Option<String>,
+row! {
+    /// Where a launched page sends its player.
+    #[derive(Clone, Debug, Default)]
+    pub struct CasinoLinks {
+        pub return_url: Option<String>,
+        pub deposit_url: Option<String>,
+        pub invite_url: Option<String>,
+    }
 }
 
 impl Launch {
     /// Stores the launch under its token's hash, so that a copy of the database signs nobody in.
     pub fn save(&self, tx: &mut Tx, token_hash: &str) -> Result<(), WalletError> {
-        let now = tx.now();
-        diesel::delete(launches::table.filter(launches::expires_at.le((now - REMEMBERED).0)))
-            .execute(tx.db())?;
-        let row = (
-            launches::token_hash.eq(token_hash),
-            launches::player_id.eq(self.account.player.0),
-            launches::currency.eq(self.account.currency.as_str()),
-            launches::return_url.eq(&self.links.return_url),
-            launches::deposit_url.eq(&self.links.deposit_url),
-            launches::invite_url.eq(&self.links.invite_url),
-            launches::expires_at.eq((now + LIFETIME).0),
-        );
-        diesel::insert_into(launches::table).values(row).execute(tx.db())?;
+        let (now, Launch { account, links }) = (tx.now(), self);
+        sql!("DELETE FROM launches WHERE expires_at <= ?", now - REMEMBERED).execute(tx.db())?;
+        sql!(
+            "INSERT INTO launches (token_hash, player_id, currency, return_url, deposit_url, invite_url,
+                                   expires_at)
+             VALUES (?, ?, ?, ?, ?, ?, ?)",
+            token_hash,
+            account.player,
+            &account.currency,
+            links.return_url.as_ref(),
+            links.deposit_url.as_ref(),
+            links.invite_url.as_ref(),
+            now + LIFETIME
+        )
+        .execute(tx.db())?;
         Ok(())
     }
 
@@ -62,16 +55,14 @@ impl Launch {
     /// # Errors
     /// [`WalletError::SessionEnded`] if it was ended with its player's sessions.
     pub fn find(tx: &mut Tx, token_hash: &str) -> Result<Option<Launch>, WalletError> {
-        let links = (launches::return_url, launches::deposit_url, launches::invite_url);
-        let columns = (launches::player_id, launches::currency, links, launches::expires_at, launches::ended);
-        let row: Option<(i64, String, CasinoLinks, i64, bool)> =
-            launches::table.find(token_hash).select(columns).get_result(tx.db()).optional()?;
-        match row {
+        let row = sql!(
+            "SELECT player_id, currency, return_url, deposit_url, invite_url, expires_at, ended
+             FROM launches WHERE token_hash = ?",
+            token_hash
+        );
+        match row.get_result::<(Launch, Timestamp, bool)>(tx.db()).optional()? {
             Some((.., true)) => Err(WalletError::SessionEnded),
-            Some((player, currency, links, expires_at, _)) if expires_at > tx.now().0 => {
-                let currency = currency.parse().map_err(corrupt)?;
-                Ok(Some(Launch { account: AccountKey { player: PlayerId(player), currency }, links }))
-            }
+            Some((launch, expires_at, _)) if expires_at > tx.now() => Ok(Some(launch)),
             _ => Ok(None),
         }
     }
@@ -89,8 +80,9 @@ pub struct Ended {
 /// # Errors
 /// Storage fails.
 pub fn end_sessions(tx: &mut Tx, sessions: &Sessions, player: PlayerId) -> Result<Ended, WalletError> {
-    let open = launches::table.filter(launches::player_id.eq(player.0).and(launches::ended.eq(false)));
-    let live: i64 = open.filter(launches::expires_at.gt(tx.now().0)).count().get_result(tx.db())?;
-    diesel::update(open).set(launches::ended.eq(true)).execute(tx.db())?;
-    Ok(Ended { sessions: sessions.end_all(tx, player)?, launch_links: live as usize })
+    let expiries: Vec<Timestamp> =
+        sql!("UPDATE launches SET ended = 1 WHERE player_id = ? AND ended = 0 RETURNING expires_at", player)
+            .load(tx.db())?;
+    let launch_links = expiries.iter().filter(|&&expires_at| expires_at > tx.now()).count();
+    Ok(Ended { sessions: sessions.end_all(tx, player)?, launch_links })
 }

@@ -4,16 +4,19 @@ mod holdings;
 mod launches;
 mod nicknames;
 mod passwords;
+mod privacy;
+mod records;
 mod sitting;
 
 use croupier_ledger::storage::Db;
 use croupier_ledger::text::find_in_any_form;
 use croupier_ledger::{
     AccountKey, CashierError, CurrencyTerms, OWN_ID_PREFIX, Order, OrderKind, Player, PlayerId, Tx,
-    WalletError, player_rows as players, wraps_wallet_errors,
+    WalletError, player_rows as players, sql, wraps_wallet_errors,
 };
 use croupier_rules::money::{Currency, Denomination, Money};
 use diesel::prelude::*;
+use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use crate::Services;
@@ -21,6 +24,7 @@ use crate::Services;
 pub use holdings::{Holding, OpenStakes};
 pub use launches::{CasinoLinks, Ended, Launch, end_sessions};
 pub use passwords::{offer_reset, owner_of_reset, set_password, still_has_password};
+pub use privacy::PrivacyError;
 pub use sitting::{Count, Sitting};
 
 const WELCOME_DEMO: Money = Money(1_000_000);
@@ -60,7 +64,7 @@ pub fn subject(external_id: &str) -> String {
     format!("player:{external_id}")
 }
 
-pub(crate) fn find_by_external_id(db: &mut Db, external_id: &str) -> QueryResult<Option<Player>> {
+pub fn find_by_external_id(db: &mut Db, external_id: &str) -> QueryResult<Option<Player>> {
     find_in_any_form(external_id, |form| {
         players::table
             .filter(players::external_id.eq(form))
@@ -73,6 +77,22 @@ pub(crate) fn find_by_external_id(db: &mut Db, external_id: &str) -> QueryResult
 fn find_login(db: &mut Db, username: &str) -> QueryResult<Option<(i64, String)>> {
     let row = players::table.filter(players::username.eq(username));
     row.select((players::id, players::password_hash.assume_not_null())).get_result(db).optional()
+}
+
+fn login_fingerprint(username: &str) -> String {
+    hex::encode(Sha256::digest(username.to_ascii_lowercase()))
+}
+
+/// The username of a player who was erased during a break stays taken while that lasts.
+fn check_free(tx: &mut Tx, username: &str) -> Result<(), PlayerError> {
+    let fingerprint = login_fingerprint(username);
+    let barred = sql!(
+        "SELECT EXISTS (SELECT 1 FROM players JOIN breaks ON player_id = id WHERE barred_login = ? AND until > ?)",
+        &fingerprint,
+        tx.now()
+    );
+    let is_taken = barred.get_result(tx.db())? || find_login(tx.db(), username)?.is_some();
+    if is_taken { Err(PlayerError::UsernameTaken) } else { Ok(()) }
 }
 
 fn insert(tx: &mut Tx, external_id: Option<&str>, credentials: Option<&Credentials>) -> QueryResult<Player> {
@@ -100,11 +120,7 @@ pub fn sign_up(
     credentials: Option<&Credentials>,
     welcome: bool,
 ) -> Result<PlayerId, PlayerError> {
-    if let Some(credentials) = credentials
-        && find_login(tx.db(), &credentials.username)?.is_some()
-    {
-        return Err(PlayerError::UsernameTaken);
-    }
+    credentials.iter().try_for_each(|credentials| check_free(tx, &credentials.username))?;
     let player = insert(tx, None, credentials)?.id;
     if welcome {
         let account = AccountKey { player, currency: Currency::DEMO };
@@ -125,9 +141,7 @@ pub fn sign_up(
 /// The username is taken.
 pub fn register_guest(tx: &mut Tx, guest: PlayerId, credentials: &Credentials) -> Result<(), PlayerError> {
     let Credentials { username, password_hash } = credentials;
-    if find_login(tx.db(), username)?.is_some() {
-        return Err(PlayerError::UsernameTaken);
-    }
+    check_free(tx, username)?;
     let named = (players::username.eq(username), players::nickname.eq(username));
     diesel::update(players::table.find(guest.0)).set(named).execute(tx.db())?;
     Ok(set_password(tx, guest, password_hash)?)
@@ -156,12 +170,8 @@ pub fn set_nickname(tx: &mut Tx, player: PlayerId, nickname: &str) -> Result<(),
 /// The currency is not enabled.
 pub fn enter(tx: &mut Tx, account: AccountKey) -> Result<Profile, WalletError> {
     let terms = CurrencyTerms::find(tx.db(), account.currency)?.filter(|terms| terms.enabled);
-    let denomination = terms.ok_or(WalletError::CurrencyDisabled(account.currency))?.denomination;
-    Ok(Profile {
-        player: Player::find(tx.db(), account.player)?,
-        denomination,
-        balance: tx.open_account(account)?.amount,
-    })
+    terms.ok_or(WalletError::CurrencyDisabled(account.currency))?;
+    profile(tx, account)
 }
 
 /// As [`enter`], but the currency may be disabled.
@@ -170,6 +180,10 @@ pub fn enter(tx: &mut Tx, account: AccountKey) -> Result<Profile, WalletError> {
 /// The currency was never set up.
 pub fn profile(tx: &mut Tx, account: AccountKey) -> Result<Profile, WalletError> {
     let (player, denomination) = (tx.player(account.player)?, tx.denomination(account.currency)?);
+    // They are back, and what is stored from now on has not been erased.
+    if player.erased_at.is_some() {
+        sql!("UPDATE players SET erased_at = NULL WHERE id = ?", player.id).execute(tx.db())?;
+    }
     Ok(Profile { player, denomination, balance: tx.open_account(account)?.amount })
 }
 
@@ -179,6 +193,16 @@ pub fn profile(tx: &mut Tx, account: AccountKey) -> Result<Profile, WalletError>
 /// There is no such player.
 pub fn known(tx: &mut Tx, external_id: &str) -> Result<Player, PlayerError> {
     find_by_external_id(tx.db(), external_id)?.ok_or(PlayerError::NotFound)
+}
+
+/// Whether a campaign must leave the player alone: they are on a break, or had their data erased.
+///
+/// # Errors
+/// Storage fails.
+pub fn wants_no_offers(tx: &mut Tx, player: &Player) -> Result<bool, WalletError> {
+    let on_break =
+        sql!("SELECT EXISTS (SELECT 1 FROM breaks WHERE player_id = ? AND until > ?)", player.id, tx.now());
+    Ok(player.erased_at.is_some() || on_break.get_result(tx.db())?)
 }
 
 impl Services {

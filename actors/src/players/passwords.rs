@@ -5,7 +5,6 @@ use std::time::Duration;
 use croupier_ledger::storage::Db;
 use croupier_ledger::{Player, PlayerId, Tx, WalletError, player_rows as players, sql};
 use diesel::prelude::*;
-use diesel::sql_types::BigInt;
 
 use super::PlayerError;
 use crate::Services;
@@ -57,10 +56,8 @@ pub fn owner_of_reset(tx: &mut Tx, token_hash: &str) -> Result<PlayerId, PlayerE
         token_hash,
         tx.now()
     )
-    .returning::<BigInt>()
     .get_result(tx.db())
     .optional()?
-    .map(PlayerId)
     .ok_or(PlayerError::DeadResetLink)
 }
 

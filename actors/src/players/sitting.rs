@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use croupier_ledger::storage::{Db, corrupt};
+use croupier_ledger::storage::Db;
 use croupier_ledger::{PlayerId, Tx, WalletError, sql};
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Text};
 
 use crate::Services;
 
@@ -64,31 +63,22 @@ impl Sitting {
     }
 
     fn read(db: &mut Db, player: PlayerId, now: Timestamp) -> QueryResult<Option<Sitting>> {
-        let row: Option<(i64, i64, i64, i64)> = sql!(
+        let row: Option<(Timestamp, Timestamp, i64, i64)> = sql!(
             "SELECT started_at, seen_at, played_ms, checked_ms FROM sittings WHERE player_id = ? AND seen_at > ?",
             player,
             now - AWAY
         )
-        .returning::<(BigInt, BigInt, BigInt, BigInt)>()
         .get_result(db)
         .optional()?;
         let Some((started_at, seen_at, played_ms, checked_ms)) = row else { return Ok(None) };
-        let results: Vec<(String, i64)> = sql!(
+        let results = sql!(
             "SELECT a.currency, a.net_result - coalesce(o.net_result, 0) AS result
              FROM accounts a LEFT JOIN sitting_openings o ON o.account_id = a.id
              WHERE a.player_id = ? AND result <> 0 ORDER BY a.currency",
             player
         )
-        .returning::<(Text, BigInt)>()
         .load(db)?;
-        let convert = |(code, result): (String, i64)| Ok((code.parse().map_err(corrupt)?, Money(result)));
-        Ok(Some(Sitting {
-            started_at: Timestamp(started_at),
-            seen_at: Timestamp(seen_at),
-            played_ms,
-            checked_ms,
-            results: results.into_iter().map(convert).collect::<QueryResult<_>>()?,
-        }))
+        Ok(Some(Sitting { started_at, seen_at, played_ms, checked_ms, results }))
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
-use croupier_ledger::storage::{Db, corrupt};
-use croupier_ledger::{Author, Tx, WalletError, wraps_wallet_errors};
+use croupier_ledger::storage::corrupt;
+use croupier_ledger::{Author, Tx, WalletError, sql, stored_as, wraps_wallet_errors};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use parking_lot::Mutex;
@@ -16,20 +16,7 @@ use crate::Services;
 const MAX_KEYS: i64 = 200;
 /// A key's last use is written this coarsely, so that a request costs no commit.
 const USE_RESOLUTION: Duration = Duration::from_secs(60);
-
-diesel::table! {
-    api_keys (id) {
-        id -> BigInt,
-        name -> Text,
-        key_hash -> Text,
-        scopes -> Text,
-        suspended -> Bool,
-        created_at -> BigInt,
-        used_at -> Nullable<BigInt>,
-    }
-}
-
-type Row = (i64, String, String, String, bool, i64, Option<i64>);
+const SELECT_KEYS: &str = "SELECT id, name, key_hash, scopes, suspended, created_at, used_at FROM api_keys";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -39,6 +26,7 @@ pub enum Scope {
     Bonuses,
     Protection,
     Reports,
+    Privacy,
     Metrics,
 }
 
@@ -61,16 +49,19 @@ pub struct Key {
     stored_use: Option<Timestamp>,
 }
 
-impl Key {
-    fn stored((id, name, hash, scopes, suspended, created_at, used_at): Row) -> QueryResult<Key> {
-        let (scopes, used_at) = (serde_json::from_str(&scopes).map_err(corrupt)?, used_at.map(Timestamp));
-        let created_at = Timestamp(created_at);
-        Ok(Key { id, name, hash, scopes, suspended, created_at, used_at, stored_use: used_at })
-    }
+type Row = (i64, String, String, String, bool, Timestamp, Option<Timestamp>);
 
+stored_as!(
+    Key = |(id, name, hash, scopes, suspended, created_at, used_at): Row| {
+        let scopes = serde_json::from_str(&scopes)?;
+        Key { id, name, hash, scopes, suspended, created_at, used_at, stored_use: used_at }
+    }
+);
+
+impl Key {
     fn find(tx: &mut Tx, id: i64) -> Result<Key, KeyError> {
-        let row = api_keys::table.find(id).get_result(tx.db()).optional()?;
-        Ok(Key::stored(row.ok_or(KeyError::NotFound)?)?)
+        let found = sql!(&format!("{SELECT_KEYS} WHERE id = ?"), id).get_result(tx.db());
+        found.optional()?.ok_or(KeyError::NotFound)
     }
 
     fn subject(&self) -> String {
@@ -106,11 +97,8 @@ impl Keys {
     /// # Errors
     /// The read fails.
     pub async fn load(services: &Services) -> Result<Keys, WalletError> {
-        let read = |db: &mut Db| {
-            let keys = api_keys::table.load(db)?.into_iter().map(Key::stored);
-            keys.map(|key| key.map(|key| (key.hash.clone(), key))).collect()
-        };
-        let by_hash = Arc::new(Mutex::new(services.readers.read(read).await?));
+        let keys: Vec<Key> = services.readers.read(|db| sql!(SELECT_KEYS).load(db)).await?;
+        let by_hash = Arc::new(Mutex::new(keys.into_iter().map(|key| (key.hash.clone(), key)).collect()));
         Ok(Keys { services: services.clone(), by_hash })
     }
 
@@ -128,7 +116,7 @@ impl Keys {
         key.used_at = Some(now);
         if key.stored_use.is_none_or(|stored| !(stored..stored + USE_RESOLUTION).contains(&now)) {
             key.stored_use = Some(now);
-            let used = diesel::update(api_keys::table.find(key.id)).set(api_keys::used_at.eq(now.0));
+            let used = sql!("UPDATE api_keys SET used_at = ? WHERE id = ?", now, key.id);
             drop(self.services.wallet.request(move |tx| Ok::<_, WalletError>(used.execute(tx.db())?)));
         }
         Some(key.clone())
@@ -145,19 +133,21 @@ impl Keys {
     ) -> Result<Key, KeyError> {
         let keys = self.by_hash.clone();
         let created = self.services.wallet.request(move |tx| {
-            if api_keys::table.filter(api_keys::name.eq(&name)).count().get_result::<i64>(tx.db())? > 0 {
+            if sql!("SELECT EXISTS (SELECT 1 FROM api_keys WHERE name = ?)", &name).get_result(tx.db())? {
                 return Err(KeyError::NameTaken);
             }
-            if api_keys::table.count().get_result::<i64>(tx.db())? >= MAX_KEYS {
+            if sql!("SELECT count(*) FROM api_keys").get_result::<i64>(tx.db())? >= MAX_KEYS {
                 return Err(KeyError::TooMany);
             }
-            let row = (
-                api_keys::name.eq(name),
-                api_keys::key_hash.eq(&hash),
-                api_keys::scopes.eq(serde_json::to_string(&scopes).map_err(corrupt)?),
-                api_keys::created_at.eq(tx.now().0),
-            );
-            diesel::insert_into(api_keys::table).values(row).execute(tx.db())?;
+            let scopes = serde_json::to_string(&scopes).map_err(corrupt)?;
+            sql!(
+                "INSERT INTO api_keys (name, key_hash, scopes, created_at) VALUES (?, ?, ?, ?)",
+                &name,
+                &hash,
+                &scopes,
+                tx.now()
+            )
+            .execute(tx.db())?;
             let id = tx.db().last_inserted_id()?;
             let key = Key::find(tx, id)?;
             author.record(tx, "key.create", &key.subject(), (), key.for_log())?;
@@ -177,7 +167,7 @@ impl Keys {
         let confirmed = self.services.wallet.request(move |tx| {
             let before = Key::find(tx, id)?;
             let key = Key { suspended: false, ..before.clone() };
-            diesel::update(api_keys::table.find(id)).set(api_keys::suspended.eq(false)).execute(tx.db())?;
+            sql!("UPDATE api_keys SET suspended = 0 WHERE id = ?", id).execute(tx.db())?;
             author.record(tx, "key.confirm", &key.subject(), before.for_log(), key.for_log())?;
             tx.after_commit(move || {
                 _ = keys.lock().entry(before.hash).and_modify(|key| key.suspended = false)
@@ -193,7 +183,7 @@ impl Keys {
         let keys = self.by_hash.clone();
         let deleted = self.services.wallet.request(move |tx| {
             let key = Key::find(tx, id)?;
-            diesel::delete(api_keys::table.find(id)).execute(tx.db())?;
+            sql!("DELETE FROM api_keys WHERE id = ?", id).execute(tx.db())?;
             author.record(tx, "key.delete", &key.subject(), key.for_log(), ())?;
             let hash = key.hash.clone();
             tx.after_commit(move || _ = keys.lock().remove(&hash));

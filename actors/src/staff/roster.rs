@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use croupier_ledger::storage::{Db, corrupt};
-use croupier_ledger::{Author, Tx, WalletError, wraps_wallet_errors};
+use croupier_ledger::storage::Db;
+use croupier_ledger::{Author, Tx, WalletError, row, sql, stored_as, wraps_wallet_errors};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use serde::Serialize;
@@ -12,27 +12,8 @@ use super::Role;
 use crate::Services;
 
 const LINK_LIFETIME: Duration = Duration::from_secs(24 * 3600);
-
-diesel::table! {
-    staff (id) {
-        id -> BigInt,
-        name -> Text,
-        role -> Text,
-        disabled -> Bool,
-        password_hash -> Nullable<Text>,
-        totp_secret -> Nullable<Text>,
-        totp_step -> BigInt,
-        created_at -> BigInt,
-    }
-}
-
-diesel::table! {
-    staff_links (token_hash) {
-        token_hash -> Text,
-        staff_id -> Nullable<BigInt>,
-        expires_at -> BigInt,
-    }
-}
+const SELECT_STAFF: &str =
+    "SELECT id, name, role, disabled, password_hash, totp_secret, created_at FROM staff";
 
 #[derive(Debug, thiserror::Error)]
 pub enum StaffError {
@@ -58,38 +39,22 @@ wraps_wallet_errors!(StaffError);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StaffId(pub(super) i64);
 
-/// It has no `Debug`, since it holds secrets.
-#[derive(Clone)]
-pub struct Member {
-    pub id: StaffId,
-    pub name: String,
-    pub role: Role,
-    pub disabled: bool,
-    pub password_hash: Option<String>,
-    pub totp_secret: Option<String>,
-    pub created_at: Timestamp,
-}
-
-#[derive(Queryable)]
-struct Row {
-    id: i64,
-    name: String,
-    role: String,
-    disabled: bool,
-    password_hash: Option<String>,
-    totp_secret: Option<String>,
-    _totp_step: i64,
-    created_at: i64,
-}
-
-impl Row {
-    fn into_member(self) -> QueryResult<Member> {
-        let Row { name, disabled, password_hash, totp_secret, .. } = self;
-        let (id, role, created_at) =
-            (StaffId(self.id), self.role.parse().map_err(corrupt)?, Timestamp(self.created_at));
-        Ok(Member { id, name, role, disabled, password_hash, totp_secret, created_at })
+row! {
+    /// It has no `Debug`, since it holds secrets.
+    #[derive(Clone)]
+    pub struct Member {
+        pub id: StaffId,
+        pub name: String,
+        pub role: Role,
+        pub disabled: bool,
+        pub password_hash: Option<String>,
+        pub totp_secret: Option<String>,
+        pub created_at: Timestamp,
     }
 }
+
+stored_as!(StaffId = |id: i64| StaffId(id));
+stored_as!(Role = |name: String| name.parse()?);
 
 /// What the change log keeps of an account.
 #[derive(Serialize)]
@@ -130,9 +95,7 @@ impl<'a> Roster<'a> {
     pub fn of(tx: &'a mut Tx) -> Self {
         Roster { now: tx.now(), db: tx.db() }
     }
-}
 
-impl Roster<'_> {
     /// # Errors
     /// Storage fails.
     pub fn log_key_rotation(&mut self, author: &Author) -> Result<(), StaffError> {
@@ -168,14 +131,8 @@ impl Roster<'_> {
         self.save(&after)?;
         self.end_sessions(after.id, None)?;
         self.replace_link(Some(after.id), link_hash)?;
-        author.append(
-            self.db,
-            self.now,
-            "staff.reset",
-            &after.subject(),
-            before.logged(),
-            "a new set-up link",
-        )?;
+        let subject = after.subject();
+        author.append(self.db, self.now, "staff.reset", &subject, before.logged(), "a new set-up link")?;
         Ok(after)
     }
 
@@ -194,22 +151,14 @@ impl Roster<'_> {
             disabled: disabled.unwrap_or(before.disabled),
             ..before.clone()
         };
-        self.save(&after)?;
-        if before.is_working_admin() && !self.has_admin()? {
+        self.save_and_log(author, "staff.change", &before, &after)?;
+        if before.is_working_admin() && !all(self.db)?.iter().any(Member::is_working_admin) {
             return Err(StaffError::LastAdmin);
         }
         if after.disabled {
             self.end_sessions(after.id, None)?;
             self.drop_link(Some(after.id))?;
         }
-        author.append(
-            self.db,
-            self.now,
-            "staff.change",
-            &after.subject(),
-            before.logged(),
-            after.logged(),
-        )?;
         Ok(after)
     }
 
@@ -245,15 +194,7 @@ impl Roster<'_> {
         };
         self.drop_link(owner)?;
         let after = Member { password_hash: Some(password_hash), ..before.clone() };
-        self.save(&after)?;
-        author(&after.name).append(
-            self.db,
-            self.now,
-            "staff.set_up",
-            &after.subject(),
-            before.logged(),
-            after.logged(),
-        )?;
+        self.save_and_log(&author(&after.name), "staff.set_up", &before, &after)?;
         Ok(after)
     }
 
@@ -286,15 +227,7 @@ impl Roster<'_> {
     ) -> Result<(), StaffError> {
         let before = self.unchanged(checked)?;
         let after = Member { totp_secret, ..before.clone() };
-        self.save(&after)?;
-        Ok(author.append(
-            self.db,
-            self.now,
-            "staff.totp",
-            &after.subject(),
-            before.logged(),
-            after.logged(),
-        )?)
+        Ok(self.save_and_log(author, "staff.totp", &before, &after)?)
     }
 
     /// Uses up the one-time code of `step`, and those before it.
@@ -302,8 +235,8 @@ impl Roster<'_> {
     /// # Errors
     /// It was used before.
     pub fn spend_code(&mut self, id: StaffId, step: i64) -> Result<(), StaffError> {
-        let unspent = staff::table.find(id.0).filter(staff::totp_step.lt(step));
-        let spent = diesel::update(unspent).set(staff::totp_step.eq(step)).execute(self.db)?;
+        let spent = sql!("UPDATE staff SET totp_step = ?1 WHERE id = ?2 AND totp_step < ?1", step, id.0)
+            .execute(self.db)?;
         if spent == 1 { Ok(()) } else { Err(StaffError::CodeUsed) }
     }
 
@@ -325,8 +258,8 @@ impl Roster<'_> {
         if find_by_name(self.db, name)?.is_some() {
             return Err(StaffError::NameTaken);
         }
-        let row = (staff::name.eq(name), staff::role.eq(role.name()), staff::created_at.eq(self.now.0));
-        diesel::insert_into(staff::table).values(row).execute(self.db)?;
+        sql!("INSERT INTO staff (name, role, created_at) VALUES (?, ?, ?)", name, role.name(), self.now)
+            .execute(self.db)?;
         let member = self.named(name)?;
         self.forget_first_link_for(role)?;
         author.append(self.db, self.now, "staff.add", &member.subject(), (), member.logged())?;
@@ -334,14 +267,27 @@ impl Roster<'_> {
     }
 
     fn save(&mut self, member: &Member) -> QueryResult<()> {
-        let row = (
-            staff::role.eq(member.role.name()),
-            staff::disabled.eq(member.disabled),
-            staff::password_hash.eq(&member.password_hash),
-            staff::totp_secret.eq(&member.totp_secret),
-        );
-        diesel::update(staff::table.find(member.id.0)).set(row).execute(self.db)?;
+        sql!(
+            "UPDATE staff SET role = ?, disabled = ?, password_hash = ?, totp_secret = ? WHERE id = ?",
+            member.role.name(),
+            member.disabled,
+            member.password_hash.as_ref(),
+            member.totp_secret.as_ref(),
+            member.id.0
+        )
+        .execute(self.db)?;
         self.forget_first_link_for(member.role)
+    }
+
+    fn save_and_log(
+        &mut self,
+        by: &Author,
+        action: &'static str,
+        old: &Member,
+        new: &Member,
+    ) -> QueryResult<()> {
+        self.save(new)?;
+        by.append(self.db, self.now, action, &new.subject(), old.logged(), new.logged())
     }
 
     /// However the first admin came about, the link in the server's output must not make a second.
@@ -355,43 +301,35 @@ impl Roster<'_> {
         find_by_name(self.db, name)?.ok_or(StaffError::NotFound)
     }
 
-    fn has_admin(&mut self) -> QueryResult<bool> {
-        Ok(all(self.db)?.iter().any(Member::is_working_admin))
-    }
-
     fn replace_link(&mut self, owner: Option<StaffId>, link_hash: &str) -> QueryResult<()> {
         self.drop_link(owner)?;
-        let row = (
-            staff_links::token_hash.eq(link_hash),
-            staff_links::staff_id.eq(owner.map(|id| id.0)),
-            staff_links::expires_at.eq((self.now + LINK_LIFETIME).0),
-        );
-        diesel::insert_into(staff_links::table).values(row).execute(self.db).map(drop)
+        let (owner, expires_at) = (owner.map(|id| id.0), self.now + LINK_LIFETIME);
+        sql!("INSERT INTO staff_links VALUES (?, ?, ?)", link_hash, owner, expires_at)
+            .execute(self.db)
+            .map(drop)
     }
 
     fn drop_link(&mut self, owner: Option<StaffId>) -> QueryResult<()> {
-        let link = staff_links::table.filter(staff_links::staff_id.is(owner.map(|id| id.0)));
-        diesel::delete(link).execute(self.db).map(drop)
+        sql!("DELETE FROM staff_links WHERE staff_id IS ?", owner.map(|id| id.0)).execute(self.db).map(drop)
     }
 }
 
 fn link_owner(db: &mut Db, link_hash: &str, now: Timestamp) -> QueryResult<Option<Option<StaffId>>> {
-    let live = staff_links::table.find(link_hash).filter(staff_links::expires_at.gt(now.0));
-    let owner: Option<Option<i64>> = live.select(staff_links::staff_id).get_result(db).optional()?;
-    Ok(owner.map(|owner| owner.map(StaffId)))
+    sql!("SELECT staff_id FROM staff_links WHERE token_hash = ? AND expires_at > ?", link_hash, now)
+        .get_result(db)
+        .optional()
 }
 
 pub(super) fn find(db: &mut Db, id: StaffId) -> QueryResult<Member> {
-    staff::table.find(id.0).get_result::<Row>(db)?.into_member()
+    sql!(&format!("{SELECT_STAFF} WHERE id = ?"), id.0).get_result(db)
 }
 
 fn find_by_name(db: &mut Db, name: &str) -> QueryResult<Option<Member>> {
-    let row = staff::table.filter(staff::name.eq(name.trim())).get_result::<Row>(db).optional()?;
-    row.map(Row::into_member).transpose()
+    sql!(&format!("{SELECT_STAFF} WHERE name = ?"), name.trim()).get_result(db).optional()
 }
 
 fn all(db: &mut Db) -> QueryResult<Vec<Member>> {
-    staff::table.order(staff::name).load::<Row>(db)?.into_iter().map(Row::into_member).collect()
+    sql!(&format!("{SELECT_STAFF} ORDER BY name")).load(db)
 }
 
 impl Services {

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use croupier_ledger::storage::Db;
-use croupier_ledger::{Author, WalletError};
+use croupier_ledger::{Author, WalletError, sql};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 
@@ -15,15 +15,6 @@ use crate::Services;
 const LIFETIME: Duration = Duration::from_secs(12 * 3600);
 /// A session's last use is written this coarsely, so that reading a page costs no commit.
 const USE_RESOLUTION: Duration = Duration::from_secs(10);
-
-diesel::table! {
-    staff_sessions (token_hash) {
-        token_hash -> Text,
-        staff_id -> BigInt,
-        opened_at -> BigInt,
-        used_at -> BigInt,
-    }
-}
 
 pub struct Session {
     pub member: Member,
@@ -41,15 +32,9 @@ impl Roster<'_> {
         token_hash: &str,
     ) -> Result<Member, StaffError> {
         let member = self.unchanged(checked)?;
-        let ended = staff_sessions::table.filter(staff_sessions::opened_at.le((self.now - LIFETIME).0));
-        diesel::delete(ended).execute(self.db)?;
-        let row = (
-            staff_sessions::token_hash.eq(token_hash),
-            staff_sessions::staff_id.eq(member.id.0),
-            staff_sessions::opened_at.eq(self.now.0),
-            staff_sessions::used_at.eq(self.now.0),
-        );
-        diesel::insert_into(staff_sessions::table).values(row).execute(self.db)?;
+        sql!("DELETE FROM staff_sessions WHERE opened_at <= ?", self.now - LIFETIME).execute(self.db)?;
+        sql!("INSERT INTO staff_sessions VALUES (?1, ?2, ?3, ?3)", token_hash, member.id.0, self.now)
+            .execute(self.db)?;
         author.append(self.db, self.now, "login", &member.subject(), (), "logged in")?;
         Ok(member)
     }
@@ -57,14 +42,14 @@ impl Roster<'_> {
     /// # Errors
     /// Storage fails.
     pub fn log_out(&mut self, token_hash: &str) -> Result<(), WalletError> {
-        diesel::delete(staff_sessions::table.find(token_hash)).execute(self.db)?;
+        sql!("DELETE FROM staff_sessions WHERE token_hash = ?", token_hash).execute(self.db)?;
         Ok(())
     }
 
     pub(super) fn end_sessions(&mut self, member: StaffId, except: Option<&str>) -> QueryResult<()> {
-        let others = staff_sessions::token_hash.ne(except.unwrap_or_default());
-        let ended = staff_sessions::table.filter(staff_sessions::staff_id.eq(member.0).and(others));
-        diesel::delete(ended).execute(self.db).map(drop)
+        sql!("DELETE FROM staff_sessions WHERE staff_id = ? AND token_hash IS NOT ?", member.0, except)
+            .execute(self.db)
+            .map(drop)
     }
 }
 
@@ -80,18 +65,14 @@ impl Services {
     ) -> Result<Option<Session>, WalletError> {
         let now = self.clock.now();
         let read = move |db: &mut Db| {
-            let live = staff_sessions::opened_at
-                .gt((now - LIFETIME).0)
-                .and(staff_sessions::used_at.gt((now - idle).0));
-            let row = staff_sessions::table.find(&token_hash).filter(live);
-            let row =
-                row.select((staff_sessions::staff_id, staff_sessions::used_at)).get_result(db).optional()?;
-            let Some((id, used_at)) = row else { return Ok(None) };
-            Ok(Some(Session {
-                member: roster::find(db, StaffId(id))?,
-                token_hash,
-                used_at: Timestamp(used_at),
-            }))
+            let live = sql!(
+                "SELECT staff_id, used_at FROM staff_sessions WHERE token_hash = ? AND opened_at > ? AND used_at > ?",
+                &token_hash,
+                now - LIFETIME,
+                now - idle
+            );
+            let Some((id, used_at)) = live.get_result(db).optional()? else { return Ok(None) };
+            Ok(Some(Session { member: roster::find(db, id)?, token_hash, used_at }))
         };
         self.readers.read(read).await
     }
@@ -100,9 +81,11 @@ impl Services {
     pub fn keep_staff_session(&self, session: &Session) {
         let (now, token_hash) = (self.clock.now(), session.token_hash.clone());
         if session.used_at + USE_RESOLUTION <= now {
-            let used =
-                diesel::update(staff_sessions::table.find(token_hash)).set(staff_sessions::used_at.eq(now.0));
-            drop(self.wallet.request(move |tx| Ok::<_, WalletError>(used.execute(tx.db())?)));
+            drop(self.wallet.request(move |tx| {
+                let used =
+                    sql!("UPDATE staff_sessions SET used_at = ? WHERE token_hash = ?", now, &token_hash);
+                Ok::<_, WalletError>(used.execute(tx.db())?)
+            }));
         }
     }
 }

@@ -51,10 +51,7 @@ if (terms) {
 fill(byId("amount"), amount.element);
 byId("action").after(refusal.element);
 under.addEventListener("input", render);
-byId("bet").addEventListener("submit", (event) => {
-  event.preventDefault();
-  if (canBet()) roll();
-});
+byId("bet").addEventListener("submit", () => canBet() && roll());
 await fetchCommitment();
 shell.onChange(render);
 render();

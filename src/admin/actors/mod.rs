@@ -135,10 +135,6 @@ fn given(text: &Option<String>) -> Option<&str> {
     text.as_deref().filter(|text| !text.is_empty())
 }
 
-fn invalid(field: &str, choices: &str) -> ApiError {
-    ApiError::bad_request(format!("Invalid {field}: use {choices}")).at(field)
-}
-
 /// The live actors.
 #[utoipa::path(params(Filter))]
 #[get("/api/admin/actors")]
@@ -159,8 +155,12 @@ async fn list(
     let figure = match given(&filter.sort).unwrap_or("mailboxDepth") {
         "kind" | "id" => None,
         sort => {
-            let unknown =
-                || invalid("sort", &format!("kind, id, {}", FIGURES.map(|(name, _)| name).join(", ")));
+            let unknown = || {
+                ApiError::invalid(
+                    "sort",
+                    format!("use kind, id, {}", FIGURES.map(|(name, _)| name).join(", ")),
+                )
+            };
             Some(FIGURES.iter().find(|(name, _)| *name == sort).ok_or_else(unknown)?.1)
         }
     };
@@ -168,11 +168,11 @@ async fn list(
         None => figure.is_some(),
         Some("desc") => true,
         Some("asc") => false,
-        Some(_) => return Err(invalid("order", "asc or desc")),
+        Some(_) => return Err(ApiError::not_one_of("order", &["asc", "desc"])),
     };
     let limit =
         given(&filter.limit).map_or(Some(DEFAULT_ROWS), |text| text.parse().ok().filter(|&rows| rows > 0));
-    let limit = limit.ok_or_else(|| invalid("limit", "a whole number above zero"))?;
+    let limit = limit.ok_or_else(|| ApiError::invalid("limit", "use a whole number above zero"))?;
 
     // Each figure is read once: a sort must not see it change.
     let rows = services.registry.rows().into_iter().filter(|row| kind.is_none_or(|kind| kind == row.kind));

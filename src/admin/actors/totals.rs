@@ -112,7 +112,7 @@ pub async fn totals(
 ) -> ApiResult<Totals> {
     let (kinds, writer) = (KindLoad::of_each(&services), services.wallet.stats());
     ok(Totals {
-        sockets: transport.sockets.count(),
+        sockets: transport.open_sockets(),
         actors: kinds.iter().map(|load| load.actors).sum(),
         kinds: kinds.into_iter().map(Into::into).collect(),
         wallet: WalletTotals {

@@ -70,17 +70,11 @@ impl HttpStats {
 
     pub(super) fn report(&self, scrape: &mut Scrape) {
         for (&name, area) in &self.areas {
-            let labels = vec![("area", name.to_owned())];
-            scrape.histogram(
-                "http_request_duration_seconds",
-                "Time until a reply's head.",
-                &labels,
-                &area.micros,
-                1e6,
-            );
+            let mut scrape = scrape.labelled("area", name);
+            scrape.seconds("http_request_duration_seconds", "Time until a reply's head.", &area.micros);
             for (class, replies) in (1..).zip(&area.replies) {
-                let labels = [labels.clone(), vec![("status", format!("{class}xx"))]].concat();
-                scrape.counter("http_requests", "HTTP requests answered.", &labels, replies.load(Relaxed));
+                let mut scrape = scrape.labelled("status", format!("{class}xx"));
+                scrape.counter("http_requests", "HTTP requests answered.", replies.load(Relaxed));
             }
         }
     }

@@ -9,7 +9,7 @@ use prometheus_client::metrics::MetricType;
 use prometheus_client::registry::Registry;
 
 /// Each label takes a few values only: never a player or a room.
-pub type Labels = Vec<(&'static str, String)>;
+type Labels = Vec<(&'static str, String)>;
 
 #[derive(Debug)]
 enum Value {
@@ -22,29 +22,53 @@ enum Value {
 struct Family {
     name: &'static str,
     help: &'static str,
-    kind: MetricType,
     samples: Vec<(Labels, Value)>,
 }
 
-/// Names get the prefix `croupier_`, and those of counters the suffix `_total`.
 #[derive(Debug, Default)]
-pub struct Scrape(Vec<Family>);
+pub struct Families(Vec<Family>);
 
-impl Scrape {
-    pub fn counter(&mut self, name: &'static str, help: &'static str, labels: &Labels, value: u64) {
-        self.add(name, help, MetricType::Counter, labels, Value::Counter(value));
+impl Families {
+    pub fn scrape(&mut self) -> Scrape<'_> {
+        Scrape { families: &mut self.0, labels: Labels::new() }
     }
 
-    pub fn gauge(&mut self, name: &'static str, help: &'static str, labels: &Labels, value: f64) {
-        self.add(name, help, MetricType::Gauge, labels, Value::Gauge(value));
+    pub fn into_text(self) -> Result<String, fmt::Error> {
+        let (mut registry, mut text) = (Registry::with_prefix("croupier"), String::new());
+        registry.register_collector(Box::new(self));
+        prometheus_text::encode(&mut text, &registry).map(|()| text)
+    }
+}
+
+/// Adds figures under its labels. Names get the prefix `croupier_`, and those of counters the suffix `_total`.
+pub struct Scrape<'a> {
+    families: &'a mut Vec<Family>,
+    labels: Labels,
+}
+
+impl Scrape<'_> {
+    pub fn labelled(&mut self, name: &'static str, value: impl ToString) -> Scrape<'_> {
+        let labels = [self.labels.clone(), vec![(name, value.to_string())]].concat();
+        Scrape { families: self.families, labels }
     }
 
-    /// `per_unit` of the histogram's values make one of the metric's: a million, for microseconds as seconds.
+    pub fn counter(&mut self, name: &'static str, help: &'static str, value: u64) {
+        self.add(name, help, Value::Counter(value));
+    }
+
+    pub fn gauge(&mut self, name: &'static str, help: &'static str, value: f64) {
+        self.add(name, help, Value::Gauge(value));
+    }
+
+    pub fn seconds(&mut self, name: &'static str, help: &'static str, micros: &Histogram) {
+        self.histogram(name, help, micros, 1e6);
+    }
+
+    /// `per_unit` of the histogram's values make one of the metric's.
     pub fn histogram(
         &mut self,
         name: &'static str,
         help: &'static str,
-        labels: &Labels,
         histogram: &Histogram,
         per_unit: f64,
     ) {
@@ -57,35 +81,27 @@ impl Scrape {
         let (sum, count) = (histogram.sum() as f64 / per_unit, buckets.iter().map(|(_, count)| count).sum());
         // The last has no upper bound, and the encoder writes that one itself.
         buckets.pop();
-        self.add(name, help, MetricType::Histogram, labels, Value::Histogram { sum, count, buckets });
+        self.add(name, help, Value::Histogram { sum, count, buckets });
     }
 
-    pub fn into_text(self) -> Result<String, fmt::Error> {
-        let (mut registry, mut text) = (Registry::with_prefix("croupier"), String::new());
-        registry.register_collector(Box::new(self));
-        prometheus_text::encode(&mut text, &registry).map(|()| text)
-    }
-
-    fn add(
-        &mut self,
-        name: &'static str,
-        help: &'static str,
-        kind: MetricType,
-        labels: &Labels,
-        value: Value,
-    ) {
-        let sample = (labels.clone(), value);
-        match self.0.iter_mut().find(|family| family.name == name) {
+    fn add(&mut self, name: &'static str, help: &'static str, value: Value) {
+        let sample = (self.labels.clone(), value);
+        match self.families.iter_mut().find(|family| family.name == name) {
             Some(family) => family.samples.push(sample),
-            None => self.0.push(Family { name, help, kind, samples: vec![sample] }),
+            None => self.families.push(Family { name, help, samples: vec![sample] }),
         }
     }
 }
 
-impl Collector for Scrape {
+impl Collector for Families {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
-        for Family { name, help, kind, samples } in &self.0 {
-            let mut family = encoder.encode_descriptor(name, help, None, *kind)?;
+        for Family { name, help, samples } in &self.0 {
+            let kind = match samples[0].1 {
+                Value::Counter(_) => MetricType::Counter,
+                Value::Gauge(_) => MetricType::Gauge,
+                Value::Histogram { .. } => MetricType::Histogram,
+            };
+            let mut family = encoder.encode_descriptor(name, help, None, kind)?;
             for (labels, value) in samples {
                 if labels.is_empty() {
                     value.encode(&mut family)

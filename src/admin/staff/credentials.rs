@@ -2,7 +2,7 @@
 
 use actix_web::{HttpRequest, post, put};
 use croupier_actors::staff::{Roster, Session};
-use croupier_ledger::WalletError;
+use croupier_ledger::{Author, WalletError};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -21,12 +21,14 @@ fn own_session(caller: Staff<may::View>) -> Result<Session, ApiError> {
     caller.session.ok_or_else(|| ApiError::bad_request("The operator's key is no staff account"))
 }
 
+/// Checks the caller's password again.
 async fn confirm(
     logins: &Logins,
+    caller: Staff<may::View>,
     request: &HttpRequest,
-    session: &Session,
     password: String,
-) -> Result<(), ApiError> {
+) -> Result<(Author, Session), ApiError> {
+    let (author, session) = (caller.author(None)?, own_session(caller)?);
     let member = &session.member;
     let attempt = begin_attempt(logins, &member.name, request).await?;
     if !logins.passwords.matches(password, member.password_hash.clone()).await? {
@@ -34,7 +36,7 @@ async fn confirm(
         return Err(ApiError::bad_request("Wrong password").at("currentPassword"));
     }
     logins.throttle.forgive(attempt);
-    Ok(())
+    Ok((author, session))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -53,14 +55,13 @@ async fn change_password(
     request: HttpRequest,
     Body(body): Body<PasswordChange>,
 ) -> ApiResult<bool> {
-    let (author, session) = (caller.author(None)?, own_session(caller)?);
-    confirm(&logins, &request, &session, body.current_password).await?;
+    let (author, session) = confirm(&logins, caller, &request, body.current_password).await?;
     let hash = logins.passwords.hash(body.password).await?;
-    logins
+    let changed = logins
         .services
         .wallet
-        .request(move |tx| Roster::of(tx).set_password(&author, &session.member, hash, &session.token_hash))
-        .await?;
+        .request(move |tx| Roster::of(tx).set_password(&author, &session.member, hash, &session.token_hash));
+    changed.await?;
     ok(true)
 }
 
@@ -90,8 +91,7 @@ async fn set_totp(
     request: HttpRequest,
     Body(body): Body<TotpChange>,
 ) -> ApiResult<bool> {
-    let (author, session) = (caller.author(None)?, own_session(caller)?);
-    confirm(&logins, &request, &session, body.current_password).await?;
+    let (author, session) = confirm(&logins, caller, &request, body.current_password).await?;
     if body.secret.is_some() && session.member.totp_secret.is_some() {
         return Err(ApiError::conflict("You have an authenticator; remove it first"));
     }

@@ -46,14 +46,26 @@ struct StaffSession {
     me: Identity,
 }
 
-fn logged_in(
+/// Opens a session, in the job in which `admit` gives its member.
+async fn open_session(
     logins: &Logins,
     request: &HttpRequest,
-    token: String,
-    member: &Member,
-) -> ApiResult<StaffSession> {
+    admit: impl FnOnce(&mut Roster) -> Result<Member, StaffError> + Send + 'static,
+) -> Result<(String, Member), StaffError> {
+    let (token, address) = (access::new_session_token(), access::address_for_log(request));
+    let token_hash = access::session_hash(&logins.services, &token);
+    let member = logins.services.wallet.request(move |tx| {
+        let member = admit(&mut Roster::of(tx))?;
+        let author = Author { who: member.name.clone(), address, reason: None };
+        Roster::of(tx).log_in(&author, &member, &token_hash)
+    });
+    Ok((token, member.await?))
+}
+
+fn logged_in(logins: &Logins, request: &HttpRequest, opened: (String, Member)) -> ApiResult<StaffSession> {
+    let (token, member) = opened;
     let cookie = logins.throttle.browsers.cookie(request, &member.name);
-    Ok(ok(StaffSession { token, me: Identity::new(logins, Some(member)) })?.with_cookie(cookie))
+    Ok(ok(StaffSession { token, me: Identity::new(logins, Some(&member)) })?.with_cookie(cookie))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -79,18 +91,9 @@ async fn set_up(
     if !logins.services.staff_link_is_live(link_hash.clone()).await? {
         return Err(StaffError::DeadLink.into());
     }
-    let password_hash = logins.passwords.hash(body.password).await?;
-    let (token, address) = (access::new_session_token(), access::address_for_log(&request));
-    let token_hash = access::session_hash(&logins.services, &token);
-    let member = logins.services.wallet.request(move |tx| {
-        let member = Roster::of(tx).redeem(address.clone(), &link_hash, &body.name, password_hash)?;
-        Roster::of(tx).log_in(
-            &Author { who: member.name.clone(), address, reason: None },
-            &member,
-            &token_hash,
-        )
-    });
-    logged_in(&logins, &request, token, &member.await?)
+    let (hash, address) = (logins.passwords.hash(body.password).await?, access::address_for_log(&request));
+    let redeem = move |roster: &mut Roster| roster.redeem(address, &link_hash, &body.name, hash);
+    logged_in(&logins, &request, open_session(&logins, &request, redeem).await?)
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -114,7 +117,6 @@ async fn log_in(
     let found = logins.services.staff_member(body.name).await?;
     let stored = found.as_ref().and_then(|member| member.password_hash.clone());
     let matches = logins.passwords.matches(body.password, stored).await?;
-    let wrong = || ApiError::unauthorized("Wrong name or password").at("password");
     let member = match found {
         Some(member) if matches && !member.disabled => member,
         other => {
@@ -124,7 +126,7 @@ async fn log_in(
                 Some(_) => "wrong password",
             };
             log_failure(&logins, &request, other.as_ref(), cause).await?;
-            return Err(wrong());
+            return Err(ApiError::unauthorized("Wrong name or password").at("password"));
         }
     };
     let step = match (&member.totp_secret, body.code.filter(|code| !code.trim().is_empty())) {
@@ -141,13 +143,9 @@ async fn log_in(
             step => step,
         },
     };
-    let token = access::new_session_token();
-    let author =
-        Author { who: member.name.clone(), address: access::address_for_log(&request), reason: None };
-    let (checked, token_hash) = (member.clone(), access::session_hash(&logins.services, &token));
-    let opened = logins.services.wallet.request(move |tx| {
-        step.map(|step| Roster::of(tx).spend_code(checked.id, step)).transpose()?;
-        Roster::of(tx).log_in(&author, &checked, &token_hash)
+    let checked = member.clone();
+    let opened = open_session(&logins, &request, move |roster| {
+        step.map(|step| roster.spend_code(checked.id, step)).transpose().map(|_| checked)
     });
     let opened = opened.await;
     if matches!(opened, Err(StaffError::CodeUsed)) {
@@ -155,7 +153,7 @@ async fn log_in(
     } else {
         logins.throttle.forgive(attempt);
     }
-    logged_in(&logins, &request, token, &opened?)
+    logged_in(&logins, &request, opened?)
 }
 
 /// An unknown name is not kept, since it may be a password typed into the wrong field.
@@ -169,11 +167,8 @@ pub async fn log_failure(
         Author { who: "not logged in".to_owned(), address: access::address_for_log(request), reason: None };
     let subject = member.map_or_else(|| "staff".to_owned(), Member::subject);
     tracing::warn!(?subject, address = ?author.address, cause, "a staff login failed");
-    Ok(logins
-        .services
-        .wallet
-        .request(move |tx| author.record(tx, "login.failed", &subject, (), cause))
-        .await?)
+    let wallet = &logins.services.wallet;
+    Ok(wallet.request(move |tx| author.record(tx, "login.failed", &subject, (), cause)).await?)
 }
 
 /// End this session.

@@ -3,13 +3,13 @@
 use actix_web::web::Path;
 use actix_web::{HttpRequest, get, post, put};
 use croupier_actors::Services;
-use croupier_actors::staff::{Member, Role, Roster};
+use croupier_actors::staff::{Member, Role, Roster, StaffError};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{MemberView, SetupLink};
 use crate::access::{Staff, may};
-use crate::admin::Reason;
+use crate::admin::ChangeReason;
 use crate::transport::wire::Time;
 use crate::transport::{self, ApiError, ApiResult, Body, Expected, Routes, Shared, check_read_only, ok};
 
@@ -32,11 +32,17 @@ struct Invitation {
     setup_url: String,
 }
 
-fn invitation(request: &HttpRequest, member: &Member, link: &SetupLink) -> ApiResult<Invitation> {
-    ok(Invitation {
-        member: member.into(),
-        setup_url: link.url(&transport::origin(request), Some(&member.name)),
-    })
+/// `give` hands the hash of a new link to its member.
+async fn invite(
+    services: &Services,
+    request: &HttpRequest,
+    give: impl FnOnce(&mut Roster, &str) -> Result<Member, StaffError> + Send + 'static,
+) -> ApiResult<Invitation> {
+    let link = SetupLink::random();
+    let hash = link.hash();
+    let member = services.wallet.request(move |tx| give(&mut Roster::of(tx), &hash)).await?;
+    let setup_url = link.url(&transport::origin(request), Some(&member.name));
+    ok(Invitation { member: (&member).into(), setup_url })
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -57,11 +63,8 @@ async fn add(
     request: HttpRequest,
     Body(body): Body<NewMember>,
 ) -> ApiResult<Invitation> {
-    let (author, link) = (caller.author(body.reason)?, SetupLink::random());
-    let hash = link.hash();
-    let member =
-        services.wallet.request(move |tx| Roster::of(tx).add(&author, &body.name, body.role, &hash)).await?;
-    invitation(&request, &member, &link)
+    let author = caller.author(body.reason)?;
+    invite(&services, &request, move |roster, link| roster.add(&author, &body.name, body.role, link)).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -105,17 +108,15 @@ async fn change(
 }
 
 /// Forget a member's password and second factor, and get a new set-up link for them.
-#[utoipa::path(request_body = Reason)]
+#[utoipa::path(request_body = ChangeReason)]
 #[post("/api/admin/staff/{name}/reset")]
 async fn reset(
     services: Shared<Services>,
     caller: Staff<may::ManageStaff>,
     request: HttpRequest,
     name: Path<String>,
-    Body(body): Body<Reason>,
+    Body(body): Body<ChangeReason>,
 ) -> ApiResult<Invitation> {
-    let (author, link) = (caller.author(body.reason)?, SetupLink::random());
-    let hash = link.hash();
-    let member = services.wallet.request(move |tx| Roster::of(tx).reset(&author, &name, &hash)).await?;
-    invitation(&request, &member, &link)
+    let author = caller.author(body.reason)?;
+    invite(&services, &request, move |roster, link| roster.reset(&author, &name, link)).await
 }

@@ -19,14 +19,10 @@ use super::payments::WalletCallView;
 use crate::access::{Staff, may};
 use crate::callbacks::Platform;
 use crate::transport::wire::Time;
-use crate::transport::{ApiError, ApiResult, Routes, Shared, ok};
+use crate::transport::{ApiError, ApiResult, Shared, ok};
 use views::{Event, Timeline};
 
 pub use views::{MovementView, StakeView};
-
-pub fn routes(config: &mut Routes) {
-    config.service(read);
-}
 
 #[derive(Deserialize, IntoParams)]
 struct Continuation {
@@ -37,7 +33,7 @@ struct Continuation {
 /// The timeline of a `round`, a `transaction`, or a game's shared round such as a `period`.
 #[utoipa::path(params(Continuation))]
 #[get("/api/admin/timeline/{kind}/{id}")]
-async fn read(
+pub async fn read(
     services: Shared<Services>,
     platform: Shared<Platform>,
     _: Staff<may::View>,
@@ -99,14 +95,9 @@ async fn of_transaction(
         at: Some(movement.at),
         ..ChangeFilter::default()
     };
-    let logged = services
-        .readers
-        .changes(filter, u32::MAX)
-        .await?
-        .into_iter()
-        .find(|change| change.transaction() == Some(id));
+    let logged = services.readers.changes(filter, u32::MAX).await?;
     let mut text = format!("Cashier: {}", movement.kind);
-    if let Some(change) = logged {
+    if let Some(change) = logged.iter().find(|change| change.transaction() == Some(id)) {
         text += &by(&change.who, change.reason.as_deref());
     }
     let events = vec![money_event(services, &movement, text)?];
@@ -125,36 +116,29 @@ async fn with_money(
     game: String,
     story: Story,
 ) -> Result<Timeline, WalletError> {
-    let Story {
-        shared_id,
-        is_open,
-        summary,
-        settings,
-        seed_check,
-        board,
-        stakes: choices,
-        stake_count,
-        events,
-    } = story;
-    let shared = services.games.get(&game).and_then(|game| game.about().shared_round).zip(shared_id);
+    let (choices, about) = (story.stakes, services.games.get(&game).map(|game| game.about()));
+    let shared = about.and_then(|about| about.shared_round).zip(story.shared_id);
     let own_round = || ("round", choices.first().map(|(stake, _)| stake.0.to_string()).unwrap_or_default());
     let (kind, id) = shared.unwrap_or_else(own_round);
     let filter = ChangeFilter { subject: Some(format!("{kind}:{id}")), ..ChangeFilter::default() };
     let voids = services.readers.changes(filter, 1).await?.into_iter();
     let voids =
         voids.map(|void| (Timestamp(void.at), format!("Voided{}", by(&void.who, void.reason.as_deref()))));
-    let events =
-        events.into_iter().chain(voids).map(|(at, text)| Event { at: Time(at), text, transaction: None });
+    let events = story.events.into_iter().chain(voids).map(|(at, text)| Event {
+        at: Time(at),
+        text,
+        transaction: None,
+    });
     let mut timeline = Timeline {
         kind,
         id,
         game: Some(game),
-        is_open,
-        summary,
-        settings: Fact::list(settings),
-        seed_check: seed_check.map(Into::into),
-        board,
-        stake_count,
+        is_open: story.is_open,
+        summary: story.summary,
+        settings: Fact::list(story.settings),
+        seed_check: story.seed_check.map(Into::into),
+        board: story.board,
+        stake_count: story.stake_count,
         ..Timeline::default()
     };
     let stakes = services.stake_records(choices.iter().map(|&(id, _)| id).collect()).await?;
@@ -166,9 +150,11 @@ async fn with_money(
         let mut view = StakeView::new(stake, &catalog)?;
         view.choice = choice;
         timeline.stakes.push(view);
-        timeline.wallet_calls.extend(
-            stake.calls.iter().map(|call| WalletCallView::new(call.clone(), platform, services.clock.now())),
-        );
+        timeline.wallet_calls.extend(WalletCallView::list(
+            stake.calls.clone(),
+            platform,
+            services.clock.now(),
+        ));
         for movement in &stake.movements {
             let rank = if movement.kind == "stake" { 1 } else { 3 };
             events.push((rank, money_event(services, movement, describe(stake, movement))?));

@@ -129,7 +129,6 @@ impl Drop for Subscription {
 #[get("/ws/color")]
 pub async fn connect(
     game: Data<Running>,
-    balances: BalanceFeed,
     handshake: Query<Handshake>,
     query: Query<TableQuery>,
     request: HttpRequest,
@@ -138,6 +137,7 @@ pub async fn connect(
     let caller = feed::caller(&request, &handshake)?;
     let (account, session) = caller.map(|caller| (caller.account, caller.session)).unzip();
     let (table, currency) = (game.table(query.table.as_deref()).await?, game.shown_in(&query, account)?);
+    let balances = BalanceFeed::of(&request);
     feed::accept(&request, payload, session, async move |outbox| {
         let (listeners, own) = (game.listeners.clone(), outbox.clone());
         let subscribe = move |current: &Snapshot| {

@@ -36,10 +36,6 @@ section!(ColorSettings {
     betting_seconds: NonZeroU32 = positive(150),
 });
 
-struct ColorEdge {
-    game: ColorGame,
-}
-
 struct Running {
     tables: ColorTables,
     /// Of `classic`.
@@ -69,10 +65,9 @@ impl Running {
     /// The currency in which a period is shown. `classic` has its own, whatever this is.
     fn shown_in(&self, query: &TableQuery, caller: Option<AccountKey>) -> Result<Currency, ApiError> {
         let catalog = self.kit.currencies.current();
-        query
-            .currency
-            .map(|named| catalog.denomination(named).map_err(|error| ApiError::from(error).at("currency")))
-            .transpose()?;
+        if let Some(named) = query.currency {
+            catalog.denomination(named).map_err(|error| ApiError::from(error).at("currency"))?;
+        }
         let default = if catalog.terms.contains_key(&self.currency) { self.currency } else { Currency::DEMO };
         Ok(query.currency.or(caller.map(|account| account.currency)).unwrap_or(default))
     }
@@ -97,12 +92,12 @@ pub fn plugin(sections: &mut Sections) -> anyhow::Result<Arc<dyn GameEdge>> {
         betting_seconds: betting_seconds.get(),
         utc_offset_seconds: utc_offset.seconds,
     };
-    Ok(Arc::new(ColorEdge { game: ColorGame { currency, schedule } }))
+    Ok(Arc::new(ColorGame { currency, schedule }))
 }
 
-impl GameEdge for ColorEdge {
+impl GameEdge for ColorGame {
     fn game(&self) -> Arc<dyn Game> {
-        Arc::new(self.game)
+        Arc::new(*self)
     }
 
     fn card(&self) -> Card {
@@ -110,7 +105,7 @@ impl GameEdge for ColorEdge {
             name: "Colour Prediction",
             blurb: "Green, purple or red? Back one before the clock locks. Runs day and night.",
             game_mode: "color",
-            login_currency: Some(self.game.currency),
+            login_currency: Some(self.currency),
             takes_free_bets: false,
             http_areas: &[("/api/game/", "color"), ("/ws/color", "color")],
         }
@@ -123,8 +118,8 @@ impl GameEdge for ColorEdge {
     fn start(&self, EdgeKit { kit, .. }: EdgeKit) -> LocalBoxFuture<'_, anyhow::Result<RouteData>> {
         Box::pin(async move {
             let listeners = Arc::new(Listeners::new(kit.currencies.clone()));
-            let tables = self.game.start(kit.clone(), listeners.clone()).await?;
-            Ok(RouteData::new(Running { tables, currency: self.game.currency, listeners, kit }))
+            let tables = ColorGame::start(*self, kit.clone(), listeners.clone()).await?;
+            Ok(RouteData::new(Running { tables, currency: self.currency, listeners, kit }))
         })
     }
 
@@ -133,12 +128,12 @@ impl GameEdge for ColorEdge {
     }
 
     fn site_fields(&self) -> Vec<(&'static str, Value)> {
-        vec![("colorCurrency", json!(self.game.currency))]
+        vec![("colorCurrency", json!(self.currency))]
     }
 
     fn shown_settings(&self) -> Vec<Fact> {
-        let utc_offset = UtcOffset { seconds: self.game.schedule.utc_offset_seconds };
-        vec![fact("color.currency", self.game.currency), fact("color.utc_offset", utc_offset)]
+        let utc_offset = UtcOffset { seconds: self.schedule.utc_offset_seconds };
+        vec![fact("color.currency", self.currency), fact("color.utc_offset", utc_offset)]
     }
 
     fn verify_options(&self, command: Command) -> Command {

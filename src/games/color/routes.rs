@@ -145,9 +145,7 @@ async fn place_bet(
 ) -> ApiResult<BetView> {
     let idempotency_key = idempotency_key(&request)?;
     if query.table.as_ref().zip(body.table.as_ref()).is_some_and(|(one, other)| one != other) {
-        return Err(
-            ApiError::bad_request("Invalid table: the address names one, and the body another").at("table")
-        );
+        return Err(ApiError::invalid("table", "the address names one, and the body another"));
     }
     let table = game.table(query.table.as_deref().or(body.table.as_deref())).await?;
     let color = body.color.as_str().unwrap_or_default().parse().map_err(ApiError::bad_request)?;
@@ -235,8 +233,6 @@ async fn list_bets(
     limit: u32,
 ) -> ApiResult<Vec<BetView>> {
     let bets = table.bets_of(account, since_period, before.map(StakeId), limit).await?;
-    let bets = bets.ok_or_else(|| {
-        ApiError::bad_request("Invalid before: it must be the id of one of your bets").at("before")
-    })?;
+    let bets = bets.ok_or_else(|| ApiError::invalid("before", "it must be the id of one of your bets"))?;
     ok(bets.iter().map(BetView::listed).collect())
 }

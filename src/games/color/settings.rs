@@ -107,13 +107,14 @@ async fn change_settings(
         let tables = game.tables.clone();
         let changed = game.kit.wallet.request(move |tx| {
             let changed = tables.change_settings(tx, &change)?;
-            let [before, after] = [changed.before, changed.after].map(SettingsView::from);
+            let [before, after] = changed.map(SettingsView::from);
             // A job that fails is rolled back.
             check(&before)?;
             tx.log(&author, "settings.change", "game:color", before, after)?;
-            Ok::<_, ApiError>(changed.after)
+            Ok::<_, ApiError>(changed)
         });
-        changed.await?
+        let [_, after] = changed.await?;
+        after
     } else {
         let currency = game.shown_in(&query, None)?;
         let terms = game.kit.currencies.current().terms.get(&currency).cloned().ok_or(WalletError::Stale)?;

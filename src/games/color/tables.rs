@@ -174,13 +174,8 @@ pub async fn apply(
     let changed = game.kit.wallet.request(move |tx| {
         let (before, after) = tables.change(tx, &id, &change)?;
         check(before.as_ref(), &after)?;
-        tx.log(
-            &author,
-            "table.change",
-            &format!("table:{id}"),
-            before.as_ref().map(for_log),
-            for_log(&after),
-        )?;
+        let subject = format!("table:{id}");
+        tx.log(&author, "table.change", &subject, before.as_ref().map(for_log), for_log(&after))?;
         Ok::<_, ApiError>(after)
     });
     changed.await

@@ -1,6 +1,7 @@
 //! Reads what a Mines client sends.
 
-use actix_web::http::StatusCode;
+use std::borrow::Cow;
+
 use croupier_actors::games::mines::{MinesError, Play, Request};
 use croupier_ledger::StakeId;
 use croupier_rules::fairness::ClientSeed;
@@ -9,8 +10,6 @@ use croupier_rules::money::{Currency, Denomination, parse_decimal};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::transport::limits::TOO_MANY_MESSAGES;
-use crate::transport::socket_io::packets;
 use crate::transport::wire::{Amount, ExternalId};
 use crate::transport::{ApiError, Reason, parse_json};
 
@@ -59,31 +58,41 @@ fn refuse<T>(message: impl std::fmt::Display) -> Result<T, ApiError> {
 
 /// Reads an event, which is a JSON array of its name and arguments, from a socket in `denomination`.
 pub fn read(event: &str, denomination: Denomination) -> Result<Command, ApiError> {
-    match packets::split_event(event) {
-        Some(("gameService", argument)) => read_action(argument.unwrap_or("null"), denomination),
-        Some(("changeGameAvatar", argument)) => read_avatar(argument.unwrap_or("null")),
-        Some((packets::TOO_FAST, _)) => Err(ApiError::new(StatusCode::TOO_MANY_REQUESTS, TOO_MANY_MESSAGES)),
-        Some((packets::UNREADABLE, _)) | None => {
-            refuse("Invalid JSON: an event is an array that begins with its name")
-        }
-        Some((name, _)) => Ok(Command::UnknownEvent(format!("Unknown event: {}", echo(name)))),
+    // Every client spells a call so, and then its array needs no pass of its own.
+    let usual = event.strip_prefix(r#"["gameService","#).and_then(|rest| rest.strip_suffix(']'));
+    if let Some(call) = usual.and_then(|argument| parse_json(argument).ok()) {
+        return read_call(call, denomination);
     }
+    match split(event) {
+        Some(("gameService", argument)) => read_call(parse_json(argument)?, denomination),
+        Some(("changeGameAvatar", argument)) => read_avatar(argument),
+        Some((name, _)) => Ok(Command::UnknownEvent(format!("Unknown event: {}", echo(name)))),
+        None => refuse("Invalid JSON: an event is an array that begins with its name"),
+    }
+}
+
+/// An event's name and its first argument.
+fn split(event: &str) -> Option<(&str, &str)> {
+    let elements: Vec<&RawValue> = serde_json::from_str(event).ok()?;
+    let name = serde_json::from_str(elements.first()?.get()).ok()?;
+    Some((name, elements.get(1).map_or("null", |argument| argument.get())))
 }
 
 fn echo(name: &str) -> String {
     name.chars().take(MAX_ECHO_CHARS).collect()
 }
 
-fn read_action(argument: &str, denomination: Denomination) -> Result<Command, ApiError> {
-    #[derive(Deserialize)]
-    struct Call<'a> {
-        action: String,
-        #[serde(borrow)]
-        payload: Option<&'a RawValue>,
-    }
-    let call: Call = parse_json(argument)?;
+#[derive(Deserialize)]
+struct Call<'a> {
+    #[serde(borrow)]
+    action: Cow<'a, str>,
+    #[serde(borrow)]
+    payload: Option<&'a RawValue>,
+}
+
+fn read_call(call: Call, denomination: Denomination) -> Result<Command, ApiError> {
     let payload = call.payload.map_or("{}", RawValue::get);
-    Ok(Command::ForActor(match call.action.as_str() {
+    Ok(Command::ForActor(match &*call.action {
         "play" => Request::Play(read_play(parse_json(payload)?, denomination)?),
         "step" => Request::Step(Cell::new(whole(parse_json::<StepPayload>(payload)?.cell_position))?),
         "payout" => Request::Payout,

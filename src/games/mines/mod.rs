@@ -28,22 +28,18 @@ section!(PaceSettings {
     min_mines_round_ms: u32 = 0,
 });
 
-struct MinesEdge {
-    game: MinesGame,
-}
-
 pub fn plugin(sections: &mut Sections) -> anyhow::Result<Arc<dyn GameEdge>> {
     let (own, pace): (MinesSettings, PaceSettings) = (sections.read("mines")?, sections.read("protection")?);
     let game = MinesGame {
         abandon_after: Duration::from_hours(own.abandon_hours.get().into()),
         min_round: Duration::from_millis(pace.min_mines_round_ms.into()),
     };
-    Ok(Arc::new(MinesEdge { game }))
+    Ok(Arc::new(game))
 }
 
-impl GameEdge for MinesEdge {
+impl GameEdge for MinesGame {
     fn game(&self) -> Arc<dyn Game> {
-        Arc::new(self.game)
+        Arc::new(*self)
     }
 
     fn card(&self) -> Card {
@@ -66,8 +62,8 @@ impl GameEdge for MinesEdge {
         EdgeKit { kit, tokens, socket_io }: EdgeKit,
     ) -> LocalBoxFuture<'_, anyhow::Result<RouteData>> {
         Box::pin(async move {
-            let (currencies, mines) = (kit.currencies.clone(), self.game.start(kit));
-            socket::register(&socket_io.io, socket::Running { mines, currencies, tokens });
+            let (currencies, mines) = (kit.currencies.clone(), MinesGame::start(*self, kit));
+            socket_io.serve(Arc::new(socket::Running { mines, currencies, tokens }))?;
             Ok(RouteData::new(()))
         })
     }
@@ -81,7 +77,7 @@ impl GameEdge for MinesEdge {
     }
 
     fn shown_settings(&self) -> Vec<Fact> {
-        vec![fact("mines.abandon_hours", self.game.abandon_after.as_secs() / 3600)]
+        vec![fact("mines.abandon_hours", self.abandon_after.as_secs() / 3600)]
     }
 
     fn verify_options(&self, command: Command) -> Command {

@@ -43,12 +43,6 @@ impl<'a> Trouble<'a> {
 }
 
 #[derive(Serialize)]
-pub struct BalanceChange {
-    pub currency: Currency,
-    pub balance: AsText,
-}
-
-#[derive(Serialize)]
 #[serde(untagged)]
 pub enum GameState<'a> {
     None { status: &'static str },

@@ -6,7 +6,10 @@ use croupier_rules::monopoly::{Entrant, InvalidText, Listing};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::access::{InSession, TokenError, Tokens};
+/// Reads a player's token.
+pub type Verify<'a> = &'a dyn Fn(&str) -> Result<InSession, TokenError>;
+
+use crate::access::{InSession, TokenError};
 use crate::transport::limits::{TOO_MANY_MESSAGES, TooMany};
 use crate::transport::parse_json;
 use crate::transport::wire::Amount;
@@ -66,7 +69,7 @@ struct ClientMessage {
     stake_amount: Option<Amount>,
 }
 
-pub fn read(text: &str, tokens: &Tokens) -> Result<Request, RequestError> {
+pub fn read(text: &str, verify: Verify) -> Result<Request, RequestError> {
     let mut sent: ClientMessage =
         parse_json(text).map_err(|cause| match serde_json::from_str::<IgnoredAny>(text) {
             Ok(_) => RequestError::Malformed { detail: cause.to_string() },
@@ -75,32 +78,30 @@ pub fn read(text: &str, tokens: &Tokens) -> Result<Request, RequestError> {
     let action = match sent.r#type.take().as_deref() {
         Some("CREATE_GAME") => {
             let listing = if sent.public == Some(true) { Listing::Public } else { Listing::Unlisted };
-            return Ok(Request::Create { entrant: sent.entrant()?, listing, offer: sent.offer(tokens) });
+            return Ok(Request::Create { entrant: sent.entrant()?, listing, offer: sent.offer(verify) });
         }
         Some("QUICK_MATCH") => {
-            return Ok(Request::QuickMatch { entrant: sent.entrant()?, offer: sent.offer(tokens) });
+            return Ok(Request::QuickMatch { entrant: sent.entrant()?, offer: sent.offer(verify) });
         }
         Some("JOIN_GAME") => {
             return Ok(Request::Join {
                 entrant: sent.entrant()?,
                 code: sent.required_code()?,
-                offer: sent.offer(tokens),
+                offer: sent.offer(verify),
             });
         }
         Some("REJOIN_GAME") => {
             if let (None, Some(token)) = (&sent.seat_token, &sent.token) {
                 return Ok(Request::RejoinOwn {
                     code: sent.required_code()?,
-                    caller: tokens
-                        .verify(token)
-                        .map_err(|reason| TableError::InvalidToken(reason.to_string()))?,
+                    caller: verify(token).map_err(|reason| TableError::InvalidToken(reason.to_string()))?,
                     watch: sent.watch.unwrap_or(false),
                     player: sent.player_id,
                 });
             }
             return Ok(Request::Rejoin {
                 code: sent.required_code()?,
-                caller: sent.caller(tokens)?,
+                caller: sent.caller(verify)?,
                 watch: sent.watch.unwrap_or(false),
                 token: required(sent.seat_token, "seatToken")?.into(),
             });
@@ -144,15 +145,15 @@ impl ClientMessage {
     }
 
     /// The seat's own token is what resumes it, so a player's token that has merely expired costs nobody a seat.
-    fn caller(&self, tokens: &Tokens) -> Result<Option<InSession>, TableError> {
-        match self.token.as_deref().map(|token| tokens.verify(token)) {
+    fn caller(&self, verify: Verify) -> Result<Option<InSession>, TableError> {
+        match self.token.as_deref().map(verify) {
             Some(Err(ended @ TokenError::Ended)) => Err(TableError::InvalidToken(ended.to_string())),
             found => Ok(found.and_then(Result::ok)),
         }
     }
 
-    fn offer(self, tokens: &Tokens) -> Offer {
-        let payer = match self.token.map(|token| tokens.verify(&token)) {
+    fn offer(self, verify: Verify) -> Offer {
+        let payer = match self.token.map(|token| verify(&token)) {
             None => Payer::Nobody,
             Some(Ok(InSession { account, session })) => Payer::Account(account, Some(session)),
             Some(Err(reason)) => Payer::Unknown(reason.to_string()),

@@ -5,15 +5,14 @@ use actix_web::web::{Data, Query};
 use croupier_actors::games::monopoly::Pair;
 use croupier_ledger::WalletError;
 use croupier_rules::money::Currency;
-use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::Running;
 use super::lookup::Slice;
 use crate::access::{Staff, may};
-use crate::kit::days::{Days, day_name, start_of, today};
-use crate::kit::spreadsheet::{Cell, Format, Report, Row};
+use crate::kit::days::{self, Days};
+use crate::kit::spreadsheet::{Cell, Column, Format, Report, Row};
 use crate::settings::Settings;
 use crate::transport::wire::AsText;
 use crate::transport::{ApiError, Shared};
@@ -33,24 +32,16 @@ struct PairView {
 }
 
 impl Row for PairView {
-    const COLUMNS: &[&str] = &[
-        "fromPlayerId",
-        "toPlayerId",
-        "currency",
-        "games",
-        "fromForfeits",
-        "toForfeits",
-        "netFlow",
-        "lastGameId",
+    const COLUMNS: &[Column<Self>] = &[
+        ("fromPlayerId", |row| Cell::text(&row.from_player_id)),
+        ("toPlayerId", |row| Cell::text(&row.to_player_id)),
+        ("currency", |row| Cell::text(row.currency)),
+        ("games", |row| Cell::number(row.games)),
+        ("fromForfeits", |row| Cell::number(row.from_forfeits)),
+        ("toForfeits", |row| Cell::number(row.to_forfeits)),
+        ("netFlow", |row| Cell::amount(row.net_flow)),
+        ("lastGameId", |row| Cell::text(&row.last_game_id)),
     ];
-
-    fn cells(&self) -> Vec<Cell> {
-        let mut cells =
-            vec![Cell::text(&self.from_player_id), Cell::text(&self.to_player_id), Cell::text(self.currency)];
-        cells.extend([self.games, self.from_forfeits, self.to_forfeits].map(Cell::number));
-        cells.extend([Cell::number(self.net_flow.0), Cell::text(&self.last_game_id)]);
-        cells
-    }
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -72,13 +63,11 @@ pub async fn pairs(
     slice: Query<Slice>,
     format: Query<Format>,
 ) -> Result<Report<PairView>, ApiError> {
-    let (first, last) = days.first_and_last(today(game.kit.clock.now(), &settings))?;
-    let ended = start_of(first, &settings)..start_of(last + 1, &settings);
-    let found = game.monopoly.pairs(ended, threshold.min_games.unwrap_or(2)).await?;
+    let calendar = settings.reports.calendar();
+    let days = days.range(&calendar, game.kit.clock.now())?;
+    let found = game.monopoly.pairs(calendar.span(&days), threshold.min_games.unwrap_or(2)).await?;
     let catalog = game.kit.currencies.current();
     let view = |Pair { currency, sides: [from, to], games, net_flow, last_game }| {
-        let net_flow =
-            Decimal::try_from_i128_with_scale(net_flow, catalog.denomination(currency)?.decimals.into());
         Ok::<_, WalletError>(PairView {
             from_player_id: from.player_id,
             to_player_id: to.player_id,
@@ -86,11 +75,11 @@ pub async fn pairs(
             games,
             from_forfeits: from.forfeits,
             to_forfeits: to.forfeits,
-            net_flow: AsText(net_flow.map_err(|_| WalletError::Storage)?),
+            net_flow: AsText::sum(net_flow, catalog.denomination(currency)?.decimals)?,
             last_game_id: last_game.to_string(),
         })
     };
     let shown = found.into_iter().filter(|pair| slice.currency.is_none_or(|only| only == pair.currency));
     let rows = shown.skip(slice.offset).take(slice.limit()).map(view).collect::<Result<_, _>>()?;
-    format.reply(&format!("monopoly-pairs-{}-to-{}", day_name(first), day_name(last)), rows)
+    format.reply(&days::named("monopoly-pairs", &days), rows)
 }

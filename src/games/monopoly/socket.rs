@@ -8,11 +8,12 @@ use actix_web::web::{Data, Payload};
 use actix_web::{HttpRequest, HttpResponse};
 use croupier_actors::games::monopoly::{Action, Cost, Frame, Outlet, SeatOwner, TableError, Visitor};
 use croupier_ledger::{PlayerSession, SessionWatch, WalletError};
+use croupier_rules::country::Country;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
 use super::incoming::{self, Request, RequestError};
 use super::{Running, outgoing};
-use crate::access::{InSession, TokenError};
+use crate::access::{self, InSession, TokenError};
 use crate::transport::ApiError;
 use crate::transport::limits::{Act, Allowance, Resource};
 use crate::transport::websocket::{self, CloseCode, Outbox, Peer};
@@ -27,8 +28,9 @@ pub async fn connect(
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse, ApiError> {
+    let country = access::country(&request);
     websocket::accept(&request, payload, |outbox| {
-        let connection = Arc::new(Connection { outbox, is_open: AtomicBool::new(true), address });
+        let connection = Arc::new(Connection { outbox, is_open: AtomicBool::new(true), address, country });
         connection.send(&outgoing::greeting());
         let (queue, waiting) = mpsc::unbounded_channel();
         actix::spawn(serve(game.clone(), connection.clone(), waiting));
@@ -73,7 +75,7 @@ async fn serve(
     let mut visitor = Visitor::new(game.monopoly.clone(), connection.clone());
     let mut _watch: Option<SessionWatch> = None;
     while let Some((text, _permit)) = waiting.recv().await {
-        match answer(&game, &connection.address, &mut visitor, &text).await {
+        match answer(&game, &connection, &mut visitor, &text).await {
             Ok(Some(session)) => {
                 let outbox = connection.outbox.clone();
                 _watch = Some(session.watch(move || outbox.close(CloseCode::Policy)));
@@ -87,7 +89,7 @@ async fn serve(
 /// Returns the session in which a seat was taken. The socket closes when that ends.
 async fn answer(
     game: &Running,
-    address: &Allowance,
+    Connection { address, country, .. }: &Connection,
     visitor: &mut Visitor,
     text: &str,
 ) -> Result<Option<PlayerSession>, RequestError> {
@@ -95,7 +97,8 @@ async fn answer(
         let place = address.hold(Resource::Room)?;
         address.spend(Act::Room).map(|()| place)
     };
-    Ok(match incoming::read(text, &game.tokens)? {
+    let request = incoming::read(text, &|token| Ok(game.tokens.verify(token)?.coming_from(*country)))?;
+    Ok(match request {
         Request::Create { entrant, listing, offer } => {
             let session = offer.session();
             visitor.create(entrant, offer, listing, place()?).await.map(|_| session)?
@@ -138,6 +141,7 @@ struct Connection {
     outbox: Outbox,
     is_open: AtomicBool,
     address: Allowance,
+    country: Option<Country>,
 }
 
 impl Outlet for Connection {

@@ -111,12 +111,6 @@ impl Usage {
 #[derive(Clone)]
 pub struct Allowance(pub(super) Option<Arc<Usage>>);
 
-impl From<Arc<Usage>> for Allowance {
-    fn from(usage: Arc<Usage>) -> Self {
-        Allowance(Some(usage))
-    }
-}
-
 impl Allowance {
     pub(super) const UNLIMITED: Allowance = Allowance(None);
 

@@ -6,7 +6,6 @@ use crate::settings::LimitSettings;
 /// For the database, backups, the event loops and calls to the operator's wallet.
 const MOST_RESERVED_FILES: usize = 2048;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capacity {
     pub connections: usize,
     /// Fewer than `connections`, so that a full house can still load pages and call the APIs.
@@ -21,19 +20,14 @@ impl Capacity {
             tracing::warn!(%cause, "cannot raise the limit on open files");
             1024
         });
-        let capacity = Capacity::within(files.try_into().unwrap_or(usize::MAX), wanted);
-        if capacity.sockets < wanted {
+        let files = usize::try_from(files).unwrap_or(usize::MAX);
+        let connections = files - (files / 4).min(MOST_RESERVED_FILES);
+        let sockets = wanted.min(connections - connections / 8);
+        if sockets < wanted {
             tracing::info!(
-                "the limit of {files} open files leaves room for {} of the {wanted} sockets in limits.max_sockets",
-                capacity.sockets
+                "the limit of {files} open files leaves room for {sockets} of the {wanted} sockets in limits.max_sockets"
             );
         }
-        capacity
-    }
-
-    fn within(files: usize, wanted_sockets: usize) -> Capacity {
-        let connections = files - (files / 4).min(MOST_RESERVED_FILES);
-        let sockets = wanted_sockets.min(connections - connections / 8);
         Capacity { connections: connections.min(sockets * 2 + 4096), sockets }
     }
 }

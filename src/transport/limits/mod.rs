@@ -65,6 +65,7 @@ impl Limits {
         if address::is_among(&self.settings.exempt, address) {
             return Allowance::UNLIMITED;
         }
-        self.addresses.lock().get_or_insert(address.into(), || Usage::new(self.settings.clone())).into()
+        let usage = self.addresses.lock().get_or_insert(address.into(), || Usage::new(self.settings.clone()));
+        Allowance(Some(usage))
     }
 }

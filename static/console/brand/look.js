@@ -4,8 +4,10 @@ import { fill, h } from "../../shared/dom.js";
 import { applyPalette, paletteOf } from "../../shared/palette.js";
 import { messageOf, toast } from "../../shared/toast.js";
 import { button, field, notice } from "../../shared/widgets.js";
+import { readFile } from "../kit/forms.js";
 import { card, hint } from "../kit/parts.js";
 import { admin } from "../kit/session.js";
+import { reloadPanel } from "../kit/view-state.js";
 
 /**
  * What is null is our own. The pictures are `data:` URLs.
@@ -17,18 +19,10 @@ const PICTURE_TYPES = ".png,.jpg,.jpeg,.webp,.gif,.ico,.svg";
 const OUR_NAME = "Croupier";
 const OUR_PICTURE = "/favicon.svg";
 
-/**
- * @param {File} file
- * @returns {Promise<string>}
- */
-function dataUrlOf(file) {
-  return new Promise((resolve, reject) => {
-    if (file.size > MAX_PICTURE_KIB * 1024) throw new Error(`A picture may have at most ${MAX_PICTURE_KIB} KiB.`);
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
+/** @param {File} file */
+async function dataUrlOf(file) {
+  if (file.size > MAX_PICTURE_KIB * 1024) throw new Error(`A picture may have at most ${MAX_PICTURE_KIB} KiB.`);
+  return readFile(file, "readAsDataURL");
 }
 
 /** @param {Look} draft */
@@ -57,11 +51,8 @@ function preview(draft) {
   ];
 }
 
-/**
- * @param {Look} saved
- * @param {() => void} reload
- */
-export function look(saved, reload) {
+/** @param {Look} saved */
+export function look(saved) {
   const draft = { ...saved };
   const shown = h("div", { class: "stack tight" }, preview(draft));
   const problem = h("div", { role: "alert" });
@@ -95,16 +86,14 @@ export function look(saved, reload) {
     return element;
   }
 
-  /** @param {SubmitEvent} event */
-  async function onsubmit(event) {
-    event.preventDefault();
+  async function onsubmit() {
     // Only what was edited, so that a colleague's change to another field stays.
     const edited = Object.entries(draft).filter(([name, value]) => value !== saved[/** @type {keyof Look} */ (name)]);
     try {
       if (edited.length === 0) throw new Error("Nothing has been edited.");
       await admin("brand", { method: "PUT", body: Object.fromEntries(edited) });
       toast("Saved. Players see it on the next page that they open.");
-      reload();
+      reloadPanel();
     } catch (error) {
       fill(problem, notice("bad", messageOf(error)));
     }

@@ -3,6 +3,7 @@
 
 import { ApiError } from "../../shared/api.js";
 import { OPTIONAL_REASON, refusal } from "./forms.js";
+import { reloadPanel } from "./view-state.js";
 
 /** @import { Field, Form } from "./forms.js" */
 /** @typedef {Record<string, any>} Values */
@@ -55,7 +56,7 @@ export function editing({ fields, shown, read, save, always = [], draft = emptyD
       if (textOf(now) === textOf(seen[field.name])) throw error;
       seen[field.name] = now;
       oninput(values);
-      const words = field.options?.find(([choice]) => choice === textOf(now))?.[1] ?? textOf(now);
+      const words = field.options?.[textOf(now)] ?? textOf(now);
       throw refusal(
         field.name,
         `Not saved: this has meanwhile been changed to “${words}”. Save again to replace that.`,
@@ -71,10 +72,9 @@ export function editing({ fields, shown, read, save, always = [], draft = emptyD
  * For a button that lifts or replaces a restriction: refuses if that is no longer the one on the screen.
  * @param {unknown} shown
  * @param {unknown} current
- * @param {() => void} reload
  */
-export function requireUnchanged(shown, current, reload) {
+export function requireUnchanged(shown, current) {
   if (JSON.stringify(shown) === JSON.stringify(current)) return;
-  reload();
+  reloadPanel();
   throw new Error("Not saved: this has meanwhile been changed. Close this dialog to see how it stands now.");
 }

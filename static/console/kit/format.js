@@ -1,4 +1,4 @@
-import { formatAmount } from "../../shared/money.js";
+import { formatAmount, sum, toDecimal, toMinor } from "../../shared/money.js";
 
 /** @import { Decimal } from "../../shared/money.js" */
 
@@ -22,26 +22,23 @@ const MOVEMENT_NAMES = {
   adjustment: "Adjustment",
 };
 
-const TIME = /** @type {const} */ ({ hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
-const MINUTE = new Intl.DateTimeFormat(undefined, TIME);
-const INSTANT = new Intl.DateTimeFormat(undefined, { ...TIME, second: "2-digit", fractionalSecondDigits: 3 });
-const MOMENT = new Intl.DateTimeFormat(undefined, {
-  year: "numeric",
-  month: "short",
-  day: "numeric",
-  ...TIME,
-  second: "2-digit",
-});
-const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });
+export const DEMO = "DEMO";
 
-/** @param {string | number} time */
-export const minute = (time) => MINUTE.format(new Date(time));
-/** @param {string} time */
-export const instant = (time) => INSTANT.format(new Date(time));
-/** @param {string} time */
-export const moment = (time) => MOMENT.format(new Date(time));
-/** @param {string} time */
-export const day = (time) => DAY.format(new Date(time));
+const COUNTRIES = new Intl.DisplayNames("en", { type: "region" });
+const TIME = /** @type {const} */ ({ hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+
+/** @param {Intl.DateTimeFormatOptions} options */
+function timeFormat(options) {
+  const { format } = new Intl.DateTimeFormat(undefined, options);
+  return (/** @type {string | number} */ time) => format(new Date(time));
+}
+
+export const minute = timeFormat(TIME);
+export const instant = timeFormat({ ...TIME, second: "2-digit", fractionalSecondDigits: 3 });
+export const moment = timeFormat({ year: "numeric", month: "short", day: "numeric", ...TIME, second: "2-digit" });
+/** For a time near enough to need no year. */
+export const shortMoment = timeFormat({ month: "short", day: "numeric", ...TIME });
+export const day = timeFormat({ dateStyle: "full" });
 
 /** @param {Decimal} text an amount as the server pads it */
 export const decimalsOf = (text) => String(text).split(".")[1]?.length ?? 0;
@@ -54,6 +51,35 @@ export const amount = (text) => formatAmount(text, decimalsOf(text));
  * @param {string} currency
  */
 export const money = (text, currency) => `${amount(text)}\u00a0${currency}`;
+
+/** @param {string[]} texts amounts of one currency, at least one */
+export function total(texts) {
+  const decimals = decimalsOf(texts[0]);
+  return toDecimal(sum(texts.map((text) => toMinor(text, decimals))), decimals);
+}
+
+/**
+ * Each currency once, real money first.
+ * @param {{currency: string}[]} rows
+ */
+export const currenciesOf = (rows) =>
+  [...new Set(rows.map((row) => row.currency))].sort((a, b) => Number(a === DEMO) - Number(b === DEMO) || a.localeCompare(b));
+
+/**
+ * Such as "1 player" or "1 200 players".
+ * @param {number} number
+ * @param {string} noun
+ */
+export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+/** @param {string} code of ISO 3166-1 */
+export const countryName = (code) => COUNTRIES.of(code) ?? code;
+
+/** @param {{reportZone: string, reportOffset: string}} controls */
+export function dayRule({ reportZone, reportOffset }) {
+  const offset = reportOffset === "+00:00" ? "UTC" : `UTC${reportOffset}`;
+  return `Days begin at midnight${reportZone === reportOffset ? `, ${offset}` : ` in ${reportZone} (now ${offset})`}.`;
+}
 
 /** @param {import("./types.js").Movement} movement */
 export function movementName({ type, change, freeBet, unconfirmed }) {

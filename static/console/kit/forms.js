@@ -3,8 +3,9 @@
 import { ApiError } from "../../shared/api.js";
 import { openDialog } from "../../shared/dialog.js";
 import { fill, h } from "../../shared/dom.js";
-import { messageOf, toastError } from "../../shared/toast.js";
+import { messageOf, toast, toastError } from "../../shared/toast.js";
 import { button, field, notice } from "../../shared/widgets.js";
+import { reloadPanel } from "./view-state.js";
 
 /** @import { Attributes, Child } from "../../shared/dom.js" */
 
@@ -14,7 +15,8 @@ import { button, field, notice } from "../../shared/widgets.js";
  * @property {string} label
  * @property {string | number | null} [value]
  * @property {string} [hint]
- * @property {[value: string, label: string][]} [options] makes it a list to choose from; with the value "", none is chosen
+ * @property {Record<string, string>} [options] labels by value, which make it a list to choose from; with the value "", none is chosen
+ * @property {number} [lines] makes it a box of that many lines
  * @property {boolean} [optional]
  * @property {boolean} [hidden] until the server asks for it
  * @property {Attributes} [attributes]
@@ -28,6 +30,9 @@ import { button, field, notice } from "../../shared/widgets.js";
  * @property {(values: Record<string, string>) => void} [oninput]
  * @property {boolean} [danger]
  * @property {string} [class]
+ *
+ * @typedef {Form & {title: string, text?: Child}} Dialog
+ * @typedef {Dialog & {done?: string}} Change `done` is said once it is made
  */
 
 /** @type {Field} */
@@ -41,6 +46,9 @@ export const REASON = {
 export const OPTIONAL_REASON = { ...REASON, label: "Reason (optional)", optional: true };
 export const DECIMAL = { inputmode: "decimal" };
 
+/** @type {(values: string[], label?: (value: string) => string) => Record<string, string>} */
+export const optionsOf = (values, label = (value) => value) => Object.fromEntries(values.map((value) => [value, label(value)]));
+
 /**
  * A refusal of the page's own, shown like the server's.
  * @param {string} name
@@ -49,16 +57,13 @@ export const DECIMAL = { inputmode: "decimal" };
 export const refusal = (name, message) => new ApiError(message, 400, { field: name });
 
 /** @param {Field} spec */
-function build({ name, label, value, hint, options, hidden, attributes }) {
+function build({ name, label, value, hint, options, lines, hidden, attributes }) {
   const common = { class: "input", name, autocomplete: "off", ...attributes };
-  const choices = options?.map(([choice, text]) => h("option", { value: choice, selected: choice === value }, text));
-  if (value === "" && !options?.some(([choice]) => choice === ""))
-    choices?.unshift(h("option", { value: "", selected: true, disabled: true }, "Choose…"));
-  const built = field(
-    label,
-    choices ? h("select", common, choices) : h("input", { value, spellcheck: "false", ...common }),
-    { hint },
-  );
+  const choices = options && Object.entries(options).map(([choice, text]) => h("option", { value: choice, selected: choice === value }, text));
+  if (value === "" && !options?.[""]) choices?.unshift(h("option", { value: "", selected: true, disabled: true }, "Choose…"));
+  const typed = { spellcheck: "false", ...common };
+  const box = lines ? h("textarea", { rows: lines, ...typed }, value) : h("input", { value, ...typed });
+  const built = field(label, choices ? h("select", common, choices) : box, { hint });
   built.element.hidden = hidden ?? false;
   return built;
 }
@@ -90,9 +95,7 @@ export function form({ fields, action, submit, oninput, danger, class: layout = 
     }
   }
 
-  /** @param {SubmitEvent} event */
-  async function onsubmit(event) {
-    event.preventDefault();
+  async function onsubmit() {
     if (send.ariaDisabled === "true") return;
     send.ariaDisabled = "true";
     problem.hidden = true;
@@ -107,6 +110,7 @@ export function form({ fields, action, submit, oninput, danger, class: layout = 
       await submit(values);
     } catch (error) {
       explain(error);
+      label();
     }
     send.ariaDisabled = null;
   }
@@ -134,8 +138,21 @@ export const valuesOf = (element) =>
   Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, String(value)]));
 
 /**
+ * @param {File} file
+ * @param {"readAsText" | "readAsDataURL"} how
+ * @returns {Promise<string>}
+ */
+export const readFile = (file, how) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(new Error("This file cannot be read."));
+    reader[how](file);
+  });
+
+/**
  * A form in a dialog, which closes once it has been carried out.
- * @param {Form & {title: string, text?: Child}} spec
+ * @param {Dialog} spec
  */
 export function formDialog({ title, text, submit, ...spec }) {
   const element = form({
@@ -146,6 +163,29 @@ export function formDialog({ title, text, submit, ...spec }) {
     },
   });
   const dialog = openDialog({ title, content: [text ? h("div", { class: "muted" }, text) : null, element] });
-  const controls = [...element.querySelectorAll("select"), ...element.querySelectorAll("input")];
-  controls.find((control) => control instanceof HTMLInputElement || control.value === "")?.focus();
+  const controls = /** @type {const} */ (["select", "textarea", "input"]).flatMap((tag) => [...element.querySelectorAll(tag)]);
+  controls.find((control) => !(control instanceof HTMLSelectElement) || control.value === "")?.focus();
 }
+
+/**
+ * Such a dialog for a change that the panel shows, which is then drawn again.
+ * @param {Change} change
+ */
+export const changeDialog = ({ submit, done, ...spec }) =>
+  formDialog({
+    ...spec,
+    submit: async (values) => {
+      await submit(values);
+      if (done) toast(done, "good");
+      reloadPanel();
+    },
+  });
+
+/**
+ * A button that opens one.
+ * @param {Child | Child[]} label
+ * @param {Change} change
+ * @param {Attributes} [attributes]
+ */
+export const changeButton = (label, change, attributes) =>
+  button({ class: "compact", onclick: () => changeDialog(change), ...attributes }, label);

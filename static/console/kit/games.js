@@ -1,7 +1,9 @@
 // The games, and what each adds to the console with its console.js.
 
-import { api } from "../../shared/api.js";
+import { h } from "../../shared/dom.js";
 import { loadGameModule } from "../../shared/games.js";
+import { servedSite } from "../../shared/site.js";
+import { currenciesOf } from "./format.js";
 
 /** @import { Child } from "../../shared/dom.js" */
 /** @import { Fact, Visit } from "./types.js" */
@@ -27,10 +29,8 @@ export let games = [];
 
 export async function loadGames() {
   if (games.length > 0) return;
-  /** @type {typeof games} */
-  const listed = (await api("/api/site")).games;
-  const modules = await Promise.all(listed.map((game) => loadGameModule(game, "console.js")));
-  games = listed.map((game, index) => ({ ...game, tone: TONES[index % TONES.length], console: modules[index] }));
+  const modules = await Promise.all(servedSite.games.map((game) => loadGameModule(game, "console.js")));
+  games = servedSite.games.map((game, index) => ({ ...game, tone: TONES[index % TONES.length], console: modules[index] }));
 }
 
 /** @param {string | null} id */
@@ -38,6 +38,24 @@ export const gameOf = (id) => games.find((game) => game.id === id);
 
 /** @param {string} id of a game that the server may no longer have */
 export const gameName = (id) => gameOf(id)?.name ?? id;
+
+/** @type {(row: {game: string | null, currency: string}) => Node} the game after a dot of its colour, or a total's currency */
+export const gameOrTotal = ({ game, currency }) =>
+  game ? h("span", { class: `key ${gameOf(game)?.tone ?? "grey"}` }, gameName(game)) : h("span", { class: "total" }, currency);
+
+/**
+ * For each currency its total, and then its games in lobby order.
+ * @template {{game: string | null, currency: string}} Row
+ * @param {Row[]} rows
+ * @param {(own: Row[]) => Row} totalOf
+ */
+export function withTotals(rows, totalOf) {
+  const place = (/** @type {Row} */ row) => games.findIndex(({ id }) => id === row.game);
+  return currenciesOf(rows).flatMap((currency) => {
+    const own = rows.filter((row) => row.currency === currency).sort((a, b) => place(a) - place(b));
+    return [totalOf(own), ...own];
+  });
+}
 
 /** @param {typeof games} some such as "A and B" */
 export const listNames = (some) => new Intl.ListFormat("en-GB").format(some.map(({ name }) => name));

@@ -1,6 +1,6 @@
 // The change log's actions and fields, in plain words.
 
-import { LIMIT_NAMES, moment } from "./format.js";
+import { countryName, LIMIT_NAMES, moment } from "./format.js";
 import { gameName, games } from "./games.js";
 
 /**
@@ -24,6 +24,8 @@ export const ACTION_NAMES = {
   "player.end-sessions": "Sessions ended",
   "player.password": "Player's password changed",
   "player.password-reset": "Password reset link made",
+  "player.export": "Personal data exported",
+  "player.erase": "Personal data erased",
   "round.void": "Voided",
   "stake.refund": "Set-aside stake refunded",
   "game.pause": "Game paused",
@@ -32,6 +34,7 @@ export const ACTION_NAMES = {
   "table.change": "Table added or changed",
   "currency.change": "Currency changed",
   "rates.change": "Rates changed",
+  "countries.change": "Countries changed",
   "brand.change": "Brand changed",
   "staff.add": "Member added",
   "staff.set_up": "Member set up",
@@ -63,15 +66,13 @@ const GROUP_NAMES = {
   login: "Logins",
 };
 
-/** Each group, followed by its actions. */
-export const ACTION_FILTERS = [...new Set(Object.keys(ACTION_NAMES).map((action) => action.split(".")[0]))].flatMap(
-  (group) => {
-    const own = Object.entries(ACTION_NAMES).filter(([action]) => action.startsWith(`${group}.`));
-    /** @type {[string, string]} */
-    const all = [group, `${GROUP_NAMES[group] ?? group}: all`];
-    return own.length > 1 || group in ACTION_NAMES ? [all, ...own] : own;
-  },
-);
+/** @param {string} group the filter for all of it, and those for its actions */
+function filtersOf(group) {
+  const own = Object.entries(ACTION_NAMES).filter(([action]) => action.startsWith(`${group}.`));
+  return own.length > 1 || group in ACTION_NAMES ? [[group, `${GROUP_NAMES[group] ?? group}: all`], ...own] : own;
+}
+
+export const ACTION_FILTERS = Object.fromEntries(Object.keys(ACTION_NAMES).flatMap((action) => filtersOf(action.split(".")[0])));
 
 /** @type {Record<string, string>} */
 const FIELD_NAMES = {
@@ -93,6 +94,7 @@ const FIELD_NAMES = {
   expiresAt: "Expiry",
   accentColor: "Accent colour",
   backgroundColor: "Background colour",
+  denied: "Kept out",
   totp: "Authenticator",
 };
 
@@ -142,6 +144,7 @@ export function valueName(value, key = "") {
       .join(", ");
   }
   if (/^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value) && Date.parse(value)) return moment(value);
+  if (key === "denied" && value) return countryName(value);
   if (key === "paused" && value) return gameName(value);
   return VALUE_NAMES[key]?.[value] ?? gameWord(`${key}=${value}`) ?? String(value ?? "none");
 }

@@ -1,7 +1,6 @@
 // Orders that move money: transfers and grants of free bets. Each is written to the browser's storage before it is
 // sent, and stays there until its outcome is known and has been seen. Until then its player gets no other.
 
-import { ApiError } from "../../shared/api.js";
 import { openDialog } from "../../shared/dialog.js";
 import { h, singleClick } from "../../shared/dom.js";
 import { randomHex } from "../../shared/random.js";
@@ -11,7 +10,8 @@ import { button, notice } from "../../shared/widgets.js";
 import { moment } from "./format.js";
 import { formDialog } from "./forms.js";
 import { patch, poll } from "./polling.js";
-import { admin } from "./session.js";
+import { admin, isRefusal } from "./session.js";
+import { reloadPanel } from "./view-state.js";
 
 /**
  * @typedef {object} Order
@@ -48,27 +48,20 @@ const forget = ({ id }) => store(stored().filter((order) => order.id !== id));
 /**
  * @param {Order} order
  * @param {Order["outcome"]} outcome
- * @param {() => void} reload
  */
-function learn({ id }, outcome, reload) {
+function learn({ id }, outcome) {
   if (outcome === "unknown") return;
   store(stored().map((order) => (order.id === id ? { ...order, outcome } : order)));
-  reload();
+  reloadPanel();
 }
 
-/**
- * @param {Order} order
- * @param {() => void} reload
- */
-async function lookUp(order, reload) {
-  learn(order, (await admin(`orders/${order.id}`, { background: true })).outcome, reload);
+/** @param {Order} order */
+async function lookUp(order) {
+  learn(order, (await admin(`orders/${order.id}`, { background: true })).outcome);
 }
 
-/**
- * @param {Order} order
- * @param {() => void} reload
- */
-function orderNotice(order, reload) {
+/** @param {Order} order */
+function orderNotice(order) {
   const { id, words, sentAt, path, body, outcome } = order;
   /** @type {(label: string, action: () => unknown) => HTMLElement} */
   const choice = (label, action) =>
@@ -80,9 +73,9 @@ function orderNotice(order, reload) {
       },
       label,
     );
-  const resend = () => admin(path, { body }).then(() => learn(order, "booked", reload));
+  const resend = () => admin(path, { body }).then(() => learn(order, "booked"));
   const cancel = async () =>
-    learn(order, (await admin(`orders/${id}/cancel`, { body: { reason: words } })).outcome, reload);
+    learn(order, (await admin(`orders/${id}/cancel`, { body: { reason: words } })).outcome);
   const [tone, text] = /** @type {const} */ ({
     unknown: [
       "warn",
@@ -120,38 +113,23 @@ function drawOnChange(draw, signal) {
  * Shows every unresolved order in `container`, and looks them up, until `signal` aborts.
  * @param {Element} container
  * @param {AbortSignal} signal
- * @param {() => void} reload
  */
-export function watchOrders(container, signal, reload) {
+export function watchOrders(container, signal) {
   const unanswered = () => stored().filter(({ id }) => !inFlight.has(id));
-  drawOnChange(
-    () =>
-      patch(
-        container,
-        unanswered().map((order) => orderNotice(order, reload)),
-      ),
-    signal,
-  );
+  drawOnChange(() => patch(container, unanswered().map(orderNotice)), signal);
   poll(signal, LOOKUP_INTERVAL_MS, async () => {
-    for (const order of unanswered()) if (order.outcome === "unknown") await lookUp(order, reload);
+    for (const order of unanswered()) if (order.outcome === "unknown") await lookUp(order);
   });
 }
 
-/**
- * @param {string} playerId
- * @param {() => void} reload
- */
-function showUnresolved(playerId, reload) {
+/** @param {string} playerId */
+function showUnresolved(playerId) {
   const [dialog, open] = [openDialog({ title: "An order without an answer" }), new AbortController()];
   dialog.closed.then(() => open.abort());
   drawOnChange(() => {
     const orders = ordersOf(playerId);
     if (orders.length === 0) dialog.close();
-    else
-      patch(
-        dialog.body,
-        orders.map((order) => orderNotice(order, reload)),
-      );
+    else patch(dialog.body, orders.map(orderNotice));
   }, open.signal);
 }
 
@@ -160,19 +138,19 @@ function showUnresolved(playerId, reload) {
  * @param {object} spec
  * @param {string} spec.playerId
  * @param {string} spec.title
+ * @param {string} [spec.class]
  * @param {import("./forms.js").Field[]} spec.fields
  * @param {(values: Record<string, string>) => string} spec.action
  * @param {string} spec.path
  * @param {(values: Record<string, string>, id: string) => object} spec.body
  * @param {(reply: any) => void} spec.done
- * @param {() => void} spec.reload
  */
-export function orderDialog({ playerId, path, body, done, reload, ...spec }) {
-  if (ordersOf(playerId).length > 0) return showUnresolved(playerId, reload);
+export function orderDialog({ playerId, path, body, done, ...spec }) {
+  if (ordersOf(playerId).length > 0) return showUnresolved(playerId);
 
   /** @param {Record<string, string>} values */
   async function submit(values) {
-    if (ordersOf(playerId).length > 0) return showUnresolved(playerId, reload);
+    if (ordersOf(playerId).length > 0) return showUnresolved(playerId);
     const [id, words, sentAt] = [`console-${randomHex(12)}`, spec.action(values), new Date().toISOString()];
     /** @type {Order} */
     const order = { id, playerId, words, sentAt, path, body: body(values, id), outcome: "unknown" };
@@ -182,15 +160,14 @@ export function orderDialog({ playerId, path, body, done, reload, ...spec }) {
       const reply = await admin(path, { body: order.body });
       forget(order);
       done(reply);
-      reload();
+      reloadPanel();
     } catch (error) {
-      // Only the server's own refusal proves that nothing was booked. A proxy's error does not.
-      if (error instanceof ApiError && error.status < 500 && error.reply?.success === false) {
+      if (isRefusal(error)) {
         forget(order);
         throw error;
       }
-      showUnresolved(playerId, reload);
-      lookUp(order, reload).catch(() => {});
+      showUnresolved(playerId);
+      lookUp(order).catch(() => {});
     } finally {
       inFlight.delete(id);
       changes.dispatchEvent(new Event("change"));

@@ -1,10 +1,11 @@
 // Pieces that several panels are built from.
 
-import { h, uniqueId } from "../../shared/dom.js";
+import { fill, h, uniqueId } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
-import { toastError } from "../../shared/toast.js";
-import { button } from "../../shared/widgets.js";
+import { messageOf, toastError } from "../../shared/toast.js";
+import { button, notice } from "../../shared/widgets.js";
 import { amount, money, stakeName } from "./format.js";
+import { briefly } from "./polling.js";
 import { download } from "./session.js";
 
 /** @import { Child, Children } from "../../shared/dom.js" */
@@ -102,6 +103,50 @@ export function movedAmount({ change: text, walletState, unconfirmed }) {
  * @param {string | (() => string)} path under /api/admin/; a function is asked at the press
  */
 export function downloadButton(label, path) {
-  const save = async () => download(typeof path === "string" ? path : path());
-  return button({ class: "compact", onclick: () => save().catch(toastError) }, icon("download"), label);
+  const element = button({ class: "compact", onclick: save }, icon("download"), label);
+  // A file of every stake can take minutes.
+  async function save() {
+    if (element.ariaDisabled) return;
+    element.ariaDisabled = "true";
+    fill(element, h("span", { class: "spinner" }), label);
+    try {
+      await download(typeof path === "string" ? path : path());
+    } catch (error) {
+      toastError(error);
+    }
+    element.ariaDisabled = null;
+    fill(element, icon("download"), label);
+  }
+  return element;
+}
+
+/**
+ * What a phone shows in a cell, in place of the columns that it hides.
+ * @param {Children} children
+ */
+export const onPhone = (...children) => h("div", { class: "on-phone" }, ...children);
+
+/**
+ * Short texts, side by side.
+ * @param {string} label
+ * @param {Child[]} items
+ */
+export const chips = (label, items) =>
+  h(
+    "ul",
+    { class: "chips plain small", "aria-label": label, tabindex: 0 },
+    items.map((item) => h("li", {}, item)),
+  );
+
+/**
+ * Fills a part of a panel that may be slow, or fail by itself. Waiting a moment for it lets Back find its place.
+ * @param {Element} part
+ * @param {Promise<Child[]>} content
+ */
+export function slowPart(part, content) {
+  const waiting = h("p", { class: "empty" }, "Adding up…");
+  fill(part, waiting);
+  /** @param {Child | Child[]} children */
+  const show = (children) => waiting.parentNode === part && fill(part, children);
+  return briefly(content.then(show, (error) => show(notice("bad", messageOf(error)))));
 }

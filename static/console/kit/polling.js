@@ -1,7 +1,17 @@
 // Figures that keep themselves current.
 
+import { h } from "../../shared/dom.js";
 import { messageOf } from "../../shared/toast.js";
 import { notice } from "../../shared/widgets.js";
+import { admin } from "./session.js";
+
+const PATIENCE_MS = 1500;
+
+/**
+ * Waits for `work`, but not so long that the rest of a panel is held up.
+ * @param {Promise<unknown>} work
+ */
+export const briefly = (work) => Promise.race([work, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
 
 /**
  * Calls `refresh` again and again until `signal` aborts, never twice at once and not in a hidden tab.
@@ -21,6 +31,19 @@ export async function poll(signal, intervalMs, refresh, report = () => {}) {
 /** @type {(container: Element) => (error: unknown) => void} a `report` for `poll` */
 export const warnIfStale = (container) => (error) =>
   patch(container, error ? [notice("warn", `This is out of date. ${messageOf(error)}`)] : []);
+
+/**
+ * A panel that is drawn from one route, and follows it.
+ * @param {AbortSignal} signal
+ * @param {string} path under /api/admin/
+ * @param {number} intervalMs
+ * @param {(reply: any) => Node[]} draw
+ */
+export async function liveView(signal, path, intervalMs, draw) {
+  const [problem, view] = [h("div", { role: "status" }), h("div", { class: "stack" }, draw(await admin(path)))];
+  poll(signal, intervalMs, async () => patch(view, draw(await admin(path, { background: true }))), warnIfStale(problem));
+  return [problem, view];
+}
 
 /**
  * Makes `parent`'s children look like `fresh`, but keeps the nodes that are there, and so their focus, scroll

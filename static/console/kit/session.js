@@ -60,15 +60,25 @@ export async function admin(path, { background, ...options } = {}) {
 }
 
 /**
+ * Only the server's own refusal proves that a request did nothing. A proxy's error does not.
+ * @param {unknown} error
+ * @returns {error is ApiError}
+ */
+export const isRefusal = (error) => error instanceof ApiError && error.status < 500 && error.reply?.success === false;
+
+/**
  * Saves a report under the name that the server gives it.
  * @param {string} path under /api/admin/
  */
 export async function download(path) {
-  const response = await fetch(`/api/admin/${path}`, { headers: { Authorization: `Bearer ${token()}` } });
+  const response = await fetch(`/api/admin/${escapeDots(path)}`, { headers: { Authorization: `Bearer ${token()}` } });
   if (response.status === 401) session.onEnd();
   if (!response.ok) throw new Error((await response.json()).message);
   const name = /filename="(.+)"/.exec(response.headers.get("Content-Disposition") ?? "")?.[1];
-  const href = URL.createObjectURL(await response.blob());
-  h("a", { href, download: name }).click();
+  const file = await response.blob().catch(() => {
+    throw new Error("The download broke off, so nothing was saved. Try again.");
+  });
+  const href = URL.createObjectURL(file);
+  h("a", { href, download: name ?? true }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

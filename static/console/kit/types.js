@@ -8,7 +8,6 @@
  * @property {URLSearchParams} query
  * @property {import("./view-state.js").ViewState} viewState
  * @property {AbortSignal} signal aborted when the panel is left
- * @property {() => void} reload
  */
 
 /**
@@ -18,14 +17,16 @@
  * @property {import("./session.js").Permission} permission
  * @property {import("../../shared/icons.js").IconName} [icon]
  * @property {string} [tab] for a panel without a tab, the route of the tab that it belongs to
+ * @property {string} [group] panels of one group share a tab of that name, and choose among themselves below it
+ * @property {boolean} [showsConcerns] the frame then leaves out its warnings
  * @property {(visit: Visit) => Promise<Child[]>} render
  */
 
-/** @typedef {(view: Visit & {player: PlayerFile}) => Child | Promise<Child>} PlayerSection */
+/** @typedef {(view: Visit & {player: PlayerFile, currency: import("./currency.js").CurrencyChoice}) => Child | Promise<Child>} PlayerSection */
 /** @typedef {{name: string, value: string}} Fact */
 /** @typedef {{id: number, playerId: string, nickname: string, kind: string, blocked: boolean}} PlayerSummary */
-/** @typedef {{bonusId: string, status: string, count: number, bonusAvailable: number, betAmount: string, winSum: string, currency: string, expiresAt: string}} Bonus */
-/** @typedef {PlayerSummary & {balances: {currency: string, balance: string}[], openRounds: Stake[], bonuses: Bonus[], restrictions: Restriction[]}} PlayerFile */
+/** @typedef {{bonusId: string, status: string, count: number, bonusAvailable: number, betAmount: string, winSum: string, currency: string, expiresAt: string, maxWinAmount?: string}} Bonus */
+/** @typedef {PlayerSummary & {balances: {currency: string, balance: string}[], openRounds: Stake[], bonuses: Bonus[], restrictions: Restriction[], countries: {launch: string | null, seen: string | null}, erasedAt: string | null}} PlayerFile */
 /** @typedef {{kind: string, setBy: string, until: string | null, currency: string | null, amount: string | null, who: string | null, at: string | null, reason: string | null}} Restriction */
 
 /**

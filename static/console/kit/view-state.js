@@ -68,3 +68,12 @@ export class ViewState {
 
 /** For the end of a session: the next member must not find this one's drafts. */
 export const forgetViewStates = () => states.clear();
+
+/** Has the frame draw the open panel again, from what the server says now. */
+export const reloadPanel = () => dispatchEvent(new Event("reload-panel"));
+
+/** @param {string} hash an address in the console, which is drawn again if it is the open one */
+export function goTo(hash) {
+  if (hash === location.hash) reloadPanel();
+  else location.hash = hash;
+}

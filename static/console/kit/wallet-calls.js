@@ -4,9 +4,10 @@ import { h } from "../../shared/dom.js";
 import { toast, toastError } from "../../shared/toast.js";
 import { button, dataTable } from "../../shared/widgets.js";
 import { moment, money } from "./format.js";
-import { formDialog, OPTIONAL_REASON, REASON } from "./forms.js";
+import { changeButton, OPTIONAL_REASON, REASON } from "./forms.js";
 import { badge, hint, playerLink, timelineLink } from "./parts.js";
 import { admin, may } from "./session.js";
+import { reloadPanel } from "./view-state.js";
 
 /**
  * @typedef {object} WalletCall
@@ -37,13 +38,12 @@ const STATES = /** @type {const} */ ({
 /**
  * @param {string} label
  * @param {string} path under /api/admin/
- * @param {() => void} reload
  */
-export function retryButton(label, path, reload) {
+export function retryButton(label, path) {
   const retry = async () => {
     await admin(path, { body: {} });
     toast("Sending again", "good");
-    reload();
+    reloadPanel();
   };
   return may("pay") && button({ class: "compact", "data-key": path, onclick: () => retry().catch(toastError) }, label);
 }
@@ -52,28 +52,23 @@ export function retryButton(label, path, reload) {
  * The two things that staff can do with what a restore holds.
  * @param {string} what in words, such as "all 3 payments"
  * @param {number | null} id of one payment
- * @param {() => void} reload
  */
-export function heldPaymentButtons(what, id, reload) {
+export function heldPaymentButtons(what, id) {
   /**
    * @param {"Release" | "Drop"} verb
    * @param {string} text
    */
   const choice = (verb, text) => {
     const path = `payments/${id === null ? "" : `${id}/`}${verb.toLowerCase()}`;
-    const ask = () =>
-      formDialog({
-        title: `${verb} ${what}`,
-        text,
-        fields: [verb === "Drop" ? REASON : OPTIONAL_REASON],
-        action: verb,
-        danger: true,
-        submit: async (body) => {
-          await admin(path, { body });
-          reload();
-        },
-      });
-    return button({ class: "compact", "data-key": path, onclick: ask }, id === null ? `${verb} all` : verb);
+    const change = {
+      title: `${verb} ${what}`,
+      text,
+      fields: [verb === "Drop" ? REASON : OPTIONAL_REASON],
+      action: verb,
+      danger: true,
+      submit: (/** @type {object} */ body) => admin(path, { body }),
+    };
+    return changeButton(id === null ? `${verb} all` : verb, change, { "data-key": path });
   };
   return (
     may("pay") && [
@@ -83,14 +78,11 @@ export function heldPaymentButtons(what, id, reload) {
   );
 }
 
-/**
- * @param {WalletCall} call
- * @param {() => void} reload
- */
-function actions({ id, playerId, action, amount, currency, state, nextAttemptAt }, reload) {
-  if (state !== "held") return nextAttemptAt && retryButton("Retry", `payments/${id}/retry`, reload);
+/** @param {WalletCall} call */
+function actions({ id, playerId, action, amount, currency, state, nextAttemptAt }) {
+  if (state !== "held") return nextAttemptAt && retryButton("Retry", `payments/${id}/retry`);
   const what = `the ${action} of ${money(amount, currency)} for ${playerId}`;
-  return h("div", { class: "row wrap" }, heldPaymentButtons(what, id, reload));
+  return h("div", { class: "row wrap" }, heldPaymentButtons(what, id));
 }
 
 /** @param {WalletCall} call */
@@ -113,11 +105,8 @@ function state({ state, stuck, attempts, nextAttemptAt }) {
   return [badge(text, tone), sent > 1 && hint(`Sent ${sent} times`), nextAttemptAt && hint(`Next: ${moment(nextAttemptAt)}`)];
 }
 
-/**
- * @param {WalletCall[]} calls
- * @param {() => void} reload
- */
-export function callTable(calls, reload) {
+/** @param {WalletCall[]} calls */
+export function callTable(calls) {
   const table = dataTable({
     label: "Wallet calls",
     rows: calls,
@@ -132,7 +121,7 @@ export function callTable(calls, reload) {
       { title: "Amount", class: "number", cell: (call) => money(call.amount, call.currency) },
       { title: "Request and replies", class: "text", cell: exchange },
       { title: "State", cell: state },
-      { title: "Action", cell: (call) => actions(call, reload) },
+      { title: "Action", cell: actions },
     ],
   });
   return h("div", { class: "calls" }, table);

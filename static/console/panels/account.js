@@ -3,10 +3,11 @@
 import { h, svg } from "../../shared/dom.js";
 import { toast, toastError } from "../../shared/toast.js";
 import { button } from "../../shared/widgets.js";
-import { form, formDialog } from "../kit/forms.js";
+import { changeButton, changeDialog, form } from "../kit/forms.js";
 import { checkRepeat, CODE, NEW_PASSWORD } from "../kit/login.js";
 import { badge, card, facts, hint } from "../kit/parts.js";
 import { admin } from "../kit/session.js";
+import { reloadPanel } from "../kit/view-state.js";
 
 const QUIET_ZONE = 4;
 
@@ -33,10 +34,9 @@ function qrCode(rows) {
   );
 }
 
-/** @param {() => void} reload */
-async function enrol(reload) {
+async function enrol() {
   const { secret, qr } = await admin("me/totp", { method: "POST" });
-  formDialog({
+  changeDialog({
     title: "Add an authenticator",
     text: h(
       "div",
@@ -46,33 +46,25 @@ async function enrol(reload) {
     ),
     fields: [CODE, CURRENT],
     action: "Add",
-    submit: async (values) => {
-      await admin("me/totp", { method: "PUT", body: { ...values, secret } });
-      reload();
-    },
+    submit: (values) => admin("me/totp", { method: "PUT", body: { ...values, secret } }),
   });
 }
 
-/** @param {() => void} reload */
-function remove(reload) {
-  formDialog({
+const removeButton = () =>
+  changeButton("Remove authenticator", {
     title: "Remove your authenticator",
     fields: [CURRENT],
     action: "Remove",
     danger: true,
-    submit: async (values) => {
-      await admin("me/totp", { method: "PUT", body: { ...values, secret: null } });
-      reload();
-    },
+    submit: (values) => admin("me/totp", { method: "PUT", body: { ...values, secret: null } }),
   });
-}
 
 /** @type {import("../kit/types.js").Panel} */
 export const account = {
   route: "account",
   title: "Your account",
   permission: "view",
-  async render({ reload }) {
+  async render() {
     /** @type {import("../kit/session.js").Me} */
     const me = await admin("me");
     const about = facts([
@@ -81,8 +73,8 @@ export const account = {
       ["Session", `Ends after ${me.idleMinutes} idle minutes`],
     ]);
     const toggle = me.hasTotp
-      ? button({ class: "compact", onclick: () => remove(reload) }, "Remove authenticator")
-      : button({ class: "compact", onclick: () => enrol(reload).catch(toastError) }, "Add authenticator");
+      ? removeButton()
+      : button({ class: "compact", onclick: () => enrol().catch(toastError) }, "Add authenticator");
     const password = form({
       fields: [CURRENT, ...NEW_PASSWORD],
       action: "Change password",
@@ -90,7 +82,7 @@ export const account = {
         checkRepeat(values);
         await admin("me/password", { method: "PUT", body: values });
         toast("Password changed", "good");
-        reload();
+        reloadPanel();
       },
     });
     return [

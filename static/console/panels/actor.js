@@ -5,8 +5,7 @@ import { notice, stats } from "../../shared/widgets.js";
 import { count } from "../kit/format.js";
 import { actorKind } from "../kit/games.js";
 import { card, hint, playerLink, timelineLink } from "../kit/parts.js";
-import { patch, poll, warnIfStale } from "../kit/polling.js";
-import { admin } from "../kit/session.js";
+import { liveView } from "../kit/polling.js";
 import { FIGURES, stuckBadge } from "./actors.js";
 
 const INTERVAL_MS = 2000;
@@ -43,12 +42,5 @@ export const actor = {
   title: "Actor",
   tab: "actors",
   permission: "view",
-  async render({ parts, signal }) {
-    const path = `actors/${parts.map(encodeURIComponent).join("/")}`;
-    const problem = h("div", { class: "stack" });
-    const view = h("div", { class: "stack" }, describe(await admin(path)));
-    const refresh = async () => patch(view, describe(await admin(path, { background: true })));
-    poll(signal, INTERVAL_MS, refresh, warnIfStale(problem));
-    return [problem, view];
-  },
+  render: ({ parts, signal }) => liveView(signal, `actors/${parts.map(encodeURIComponent).join("/")}`, INTERVAL_MS, describe),
 };

@@ -9,9 +9,10 @@ export const brand = {
   route: "brand",
   title: "Brand",
   icon: "pencil",
+  group: "Setup",
   permission: "configure",
-  async render({ reload }) {
+  async render() {
     const [{ texts: overrides, ...saved }, site] = await Promise.all([admin("brand"), admin("/api/site")]);
-    return [look(saved, reload), await texts(overrides, site.languages)];
+    return [look(saved), await texts(overrides, site.languages)];
   },
 };

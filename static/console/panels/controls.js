@@ -1,14 +1,15 @@
-// Pauses, the games' own settings, currencies, and what only the settings file changes.
+// Pauses, countries, the games' own settings, currencies, and what only the settings file changes.
 
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { messageOf } from "../../shared/toast.js";
-import { button, notice } from "../../shared/widgets.js";
+import { notice } from "../../shared/widgets.js";
 import { requireUnchanged } from "../kit/edits.js";
-import { formDialog, OPTIONAL_REASON } from "../kit/forms.js";
+import { changeButton, OPTIONAL_REASON } from "../kit/forms.js";
 import { gameName, games } from "../kit/games.js";
 import { badge, card, facts, hint } from "../kit/parts.js";
 import { admin, may } from "../kit/session.js";
+import { countries } from "./countries.js";
 import { currencies } from "./currencies.js";
 import { backups, restoreSteps } from "./recovery.js";
 
@@ -20,37 +21,29 @@ const SETTINGS_TIMEOUT_MS = 5000;
  * @param {string} game
  * @param {boolean} isPaused
  * @param {string[]} paused
- * @param {() => void} reload
  */
-function pauseButton(game, isPaused, paused, reload) {
+function pauseButton(game, isPaused, paused) {
   const [verb, name] = [isPaused ? "Resume" : "Pause", game === "all" ? "all games" : gameName(game)];
-  const onclick = () =>
-    formDialog({
-      title: `${verb} ${name}`,
-      text: isPaused
-        ? "New stakes are taken again at once."
-        : "New stakes stop at once. Rounds that are open finish and pay as usual.",
-      fields: [OPTIONAL_REASON],
-      action: verb,
-      danger: !isPaused,
-      submit: async ({ reason }) => {
-        if (isPaused && game === "all") requireUnchanged(paused, (await admin("controls")).paused, reload);
-        await admin(verb.toLowerCase(), { body: { game, reason } });
-        reload();
-      },
-    });
-  return button(
-    { class: "compact", "aria-label": `${verb} ${name}`, onclick },
-    icon(isPaused ? "play" : "pause"),
-    game === "all" ? `${verb} all` : verb,
-  );
+  /** @type {import("../kit/forms.js").Change} */
+  const change = {
+    title: `${verb} ${name}`,
+    text: isPaused
+      ? "New stakes are taken again at once."
+      : "New stakes stop at once. Rounds that are open finish and pay as usual.",
+    fields: [OPTIONAL_REASON],
+    action: verb,
+    danger: !isPaused,
+    submit: async ({ reason }) => {
+      if (isPaused && game === "all") requireUnchanged(paused, (await admin("controls")).paused);
+      await admin(verb.toLowerCase(), { body: { game, reason } });
+    },
+  };
+  const label = [icon(isPaused ? "play" : "pause"), game === "all" ? `${verb} all` : verb];
+  return changeButton(label, change, { "aria-label": change.title });
 }
 
-/**
- * @param {string[]} paused
- * @param {() => void} reload
- */
-function pauses(paused, reload) {
+/** @param {string[]} paused */
+function pauses(paused) {
   const rows = games.map(({ id: game, name }) => {
     const isPaused = paused.includes(game);
     return h(
@@ -58,12 +51,12 @@ function pauses(paused, reload) {
       { class: "row" },
       h("strong", { class: "grow" }, name),
       isPaused ? badge("paused", "warn") : badge("open", "good"),
-      may("configure") && pauseButton(game, isPaused, paused, reload),
+      may("configure") && pauseButton(game, isPaused, paused),
     );
   });
   const all = may("configure") && [
-    paused.length > 0 && pauseButton("all", true, paused, reload),
-    paused.length < games.length && pauseButton("all", false, paused, reload),
+    paused.length > 0 && pauseButton("all", true, paused),
+    paused.length < games.length && pauseButton("all", false, paused),
   ];
   return card("Games", all, h("ul", { class: "games plain" }, rows));
 }
@@ -101,15 +94,15 @@ export const controls = {
   icon: "sliders",
   permission: "view",
   async render(visit) {
-    const { reload } = visit;
-    const [state, terms] = await Promise.all([admin("controls"), admin("currencies")]);
+    const [state, terms, kept] = await Promise.all([admin("controls"), admin("currencies"), admin("countries")]);
     const cards = await Promise.all(games.map((game) => gameSettings(game, visit, state.fileSettings)));
     const own = cards.some(Boolean) && h("div", { class: "stack" }, cards);
     return [
       state.restore && restoreSteps(state.restore),
-      h("div", { class: "columns lopsided" }, pauses(state.paused, reload), backups(state.backup)),
+      h("div", { class: "columns lopsided" }, pauses(state.paused), backups(state.backup)),
+      countries(kept),
       h("div", { class: "columns lopsided" }, own, fileSettings(state.fileSettings)),
-      currencies(terms, reload),
+      currencies(terms),
     ];
   },
 };

@@ -6,7 +6,7 @@ import { toast } from "../../shared/toast.js";
 import { button, dataTable, iconButton } from "../../shared/widgets.js";
 import { editing } from "../kit/edits.js";
 import { amount } from "../kit/format.js";
-import { DECIMAL, formDialog, OPTIONAL_REASON, refusal } from "../kit/forms.js";
+import { changeButton, changeDialog, DECIMAL, OPTIONAL_REASON, refusal } from "../kit/forms.js";
 import { badge, card, hint } from "../kit/parts.js";
 import { admin, may } from "../kit/session.js";
 
@@ -40,9 +40,8 @@ async function saveTerms(code, { enabled, decimals, betPresets, defaultBetAmount
   toast("Saved. It applies from the next round.", "good");
 }
 
-/** @param {() => void} reload */
-function addCurrency(reload) {
-  formDialog({
+const addButton = () =>
+  changeButton([icon("plus"), "Add currency"], {
     title: "Add a currency",
     class: "grid-form",
     fields: [
@@ -59,36 +58,24 @@ function addCurrency(reload) {
       await saveTerms(code, terms, { reason, expected: { code: null } }).catch((error) => {
         throw error.status === 409 ? refusal("code", `${code} has been added already. Edit it in the table.`) : error;
       });
-      reload();
     },
   });
-}
 
-/**
- * @param {any} terms
- * @param {() => void} reload
- */
-function editTerms(terms, reload) {
-  formDialog({
+/** @param {any} terms */
+function editTerms(terms) {
+  changeDialog({
     title: `Limits of ${terms.code}`,
     class: "grid-form",
     action: "Save",
     ...editing({
       fields: [
-        {
-          name: "enabled",
-          label: "State",
-          options: [
-            ["true", "Enabled"],
-            ["false", "Disabled"],
-          ],
-        },
+        { name: "enabled", label: "State", options: { true: "Enabled", false: "Disabled" } },
         { ...DECIMALS, hint: "Fixed once it is used." },
         ...TERMS,
       ],
       shown: terms,
       read: async () => (await admin("currencies")).find((/** @type {any} */ { code }) => code === terms.code),
-      save: (edited, rest) => saveTerms(terms.code, edited, rest).then(() => reload()),
+      save: (edited, rest) => saveTerms(terms.code, edited, rest),
     }),
   });
 }
@@ -96,37 +83,28 @@ function editTerms(terms, reload) {
 /** @param {any[]} all */
 const ratesOf = (all) => Object.fromEntries(all.map(({ code, rate }) => [code, rate]));
 
-/**
- * @param {any[]} all
- * @param {() => void} reload
- */
-function editRates(all, reload) {
-  formDialog({
+/** @param {any[]} all */
+function editRates(all) {
+  changeDialog({
     title: "Display rates",
     text: "Units for one US dollar. They are only shown to players, and never move money.",
     class: "grid-form",
     action: "Save",
+    done: "Rates saved",
     ...editing({
       fields: all.map(({ code, rate }) => ({ name: code, label: code, optional: rate === null, attributes: DECIMAL })),
       shown: ratesOf(all),
       read: async () => ratesOf(await admin("currencies")),
-      save: async (rates, rest) => {
-        await admin("rates", { method: "PUT", body: { rates, ...rest } });
-        toast("Rates saved", "good");
-        reload();
-      },
+      save: (rates, rest) => admin("rates", { method: "PUT", body: { rates, ...rest } }),
     }),
   });
 }
 
-/**
- * @param {any[]} all
- * @param {() => void} reload
- */
-export function currencies(all, reload) {
+/** @param {any[]} all */
+export function currencies(all) {
   const edit = (/** @type {any} */ row) =>
     may("configure") &&
-    iconButton("pencil", `Edit ${row.code}`, { class: "compact", onclick: () => editTerms(row, reload) });
+    iconButton("pencil", `Edit ${row.code}`, { class: "compact", onclick: () => editTerms(row) });
   const table = dataTable({
     label: "Currencies",
     rows: all,
@@ -144,8 +122,8 @@ export function currencies(all, reload) {
     ],
   });
   const actions = may("configure") && [
-    button({ class: "compact", onclick: () => editRates(all, reload) }, "Edit rates"),
-    button({ class: "compact", onclick: () => addCurrency(reload) }, icon("plus"), "Add currency"),
+    button({ class: "compact", onclick: () => editRates(all) }, "Edit rates"),
+    addButton(),
   ];
   return card(
     "Currencies",

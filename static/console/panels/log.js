@@ -8,6 +8,7 @@ import { gameName, roundKinds } from "../kit/games.js";
 import { ACTION_FILTERS, ACTION_NAMES, fieldName, valueName } from "../kit/log-words.js";
 import { longList } from "../kit/long-list.js";
 import { badge, card, downloadButton, playerLink, timelineLink } from "../kit/parts.js";
+import { goTo } from "../kit/view-state.js";
 
 /** @typedef {{id: number, at: string, who: string, address: string | null, action: string, subject: string, reason: string | null, from: any, to: any}} Change */
 
@@ -69,9 +70,9 @@ export function changeList(viewState, filter) {
     { title: "Change", class: "text", cell: difference },
     { title: "Why", class: "text", cell: (row) => row.reason },
   ];
-  return longList(viewState, "changes", filter, (/** @type {Change[]} */ rows) => [
+  return longList(viewState, "changes", "before", filter, (/** @type {Change[]} */ rows) =>
     h("div", { class: "folding" }, dataTable({ label: "Changes", rows, columns, empty: "No such changes." })),
-  ]);
+  );
 }
 
 /** @type {import("../kit/types.js").Panel} */
@@ -80,26 +81,16 @@ export const log = {
   title: "Log",
   icon: "history",
   permission: "review",
-  async render({ query, viewState, reload }) {
+  async render({ query, viewState }) {
     const filter = Object.fromEntries(query);
     const filters = form({
       class: "inline-form",
       fields: [
-        {
-          name: "action",
-          label: "What",
-          value: filter.action,
-          options: [["", "Everything"], ...ACTION_FILTERS],
-          optional: true,
-        },
+        { name: "action", label: "What", value: filter.action, options: { "": "Everything", ...ACTION_FILTERS }, optional: true },
         { name: "who", label: "Who", value: filter.who, optional: true },
       ],
       action: "Filter",
-      submit: (values) => {
-        const hash = `#/log?${new URLSearchParams(values)}`;
-        if (hash === location.hash) reload();
-        else location.hash = hash;
-      },
+      submit: (values) => goTo(`#/log?${new URLSearchParams(values)}`),
     });
     return [
       card(

@@ -1,13 +1,12 @@
 // The wins and refunds that the operator's wallet has not accepted yet, and the stakes that could not be closed.
 
 import { h } from "../../shared/dom.js";
-import { toast } from "../../shared/toast.js";
-import { button, dataTable } from "../../shared/widgets.js";
+import { dataTable } from "../../shared/widgets.js";
 import { count, moment } from "../kit/format.js";
-import { formDialog, REASON } from "../kit/forms.js";
+import { changeButton, REASON } from "../kit/forms.js";
 import { gameName } from "../kit/games.js";
 import { card, downloadButton, facts, hint, timelineLink } from "../kit/parts.js";
-import { patch, poll, warnIfStale } from "../kit/polling.js";
+import { liveView } from "../kit/polling.js";
 import { admin, may } from "../kit/session.js";
 import { callTable, retryButton, heldPaymentButtons } from "../kit/wallet-calls.js";
 
@@ -20,42 +19,35 @@ const MAX_LISTED = 100;
 /**
  * @param {number} total
  * @param {WalletCall[]} oldest
- * @param {() => void} reload
  */
-const heldCard = (total, oldest, reload) =>
+const heldCard = (total, oldest) =>
   card(
     `Held after a restore: ${count(total)}`,
-    [downloadButton("CSV", "payments/held?format=csv"), ...(heldPaymentButtons("all held payments", null, reload) || [])],
+    [downloadButton("CSV", "payments/held?format=csv"), ...(heldPaymentButtons("all held payments", null) || [])],
     hint(
       "These bets were open in the backup, and the lost server may have closed them since. Look each up in your wallet: ",
       "release it if it is still open there, and drop it if it is closed.",
       total > oldest.length && ` The oldest ${oldest.length} are shown; the CSV has all.`,
     ),
-    callTable(oldest, reload),
+    callTable(oldest),
   );
 
-/**
- * @param {SetAside[]} stakes
- * @param {() => void} reload
- */
-function setAsideCard(stakes, reload) {
-  /** @param {SetAside} stake */
-  function refundButton({ stakeId }) {
-    const onclick = () =>
-      formDialog({
-        title: `Refund round ${stakeId}`,
-        text: "The stake goes back to the player, and whatever the round won is not paid. This cannot be undone.",
-        fields: [REASON],
-        action: "Refund",
-        danger: true,
-        submit: async (body) => {
-          await admin(`stakes/${stakeId}/refund`, { body });
-          toast("Refunded", "good");
-          reload();
-        },
-      });
-    return may("pay") && button({ class: "compact", "data-key": stakeId, onclick }, "Refund");
-  }
+/** @param {SetAside} stake */
+function refundButton({ stakeId }) {
+  const refund = {
+    title: `Refund round ${stakeId}`,
+    text: "The stake goes back to the player, and whatever the round won is not paid. This cannot be undone.",
+    fields: [REASON],
+    action: "Refund",
+    danger: true,
+    done: "Refunded",
+    submit: (/** @type {object} */ body) => admin(`stakes/${stakeId}/refund`, { body }),
+  };
+  return may("pay") && changeButton("Refund", refund, { "data-key": stakeId });
+}
+
+/** @param {SetAside[]} stakes */
+function setAsideCard(stakes) {
   const table = dataTable({
     label: "Stakes set aside",
     rows: stakes,
@@ -76,20 +68,8 @@ function setAsideCard(stakes, reload) {
   return card("Stakes set aside", null, rule, table);
 }
 
-/**
- * @param {{setAside: SetAside[]} & Parameters<typeof queueCards>[0]} reply
- * @param {() => void} reload
- */
-const cards = (reply, reload) => [
-  ...(reply.setAside.length > 0 ? [setAsideCard(reply.setAside, reload)] : []),
-  ...queueCards(reply, reload),
-];
-
-/**
- * @param {{operatorWallet: boolean, queued: number, stuck: number, held: number, payments: WalletCall[], heldPayments: WalletCall[]}} queue
- * @param {() => void} reload
- */
-function queueCards({ operatorWallet, queued, stuck, held, payments, heldPayments }, reload) {
+/** @param {{operatorWallet: boolean, queued: number, stuck: number, held: number, payments: WalletCall[], heldPayments: WalletCall[]}} queue */
+function queueCards({ operatorWallet, queued, stuck, held, payments, heldPayments }) {
   if (!operatorWallet)
     return [card("Payments", null, h("p", { class: "empty" }, "Croupier's own wallet pays at once, so nothing is ever queued."))];
   const totals = facts([
@@ -99,11 +79,14 @@ function queueCards({ operatorWallet, queued, stuck, held, payments, heldPayment
   const rule = hint("A payment is sent again by itself until the operator's wallet accepts it. A retry cannot pay twice.");
   const isCut = queued > payments.length && payments.length === MAX_LISTED;
   return [
-    ...(held > 0 ? [heldCard(held, heldPayments, reload)] : []),
-    card("Payments", queued > 0 && retryButton("Retry all", "payments/retry", reload), totals, rule),
-    card("Failing payments", isCut && hint(`The oldest ${MAX_LISTED}`), callTable(payments, reload)),
+    ...(held > 0 ? [heldCard(held, heldPayments)] : []),
+    card("Payments", queued > 0 && retryButton("Retry all", "payments/retry"), totals, rule),
+    card("Failing payments", isCut && hint(`The oldest ${MAX_LISTED}`), callTable(payments)),
   ];
 }
+
+/** @param {{setAside: SetAside[]} & Parameters<typeof queueCards>[0]} reply */
+const cards = (reply) => [...(reply.setAside.length > 0 ? [setAsideCard(reply.setAside)] : []), ...queueCards(reply)];
 
 /** @type {import("../kit/types.js").Panel} */
 export const payments = {
@@ -111,11 +94,5 @@ export const payments = {
   title: "Payments",
   icon: "wallet",
   permission: "view",
-  async render({ signal, reload }) {
-    const queue = await admin("payments");
-    const [problem, shown] = [h("div", { role: "status" }), h("div", { class: "stack" }, cards(queue, reload))];
-    const refresh = async () => patch(shown, cards(await admin("payments", { background: true }), reload));
-    poll(signal, REFRESH_MS, refresh, warnIfStale(problem));
-    return [problem, shown];
-  },
+  render: ({ signal }) => liveView(signal, "payments", REFRESH_MS, cards),
 };

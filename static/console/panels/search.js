@@ -1,4 +1,4 @@
-// One search for whatever a complaint quotes.
+// The list of players, and one search for whatever a complaint quotes.
 
 import { h } from "../../shared/dom.js";
 import { dataTable } from "../../shared/widgets.js";
@@ -7,15 +7,14 @@ import { form } from "../kit/forms.js";
 import { gameName, games, roundKinds } from "../kit/games.js";
 import { badge, card, hint, playerLink, timelineLink, unpaidBadge } from "../kit/parts.js";
 import { admin } from "../kit/session.js";
+import { goTo } from "../kit/view-state.js";
+import { playerList } from "./player-list.js";
 
 /** @import { Child } from "../../shared/dom.js" */
 /** @import { Movement, PlayerSummary, Stake } from "../kit/types.js" */
 
-/** The most that the server gives of each kind. */
-const MAX_MATCHES = 25;
-
-/** @param {unknown[]} matches */
-const cutOff = (matches) => matches.length >= MAX_MATCHES && hint(`The first ${MAX_MATCHES}`);
+/** The most that the server gives. */
+const MAX_SEATS = 25;
 
 /** @param {{name: string, kind: string, id: string, playerId: string | null, at: string}[]} seats */
 const seatsTable = (seats) =>
@@ -39,7 +38,6 @@ const playersTable = (players) =>
   dataTable({
     label: "Players",
     rows: players,
-    empty: "Nobody has played yet.",
     columns: [
       {
         title: "Nickname",
@@ -50,23 +48,60 @@ const playersTable = (players) =>
     ],
   });
 
+/** @param {Stake} round */
+const roundMatch = (round) => [
+  timelineLink("round", round.id),
+  `${gameName(round.game)}: ${stakeName(round)} of ${money(round.amount, round.currency)} by ${round.nickname}, ${moment(round.openedAt)}`,
+];
+
 /** @param {{round: Stake | null, transactions: Movement[]} & Record<string, any>} found with a field for each `sharedRound` */
-function otherMatches({ round, transactions, ...shared }) {
+const otherMatches = ({ round, transactions, ...shared }) => [
+  ...(round ? [roundMatch(round)] : []),
+  ...games.flatMap(({ name, sharedRound: kind }) => (kind && shared[kind] ? [[timelineLink(kind, shared[kind]), name]] : [])),
+  ...transactions.map((row) => [
+    timelineLink("transaction", row.id),
+    `${movementName(row)}${/[1-9]/.test(row.change) ? `: ${money(row.change, row.currency)}` : ""} for ${row.playerId}, ${moment(row.createdAt)}`,
+    unpaidBadge(row.walletState),
+  ]),
+];
+
+/** @param {string} q */
+export function searchCard(q) {
+  const box = form({
+    class: "inline-form",
+    fields: [
+      {
+        name: "q",
+        label: `Player, ${roundKinds().join(", ")} or transaction`,
+        value: q,
+        optional: true,
+        attributes: { type: "search", autofocus: true, maxlength: 200, placeholder: "An id, or part of a name" },
+      },
+    ],
+    action: "Search",
+    submit: (values) => goTo(`#/search?${new URLSearchParams(values)}`),
+  });
+  return card("Find a player or a bet", null, box);
+}
+
+/** @param {string} q */
+async function matches(q) {
+  const found = await admin(`search?${new URLSearchParams({ q })}`);
+  const others = otherMatches(found);
+  const columns = [
+    { title: "Timeline", cell: (/** @type {Child[]} */ [link]) => link },
+    { title: "What", class: "text", cell: (/** @type {Child[]} */ [, what, mark]) => [what, " ", mark] },
+  ];
+  const all = () =>
+    found.morePlayers && h("a", { class: "button compact", href: `#/search?${new URLSearchParams({ q, all: "1" })}` }, "All matching players");
   return [
-    ...(round
-      ? [
-          [
-            timelineLink("round", round.id),
-            `${gameName(round.game)}: ${stakeName(round)} of ${money(round.amount, round.currency)} by ${round.nickname}, ${moment(round.openedAt)}`,
-          ],
-        ]
-      : []),
-    ...games.flatMap(({ name, sharedRound: kind }) => (kind && shared[kind] ? [[timelineLink(kind, shared[kind]), name]] : [])),
-    ...transactions.map((row) => [
-      timelineLink("transaction", row.id),
-      `${movementName(row)}${/[1-9]/.test(row.change) ? `: ${money(row.change, row.currency)}` : ""} for ${row.playerId}, ${moment(row.createdAt)}`,
-      unpaidBadge(row.walletState),
-    ]),
+    others.length > 0 && card("Timelines", null, dataTable({ label: "Timelines", rows: others, columns })),
+    found.players.length > 0 &&
+      card("Players", [found.morePlayers && hint(`The first ${found.players.length}`), all()], playersTable(found.players), all()),
+    found.seats.length > 0 &&
+      card("Names at tables", found.seats.length >= MAX_SEATS && hint(`The first ${MAX_SEATS}`), seatsTable(found.seats)),
+    others.length + found.players.length + found.seats.length === 0 &&
+      h("p", { class: "panel empty" }, `Nothing matches “${q}”.`),
   ];
 }
 
@@ -76,38 +111,9 @@ export const search = {
   title: "Players",
   icon: "search",
   permission: "view",
-  async render({ query, reload }) {
-    const q = query.get("q")?.trim() ?? "";
-    const found = await admin(`search?${new URLSearchParams({ q })}`);
-    const box = form({
-      class: "inline-form",
-      fields: [
-        {
-          name: "q",
-          label: `Player, ${roundKinds().join(", ")} or transaction`,
-          value: q,
-          optional: true,
-          attributes: { type: "search", autofocus: true, maxlength: 200, placeholder: "An id, or part of a name" },
-        },
-      ],
-      action: "Search",
-      submit: (values) =>
-        values.q.trim() === q ? reload() : (location.hash = `#/search?${new URLSearchParams(values)}`),
-    });
-    const others = otherMatches(found);
-    const columns = [
-      { title: "Timeline", cell: (/** @type {Child[]} */ [link]) => link },
-      { title: "What", class: "text", cell: (/** @type {Child[]} */ [, what, mark]) => [what, " ", mark] },
-    ];
-    return [
-      card("Find a player or a bet", null, box),
-      others.length > 0 && card("Timelines", null, dataTable({ label: "Timelines", rows: others, columns })),
-      (found.players.length > 0 || !q) &&
-        card(q ? "Players" : "Newest players", cutOff(found.players), playersTable(found.players)),
-      found.seats.length > 0 && card("Names at tables", cutOff(found.seats), seatsTable(found.seats)),
-      q !== "" &&
-        others.length + found.players.length + found.seats.length === 0 &&
-        h("p", { class: "panel empty" }, `Nothing matches “${q}”.`),
-    ];
+  async render(visit) {
+    const q = visit.query.get("q")?.trim() ?? "";
+    const results = q && !visit.query.has("all") ? await matches(q) : [await playerList(visit, q)];
+    return [searchCard(q), ...results];
   },
 };

@@ -5,7 +5,7 @@ import { icon } from "../../shared/icons.js";
 import { button, dataTable } from "../../shared/widgets.js";
 import { editing } from "../kit/edits.js";
 import { moment } from "../kit/format.js";
-import { formDialog, OPTIONAL_REASON } from "../kit/forms.js";
+import { changeButton, changeDialog, OPTIONAL_REASON, optionsOf } from "../kit/forms.js";
 import { badge, card, facts } from "../kit/parts.js";
 import { showSecret } from "../kit/secret.js";
 import { admin, session } from "../kit/session.js";
@@ -21,7 +21,7 @@ const ROLES = [
 ];
 
 /** @type {import("../kit/forms.js").Field} */
-const ROLE = { name: "role", label: "Role", options: ROLES.map(([role]) => [role, role]) };
+const ROLE = { name: "role", label: "Role", options: optionsOf(ROLES.map(([role]) => role)) };
 
 /** @param {{member: Member, setupUrl: string}} invitation */
 function showLink({ member, setupUrl }) {
@@ -30,54 +30,33 @@ function showLink({ member, setupUrl }) {
   showSecret({ title: `${member.name} chooses a password`, label: "Set-up link", kind: "link", value: link });
 }
 
-/**
- * @param {Member} member
- * @param {() => void} reload
- */
-function actions({ name, role, disabled }, reload) {
+/** @param {Member} member */
+function actions({ name, role, disabled }) {
   const path = `staff/${encodeURIComponent(name)}`;
   const edit = () =>
-    formDialog({
+    changeDialog({
       title: `Edit ${name}`,
       action: "Save",
       ...editing({
-        fields: [
-          ROLE,
-          {
-            name: "disabled",
-            label: "State",
-            options: [
-              ["false", "Enabled"],
-              ["true", "Disabled"],
-            ],
-          },
-        ],
+        fields: [ROLE, { name: "disabled", label: "State", options: { false: "Enabled", true: "Disabled" } }],
         shown: { role, disabled },
         read: async () => (await admin("staff")).find((/** @type {Member} */ member) => member.name === name),
-        save: async ({ role, disabled }, rest) => {
-          await admin(path, { method: "PUT", body: { role, disabled: disabled && disabled === "true", ...rest } });
-          reload();
-        },
+        save: ({ role, disabled }, rest) =>
+          admin(path, { method: "PUT", body: { role, disabled: disabled && disabled === "true", ...rest } }),
       }),
     });
-  const reset = () =>
-    formDialog({
-      title: `Reset ${name}`,
-      text: "Their password and authenticator are forgotten and their sessions end. You get a new link to send them.",
-      fields: [OPTIONAL_REASON],
-      action: "Reset",
-      danger: true,
-      submit: async (body) => {
-        showLink(await admin(`${path}/reset`, { body }));
-        reload();
-      },
-    });
+  const reset = {
+    title: `Reset ${name}`,
+    text: "Their password and authenticator are forgotten and their sessions end. You get a new link to send them.",
+    fields: [OPTIONAL_REASON],
+    action: "Reset",
+    danger: true,
+    submit: (/** @type {object} */ body) => admin(`${path}/reset`, { body }).then(showLink),
+  };
   return h(
     "div",
     { class: "row wrap end" },
-    name !== session.me?.name &&
-      !disabled &&
-      button({ class: "compact", "aria-label": `Reset ${name}`, onclick: reset }, "Reset"),
+    name !== session.me?.name && !disabled && changeButton("Reset", reset, { "aria-label": reset.title }),
     button({ class: "compact", "aria-label": `Edit ${name}`, onclick: edit }, "Edit"),
   );
 }
@@ -94,20 +73,17 @@ export const staff = {
   route: "staff",
   title: "Staff",
   icon: "users",
+  group: "Setup",
   permission: "manageStaff",
-  async render({ reload }) {
+  async render() {
     /** @type {Member[]} */
     const members = await admin("staff");
-    const add = () =>
-      formDialog({
-        title: "Add a member",
-        fields: [{ name: "name", label: "Name" }, ROLE, OPTIONAL_REASON],
-        action: "Add",
-        submit: async (body) => {
-          showLink(await admin("staff", { body }));
-          reload();
-        },
-      });
+    const add = changeButton([icon("plus"), "Add member"], {
+      title: "Add a member",
+      fields: [{ name: "name", label: "Name" }, ROLE, OPTIONAL_REASON],
+      action: "Add",
+      submit: (body) => admin("staff", { body }).then(showLink),
+    });
     const table = dataTable({
       label: "Staff",
       rows: members,
@@ -116,11 +92,11 @@ export const staff = {
         { title: "Role", class: "nowrap", cell: (row) => row.role },
         { title: "Login", cell: standing },
         { title: "Added", class: "optional", cell: (row) => moment(row.createdAt) },
-        { title: "Actions", class: "number", cell: (row) => actions(row, reload) },
+        { title: "Actions", class: "number", cell: actions },
       ],
     });
     return [
-      card("Staff", button({ class: "compact", onclick: add }, icon("plus"), "Add member"), table),
+      card("Staff", add, table),
       card("Roles", null, facts(ROLES)),
     ];
   },

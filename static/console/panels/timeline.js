@@ -1,11 +1,12 @@
 // The whole story of a round, shared round or transaction.
 
 import { h } from "../../shared/dom.js";
-import { messageOf, toast } from "../../shared/toast.js";
+import { icon } from "../../shared/icons.js";
+import { messageOf } from "../../shared/toast.js";
+import { linkToVerifier } from "../../shared/verifier-address.js";
 import { button, dataTable, notice } from "../../shared/widgets.js";
-import { verifyLink } from "../../verify/link.js";
 import { amount, count, day, instant, money } from "../kit/format.js";
-import { formDialog, REASON } from "../kit/forms.js";
+import { changeButton, REASON } from "../kit/forms.js";
 import { gameName, gameOf } from "../kit/games.js";
 import {
   address,
@@ -21,6 +22,7 @@ import {
 } from "../kit/parts.js";
 import { poll } from "../kit/polling.js";
 import { admin, may } from "../kit/session.js";
+import { reloadPanel } from "../kit/view-state.js";
 import { callTable } from "../kit/wallet-calls.js";
 
 /** @import { Timeline } from "../kit/types.js" */
@@ -34,26 +36,17 @@ const PLAIN_WORDS = { choice: "Choice", noChoice: "none", voiding: "Every stake 
 /** @param {string | null} game */
 const wordsOf = (game) => gameOf(game)?.console?.sharedRoundWords ?? PLAIN_WORDS;
 
-/**
- * @param {Timeline} timeline
- * @param {() => void} reload
- */
-function voidButton({ kind, id, game }, reload) {
-  const onclick = () =>
-    formDialog({
-      title: `Void ${kind} ${id}`,
-      text: `${kind === "round" ? OWN_VOIDING : wordsOf(game).voiding} This cannot be undone.`,
-      fields: [REASON],
-      action: "Void and refund",
-      danger: true,
-      submit: async (body) => {
-        await admin(`${kind}s/${id}/void`, { body });
-        toast("Voided", "good");
-        reload();
-      },
-    });
-  return button({ class: "compact", onclick }, `Void ${kind}`);
-}
+/** @param {Timeline} timeline */
+const voidButton = ({ kind, id, game }) =>
+  changeButton(`Void ${kind}`, {
+    title: `Void ${kind} ${id}`,
+    text: `${kind === "round" ? OWN_VOIDING : wordsOf(game).voiding} This cannot be undone.`,
+    fields: [REASON],
+    action: "Void and refund",
+    danger: true,
+    done: "Voided",
+    submit: (body) => admin(`${kind}s/${id}/void`, { body }),
+  });
 
 /** @param {Timeline} timeline */
 function board({ game, board }) {
@@ -93,7 +86,9 @@ function seedCheck(timeline) {
   const seeds = inputs.filter(({ name }) => name in SEED_NAMES).map(({ name, value }) => [SEED_NAMES[name], value]);
   const shown = [...(hash ? [["Seed hash", hash]] : []), ...seeds];
   const canVerify = hash && inputs.length > 0 && (gameOf(game)?.console?.canVerify?.(values) ?? true);
-  const link = canVerify && verifyLink(game, { ...values, hash }, `Open in the verifier: ${summary}`);
+  const label = `Open in the verifier: ${summary}`;
+  const attributes = { class: "button compact square", "aria-label": label, title: label };
+  const link = canVerify && h("a", { ...linkToVerifier(game, { ...values, hash }), ...attributes }, icon("shield"));
   return card(
     "Seed check",
     link,
@@ -172,14 +167,13 @@ function events({ events }) {
  * @param {string} path
  * @param {Timeline} shown
  * @param {AbortSignal} signal
- * @param {() => void} reload
  */
-function reloadWhenPaid(path, shown, signal, reload) {
+function reloadWhenPaid(path, shown, signal) {
   const states = (/** @type {Timeline} */ { walletCalls }) => walletCalls.map(({ state }) => state);
   if (!states(shown).includes("pending")) return;
   poll(signal, PAYMENT_INTERVAL_MS, async () => {
     const fresh = await admin(path, { background: true });
-    if (!signal.aborted && String(states(fresh)) !== String(states(shown))) reload();
+    if (!signal.aborted && String(states(fresh)) !== String(states(shown))) reloadPanel();
   });
 }
 
@@ -189,11 +183,11 @@ export const timeline = {
   title: "Timeline",
   tab: "search",
   permission: "view",
-  async render({ parts, query, signal, reload }) {
+  async render({ parts, query, signal }) {
     const path = `timeline/${parts.map(encodeURIComponent).join("/")}?${query}`;
     /** @type {Timeline} */
     const timeline = await admin(path);
-    reloadWhenPaid(path, timeline, signal, reload);
+    reloadWhenPaid(path, timeline, signal);
     const { kind, id, game, isOpen, summary, settings } = timeline;
     const payee = kind === "transaction" && timeline.events[0].transaction?.playerId;
     const owed = unpaid(timeline);
@@ -205,8 +199,8 @@ export const timeline = {
     ]);
     const actions = [
       payee && playerLink(payee, "Player"),
-      isOpen && button({ class: "compact", onclick: reload }, "Refresh"),
-      isOpen && may("assist") && voidButton(timeline, reload),
+      isOpen && button({ class: "compact", onclick: reloadPanel }, "Refresh"),
+      isOpen && may("assist") && voidButton(timeline),
     ];
     const head = card(
       `${game ? gameName(game) : "Ledger"} ${kind} ${id}`,
@@ -218,7 +212,7 @@ export const timeline = {
       stakes(timeline),
       events(timeline),
       timeline.walletCalls.length > 0 &&
-        card("Calls to the operator's wallet", hint("Tokens are withheld"), callTable(timeline.walletCalls, reload)),
+        card("Calls to the operator's wallet", hint("Tokens are withheld"), callTable(timeline.walletCalls)),
     ];
   },
 };

@@ -8,7 +8,6 @@ import { DECIMAL, REASON } from "../kit/forms.js";
 import { orderDialog } from "../kit/orders.js";
 import { card } from "../kit/parts.js";
 import { may } from "../kit/session.js";
-import { currencyChoice } from "./currency.js";
 
 /** @import { Field } from "../kit/forms.js" */
 
@@ -17,10 +16,7 @@ const DIRECTION = {
   name: "type",
   label: "Direction",
   value: "",
-  options: [
-    ["adjustment_credit", "Add to the balance"],
-    ["adjustment_debit", "Take from the balance"],
-  ],
+  options: { adjustment_credit: "Add to the balance", adjustment_debit: "Take from the balance" },
 };
 
 /** @type {Record<string, [verb: string, preposition: string]>} */
@@ -32,16 +28,14 @@ const ORDER_WORDS = {
 };
 
 /** @type {import("../kit/types.js").PlayerSection} */
-export async function balances({ player, reload }) {
+export function balances({ player, currency }) {
   const { playerId, nickname } = player;
-  const currency = may("pay") && (await currencyChoice(player));
 
   /**
-   * @param {import("./currency.js").CurrencyChoice} currency
    * @param {string} name
    * @param {string} [type] asked for if not given
    */
-  const openCashier = (currency, name, type) =>
+  const openCashier = (name, type) =>
     orderDialog({
       playerId,
       title: `${name}: ${nickname}`,
@@ -58,13 +52,12 @@ export async function balances({ player, reload }) {
       path: "transfers",
       body: (values, id) => ({ id, playerId, type, ...values }),
       done: (after) => toast(`Done. The balance is ${money(after.balance, after.currency)}.`, "good"),
-      reload,
     });
 
   const actions =
-    currency &&
+    may("pay") &&
     [["Deposit", "deposit"], ["Withdraw", "withdrawal"], ["Adjust"]].map(([action, type]) =>
-      button({ class: "compact", onclick: () => openCashier(currency, action, type) }, action),
+      button({ class: "compact", onclick: () => openCashier(action, type) }, action),
     );
   const held =
     player.balances.length > 0

@@ -1,12 +1,10 @@
 // A player's loss limits and breaks, whoever set them, and the forms for the staff's own.
 
-import { toast } from "../../shared/toast.js";
-import { button, dataTable } from "../../shared/widgets.js";
+import { dataTable } from "../../shared/widgets.js";
 import { moment, money } from "../kit/format.js";
-import { DECIMAL, formDialog, REASON } from "../kit/forms.js";
+import { changeButton, DECIMAL, optionsOf, REASON } from "../kit/forms.js";
 import { badge, card, playerPath } from "../kit/parts.js";
 import { admin, may } from "../kit/session.js";
-import { currencyChoice } from "./currency.js";
 import { requireSameRestrictions } from "./restrictions.js";
 
 /** @import { Limit, Limits } from "../../protection/limits.js" */
@@ -21,107 +19,96 @@ const sameAs = (one) => (/** @type {Omit<Limit, "amount">} */ other) =>
   one.currency === other.currency && one.limit === other.limit && one.setBy === other.setBy;
 
 /** @type {import("../kit/types.js").PlayerSection} */
-export async function limits({ player, reload }) {
+export async function limits({ player, currency }) {
   const path = `${playerPath(player.playerId)}/limits`;
   /** @type {Limits} */
   const standing = await admin(path);
-  const currency = may("assist") && (await currencyChoice(player));
 
   /** @param {object} body */
-  async function save(body) {
-    await admin(path, { method: "PUT", body });
-    toast("Saved", "good");
-    reload();
-  }
+  const save = (body) => admin(path, { method: "PUT", body });
 
   /**
    * @param {string} limit
    * @param {string} currency
    */
   const requireSameLimit = (limit, currency) =>
-    requireSameRestrictions(
-      player,
-      (held) => held.kind === limit && held.currency === currency && held.setBy === "staff",
-      reload,
-    );
+    requireSameRestrictions(player, (held) => held.kind === limit && held.currency === currency && held.setBy === "staff");
 
-  /** @param {import("./currency.js").CurrencyChoice} currency */
-  const setLimit = (currency) =>
-    formDialog({
-      title: `Loss limit: ${player.nickname}`,
-      text: "This is the staff's limit. The player's and the operator's stay, and the strictest holds. Lowering holds at once; raising takes 24 hours.",
-      fields: [
-        currency.field,
-        { name: "limit", label: "Period", options: Object.entries(PERIODS) },
-        { name: "amount", label: "Amount", attributes: DECIMAL },
-        REASON,
-      ],
-      action: (values) => {
-        const sum = currency.words(values.amount, values.currency);
-        return sum
-          ? `Set a ${PERIODS[values.limit].toLowerCase()} limit of ${sum} for ${player.nickname}`
-          : "Set limit";
-      },
-      submit: async ({ limit, amount, ...rest }) => {
-        await requireSameLimit(limit, rest.currency);
-        await save({ ...rest, [limit]: amount }).catch(blame(limit, "amount"));
-      },
-    });
+  const setLimit = changeButton("Set a limit", {
+    title: `Loss limit: ${player.nickname}`,
+    text: "This is the staff's limit. The player's and the operator's stay, and the strictest holds. Lowering holds at once; raising takes 24 hours.",
+    fields: [
+      currency.field,
+      { name: "limit", label: "Period", options: PERIODS },
+      { name: "amount", label: "Amount", attributes: DECIMAL },
+      REASON,
+    ],
+    action: (values) => {
+      const sum = currency.words(values.amount, values.currency);
+      return sum
+        ? `Set a ${PERIODS[values.limit].toLowerCase()} limit of ${sum} for ${player.nickname}`
+        : "Set limit";
+    },
+    done: "Saved",
+    submit: async ({ limit, amount, ...rest }) => {
+      await requireSameLimit(limit, rest.currency);
+      await save({ ...rest, [limit]: amount }).catch(blame(limit, "amount"));
+    },
+  });
 
   /** @param {Limit} row */
   const removeLimit = ({ currency, limit, amount }) =>
-    formDialog({
+    changeButton("Remove", {
       title: `Remove the ${PERIODS[limit].toLowerCase()} limit of ${money(amount, currency)}`,
       text: "It holds for another 24 hours.",
       fields: [REASON],
       action: "Remove",
+      done: "Saved",
       submit: async ({ reason }) => {
         await requireSameLimit(limit, currency);
         await save({ currency, reason, [limit]: null });
       },
     });
 
-  const startBreak = () =>
-    formDialog({
-      title: `Time-out or exclusion: ${player.nickname}`,
-      text: "Stakes stop at once, in every currency. Only an admin can annul this, and it then runs for 7 more days.",
-      fields: [
-        { name: "kind", label: "Kind", options: Object.entries(BREAKS) },
-        { name: "until", label: "Until", hint: "In your time zone.", attributes: { type: "datetime-local" } },
-        REASON,
-      ],
-      action: "Stop their betting",
-      danger: true,
-      submit: ({ kind, until, reason }) =>
-        save({ reason, [kind]: new Date(until).toISOString() }).catch(blame(kind, "until")),
-    });
+  const startBreak = changeButton("Time-out or exclusion", {
+    title: `Time-out or exclusion: ${player.nickname}`,
+    text: "Stakes stop at once, in every currency. Only an admin can annul this, and it then runs for 7 more days.",
+    fields: [
+      { name: "kind", label: "Kind", options: BREAKS },
+      { name: "until", label: "Until", hint: "In your time zone.", attributes: { type: "datetime-local" } },
+      REASON,
+    ],
+    action: "Stop their betting",
+    danger: true,
+    done: "Saved",
+    submit: ({ kind, until, reason }) =>
+      save({ reason, [kind]: new Date(until).toISOString() }).catch(blame(kind, "until")),
+  });
 
   const longBreaks = player.restrictions.filter(
     ({ until }) => until && Date.parse(until) > Date.parse(standing.serverTime) + ANNULMENT_MS,
   );
   const parties = [...new Set(longBreaks.map(({ setBy }) => setBy))];
-  const annul = () =>
-    formDialog({
-      title: `Annul a break: ${player.nickname}`,
-      text: "For a break that was never meant, such as one set with a stolen token. It runs for 7 more days. If the account was stolen, end its sessions too.",
-      fields: [
-        {
-          name: "setBy",
-          label: "Set by",
-          value: parties.length > 1 ? "" : parties[0],
-          options: parties.map((party) => [party, `The ${party}`]),
-        },
-        REASON,
-      ],
-      action: "End it in 7 days",
-      danger: true,
-      submit: async (body) => {
-        await requireSameRestrictions(player, ({ until }) => until !== null, reload);
-        await admin(`${playerPath(player.playerId)}/breaks/annul`, { body });
-        toast("It ends in 7 days", "good");
-        reload();
+  const annul = changeButton("Annul a break", {
+    title: `Annul a break: ${player.nickname}`,
+    text: "For a break that was never meant, such as one set with a stolen token. It runs for 7 more days. If the account was stolen, end its sessions too.",
+    fields: [
+      {
+        name: "setBy",
+        label: "Set by",
+        value: parties.length > 1 ? "" : parties[0],
+        options: optionsOf(parties, (party) => `The ${party}`),
       },
-    });
+      REASON,
+    ],
+    action: "End it in 7 days",
+    danger: true,
+    done: "It ends in 7 days",
+    submit: async (body) => {
+      await requireSameRestrictions(player, ({ until }) => until !== null);
+      await admin(`${playerPath(player.playerId)}/breaks/annul`, { body });
+    },
+  });
 
   /** @param {Limit} row */
   function state(row) {
@@ -132,17 +119,13 @@ export async function limits({ player, reload }) {
       inForce ? `${money(inForce.remaining, row.currency)} left` : badge("overruled"),
       pending && `; ${next} ${moment(pending.effectiveAt)}`,
       " ",
-      removable && button({ class: "compact", onclick: () => removeLimit(row) }, "Remove"),
+      removable && removeLimit(row),
     ];
   }
 
   return card(
     "Limits and breaks",
-    currency && [
-      button({ class: "compact", onclick: () => setLimit(currency) }, "Set a limit"),
-      button({ class: "compact", onclick: startBreak }, "Time-out or exclusion"),
-      may("configure") && parties.length > 0 && button({ class: "compact", onclick: annul }, "Annul a break"),
-    ],
+    may("assist") && [setLimit, startBreak, may("configure") && parties.length > 0 && annul],
     dataTable({
       label: "Loss limits",
       rows: standing.byParty,

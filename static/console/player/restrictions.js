@@ -34,10 +34,9 @@ export function restrictions({ restrictions }) {
  * Throws if the restrictions that `concerns` picks are no longer those on the screen.
  * @param {PlayerFile} player
  * @param {(restriction: Restriction) => boolean} concerns
- * @param {() => void} reload
  */
-export async function requireSameRestrictions(player, concerns, reload) {
+export async function requireSameRestrictions(player, concerns) {
   /** @type {PlayerFile} */
   const current = await admin(playerPath(player.playerId));
-  requireUnchanged(player.restrictions.filter(concerns), current.restrictions.filter(concerns), reload);
+  requireUnchanged(player.restrictions.filter(concerns), current.restrictions.filter(concerns));
 }

@@ -2,7 +2,7 @@ import { fill, h } from "../../shared/dom.js";
 import { toastError } from "../../shared/toast.js";
 import { button, dataTable } from "../../shared/widgets.js";
 import { amount, moment, movementName } from "../kit/format.js";
-import { form, refusal } from "../kit/forms.js";
+import { form, optionsOf, refusal } from "../kit/forms.js";
 import { gameName, games } from "../kit/games.js";
 import { longList } from "../kit/long-list.js";
 import { card, movedAmount, playerPath, timelineLink } from "../kit/parts.js";
@@ -68,14 +68,10 @@ export async function transactions({ player, query, viewState }) {
     const asked = (filter = { ...filter, ...change });
     const { currency, game, from, to } = asked;
     const empty = game || from || to ? "No transaction matches." : undefined;
-    const rows = await longList(
-      viewState,
-      path,
-      // The minute named as the end is included.
-      { currency, game, from: inUtc(from), to: inUtc(to, MINUTE_MS) },
-      (/** @type {Movement[]} */ rows) => [
-        dataTable({ label: `Transactions in ${currency}`, rows, columns: COLUMNS, empty }),
-      ],
+    // The minute named as the end is included.
+    const sent = { currency, game, from: inUtc(from), to: inUtc(to, MINUTE_MS) };
+    const rows = await longList(viewState, path, "before", sent, (/** @type {Movement[]} */ rows) =>
+      dataTable({ label: `Transactions in ${currency}`, rows, columns: COLUMNS, empty }),
     );
     if (asked !== filter) return;
     if (Object.keys(change).length > 0) viewState.setQuery(asked);
@@ -94,7 +90,7 @@ export async function transactions({ player, query, viewState }) {
         label: "Game",
         value: game,
         optional: true,
-        options: [{ id: "", name: "Everything" }, ...games, { id: "cashier", name: "Cashier" }].map(({ id, name }) => [id, name]),
+        options: { "": "Everything", ...optionsOf(games.map(({ id }) => id), gameName), cashier: "Cashier" },
       },
     ],
     action: "Filter",

@@ -1,6 +1,6 @@
 // The countdown, and the last result beside it.
 
-import { byId, fill, h, setAttributes } from "../../shared/dom.js";
+import { byId, fill, h, needsDrawing, setAttributes } from "../../shared/dom.js";
 import { proofLink } from "../../shared/proof.js";
 import { t } from "../../shared/text.js";
 import { formatCountdown } from "../../shared/time.js";
@@ -8,9 +8,6 @@ import { colorChip, colorName } from "./types.js";
 
 /** @import { Period } from "./types.js" */
 /** @typedef {"open" | "paused" | "locked" | "drawing" | "waiting" | "opening" | "closed"} Phase */
-
-/** @type {Phase | undefined} */
-let shownPhase;
 
 /**
  * @param {Period | null} period
@@ -43,8 +40,7 @@ export function renderClock(period, clock, isOff) {
 function show(phase, share, countdown) {
   setAttributes(byId("period"), { "data-phase": phase, "--left": share });
   fill(byId("countdown"), countdown);
-  if (phase !== shownPhase) {
-    shownPhase = phase;
+  if (needsDrawing(byId("phase"), phase)) {
     fill(byId("phase"), t(`color.phase.${phase}`));
     fill(byId("phase-note"), t(`color.phaseNote.${phase}`));
   }
@@ -58,9 +54,7 @@ function show(phase, share, countdown) {
 export function renderLastResult(period, checks) {
   const element = byId("last-result");
   const proof = period && checks.check(period);
-  const key = `${period?.id} ${proof?.verdict}`;
-  if (element.dataset.key === key) return;
-  element.dataset.key = key;
+  if (!needsDrawing(element, `${period?.id} ${proof?.verdict}`)) return;
   if (!period?.winningColor || !proof) return fill(element);
   fill(
     element,

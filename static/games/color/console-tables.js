@@ -30,15 +30,7 @@ const TERMS = [
   { name: "bettingDuration", label: "Betting (seconds)", value: 25, attributes: DECIMAL },
   { name: "winMultiplier", label: "Win multiplier", value: "2.85", attributes: DECIMAL },
 ];
-/** @type {Field} */
-const ENABLED = {
-  name: "enabled",
-  label: "State",
-  options: [
-    ["true", "On"],
-    ["false", "Off"],
-  ],
-};
+const ENABLED = { name: "enabled", label: "State", options: { true: "On", false: "Off" } };
 
 /** @returns {Promise<StaffTable[]>} */
 export const readTables = (background = false) => admin("color/tables", { background });
@@ -183,7 +175,7 @@ function tableRow(table, refresh) {
  */
 export function tablesCard(tables, signal) {
   const list = h("ul", { class: "color-tables stack tight plain" });
-  const stale = h("div", { class: "color-stale", role: "status" });
+  const stale = h("div", { class: "live-region", role: "status" });
   const refresh = () => readTables(true).then(draw);
   const add = button({ class: "compact", onclick: () => addTable(refresh) }, icon("plus"), "Add a table");
   /** @param {StaffTable[]} fresh */

@@ -5,6 +5,7 @@ import { moment } from "../../console/kit/format.js";
 import { DECIMAL, form } from "../../console/kit/forms.js";
 import { card, facts, hint } from "../../console/kit/parts.js";
 import { admin, may } from "../../console/kit/session.js";
+import { reloadPanel } from "../../console/kit/view-state.js";
 import { h } from "../../shared/dom.js";
 import { toast } from "../../shared/toast.js";
 import { notice } from "../../shared/widgets.js";
@@ -36,30 +37,22 @@ function scheduleWait(settings, period, offset) {
  * @param {(settings: any) => string | null} waitOf
  * @param {import("../../console/kit/types.js").Visit} visit
  */
-function settingsCard(settings, waitOf, { viewState, reload }) {
+function settingsCard(settings, waitOf, { viewState }) {
   /** @type {import("../../console/kit/forms.js").Field[]} */
-  const specs = [
-    {
-      name: "drawMode",
-      label: "Draw",
-      options: [
-        ["lowest_total", "Lowest total"],
-        ["random", "Random"],
-      ],
-    },
+  const fields = [
+    { name: "drawMode", label: "Draw", options: { lowest_total: "Lowest total", random: "Random" } },
     { name: "winMultiplier", label: "Win multiplier", attributes: DECIMAL },
     { name: "minBetAmount", label: `Lowest bet (${settings.currency})`, attributes: DECIMAL },
     { name: "maxBetAmount", label: `Highest bet (${settings.currency})`, attributes: DECIMAL },
     { name: "periodDuration", label: "Period (seconds)", attributes: DECIMAL },
     { name: "bettingDuration", label: "Betting (seconds)", attributes: DECIMAL },
   ];
-  const fields = specs.map((spec) => ({ ...spec, value: settings[spec.name] }));
   const editor = () =>
     form({
       class: "grid-form",
       action: "Save settings",
       ...editing({
-        fields: specs,
+        fields,
         shown: settings,
         read: () => admin(SETTINGS),
         // Limits that were saved in another currency count only once they are saved again.
@@ -69,7 +62,7 @@ function settingsCard(settings, waitOf, { viewState, reload }) {
           const saved = await admin(SETTINGS, { method: "PUT", body: { ...edited, ...rest } });
           const wait = ("periodDuration" in edited || "bettingDuration" in edited) && waitOf(saved);
           toast(`Saved. ${wait || "It applies from the next period."}`, "good");
-          reload();
+          reloadPanel();
         },
       }),
     });
@@ -84,9 +77,7 @@ function settingsCard(settings, waitOf, { viewState, reload }) {
         );
   const shown = may("configure")
     ? editor()
-    : facts(
-        fields.map(({ label, value, options }) => [label, options?.find(([choice]) => choice === value)?.[1] ?? value]),
-      );
+    : facts(fields.map(({ name, label, options }) => [label, options?.[settings[name]] ?? settings[name]]));
   return card(
     "Colour Prediction: the classic table",
     null,

@@ -11,10 +11,10 @@ import { randomHex } from "../../shared/random.js";
 import { playerStore } from "../../shared/storage.js";
 import { t, tNodes } from "../../shared/text.js";
 import { ServerClock } from "../../shared/time.js";
-import { toast } from "../../shared/toast.js";
+import { toast, toastError } from "../../shared/toast.js";
 import { button, notice } from "../../shared/widgets.js";
 import { switchCurrency } from "../../shell/account.js";
-import { inPlayersWords, RefusalNote } from "../../shell/refusals.js";
+import { RefusalNote } from "../../shell/refusals.js";
 import { Shell } from "../../shell/shell.js";
 import { Checks } from "./checks.js";
 import { renderClock, renderLastResult } from "./clock.js";
@@ -91,7 +91,7 @@ shell.onChange(renderPicks);
 const asked = new URLSearchParams(location.search);
 const linked = await linkedBet(asked.get("round"));
 state.tables = (await firstTables) ?? [];
-if (state.tables.length === 0) await shell.retry(loadTables).catch((error) => toast(inPlayersWords(error), "bad"));
+if (state.tables.length === 0) await shell.retry(loadTables).catch(toastError);
 const wanted = linked?.table ?? asked.get("table");
 const opening = playable().find(({ id }) => id === wanted) ?? playable().shift();
 if (wanted && !linked && opening && opening.id !== wanted)
@@ -179,7 +179,7 @@ async function catchUp() {
     shell.reveal();
   } catch (error) {
     if (table !== state.table) return;
-    if (!isTransient(error)) toast(inPlayersWords(error), "bad");
+    if (!isTransient(error)) toastError(error);
     // Connecting again would not mend a fault of this page's, only pass it off as the network's.
     if (error instanceof ApiError) feed.reconnect();
   }

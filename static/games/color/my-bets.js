@@ -14,6 +14,24 @@ const LARGEST_PAGE = 500;
 const LOAD_GAP_MS = 1000;
 const DRAW_GAP_MS = 100;
 
+/**
+ * The player's bets at a table, newest first, read back a page at a time for as long as more are needed.
+ * @param {import("../../shell/shell.js").Shell} shell
+ * @param {string} table
+ * @param {(oldest: Bet, bets: Bet[]) => boolean} needsMore
+ */
+export async function readBets(shell, table, needsMore) {
+  /** @type {Bet[]} */
+  const bets = [];
+  for (let limit = ROWS_SHOWN; ; limit = LARGEST_PAGE) {
+    const before = bets.length > 0 ? `&before=${bets[bets.length - 1].id}` : "";
+    /** @type {Bet[]} */
+    const page = await shell.api(`/api/game/bet/history?table=${table}&limit=${limit}${before}`);
+    bets.push(...page);
+    if (page.length < limit || !needsMore(page[page.length - 1], bets)) return bets;
+  }
+}
+
 export class MyBets {
   #shell;
   #table;
@@ -41,18 +59,10 @@ export class MyBets {
 
   /** Fetches what is new or may have changed, wherever it was placed. */
   load = coalesce(async () => {
-    /** @type {Bet[]} */
-    const loaded = [];
-    for (let limit = ROWS_SHOWN; ; limit = LARGEST_PAGE) {
-      const before = loaded.length > 0 ? `&before=${loaded[loaded.length - 1].id}` : "";
-      /** @type {Bet[]} */
-      const page = await this.#shell.api(`/api/game/bet/history?table=${this.#table}&limit=${limit}${before}`);
-      loaded.push(...page);
-      const last = page[page.length - 1];
-      if (!last || page.length < limit || last.id <= this.#settledUpTo) break;
-      const isInPlay = loaded.some(({ status, periodId }) => status === "pending" && periodId === last.periodId);
-      if (!isInPlay && !this.#awaited.has(last.periodId)) break;
-    }
+    const loaded = await readBets(this.#shell, this.#table, (last, bets) => {
+      const isInPlay = bets.some(({ status, periodId }) => status === "pending" && periodId === last.periodId);
+      return last.id > this.#settledUpTo && (isInPlay || this.#awaited.has(last.periodId));
+    });
     const oldestOpen = loaded.filter((bet) => bet.status === "pending").pop();
     this.#settledUpTo = loaded.find((bet) => !oldestOpen || bet.id < oldestOpen.id)?.id ?? this.#settledUpTo;
     this.add(loaded);

@@ -5,10 +5,11 @@ import { fill, h } from "../../shared/dom.js";
 import { formatMoney, sum, toMinor } from "../../shared/money.js";
 import { pagedList } from "../../shared/paged-list.js";
 import { proofLink } from "../../shared/proof.js";
+import { wordsFor } from "../../shared/refusal-words.js";
 import { t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
 import { dataTable, notice, stats } from "../../shared/widgets.js";
-import { inPlayersWords } from "../../shell/refusals.js";
+import { readBets } from "./my-bets.js";
 import { COLORS, colorLabel, colorWord, tableName, totalsOf } from "./types.js";
 
 /** @import { Shell } from "../../shell/shell.js" */
@@ -16,8 +17,6 @@ import { COLORS, colorLabel, colorWord, tableName, totalsOf } from "./types.js";
 /** @import { Bet, Period } from "./types.js" */
 /** @typedef {Pick<Bet, "id" | "color" | "amount" | "currency">} PublicBet */
 
-const FIRST_PAGE = 50;
-const LARGEST_PAGE = 500;
 const MOST_SEARCHED = 10_000;
 
 /**
@@ -38,7 +37,7 @@ export async function showPeriod(shell, checks, { table, periodId, gamePeriodId,
     else if (bet?.status === "pending") fill(body, ownBet(bet, shell));
     else fill(body, notice("info", t("color.details.gone")));
   } catch (error) {
-    fill(body, notice("bad", inPlayersWords(error)));
+    fill(body, notice("bad", wordsFor(error)));
   }
 }
 
@@ -59,15 +58,7 @@ function ownBet({ id, color, amount, winAmount, status, currency }, shell) {
  * @param {Shell} shell
  */
 async function ownIds({ id, table }, shell) {
-  /** @type {Bet[]} */
-  const bets = [];
-  for (let limit = FIRST_PAGE; bets.length < MOST_SEARCHED; limit = LARGEST_PAGE) {
-    const before = bets.length > 0 ? `&before=${bets[bets.length - 1].id}` : "";
-    /** @type {Bet[]} */
-    const page = await shell.api(`/api/game/bet/history?table=${table}&limit=${limit}${before}`);
-    bets.push(...page);
-    if (page.length < limit || page[limit - 1].gamePeriodId < id) break;
-  }
+  const bets = await readBets(shell, table, (last, read) => last.gamePeriodId >= id && read.length < MOST_SEARCHED);
   return new Set(bets.map((bet) => bet.id));
 }
 

@@ -1,6 +1,6 @@
 // The tables that the player's currency can play, and which of them the page opens on.
 
-import { byId, fill, h } from "../../shared/dom.js";
+import { byId, fill, h, needsDrawing } from "../../shared/dom.js";
 import { formatNumber } from "../../shared/text.js";
 import { button } from "../../shared/widgets.js";
 import { DEMO } from "../../shell/session.js";
@@ -26,8 +26,6 @@ function lengthText(seconds) {
   return formatNumber(seconds / size, { style: "unit", unit });
 }
 
-let drawn = "";
-
 /**
  * @param {Table[]} tables
  * @param {string} chosen
@@ -35,9 +33,7 @@ let drawn = "";
  */
 export function renderTabs(tables, chosen, onChoose) {
   const strip = byId("tables");
-  const key = JSON.stringify([tables, chosen]);
-  if (key === drawn) return;
-  drawn = key;
+  if (!needsDrawing(strip, JSON.stringify([tables, chosen]))) return;
   const hadFocus = strip.contains(document.activeElement);
   const tabs = tables.map((table) =>
     button(

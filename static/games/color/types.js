@@ -82,7 +82,7 @@ export const colorWord = (color) => t(`color.word.${color}`);
 const SHAPES = /** @type {const} */ ({ green: "circle", purple: "diamond", red: "triangle" });
 
 /** @param {Color} color */
-export const colorChip = (color) => h("span", { class: "chip", "data-color": color }, icon(SHAPES[color]));
+export const colorChip = (color) => h("span", { class: "disc chip", "data-color": color }, icon(SHAPES[color]));
 
 /** @param {Color} color */
 export const colorLabel = (color) => h("span", { class: "row" }, colorChip(color), h("span", {}, colorName(color)));

@@ -1,6 +1,7 @@
 // Sound effects and music, synthesised, so that there is nothing to download.
 
 import { browserStore } from "../../shared/storage.js";
+import { obeyParent } from "../../shell/parent-frame.js";
 
 const BEAT_SECONDS = 0.36;
 /** MIDI notes: A minor, F, C, G. */
@@ -30,14 +31,11 @@ export function setAudio(name, on) {
   wake();
 }
 
-/**
- * The site that frames the page may silence it. The player's own choices are kept for afterwards.
- * @param {boolean} muted
- */
-export function setMuted(muted) {
-  isMuted = muted;
+// The site that frames the page may silence it. The player's own choices are kept for afterwards.
+obeyParent("mute", ({ muted }) => {
+  isMuted = muted !== false;
   if (context) wake();
-}
+});
 
 /** Browsers allow audio only once the player has done something. */
 function wake() {

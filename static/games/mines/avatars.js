@@ -22,7 +22,7 @@ export function avatar(id) {
   const emblem = svg("path", { d: path, fill: "#0b1020", transform: "translate(8 8)" });
   return svg(
     "svg",
-    { class: "avatar", viewBox: "0 0 40 40", "aria-hidden": true, "data-avatar": id },
+    { class: "disc avatar", viewBox: "0 0 40 40", "aria-hidden": true, "data-avatar": id },
     svg("circle", { cx: 20, cy: 20, r: 20, fill: color }),
     emblem,
   );

@@ -2,7 +2,7 @@
 
 import { byId, fill, h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
-import { formatMoney } from "../../shared/money.js";
+import { formatMoney, toMinor } from "../../shared/money.js";
 import { t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
 import { toast } from "../../shared/toast.js";
@@ -13,6 +13,8 @@ import { switchInput } from "../../shared/widgets.js";
 export class FreeBets {
   /** @type {Bonus | null} */
   #grant = null;
+  /** @type {Map<string, Bonus>} each as last pushed, since a round outlives its grant */
+  #known = new Map();
   #currency;
   #text = h("span", { class: "grow" });
   #switch = switchInput({ checked: true, "aria-label": t("mines.free.use") });
@@ -33,10 +35,21 @@ export class FreeBets {
   }
 
   /**
+   * The most that a round of this grant can pay, if it is one and has a cap.
+   * @param {string | null | undefined} bonusId
+   */
+  leftToWin(bonusId) {
+    const { maxWinAmount, winSum = "0" } = this.#known.get(bonusId ?? "") ?? {};
+    const { decimals } = this.#currency;
+    return maxWinAmount ? toMinor(maxWinAmount, decimals) - toMinor(winSum, decimals) : null;
+  }
+
+  /**
    * @param {Bonus} bonus
    * @param {boolean} isInPlay a round of it is open, at whose end the server sends the grant again
    */
   update(bonus, isInPlay) {
+    this.#known.set(bonus.bonusId, bonus);
     if (bonus.status === "ACTIVE") {
       this.#grant = bonus;
       return;
@@ -57,11 +70,13 @@ export class FreeBets {
     byId("bonus").hidden = !this.#grant;
     this.#switch.disabled = locked;
     if (!this.#grant) return;
-    const { bonusAvailable, betAmount, winSum, expiresAt } = this.#grant;
+    const { bonusAvailable, betAmount, winSum, maxWinAmount, expiresAt } = this.#grant;
     fill(
       this.#text,
       h("strong", {}, t("mines.free.left", { count: bonusAvailable, amount: formatMoney(betAmount, this.#currency) })),
       h("span", { class: "muted small" }, t("mines.free.wonSoFar", { amount: formatMoney(winSum, this.#currency) })),
+      maxWinAmount &&
+        h("span", { class: "muted small" }, t("mines.free.upTo", { amount: formatMoney(maxWinAmount, this.#currency) })),
       h("span", { class: "muted small" }, t("mines.free.until", { time: formatDateTime(expiresAt) })),
     );
   }

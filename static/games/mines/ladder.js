@@ -1,6 +1,6 @@
 // What each step pays and returns for the stake, cut where the maximum win ends the round.
 
-import { byId, fill, h } from "../../shared/dom.js";
+import { byId, fill, h, needsDrawing } from "../../shared/dom.js";
 import { formatAmount, formatMoney, multiply } from "../../shared/money.js";
 import { formatReturn, returnOf } from "../../shared/returns.js";
 import { t } from "../../shared/text.js";
@@ -42,7 +42,6 @@ export function rungsFor(multipliers, minesCount, stake, maxWin) {
 /** In tenths of a percent. */
 const POOR_RETURN = 900n;
 
-let drawn = "";
 let scrolledFor = "";
 
 /**
@@ -51,9 +50,8 @@ let scrolledFor = "";
  * @param {Currency} currency
  */
 export function renderLadder(rungs, hits, { decimals }) {
-  const key = `${rungs.map(({ coeff, win, returns }) => [coeff, win, returns])} ${hits}`;
-  if (key === drawn) return;
-  drawn = key;
+  const ladder = byId("ladder");
+  if (!needsDrawing(ladder, `${rungs.map(({ coeff, win, returns }) => [coeff, win, returns])} ${hits}`)) return;
   const items = rungs.map(({ coeff, win, capped, returns }, index) =>
     h(
       "li",
@@ -70,7 +68,6 @@ export function renderLadder(rungs, hits, { decimals }) {
       ),
     ),
   );
-  const ladder = byId("ladder");
   fill(ladder, items);
   // Trying another stake keeps the player's place.
   if (scrolledFor === `${rungs[0].coeff} ${hits}`) return;

@@ -7,11 +7,11 @@ import { formatMoney, toDecimal, toMinor } from "../../shared/money.js";
 import { proofLink, warnOfMismatch } from "../../shared/proof.js";
 import { playerStore } from "../../shared/storage.js";
 import { t, tNodes } from "../../shared/text.js";
-import { toast } from "../../shared/toast.js";
+import { toast, toastError } from "../../shared/toast.js";
 import { fromMenu, menuItem, menuSwitch } from "../../shell/menu.js";
-import { inPlayersWords, RefusalNote } from "../../shell/refusals.js";
+import { RefusalNote } from "../../shell/refusals.js";
 import { Shell } from "../../shell/shell.js";
-import { audioSettings, setAudio, setMuted } from "./audio.js";
+import { audioSettings, setAudio } from "./audio.js";
 import { avatar, chooseAvatar } from "./avatars.js";
 import { BombPicker } from "./bomb-picker.js";
 import { Checks } from "./checks.js";
@@ -48,6 +48,7 @@ const state = {
   /** @type {string | null} */ avatarId: null,
   /** @type {number | null} the cell that awaits the server's answer */ opening: null,
   /** @type {bigint | null} the player's own stake, while the field shows a free bet's */ ownStake: null,
+  /** @type {bigint | null} what the grant behind the ladder has left to win */ grantCap: null,
   online: false,
   busy: false,
   exploding: false,
@@ -64,7 +65,6 @@ const refusal = new RefusalNote(shell);
 fill(byId("amount"), amount.element);
 action.after(refusal.element);
 shell.onChange(render);
-shell.onMute(setMuted);
 shell.restrictions.isInRound = inGame;
 
 socket.connect(
@@ -101,7 +101,7 @@ socket.connect(
         freeBets.update(bonus, inGame() && state.round?.bet.bonusId === bonus.bonusId);
         render();
       },
-      exception: complain,
+      exception: toastError,
       onCrashed() {
         toast(t("mines.trouble.restored"), "warn");
         synchronize();
@@ -125,43 +125,27 @@ shell.gameMenu = () => ({
 // A tab in another currency may have used the seeds meanwhile.
 document.addEventListener("visibilitychange", () => document.hidden || !state.online || refreshSeeds());
 
-byId("controls").addEventListener("submit", (event) => {
-  event.preventDefault();
+byId("controls").addEventListener("submit", () => {
   if (action.getAttribute("aria-disabled") === "true") return;
   if (inGame()) move("payout");
   else play();
 });
 
-/** @param {unknown} error */
-function complain(error) {
-  toast(inPlayersWords(error), "bad");
-}
-
 function inGame() {
   return state.round?.status === "in-game";
 }
 
-/**
- * @param {string} name
- * @param {object} [payload]
- */
-async function call(name, payload) {
-  const reply = await socket.call(name, payload);
-  if (reply?.error) throw new Refused(reply);
-  return reply;
-}
-
 /** @type {import("./types.js").LoadHistory} */
 function loadHistory(payload) {
-  return call("get-game-history", payload);
+  return socket.call("get-game-history", payload);
 }
 
 async function synchronize() {
   try {
     const [config, round, nextSeeds] = await Promise.all([
-      call("get-game-config"),
-      call("get-game-state"),
-      call("get-game-seeds"),
+      socket.call("get-game-config"),
+      socket.call("get-game-state"),
+      socket.call("get-game-seeds"),
     ]);
     configure(config);
     seeds.commit(nextSeeds);
@@ -175,7 +159,7 @@ async function synchronize() {
     state.linkedRound = null;
   } catch (error) {
     if (error instanceof ConnectionLost) return;
-    complain(error);
+    toastError(error);
     // Connecting again would not mend a fault of this page's, only pass it off as the network's.
     if (error instanceof Refused) socket.reconnect();
   }
@@ -194,7 +178,7 @@ function configure(config) {
 
 /** Should it fail, the next connection asks again. */
 function refreshSeeds() {
-  return call("get-game-seeds").then(
+  return socket.call("get-game-seeds").then(
     (next) => seeds.commit(next),
     () => {},
   );
@@ -202,7 +186,7 @@ function refreshSeeds() {
 
 /** No push tells of a new win cap, which holds for the round that has just begun. */
 function refreshConfig() {
-  call("get-game-config").then(
+  socket.call("get-game-config").then(
     (config) => config.maxWinAmount === state.config?.maxWinAmount || configure(config),
     () => {},
   );
@@ -262,14 +246,14 @@ async function move(name, payload) {
   refusal.clear();
   render();
   try {
-    const round = await call(name, payload);
+    const round = await socket.call(name, payload);
     isMade = true;
     announce(round, currency);
     adopt(round);
     if (name !== "step" || round.status !== "in-game") refreshSeeds();
   } catch (error) {
     if (name === "play" && !inGame() && !(error instanceof ConnectionLost)) refusal.show(error);
-    else complain(error);
+    else toastError(error);
   }
   state.busy = false;
   state.opening = null;
@@ -347,7 +331,11 @@ function render() {
   const hits = round ? round.openedCells.length - (round.status === "lose" ? 1 : 0) : 0;
   const stakeText = round?.bet.amount ?? freeBets.next?.betAmount;
   const stake = stakeText ? minor(stakeText) : (amount.peek() ?? 0n);
-  const rungs = rungsFor(config.multipliers[minesCount], minesCount, stake, minor(config.maxWinAmount));
+  // A finished round keeps the cap that it was played under.
+  if (!round || inGame()) state.grantCap = freeBets.leftToWin(round ? round.bet.bonusId : freeBets.next?.bonusId);
+  const maxWin = minor(config.maxWinAmount);
+  const cap = state.grantCap !== null && state.grantCap < maxWin ? state.grantCap : maxWin;
+  const rungs = rungsFor(config.multipliers[minesCount], minesCount, stake, cap);
   renderLadder(rungs, hits, currency);
   renderProspects(rungs, inGame() ? hits : 0, currency);
   fill(byId("stars-left"), CELLS - minesCount - hits);

@@ -6,13 +6,13 @@ import { h } from "../../shared/dom.js";
 import { randomHex } from "../../shared/random.js";
 import { t } from "../../shared/text.js";
 import { toast } from "../../shared/toast.js";
-import { notice, switchInput } from "../../shared/widgets.js";
+import { codeInput, notice, switchInput } from "../../shared/widgets.js";
 
 const VALID_SEED = /^[ -~]{1,64}$/;
 
 export class Seeds {
-  #commitment = "";
-  #nonce = 0;
+  /** What the server has sealed for the next round. */
+  sealed = { hash: "", nonce: 0 };
   #random = randomHex(8);
   #store;
 
@@ -26,11 +26,6 @@ export class Seeds {
     return this.#store.get("mines.seed");
   }
 
-  /** What the server has sealed for the next round. */
-  get sealed() {
-    return { hash: this.#commitment, nonce: this.#nonce };
-  }
-
   get userSeed() {
     return this.#own ?? this.#random;
   }
@@ -39,20 +34,13 @@ export class Seeds {
    * The random seed is drawn after the server has committed to its own, so the server cannot pick the board.
    * @param {{hashedServerSeed: string, nonce: number}} seeds
    */
-  commit({ hashedServerSeed, nonce }) {
-    this.#nonce = nonce;
-    if (hashedServerSeed !== this.#commitment) this.#random = randomHex(8);
-    this.#commitment = hashedServerSeed;
+  commit({ hashedServerSeed: hash, nonce }) {
+    if (hash !== this.sealed.hash) this.#random = randomHex(8);
+    this.sealed = { hash, nonce };
   }
 
   async showDialog() {
-    const input = h("input", {
-      class: "input code",
-      dir: "ltr",
-      value: this.userSeed,
-      autocomplete: "off",
-      spellcheck: "false",
-    });
+    const input = codeInput({ value: this.userSeed });
     const client = copyField(t("mines.seeds.client"), input, t("mines.seeds.copyClient"));
     const random = switchInput({ checked: this.#own === null });
     input.addEventListener("input", () => {
@@ -63,7 +51,7 @@ export class Seeds {
       input.value = this.#random;
       client.setError("");
     });
-    const hash = h("textarea", { class: "input code hash", dir: "ltr", readonly: true, rows: 3 }, this.#commitment);
+    const hash = h("textarea", { class: "input code hash", dir: "ltr", readonly: true, rows: 3 }, this.sealed.hash);
     const server = copyField(t("mines.seeds.server"), hash, t("mines.seeds.copyServer"));
     const dialog = openDialog({
       title: t("mines.seeds.title"),

@@ -78,7 +78,7 @@ export class SocketIo {
   /**
    * @param {string} action
    * @param {object} [payload]
-   * @returns {Promise<any>} the ack
+   * @returns {Promise<any>} the ack, unless it is a refusal, which is thrown
    */
   call(action, payload) {
     return new Promise((resolve, reject) => {
@@ -140,7 +140,8 @@ export class SocketIo {
       case EVENT:
         return this.#client?.handlers.events[data[0]]?.(data[1]);
       case ACK:
-        this.#waiting.get(Number(id))?.resolve(data[0]);
+        if (data[0]?.error) this.#waiting.get(Number(id))?.reject(new Refused(data[0]));
+        else this.#waiting.get(Number(id))?.resolve(data[0]);
         return this.#waiting.delete(Number(id));
       case CLOSE:
       case DISCONNECT:

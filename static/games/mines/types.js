@@ -30,6 +30,7 @@ import { formatAmount } from "../../shared/money.js";
  * @property {"CREATED" | "ACTIVE" | "COMPLETED" | "EXPIRED" | "CANCELLED"} status
  * @property {Decimal} betAmount
  * @property {Decimal} winSum
+ * @property {Decimal} [maxWinAmount] for all its rounds together
  * @property {string} expiresAt
  *
  * @typedef {object} HistoryRow

@@ -8,7 +8,6 @@ import { CORNER_CASH, formatCash } from "./table.js";
 
 /** @import { Block, Table } from "./table.js" */
 
-const SPACES = 14;
 const HOP_MS = 150;
 /** Column and row of each position, clockwise, on a grid 5 wide and 4 high. A phone turns it a quarter. */
 const RING = [
@@ -40,7 +39,7 @@ const tokens = new Map();
  */
 export function piece(table, player) {
   const [initial = ""] = shownName(player);
-  return h("span", { class: "piece", "--player": table.colorOf(player.id), "aria-hidden": true }, initial.toUpperCase());
+  return h("span", { class: "disc piece", "--player": table.colorOf(player.id), "aria-hidden": true }, initial.toUpperCase());
 }
 
 export function clearBoard() {
@@ -92,7 +91,7 @@ function drawSpace(block, position) {
     { class: "space", title, ...place(position) },
     squarePicture(block.name),
     h("strong", {}, square),
-    h("span", { class: "space-note" }),
+    h("span", { class: "row space-note" }),
   );
 }
 
@@ -135,7 +134,7 @@ function renderTokens(table) {
 export async function walk(player, steps) {
   const token = tokens.get(player.id);
   for (let step = 1; token && step <= steps; step++) {
-    setAttributes(token, { ...place((player.position + step) % SPACES), "--shift": 0 });
+    setAttributes(token, { ...place((player.position + step) % RING.length), "--shift": 0 });
     await animationPause(HOP_MS);
   }
 }

@@ -11,7 +11,6 @@ import { describeOwnExit, describePlace } from "./exits.js";
 import { squareName } from "./squares.js";
 import { cents, formatCash, MAX_SEATS, withFee } from "./table.js";
 
-/** @import { Currency } from "../../shared/money.js" */
 /** @import { Table } from "./table.js" */
 /** @typedef {{send: (type: string, fields?: object) => void, startGame: () => void, showDebt: () => void, showStandings: () => void}} Actions */
 /** @typedef {{label: string, class?: string, unavailable?: boolean, act: () => void}} Offer */
@@ -33,12 +32,11 @@ let hadFocus = false;
 
 /**
  * @param {Table} table
- * @param {Currency | null} currency
  * @param {Actions} actions
  * @returns {[headline: string, detail: string, offers: Offer[]]}
  */
-function situation(table, currency, { send, startGame, showDebt, showStandings }) {
-  const { players, pending, me } = table;
+function situation(table, { send, startGame, showDebt, showStandings }) {
+  const { players, pending, me, currency } = table;
   if (table.ended) return [t("monopoly.center.gameOver"), "", [{ label: t("monopoly.center.seeStandings"), class: "primary", act: showStandings }]];
   if (!table.started) {
     const ready = players.length >= 2 && players.every((player) => player.connected);
@@ -54,7 +52,7 @@ function situation(table, currency, { send, startGame, showDebt, showStandings }
   if (table.currentId !== table.myId) {
     const current = table.player(table.currentId);
     const note = table.myExit
-      ? `${describeOwnExit(table.myExit.reason)} ${describePlace("out", table, currency)}`
+      ? `${describeOwnExit(table.myExit.reason)} ${describePlace("out", table)}`
       : current?.connected === false
         ? t("monopoly.center.theyAreAway")
         : "";
@@ -91,12 +89,11 @@ function situation(table, currency, { send, startGame, showDebt, showStandings }
 
 /**
  * @param {Table} table
- * @param {Currency | null} currency
  * @param {Actions} actions
  * @param {boolean} ready false while offline or awaiting the server
  */
-export function renderCenter(table, currency, actions, ready) {
-  const [title, note, available] = situation(table, currency, actions);
+export function renderCenter(table, actions, ready) {
+  const [title, note, available] = situation(table, actions);
   if (headline.textContent !== title) fill(headline, title);
   fill(detail, note);
   fill(dieHolder, table.lastRoll ? die(table.lastRoll) : logo);

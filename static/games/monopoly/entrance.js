@@ -5,11 +5,12 @@ import { api, ApiError } from "../../shared/api.js";
 import { byId, fill, h, setAttributes } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { formatMoney, toDecimal, toMinor } from "../../shared/money.js";
+import { wordsFor } from "../../shared/refusal-words.js";
 import { browserStore } from "../../shared/storage.js";
 import { t, tNodes } from "../../shared/text.js";
-import { button, field, notice, switchInput } from "../../shared/widgets.js";
+import { button, codeInput, field, notice, switchInput } from "../../shared/widgets.js";
 import { switchCurrency } from "../../shell/account.js";
-import { inPlayersWords } from "../../shell/refusals.js";
+import { showHistory } from "./history.js";
 import { publicTables, seatList } from "./listings.js";
 import { listNames } from "./names.js";
 import { rememberRoom } from "./proof.js";
@@ -27,15 +28,13 @@ const TYPING_PAUSE_MS = 250;
  * @param {Shell} shell
  * @param {object} options
  * @param {string | null} options.invitedTo
- * @param {string | null} options.launchedTo a table at which the player takes back their seat, if they have one
  * @param {Sit} options.onSit
  * @param {(identity: object) => void} options.onPractice
  * @param {(seat: import("./open-seats.js").OpenSeat) => void} options.onResume
- * @param {() => void} options.onHistory
  * @param {(Node | false)[]} options.notes
  * @returns {() => void} starts a practice game, as its button does
  */
-export function showEntrance(shell, { invitedTo, launchedTo, onSit, onPractice, onResume, onHistory, notes }) {
+export function showEntrance(shell, { invitedTo, onSit, onPractice, onResume, notes }) {
   const identity = identityFields(shell);
   /** @type {Sit} */
   const sit = (request) => onSit({ ...request, ...identity.read() });
@@ -50,7 +49,7 @@ export function showEntrance(shell, { invitedTo, launchedTo, onSit, onPractice, 
     "div",
     { class: "row wrap alone" },
     button({ onclick: practice }, icon("play"), t("monopoly.entrance.practice")),
-    button({ onclick: onHistory }, icon("history"), t("monopoly.history.title")),
+    button({ onclick: () => showHistory(shell) }, icon("history"), t("monopoly.history.title")),
   );
   const columns = [
     h("div", { class: "stack" }, createPanel(shell, sit), alone),
@@ -59,7 +58,7 @@ export function showEntrance(shell, { invitedTo, launchedTo, onSit, onPractice, 
   fill(
     byId("entrance"),
     notes,
-    seatList(shell, onResume, launchedTo),
+    seatList(shell, onResume, shell.isLaunched ? invitedTo : null),
     h(
       "section",
       { class: "panel identity", "aria-label": t("monopoly.entrance.piece") },
@@ -128,6 +127,7 @@ function createPanel(shell, sit) {
   const submit = button({ type: "submit", class: "primary large" });
   const quick = button({ class: "go large", onclick: () => request({ type: "QUICK_MATCH" }) });
   const isPublic = switchInput({});
+  const onsubmit = () => request({ type: "CREATE_GAME", public: isPublic.checked });
   const modes = [false, true].map((mode) =>
     button({ disabled: mode && !limits, onclick: () => choose(mode) }, mode ? t("monopoly.staked") : t("monopoly.free")),
   );
@@ -172,15 +172,9 @@ function createPanel(shell, sit) {
       explained = stake;
       fill(split, splitTable(reply, currency));
     } catch (error) {
-      fill(split, notice("bad", inPlayersWords(error)));
+      fill(split, notice("bad", wordsFor(error)));
     }
     split.classList.remove("stale");
-  }
-
-  /** @param {SubmitEvent} event */
-  function onsubmit(event) {
-    event.preventDefault();
-    request({ type: "CREATE_GAME", public: isPublic.checked });
   }
 
   /** @param {object} fields */
@@ -219,14 +213,7 @@ function createPanel(shell, sit) {
  * @param {string | null} invitedTo
  */
 function joinPanel(shell, sit, invitedTo) {
-  const input = h("input", {
-    class: "input code",
-    dir: "ltr",
-    value: invitedTo,
-    autocomplete: "off",
-    autocapitalize: "characters",
-    spellcheck: "false",
-  });
+  const input = codeInput({ value: invitedTo, autocapitalize: "characters" });
   const code = field(t("monopoly.join.code"), input, {
     wrapper: h("div", { class: "row" }, input, button({ type: "submit" }, t("monopoly.join.find"))),
   });
@@ -249,22 +236,17 @@ function joinPanel(shell, sit, invitedTo) {
       code.setError(
         error instanceof ApiError && error.status === 404
           ? t("monopoly.join.noTable")
-          : inPlayersWords(error),
+          : wordsFor(error),
       );
     }
   }
 
-  /** @param {SubmitEvent} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    find();
-  };
   input.addEventListener("input", ask);
   if (invitedTo) find();
   else ask();
   const element = h(
     "form",
-    { class: "panel stack", "aria-label": t("monopoly.join.title"), onsubmit },
+    { class: "panel stack", "aria-label": t("monopoly.join.title"), onsubmit: find },
     h("h2", {}, invitedTo ? t("monopoly.join.invited") : t("monopoly.join.title")),
     code.element,
     found,

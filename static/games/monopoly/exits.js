@@ -13,9 +13,9 @@ export const describeOwnExit = (reason) => t(`monopoly.exit.own.${reason}`);
  * The place that this player has taken by going out, or would take by leaving now, and its prize.
  * @param {"out" | "leaving" | "left"} moment
  * @param {import("./table.js").Table} table
- * @param {import("../../shared/money.js").Currency | null} currency
  */
-export function describePlace(moment, table, currency) {
+export function describePlace(moment, table) {
+  const { currency } = table;
   const place = placeName(table.myPlace);
   if (!currency) return t(`monopoly.placed.${moment}.free`, { place });
   const prize = toMinor(table.myPrize, currency.decimals);

@@ -2,30 +2,10 @@
 
 import { LiveSocket } from "../../shared/live-socket.js";
 
-/** @import { SocketHandlers } from "../../shared/live-socket.js" */
-
-/** @type {{socket: LiveSocket, handlers: SocketHandlers | null, isOpen: boolean} | null} */
+/** @type {LiveSocket | null} */
 let spare = null;
 
-function dial() {
-  /** @type {NonNullable<typeof spare>} */
-  const line = {
-    handlers: null,
-    isOpen: false,
-    socket: new LiveSocket("/", {
-      onOpen() {
-        line.isOpen = true;
-        line.handlers?.onOpen?.();
-      },
-      onText: (text) => line.handlers?.onText(text),
-      onDown() {
-        line.isOpen = false;
-        line.handlers?.onDown();
-      },
-    }),
-  };
-  return line;
-}
+const dial = () => new LiveSocket("/", { onText() {}, onDown() {} });
 
 /**
  * Saves the next `openLine` its handshake.
@@ -34,19 +14,19 @@ function dial() {
 export function dialAhead() {
   spare ??= dial();
   return () => {
-    spare?.socket.close();
+    spare?.close();
     spare = null;
   };
 }
 
 /**
  * No handler is called before this has returned.
- * @param {SocketHandlers} handlers
+ * @param {import("../../shared/live-socket.js").SocketHandlers} handlers
  */
 export function openLine(handlers) {
   const line = spare ?? dial();
   spare = null;
   line.handlers = handlers;
   if (line.isOpen) queueMicrotask(() => handlers.onOpen?.());
-  return line.socket;
+  return line;
 }

@@ -1,7 +1,7 @@
 // The entrance's lists that change by themselves: the player's open seats, and the public tables.
 
 import { api, ApiError } from "../../shared/api.js";
-import { fill, h } from "../../shared/dom.js";
+import { fill, h, needsDrawing } from "../../shared/dom.js";
 import { formatMoney } from "../../shared/money.js";
 import { t } from "../../shared/text.js";
 import { button, notice } from "../../shared/widgets.js";
@@ -25,17 +25,13 @@ const REFRESH_MS = 2000;
  * @param {(rows: Rows) => Child | Child[]} draw
  */
 function live(element, load, draw) {
-  let shown = "";
   async function refresh() {
     // After a failure the last list stays until the next try.
     const rows = await load().catch((error) => {
       if (!(error instanceof ApiError)) throw error;
     });
     // Drawing the same again would swallow a click.
-    if (rows && JSON.stringify(rows) !== shown) {
-      shown = JSON.stringify(rows);
-      fill(element, draw(rows));
-    }
+    if (rows && needsDrawing(element, JSON.stringify(rows))) fill(element, draw(rows));
     later();
   }
   const isSeen = () => !document.hidden && !element.closest("[hidden]");
@@ -65,7 +61,7 @@ export function seatList(shell, onResume, launchedTo) {
     }
   }
   return live(
-    h("div", { class: "open-seats stack tight" }),
+    h("div", { class: "open-seats stack tight if-any" }),
     load,
     (seats) =>
       seats.map((seat) => {

@@ -3,13 +3,15 @@
 import { confirmAction } from "../../shared/dialog.js";
 import { animationPause, byId, h } from "../../shared/dom.js";
 import { randomHex } from "../../shared/random.js";
+import { wordsFor } from "../../shared/refusal-words.js";
 import { t } from "../../shared/text.js";
 import { ServerClock } from "../../shared/time.js";
 import { toast, toastError } from "../../shared/toast.js";
 import { notice } from "../../shared/widgets.js";
 import { followBalance } from "../../shell/balance.js";
+import { invitation } from "../../shell/casino-links.js";
 import { menuItem } from "../../shell/menu.js";
-import { inPlayersWords, RefusalNote } from "../../shell/refusals.js";
+import { RefusalNote } from "../../shell/refusals.js";
 import { Shell } from "../../shell/shell.js";
 import { clearBoard, renderBoard, walk } from "./board.js";
 import { renderCenter, renderTimer, tumble } from "./center.js";
@@ -66,12 +68,11 @@ const actions = {
   startGame,
   showDebt: () => renderDebt(visit?.table ?? null, sell, true),
   showStandings: () =>
-    visit?.ending && showStandings(visit.ending, visit.table.myId, tableCurrency(visit.table), leaveTable),
+    visit?.ending && showStandings(visit.ending, visit.table.myId, visit.table.currency, leaveTable),
 };
 
 byId("leave").addEventListener("click", askToLeave);
-byId("chat-form").addEventListener("submit", (event) => {
-  event.preventDefault();
+byId("chat-form").addEventListener("submit", () => {
   const input = /** @type {HTMLInputElement} */ (byId("chat-text"));
   const message = input.value.trim();
   if (message === "") return;
@@ -111,10 +112,8 @@ function arrive(query) {
 function enter(gameId, news) {
   const practice = showEntrance(shell, {
     invitedTo: gameId,
-    launchedTo: shell.isLaunched ? gameId : null,
     notes: [news !== undefined && notice("info", h("p", { role: "alert" }, news)), refusal.element],
     onResume: resume,
-    onHistory: () => showHistory(shell),
     onSit: askForSeat,
     onPractice: (identity) =>
       askForSeat({ type: "CREATE_GAME", ...identity }, () => {
@@ -185,12 +184,12 @@ function sit(playerId, how, clientSeed, onSeated = () => {}) {
     onSignedOut: () => shell.sessionEnded(),
     onLost(reason) {
       // A refused request leaves the form as it was filled in.
-      if (byId("entrance").hidden || "ticket" in how) return leaveTable(inPlayersWords(reason));
+      if (byId("entrance").hidden || "ticket" in how) return leaveTable(wordsFor(reason));
       visit = null;
       refusal.show(reason);
     },
   });
-  const table = new Table(playerId);
+  const table = new Table(playerId, (code) => shell.currencyOf(code));
   /** @type {Visit} */
   const current = {
     seat,
@@ -226,7 +225,7 @@ async function askToLeave() {
   if (table.ended || !table.me) return leaveTable();
   const { started } = table;
   if (started) {
-    const text = describePlace("leaving", table, tableCurrency(table));
+    const text = describePlace("leaving", table);
     if (!(await confirmAction({ title: t("monopoly.leave.title"), text, action: t("monopoly.leave.action") }))) return;
     if (table.ended || !table.me) return;
   }
@@ -286,7 +285,7 @@ function present(current, message) {
   if (type !== "MESSAGE") current.waiting = false;
   if (type === "ERROR") {
     current.leaving = false;
-    toast(inPlayersWords(message), "bad");
+    toastError(message);
   }
   // Whoever leaves a lobby is unknown to the table afterwards, so their name is taken first.
   const departure =
@@ -300,7 +299,7 @@ function present(current, message) {
     if (!table.started) return leaveTable();
     // A leaver who has ended the game stays for its result.
     if (table.players.length > 1 && table.players.some(({ bot }) => !bot))
-      return leaveTable(describePlace("left", table, tableCurrency(table)));
+      return leaveTable(describePlace("left", table));
   }
   if (byId("table").hidden && table.board.length > 0) {
     showView("table", table.gameId);
@@ -321,12 +320,7 @@ function present(current, message) {
   if (table.board.length > 0) return actions.showStandings();
   // Back after the end: there is no board to draw, only the result.
   leaveTable();
-  showStandings(message, table.myId, tableCurrency(table), () => {});
-}
-
-/** @param {Table} table */
-function tableCurrency(table) {
-  return table.currency ? shell.currencyOf(table.currency) : null;
+  showStandings(message, table.myId, table.currency, () => {});
 }
 
 /**
@@ -356,9 +350,9 @@ function render() {
   if (!visit || visit.table.board.length === 0) return;
   const { table, online, waiting } = visit;
   renderBoard(table);
-  renderCenter(table, tableCurrency(table), actions, online && !waiting);
-  renderInvitation(table, shell.invitation(table.gameId));
-  renderPlayers(table, tableCurrency(table));
+  renderCenter(table, actions, online && !waiting);
+  renderInvitation(table, invitation(session, table.gameId));
+  renderPlayers(table);
   renderDeeds(table, askToSell);
   renderDebt(table, sell);
   tick();

@@ -37,7 +37,7 @@ export class Round {
 
   /** The site is told amounts in the page's currency, and a resumed seat may be staked in another. */
   get #isInPageCurrency() {
-    return [null, this.#shell.currency.code].includes(this.#table.currency);
+    return !this.#table.currency || this.#table.currency.code === this.#shell.currency.code;
   }
 
   /** @param {string} amount */

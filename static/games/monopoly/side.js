@@ -1,7 +1,7 @@
 // The panels beside the board: the invitation, the players, and this player's properties.
 
 import { copyField } from "../../shared/clipboard.js";
-import { byId, fill, h, setAttributes } from "../../shared/dom.js";
+import { byId, fill, h, needsDrawing, setAttributes } from "../../shared/dom.js";
 import { formatMoney, toMinor } from "../../shared/money.js";
 import { t, tNodes } from "../../shared/text.js";
 import { button } from "../../shared/widgets.js";
@@ -19,8 +19,7 @@ import { cents, formatCash, saleProceeds } from "./table.js";
 export function renderInvitation(table, address) {
   const panel = byId("invitation");
   panel.hidden = table.started || table.ended;
-  if (panel.dataset.gameId === table.gameId) return;
-  panel.dataset.gameId = table.gameId;
+  if (!needsDrawing(panel, table.gameId)) return;
   const hash = h("code", { id: "commitment", dir: "ltr" }, table.hashedServerSeed);
   fill(byId("seal"), tNodes("monopoly.sealedSeed", { hash }));
   const shared = h("input", { class: "input", dir: "ltr", readonly: true, value: address ?? table.gameId });
@@ -40,11 +39,9 @@ export function renderInvitation(table, address) {
   );
 }
 
-/**
- * @param {Table} table
- * @param {import("../../shared/money.js").Currency | null} currency
- */
-export function renderPlayers(table, currency) {
+/** @param {Table} table */
+export function renderPlayers(table) {
+  const { currency } = table;
   // Before the start the pot follows the seats; afterwards those who are out have paid too.
   const seats = BigInt(table.players.length + table.out.length);
   const pot = currency && formatMoney(toMinor(table.stake, currency.decimals) * seats, currency);
@@ -59,7 +56,7 @@ export function renderPlayers(table, currency) {
   const row = (player, ...rest) =>
     h(
       "li",
-      { "aria-current": player.id === table.currentId, "--player": table.colorOf(player.id) },
+      { class: "row", "aria-current": player.id === table.currentId, "--player": table.colorOf(player.id) },
       piece(table, player),
       h("bdi", { class: "truncate" }, shownName(player)),
       player.id === table.myId && h("span", { class: "badge" }, t("monopoly.player.you")),
@@ -110,9 +107,7 @@ export function deedList(blocks, onSell) {
 export function renderDeeds(table, onSell) {
   const panel = byId("deeds");
   const blocks = table.ended ? [] : table.myBlocks;
-  const names = blocks.map((block) => block.name).join();
   panel.hidden = blocks.length === 0;
-  if (panel.dataset.names === names) return;
-  panel.dataset.names = names;
+  if (!needsDrawing(panel, blocks.map((block) => block.name).join())) return;
   fill(panel, h("h2", {}, t("monopoly.deeds.title")), deedList(blocks, onSell));
 }

@@ -1,10 +1,10 @@
 // A table as this player knows it, kept up to date from the server's messages.
 
-import { formatAmount, toMinor } from "../../shared/money.js";
-import { formatNumber, isRightToLeft, t } from "../../shared/text.js";
+import { formatAmount, leftToRight, toMinor } from "../../shared/money.js";
+import { formatNumber, t } from "../../shared/text.js";
 import { shownName } from "./names.js";
 
-/** @import { Decimal } from "../../shared/money.js" */
+/** @import { Currency, Decimal } from "../../shared/money.js" */
 
 /**
  * @typedef {object} Player
@@ -43,9 +43,8 @@ export function formatCash(cash) {
   const minor = typeof cash === "bigint" ? cash : cents(cash);
   const size = minor < 0n ? -minor : minor;
   const amount = size % 100n === 0n ? formatNumber(size / 100n) : formatAmount(size, 2);
-  const text = minor < 0n ? t("monopoly.cash.negative", { amount }) : t("monopoly.cash.positive", { amount });
   // Signs have no direction of their own, and would change sides with the words around them.
-  return isRightToLeft ? `\u2066${text}\u2069` : text;
+  return leftToRight(minor < 0n ? t("monopoly.cash.negative", { amount }) : t("monopoly.cash.positive", { amount }));
 }
 
 /** @param {Decimal | undefined} amount a price or a rent, to which the bank adds 1% */
@@ -68,7 +67,7 @@ export class Table {
   /** @type {string | null} */ currentId = null;
   /** @type {Pending | null} */ pending = null;
   /** @type {string | null} */ turnEndsAt = null;
-  /** @type {string | null} null at a free table */ currency = null;
+  /** @type {Currency | null} null at a free table */ currency = null;
   /** @type {number | null} */ lastRoll = null;
   hasRolled = false;
   stake = "0";
@@ -76,10 +75,15 @@ export class Table {
   hashedServerSeed = "";
   /** @type {Map<string, string>} */
   #colors = new Map();
+  #currencyOf;
 
-  /** @param {string} myId */
-  constructor(myId) {
+  /**
+   * @param {string} myId
+   * @param {(code: string) => Currency} currencyOf
+   */
+  constructor(myId, currencyOf) {
     this.myId = myId;
+    this.#currencyOf = currencyOf;
   }
 
   get me() {
@@ -150,7 +154,7 @@ export class Table {
     this.startsAt = message.startsAt ?? this.startsAt;
     this.board = message.board ?? this.board;
     this.creatorId = message.creatorId ?? this.creatorId;
-    this.currency = message.currency ?? this.currency;
+    if (message.currency) this.currency = this.#currencyOf(message.currency);
     this.split = message.split ?? this.split;
     this.stake = message.playerStake ?? this.stake;
     this.hashedServerSeed = message.hashedServerSeed ?? this.hashedServerSeed;

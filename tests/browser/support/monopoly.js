@@ -61,14 +61,19 @@ export async function addRival(casino, page, name, stake) {
   return (...message) => tab.evaluate((message) => window.send(...message), message);
 }
 
-/** A new player opens a table with a stake of 10 USD. */
-export async function openStakedTable(casino, page) {
-  const { playerId, url } = await casino.launch({ game: "monopoly" });
-  await page.goto(url);
+/** The stake is 10 USD. Until the prizes for it are shown, the button only fetches them. */
+export async function createStakedTable(page) {
   await press(page, "Staked");
   await page.getByLabel("Stake for each player").fill("10");
   await expect(page.getByRole("table", { name: "Prizes" })).toContainText("17.79");
   await press(page, "Create and pay 10.00 USD");
+}
+
+/** A new player opens such a table. */
+export async function openStakedTable(casino, page) {
+  const { playerId, url } = await casino.launch({ game: "monopoly" });
+  await page.goto(url);
+  await createStakedTable(page);
   return playerId;
 }
 

@@ -43,6 +43,7 @@ async fn balances_show_open_rounds_and_begin_with_the_currency_last_played() {
     for _ in 0..2 {
         casino.post("/api/game/bet", &in_demo.token, json!({"color": "red", "amount": 10})).await.data();
     }
+    casino.clock.advance(std::time::Duration::from_secs(1));
     casino.transfer(&in_dollars, "deposit", "50").await.data();
     MinesClient::connect(&casino, &in_dollars.token).await.begin(&casino, "2", 0).await;
     for player in [&in_dollars, &in_demo, &in_euros] {
@@ -52,7 +53,7 @@ async fn balances_show_open_rounds_and_begin_with_the_currency_last_played() {
     assert_eq!(column(&held, "currency"), json!(["USD", "DEMO", "EUR"]));
     assert_eq!(
         held[0],
-        json!({"currency": "USD", "decimals": 2, "balance": "49.00", "lastPlayedAt": "2025-10-18T00:00:00.000Z",
+        json!({"currency": "USD", "decimals": 2, "balance": "49.00", "lastPlayedAt": "2025-10-18T00:00:01.000Z",
                "openRounds": [{"game": "mines", "count": 1, "staked": "2.00"}]})
     );
     assert_eq!(held[1]["openRounds"], json!([{"game": "color", "count": 2, "staked": "20.00"}]));

@@ -3,7 +3,7 @@ use crate::console::access::documented;
 use crate::support::eventually;
 
 /// All that each scope opens. Every other route in the OpenAPI document, a new one too, must refuse it.
-const OPENED: [(&str, &[&str]); 6] = [
+const OPENED: [(&str, &[&str]); 7] = [
     (
         "launch",
         &[
@@ -12,8 +12,23 @@ const OPENED: [(&str, &[&str]); 6] = [
             "DELETE /api/operator/players/{playerId}/sessions",
         ],
     ),
-    ("cashier", &["POST /api/operator/transfers", "GET /api/operator/players/{playerId}"]),
-    ("bonuses", &["POST /api/operator/bonuses", "DELETE /api/operator/bonuses/{bonusId}"]),
+    (
+        "cashier",
+        &[
+            "POST /api/operator/transfers",
+            "GET /api/operator/transfers",
+            "GET /api/operator/players/{playerId}",
+        ],
+    ),
+    (
+        "bonuses",
+        &[
+            "POST /api/operator/bonuses",
+            "DELETE /api/operator/bonuses/{bonusId}",
+            "GET /api/operator/bonuses",
+            "POST /api/operator/bonuses/bulk",
+        ],
+    ),
     (
         "protection",
         &[
@@ -22,7 +37,23 @@ const OPENED: [(&str, &[&str]); 6] = [
             "DELETE /api/operator/players/{playerId}/sessions",
         ],
     ),
-    ("reports", &["GET /api/admin/reports/ggr", "GET /api/admin/reports/balances"]),
+    (
+        "reports",
+        &[
+            "GET /api/admin/reports/ggr",
+            "GET /api/admin/reports/balances",
+            "GET /api/admin/reports/players",
+            "GET /api/admin/reports/bonuses",
+            "GET /api/admin/dashboard",
+            "GET /api/admin/players",
+            "GET /api/operator/stakes",
+            "GET /api/operator/transfers",
+        ],
+    ),
+    (
+        "privacy",
+        &["GET /api/operator/players/{playerId}/export", "POST /api/operator/players/{playerId}/erase"],
+    ),
     ("metrics", &["GET /metrics"]),
 ];
 

@@ -5,7 +5,7 @@ use futures_util::{StreamExt, stream};
 use super::*;
 
 const OPEN_STAKES: &str = "SELECT count(*) FROM stakes WHERE status = 'open'";
-const FAIL_THE_SECOND_PIECE: &str = "CREATE TRIGGER fault BEFORE UPDATE ON stakes WHEN old.id = 1800 BEGIN SELECT RAISE(ROLLBACK, 'fault'); END";
+const FAIL_A_LATE_PIECE: &str = "CREATE TRIGGER fault BEFORE UPDATE ON stakes WHEN old.id = 1800 BEGIN SELECT RAISE(ROLLBACK, 'fault'); END";
 
 /// 2,100 bets from a balance of 30,000: 700 of 10 on green, 11 on purple and 12 on red. Green's pay 12,600.
 async fn a_crowded_period(casino: &Casino) -> Player {
@@ -25,12 +25,26 @@ async fn void(casino: &Casino, period_id: &str) -> Reply {
 }
 
 #[tokio::test]
+async fn a_period_of_under_1500_bets_completes_before_the_next_starts() {
+    let casino = Casino::start().await;
+    let player = casino.funded("DEMO", "30000").await;
+    let bets = stream::iter(["green", "purple", "red"].into_iter().cycle().take(1499));
+    bets.for_each_concurrent(32, async |color| _ = bet(&casino, &player, color, 10).await.data()).await;
+    let mut feed = Socket::connect(&casino, "/ws/color").await;
+    feed.json().await;
+    next_period(&casino).await;
+    for kind in ["BETTING_CLOSED", "PERIOD_COMPLETED", "PERIOD_STARTED"] {
+        assert_eq!(feed.json().await["type"], kind);
+    }
+}
+
+#[tokio::test]
 async fn the_next_period_does_not_wait_for_a_settlement() {
     let casino = Casino::start().await;
     let player = a_crowded_period(&casino).await;
     let mut feed = Socket::connect(&casino, "/ws/color").await;
     feed.json().await;
-    casino.sql(FAIL_THE_SECOND_PIECE);
+    casino.sql(FAIL_A_LATE_PIECE);
     assert_eq!(next_period(&casino).await["periodId"], "20251018002");
     assert_eq!(casino.number(OPEN_STAKES), 600);
     assert!(results(&casino).await.is_empty());
@@ -51,7 +65,7 @@ async fn the_next_period_does_not_wait_for_a_settlement() {
 async fn a_half_paid_period_is_finished_before_the_server_is_ready() {
     let mut casino = Casino::start().await;
     let player = a_crowded_period(&casino).await;
-    casino.sql(FAIL_THE_SECOND_PIECE);
+    casino.sql(FAIL_A_LATE_PIECE);
     next_period(&casino).await;
     casino.stop().await;
     assert_eq!(casino.number(OPEN_STAKES), 600);

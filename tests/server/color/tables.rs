@@ -318,3 +318,16 @@ async fn the_report_expects_what_each_bet_truly_returns() {
     let report = rows(casino.get("/api/admin/reports/ggr", OPERATOR_KEY).await);
     assert_eq!(column(&report, "theoreticalReturn"), json!(["30.00", "66.66"]));
 }
+
+#[tokio::test]
+async fn a_bet_without_a_stake_holds_up_no_draw() {
+    let casino = Casino::start().await;
+    let guest = casino.guest().await;
+    bet_at(&casino, "fair", &guest, json!({"color": "red", "amount": 10})).await.data();
+    casino.sql(
+        "PRAGMA foreign_keys = OFF;
+         INSERT INTO color_bets (stake_id, period, player_id, color, amount, placed_at)
+         SELECT 999, period, player_id, color, amount, placed_at FROM color_bets",
+    );
+    assert_eq!(finish(&casino, "fair", &guest.token).await["totalRedBets"], 10);
+}

@@ -20,11 +20,11 @@ use crate::support::{Api, Casino, OPERATOR_KEY, Player, Reply};
 const PERIOD: Duration = Duration::from_secs(180);
 
 /// Reads `/api/admin/<path>` with the operator's key.
-async fn read(api: &Api, path: &str) -> Value {
+pub async fn read(api: &Api, path: &str) -> Value {
     api.get(&format!("/api/admin/{path}"), OPERATOR_KEY).await.data()
 }
 
-async fn act(api: &Api, path: &str, body: Value) -> Reply {
+pub async fn act(api: &Api, path: &str, body: Value) -> Reply {
     api.post(&format!("/api/admin/{path}"), OPERATOR_KEY, body).await
 }
 
@@ -36,20 +36,20 @@ async fn period(api: &Api) -> Value {
     api.get("/api/game/period/current", "").await.data()
 }
 
-fn text(value: &Value) -> &str {
+pub fn text(value: &Value) -> &str {
     value.as_str().unwrap()
 }
 
 /// The value at `pointer` in each of `rows`.
-fn column(rows: &Value, pointer: &str) -> Value {
+pub fn column(rows: &Value, pointer: &str) -> Value {
     rows.as_array().unwrap().iter().map(|row| row.pointer(pointer).cloned().unwrap_or_default()).collect()
 }
 
-fn pick(object: &Value, fields: &str) -> Value {
+pub fn pick(object: &Value, fields: &str) -> Value {
     fields.split(' ').map(|field| object[field].clone()).collect()
 }
 
 #[track_caller]
-fn refused_at(reply: Reply, status: u16, field: &str) {
+pub fn refused_at(reply: Reply, status: u16, field: &str) {
     assert_eq!((reply.status, reply.body["field"].as_str()), (status, Some(field)), "{}", reply.text);
 }

@@ -3,3 +3,4 @@ mod bonuses;
 mod connections;
 mod recovery;
 mod rounds;
+mod transports;

@@ -30,6 +30,9 @@ async fn a_released_data_folder_opens_and_its_games_finish() {
     copy_files(&fixture("data"), casino.folder(), &names_in(&fixture("data")));
     casino.clock.set(at(&text(&table["writtenAt"])));
     casino.resume().await;
+    let listed = casino.get("/api/admin/players?currency=USD", OPERATOR_KEY).await.data();
+    let played = listed["players"].as_array().unwrap().iter().filter(|row| row["lastPlayedAt"].is_string());
+    assert_eq!(played.count(), 3, "{listed}");
 
     let mut mines = MinesClient::connect(&casino, &casino.launch("mines", "USD").await.token).await;
     assert_eq!(mines.action("payout").await["winAmount"], "4.90");
@@ -59,6 +62,13 @@ async fn a_released_data_folder_opens_and_its_games_finish() {
 
     let login = json!({"username": "keeper", "password": "a password of the release"});
     casino.post("/api/auth/login", "", login).await.data();
+
+    let feed = casino.get("/api/operator/stakes", OPERATOR_KEY).await.data();
+    assert_eq!(feed["stakes"].as_array().unwrap().len() as i64, casino.number("SELECT count(*) FROM stakes"));
+    drop(seats);
+    let held = balance(&casino, "a", "USD").await;
+    casino.transfer(&casino.launch("a", "USD").await, "withdrawal", &held).await.data();
+    casino.post("/api/operator/players/a/erase", OPERATOR_KEY, "").await.data();
     casino.restart().await;
 }
 

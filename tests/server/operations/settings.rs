@@ -124,6 +124,8 @@ fn a_mistake_is_named_and_no_secret_is_quoted() {
         ("demo.enabled = 'never'", "demo.enabled"),
         ("color.currency = 'XYZW'", "color.currency"),
         ("color.utc_offset = 'IST'", "color.utc_offset"),
+        ("reports.time_zone = 'Malta/Valletta'", "reports.time_zone: \"Malta/Valletta\""),
+        ("[reports]\ntime_zone = 'Europe/Malta'\nutc_offset = '+01:00'", "reports.utc_offset: remove it"),
         ("color.period_seconds = 1000", "color.period_seconds"),
         ("color.betting_seconds = 180", "color.betting_seconds"),
         ("operator.id = 'casino'", "operator.id"),

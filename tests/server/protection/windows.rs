@@ -37,7 +37,8 @@ async fn stake(
     amount: i64,
     free: bool,
 ) -> Result<StakeId, WalletError> {
-    let grants = casino.services().readers.grants_of(account.player, 1).await.unwrap();
+    let filter = croupier_ledger::GrantFilter { player: Some(account.player), ..Default::default() };
+    let grants = casino.services().readers.grants(filter, 1).await.unwrap();
     let bonus_id = free.then(|| grants[0].terms.bonus_id.clone());
     let request = StakeRequest {
         account,

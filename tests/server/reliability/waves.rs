@@ -94,7 +94,8 @@ async fn tasks_and_timers_return_after_a_wave() {
 
     let _silent = wave(&casino, &guests).await;
     let _open = MinesClient::connect(&casino, &guests[0].token).await;
-    assert!(casino.clock.server_tasks() > at_rest[0], "an open socket's tasks are counted");
+    let _unnamed = Socket::connect(&casino, "/socket.io/?EIO=4&transport=websocket").await;
+    assert!(casino.clock.server_tasks() > at_rest[0], "the timer of a socket without a token is counted");
     let is_back = async || {
         let sockets = casino.get("/api/admin/totals", OPERATOR_KEY).await.data()["sockets"].take();
         (sockets == 0 && held().iter().zip(at_rest).all(|(&now, before)| now <= before)).then_some(())

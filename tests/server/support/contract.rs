@@ -263,6 +263,16 @@ pub async fn shows_in_reports_timelines_and_the_audit<G: Contract>() {
         [&report[0]["stakes"], &report[0]["wins"]].map(|sum| cents(text(sum))),
         [1000 * stakes.len() as i64, paid]
     );
+    assert_eq!(venue.admin("stakes").await["stakes"].as_array().unwrap().len(), stakes.len());
+
+    let file = venue.admin(&format!("players/{}/export", player.player_id)).await;
+    let own = file.as_object().unwrap().iter().filter(|(name, _)| name.starts_with(G::ID));
+    assert!(
+        own.flat_map(|(_, rows)| rows.as_array().unwrap()).any(|row| row["stakeId"] == stake["id"]),
+        "{file}"
+    );
+    venue.transfer(&player, "withdrawal", &venue.balance(&player).await).await.data();
+    venue.post(&format!("/api/operator/players/{}/erase", player.player_id), OPERATOR_KEY, "").await.data();
 
     venue.process = None;
     venue.audit().unwrap();

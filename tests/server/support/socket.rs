@@ -5,6 +5,7 @@ use serde_json::Value;
 use tokio::net::TcpStream;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 
 use super::{Api, PATIENCE};
 
@@ -12,11 +13,17 @@ pub struct Socket(pub WebSocketStream<TcpStream>);
 
 impl Socket {
     pub async fn connect(api: &Api, path: &str) -> Socket {
+        Socket::with_headers(api, path, &[]).await
+    }
+
+    pub async fn with_headers(api: &Api, path: &str, headers: &[(&'static str, &str)]) -> Socket {
+        let mut request = format!("ws://{}{path}", api.address).into_client_request().unwrap();
+        headers
+            .iter()
+            .for_each(|&(name, value)| _ = request.headers_mut().insert(name, value.parse().unwrap()));
         let stream = TcpStream::connect(api.address).await.unwrap();
         stream.set_nodelay(true).unwrap();
-        Socket(
-            tokio_tungstenite::client_async(format!("ws://{}{path}", api.address), stream).await.unwrap().0,
-        )
+        Socket(tokio_tungstenite::client_async(request, stream).await.unwrap().0)
     }
 
     pub async fn send(&mut self, text: impl ToString) {

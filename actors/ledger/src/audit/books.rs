@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use croupier_rules::money::Money;
-use diesel::connection::DefaultLoadingMode;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
@@ -13,20 +11,21 @@ use super::calls;
 use crate::audit::{Findings, Ids};
 use crate::books::revenue::{QUARTER_HOUR_MS, Takings};
 use crate::books::{CASINO_ACCOUNTS, Ending, Entries, Holder, opening_entries};
-use crate::sql;
 use crate::storage::Db;
+use crate::{row, sql};
 
 const TRANSFERS_PER_PIECE: u32 = 1000;
 
-#[derive(Queryable)]
-struct Account {
-    id: i64,
-    kind: String,
-    player: Option<String>,
-    currency: String,
-    decimals: i64,
-    balance: i64,
-    last_transfer_id: Option<i64>,
+row! {
+    struct Account {
+        id: i64,
+        kind: String,
+        player: Option<String>,
+        currency: String,
+        decimals: i64,
+        balance: i64,
+        last_transfer_id: Option<i64>,
+    }
 }
 
 impl Account {
@@ -39,7 +38,6 @@ impl Account {
             first,
             last
         )
-        .returning::<(BigInt, Text, Nullable<Text>, Text, BigInt, BigInt, Nullable<BigInt>)>()
         .load(db)
     }
 
@@ -67,37 +65,37 @@ struct Recomputed {
     last_transfer_id: Option<i64>,
 }
 
-#[derive(Queryable)]
-struct TransferRow {
-    id: i64,
-    account_id: i64,
-    currency: Option<String>,
-    entries: Entries,
-    balance_after: Option<i64>,
-    previous_id: Option<i64>,
-    has_cause: bool,
+row! {
+    struct TransferRow {
+        id: i64,
+        account_id: i64,
+        currency: Option<String>,
+        entries: Entries,
+        balance_after: Option<i64>,
+        previous_id: Option<i64>,
+        has_cause: bool,
+    }
 }
 
-#[derive(Queryable)]
-struct StakeRow {
-    id: i64,
-    game: String,
-    currency: String,
-    amount: i64,
-    free: bool,
-    by_operator: bool,
-    return_basis_points: i64,
-    expectation_gap: i64,
-    status: String,
-    payout: i64,
-    closed_at: Option<i64>,
-    owner_matches: bool,
-    is_overpaid: bool,
-    opening: Option<Entries>,
-    closing: Option<Entries>,
+row! {
+    struct StakeRow {
+        id: i64,
+        game: String,
+        currency: String,
+        amount: Money,
+        free: bool,
+        holder: Holder,
+        return_basis_points: i64,
+        expectation_gap: i64,
+        status: String,
+        payout: Money,
+        closed_at: Option<i64>,
+        owner_matches: bool,
+        is_overpaid: bool,
+        opening: Option<Entries>,
+        closing: Option<Entries>,
+    }
 }
-
-type Legs = (BigInt, BigInt, BigInt, BigInt, BigInt);
 
 /// What the transfers and the closed stakes so far add up to.
 #[derive(Default, Serialize, Deserialize)]
@@ -126,7 +124,6 @@ impl Sums {
             after,
             TRANSFERS_PER_PIECE
         )
-        .returning::<(BigInt, BigInt, Nullable<Text>, Legs, Nullable<BigInt>, Nullable<BigInt>, Bool)>()
         .load(db)?;
         findings.checked("transfers", piece.len() as u64);
         let more = piece.len() == TRANSFERS_PER_PIECE as usize;
@@ -189,13 +186,12 @@ impl Sums {
              LEFT JOIN transfers c ON c.stake_id = s.id AND c.escrow < 0
              WHERE s.id IN (SELECT value FROM json_each(?))",
             &stakes.0
-        )
-        .returning::<(BigInt, Text, Text, BigInt, Bool, Bool, BigInt, BigInt, Text, BigInt, Nullable<BigInt>, Bool, Bool, Nullable<Legs>, Nullable<Legs>)>();
-        for row in rows.load_iter::<StakeRow, DefaultLoadingMode>(db)? {
+        );
+        for row in rows.load_iter::<StakeRow>(db)? {
             let stake = row?;
             findings.checked("stakes", 1);
-            let (amount, holder) = (Money(stake.amount), Holder::stored(stake.by_operator));
-            let ending = Ending::stored(&stake.status, Money(stake.payout));
+            let (amount, holder) = (stake.amount, stake.holder);
+            let ending = Ending::stored(&stake.status, stake.payout);
             if !stake.owner_matches
                 || stake.opening != Some(opening_entries(amount, stake.free).held_by(holder))
                 || stake.closing != ending.map(|ending| ending.entries(amount, stake.free).held_by(holder))
@@ -262,12 +258,11 @@ impl Sums {
     }
 
     fn check_revenue(&self, db: &mut Db, findings: &mut Findings) -> QueryResult<()> {
-        use crate::books::revenue_rows::dsl::*;
-        let rows = revenue.select((
-            (quarter_hour, game, currency, return_basis_points),
-            (stakes, wins, refunds, bonus_wins, rounds, expectation_gap),
-        ));
-        let rows: Vec<((i64, String, String, i64), Takings)> = rows.load(db)?;
+        let rows: Vec<((i64, String, String, i64), Takings)> = sql!(
+            "SELECT quarter_hour, game, currency, return_basis_points,
+                    stakes, wins, refunds, bonus_wins, rounds, expectation_gap FROM revenue"
+        )
+        .load(db)?;
         let stored: BTreeMap<String, Takings> = rows
             .into_iter()
             .map(|(key, takings)| (revenue_key(key.0, &key.1, &key.2, key.3), takings))
@@ -287,10 +282,9 @@ impl Sums {
 
 /// The open stakes of each currency.
 fn in_play(db: &mut Db) -> QueryResult<HashMap<String, i128>> {
-    let open =
-        sql!("SELECT currency, amount FROM stakes WHERE closed_at IS NULL").returning::<(Text, BigInt)>();
+    let open = sql!("SELECT currency, amount FROM stakes WHERE closed_at IS NULL");
     let mut sums = HashMap::<String, i128>::new();
-    for stake in open.load_iter::<(String, i64), DefaultLoadingMode>(db)? {
+    for stake in open.load_iter::<(String, i64)>(db)? {
         let (currency, amount) = stake?;
         *sums.entry(currency).or_default() += i128::from(amount);
     }

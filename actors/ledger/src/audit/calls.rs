@@ -1,32 +1,31 @@
 //! Holds each stake against the calls that made it known to the operator's wallet.
 
-use diesel::connection::DefaultLoadingMode;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use crate::audit::{Findings, Ids};
 use crate::books::TransactionId;
-use crate::sql;
 use crate::storage::Db;
+use crate::{row, sql};
 
-#[derive(Queryable)]
-struct StakeRow {
-    id: i64,
-    status: String,
-    bet: Option<CallRow>,
-    closing: Option<CallRow>,
+row! {
+    struct StakeRow {
+        id: i64,
+        status: String,
+        bet: Option<CallRow>,
+        closing: Option<CallRow>,
+    }
 }
 
-#[derive(Queryable)]
-struct CallRow {
-    action: String,
-    state: String,
-    transaction_id: String,
-    mirrors_its_transfer: bool,
+row! {
+    struct CallRow {
+        action: String,
+        state: String,
+        transaction_id: String,
+        mirrors_its_transfer: bool,
+    }
 }
 
 pub(super) fn check_stakes(db: &mut Db, stakes: &Ids, findings: &mut Findings) -> QueryResult<()> {
-    type CallColumns = Nullable<(Text, Text, Text, Bool)>;
     let rows = sql!(
         "WITH calls AS NOT MATERIALIZED (
              SELECT c.*, EXISTS (
@@ -41,9 +40,8 @@ pub(super) fn check_stakes(db: &mut Db, stakes: &Ids, findings: &mut Findings) -
          LEFT JOIN calls c ON c.stake_id = s.id AND c.action <> 'bet'
          WHERE s.id IN (SELECT value FROM json_each(?)) AND s.holder = 'operator'",
         &stakes.0
-    )
-    .returning::<(BigInt, Text, CallColumns, CallColumns)>();
-    for row in rows.load_iter::<StakeRow, DefaultLoadingMode>(db)? {
+    );
+    for row in rows.load_iter::<StakeRow>(db)? {
         let stake = row?;
         for call in stake.bet.iter().chain(&stake.closing) {
             findings.checked("wallet calls", 1);
@@ -71,7 +69,6 @@ pub(super) fn check_strays(
         after,
         through
     )
-    .returning::<BigInt>()
     .load(db)?;
     for id in strays {
         findings.differs(format!("wallet call {id} belongs to no stake of the operator's wallet"));

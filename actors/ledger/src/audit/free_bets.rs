@@ -2,9 +2,7 @@
 
 use std::collections::HashMap;
 
-use diesel::connection::DefaultLoadingMode;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Text};
 use serde::{Deserialize, Serialize};
 
 use super::{Findings, Ids};
@@ -22,7 +20,6 @@ impl Sums {
              WHERE id IN (SELECT value FROM json_each(?)) AND bonus_id IS NOT NULL AND closed_at IS NOT NULL",
             &stakes.0
         )
-        .returning::<(Text, Bool, BigInt)>()
         .load(db)?;
         for (bonus, is_settled, payout) in free_bets {
             let (settled, won) = self.0.entry(bonus).or_default();
@@ -39,9 +36,8 @@ impl Sums {
                  SELECT bonus_id, count(*) AS open FROM stakes
                  WHERE closed_at IS NULL AND status = 'open' AND bonus_id IS NOT NULL GROUP BY bonus_id
              ) USING (bonus_id)"
-        )
-        .returning::<(Text, BigInt, BigInt, Bool)>();
-        for grant in grants.load_iter::<(String, i64, i64, bool), DefaultLoadingMode>(db)? {
+        );
+        for grant in grants.load_iter::<(String, i64, i64, bool)>(db)? {
             let (id, settled, won, open_ones_match) = grant?;
             if !open_ones_match || self.0.get(&id).copied().unwrap_or_default() != (settled, won.into()) {
                 findings.differs(format!("bonus {id:?} does not match the free bets played on it"));

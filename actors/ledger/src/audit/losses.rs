@@ -2,9 +2,7 @@
 
 use std::collections::HashMap;
 
-use diesel::connection::DefaultLoadingMode;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable};
 use serde::{Deserialize, Serialize};
 
 use crate::audit::{Findings, Ids};
@@ -22,7 +20,6 @@ impl Sums {
              WHERE id IN (SELECT value FROM json_each(?)) AND closed_at IS NOT NULL",
             &stakes.0
         )
-        .returning::<(BigInt, BigInt)>()
         .load(db)?;
         losses
             .into_iter()
@@ -41,9 +38,8 @@ impl Sums {
              FROM accounts a LEFT JOIN loss_accounts k ON k.account_id = a.id
              LEFT JOIN (SELECT account_id, sum(amount) AS staked FROM stakes
                         WHERE closed_at IS NULL AND bonus_id IS NULL GROUP BY account_id) open ON open.account_id = a.id"
-        )
-        .returning::<(BigInt, BigInt, BigInt, Nullable<BigInt>, Bool)>();
-        for account in accounts.load_iter::<(i64, i64, i64, Option<i64>, bool), DefaultLoadingMode>(db)? {
+        );
+        for account in accounts.load_iter::<(i64, i64, i64, Option<i64>, bool)>(db)? {
             let (id, net_result, staked, running_loss, is_unenforced) = account?;
             let ended = self.0.get(&id).copied().unwrap_or(0);
             let mut differs = |what: &str| findings.differs(format!("account {id} {what}"));

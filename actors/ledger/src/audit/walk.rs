@@ -3,7 +3,7 @@
 use diesel::dsl::sql;
 use diesel::expression::SqlLiteral;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool};
+use diesel::sql_types::Bool;
 use serde::{Deserialize, Serialize};
 
 use crate::storage::Db;
@@ -64,7 +64,7 @@ impl Walk {
 
 fn load(db: &mut Db, rows: &Rows, which: &str) -> QueryResult<Vec<(i64, bool)>> {
     let Rows { table, finished, .. } = rows;
-    diesel::select(sql::<(BigInt, Bool)>(&format!("id, {finished} FROM {table} WHERE {which}"))).load(db)
+    crate::sql!(&format!("SELECT id, {finished} FROM {table} WHERE {which}")).load(db)
 }
 
 fn select(rows: &[(i64, bool)], finished: bool) -> impl Iterator<Item = i64> {

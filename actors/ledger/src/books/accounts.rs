@@ -2,22 +2,22 @@
 
 use croupier_rules::money::{Currency, Money};
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Nullable};
 
 use super::players::PlayerId;
-use super::schema::accounts;
 use super::{Balance, Tx};
-use crate::cached;
 use crate::error::WalletError;
-use crate::storage::{Db, Readers, corrupt};
+use crate::storage::{Db, Readers};
+use crate::{cached, row, sql};
 
 /// The accounts that the casino keeps in each currency, in the order of a transfer's columns.
 pub(crate) const CASINO_ACCOUNTS: [&str; 4] = ["escrow", "house", "bonus", "cashier"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct AccountKey {
-    pub player: PlayerId,
-    pub currency: Currency,
+row! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct AccountKey {
+        pub player: PlayerId,
+        pub currency: Currency,
+    }
 }
 
 pub(crate) struct Account {
@@ -33,28 +33,21 @@ pub(crate) fn find(db: &mut Db, key: AccountKey) -> QueryResult<Option<Account>>
         key.player,
         &key.currency
     )
-    .returning::<(BigInt, BigInt, BigInt, Nullable<BigInt>)>()
     .get_result(db)
     .optional()?;
-    Ok(row.map(|(id, balance, version, last_transfer_id)| Account {
-        id,
-        key,
-        balance: Balance { amount: Money(balance), version },
-        last_transfer_id,
-    }))
+    Ok(row.map(|(id, balance, last_transfer_id)| Account { id, key, balance, last_transfer_id }))
 }
 
 /// The balance that the player is shown: the ledger's, or the last that the operator's wallet reported.
 fn balance(db: &mut Db, key: AccountKey) -> QueryResult<Balance> {
-    let row = cached!(
+    let row: Option<Balance> = cached!(
         "SELECT coalesce(reported_balance, balance), version FROM accounts WHERE player_id = ? AND currency = ?",
         key.player,
         &key.currency
     )
-    .returning::<(BigInt, BigInt)>()
     .get_result(db)
     .optional()?;
-    Ok(row.map(|(amount, version)| Balance { amount: Money(amount), version }).unwrap_or_default())
+    Ok(row.unwrap_or_default())
 }
 
 impl Tx<'_> {
@@ -100,14 +93,10 @@ impl Readers {
 
     /// The committed balance of each account that the player has.
     pub async fn balances(&self, player: PlayerId) -> Result<Vec<(Currency, Money)>, WalletError> {
-        let query = accounts::table.filter(accounts::player_id.eq(player.0)).select((
-            accounts::currency,
-            accounts::balance,
-            accounts::reported_balance,
-        ));
-        let convert = |(code, balance, reported): (String, i64, Option<i64>)| {
-            Ok((code.parse().map_err(corrupt)?, Money(reported.unwrap_or(balance))))
-        };
-        self.read(move |db| query.load(db)?.into_iter().map(convert).collect()).await
+        let all = sql!(
+            "SELECT currency, coalesce(reported_balance, balance) FROM accounts WHERE player_id = ?",
+            player
+        );
+        self.read(|db| all.load(db)).await
     }
 }

@@ -8,12 +8,15 @@ use croupier_rules::money::Money;
 use parking_lot::Mutex;
 
 use super::AccountKey;
+use crate::row;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Balance {
-    pub amount: Money,
-    /// Rises with every change, so that a listener can drop what is older than it has shown.
-    pub version: i64,
+row! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Balance {
+        pub amount: Money,
+        /// Rises with every change, so that a listener can drop what is older than it has shown.
+        pub version: i64,
+    }
 }
 
 struct Slot<F: ?Sized = dyn Fn() + Send + Sync> {

@@ -7,6 +7,7 @@ use sha2::{Digest, Sha256};
 use uuid::{Builder, Uuid};
 
 use super::StakeId;
+use crate::stored_as;
 
 const ROLE_BYTE: usize = 9;
 const STAKE_BYTES: std::ops::Range<usize> = 10..16;
@@ -15,6 +16,8 @@ const STAKE_BYTES: std::ops::Range<usize> = 10..16;
 /// A restored database counts its stakes again from the backup, and its new epoch keeps their ids apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TransactionId(Uuid);
+
+stored_as!(TransactionId = |text: String| text.parse()?);
 
 impl TransactionId {
     pub(crate) fn of_bet(epoch: &str, stake: StakeId) -> Self {

@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Text};
 
 use super::call_store::{StoredCall, load_calls};
 use super::{Call, CallState, StakeId, TransactionId, Tx};
 use crate::error::WalletError;
 use crate::storage::{Db, Readers};
-use crate::{sql, wraps_wallet_errors};
+use crate::{row, sql, wraps_wallet_errors};
 
 /// A payment that has been queued for this long is stuck, as is one that a wrong clock has dated this far ahead.
 const STUCK_AFTER: Duration = Duration::from_secs(5 * 60);
@@ -27,20 +26,24 @@ pub struct LoggedCall {
     pub attempts: Vec<Attempt>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Attempt {
-    pub number: i64,
-    pub sent_at: Timestamp,
-    pub answered_at: Timestamp,
-    pub reply: String,
+row! {
+    #[derive(Clone, Debug)]
+    pub struct Attempt {
+        pub number: i64,
+        pub sent_at: Timestamp,
+        pub answered_at: Timestamp,
+        pub reply: String,
+    }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Backlog {
-    pub queued: i64,
-    pub stuck: i64,
-    /// Not among the queued.
-    pub held: i64,
+row! {
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct Backlog {
+        pub queued: i64,
+        pub stuck: i64,
+        /// Not among the queued.
+        pub held: i64,
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -56,19 +59,12 @@ wraps_wallet_errors!(RetryError);
 
 fn with_attempts(db: &mut Db, calls: Vec<StoredCall>) -> QueryResult<Vec<LoggedCall>> {
     let log = |stored: StoredCall| {
-        let rows: Vec<(i64, i64, i64, String)> = sql!(
+        let attempts = sql!(
             "SELECT number, sent_at, answered_at, reply FROM wallet_attempts WHERE call_id = ? ORDER BY number",
             stored.call.id
         )
-        .returning::<(BigInt, BigInt, BigInt, Text)>()
         .load(db)?;
-        let attempts = rows.into_iter().map(|(number, sent_at, answered_at, reply)| Attempt {
-            number,
-            sent_at: Timestamp(sent_at),
-            answered_at: Timestamp(answered_at),
-            reply,
-        });
-        Ok(LoggedCall::new(stored, attempts.collect()))
+        Ok(LoggedCall::new(stored, attempts))
     };
     calls.into_iter().map(log).collect()
 }
@@ -109,11 +105,9 @@ impl Readers {
                 now - STUCK_AFTER,
                 now + STUCK_AFTER
             )
-            .returning::<(BigInt, BigInt, BigInt)>()
-            .get_result::<(i64, i64, i64)>(db)
+            .get_result(db)
         };
-        let (queued, stuck, held) = self.read(count).await?;
-        Ok(Backlog { queued, stuck, held })
+        self.read(count).await
     }
 
     /// The oldest queued payments that have failed, or are stuck.
@@ -146,7 +140,6 @@ impl Tx<'_> {
             self.now(),
             id
         )
-        .returning::<BigInt>()
         .load(self.ledger_db())?;
         if id.is_some() && accounts.is_empty() {
             return Err(RetryError::NotQueued);

@@ -1,136 +1,54 @@
 //! Calls in storage.
 
-use croupier_rules::money::{Denomination, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::stakes::Ending;
 use super::{
     Action, Call, CallState, Code, Reply, SessionToken, StakeId, TransactionId, Tx, operator_sessions,
 };
-use crate::cached;
-use crate::storage::{Db, corrupt};
+use crate::storage::Db;
+use crate::{cached, row};
 
 /// A payment can be stuck for weeks, so only this many of its first attempts are kept, and of its latest.
 const ATTEMPTS_KEPT: u32 = 10;
 
-#[derive(Clone)]
-pub(crate) struct StoredCall {
-    pub call: Call,
-    pub account_id: i64,
-    pub token: Option<SessionToken>,
-    pub state: CallState,
-    pub attempts: u32,
-    pub created_at: Timestamp,
-    pub due_at: Option<Timestamp>,
-    /// Since when it has been waiting against our will.
-    pub late_from: Timestamp,
-    pub bet_sent_at: Timestamp,
+row! {
+    #[derive(Clone)]
+    pub(crate) struct StoredCall {
+        pub call: Call,
+        pub account_id: i64,
+        pub token: Option<SessionToken>,
+        pub state: CallState,
+        pub attempts: u32,
+        pub created_at: Timestamp,
+        pub due_at: Option<Timestamp>,
+        /// Since when it has been waiting against our will.
+        pub late_from: Timestamp,
+        pub bet_sent_at: Timestamp,
+    }
 }
-
-#[derive(Queryable)]
-pub(crate) struct Row {
-    id: i64,
-    stake_id: i64,
-    account_id: i64,
-    action: String,
-    transaction_id: String,
-    token: Option<String>,
-    state: String,
-    attempts: i64,
-    created_at: i64,
-    due_at: Option<i64>,
-    late_from: i64,
-    about: About,
-}
-
-#[derive(Queryable)]
-pub(crate) struct About {
-    user_id: String,
-    game: String,
-    currency: String,
-    decimals: i64,
-    amount: i64,
-    bonus_id: Option<String>,
-    payout: i64,
-    bet_sent_at: i64,
-    table_id: Option<String>,
-}
-
-type AboutColumns = (Text, Text, Text, BigInt, BigInt, Nullable<Text>, BigInt, BigInt, Nullable<Text>);
-pub(crate) type Columns = (
-    BigInt,
-    BigInt,
-    BigInt,
-    Text,
-    Text,
-    Nullable<Text>,
-    Text,
-    BigInt,
-    BigInt,
-    Nullable<BigInt>,
-    BigInt,
-    AboutColumns,
-);
 
 /// Loads the calls `c` that `$rest` selects. Their amounts are their stakes', so the two cannot differ.
 macro_rules! load_calls {
     ($db:expr, $rest:literal $(, $param:expr)*) => {
         $crate::cached!(
             concat!(
-                "SELECT c.id, c.stake_id, c.account_id, c.action, c.transaction_id, c.token, coalesce(c.hold, c.state),
-                        c.attempts, c.created_at, iif(c.hold IS NULL, c.due_at, NULL), coalesce(c.waits_until, c.created_at),
-                        p.external_id, s.game, s.currency, m.decimals, s.amount, s.bonus_id, coalesce(s.payout, 0),
-                        coalesce((SELECT sent_at FROM wallet_calls WHERE stake_id = s.id AND action = 'bet'),
-                                 s.opened_at), s.table_code
+                "SELECT c.id, c.action, coalesce(s.payout, 0), c.transaction_id, c.stake_id, p.external_id, s.game,
+                        s.currency, m.decimals, s.amount, s.bonus_id, s.table_code,
+                        c.account_id, c.token, coalesce(c.hold, c.state), c.attempts, c.created_at,
+                        iif(c.hold IS NULL, c.due_at, NULL), coalesce(c.waits_until, c.created_at),
+                        coalesce((SELECT sent_at FROM wallet_calls WHERE stake_id = s.id AND action = 'bet'), s.opened_at)
                  FROM wallet_calls c CROSS JOIN stakes s ON s.id = c.stake_id
                  CROSS JOIN players p ON p.id = s.player_id CROSS JOIN currencies m ON m.code = s.currency ",
                 $rest
             )
             $(, $param)*
         )
-        .returning::<$crate::books::call_store::Columns>()
-        .load::<$crate::books::call_store::Row>($db)
-        .and_then(|rows| rows.into_iter().map(|row| row.read()).collect::<QueryResult<Vec<_>>>())
+        .load::<$crate::books::call_store::StoredCall>($db)
     };
 }
 pub(crate) use load_calls;
-
-impl Row {
-    pub fn read(self) -> QueryResult<StoredCall> {
-        let about = self.about;
-        let action = [Action::Bet, Action::Withdraw { result: Money(about.payout) }, Action::Rollback]
-            .into_iter()
-            .find(|action| action.name() == self.action);
-        let call = Call {
-            id: self.id,
-            action: action.ok_or_else(|| corrupt("a call has an unknown action"))?,
-            transaction_id: self.transaction_id.parse().map_err(corrupt)?,
-            stake: StakeId(self.stake_id),
-            user_id: about.user_id,
-            game: about.game,
-            denomination: Denomination {
-                currency: about.currency.parse().map_err(corrupt)?,
-                decimals: about.decimals.try_into().map_err(corrupt)?,
-            },
-            stake_amount: Money(about.amount),
-            bonus_id: about.bonus_id,
-            table_id: about.table_id,
-        };
-        Ok(StoredCall {
-            call,
-            account_id: self.account_id,
-            token: self.token.map(SessionToken),
-            state: CallState::stored(&self.state).ok_or_else(|| corrupt("a call has an unknown state"))?,
-            attempts: self.attempts.try_into().map_err(corrupt)?,
-            created_at: Timestamp(self.created_at),
-            due_at: self.due_at.map(Timestamp),
-            late_from: Timestamp(self.late_from),
-            bet_sent_at: Timestamp(about.bet_sent_at),
-        })
-    }
-}
 
 fn bet_of(db: &mut Db, stake: StakeId) -> QueryResult<StoredCall> {
     load_calls!(db, "WHERE c.stake_id = ? AND c.action = 'bet'", stake)?.pop().ok_or(diesel::NotFound)
@@ -263,9 +181,7 @@ pub(crate) fn expect_to_wait(db: &mut Db, call_id: i64, until: Timestamp) -> Que
 }
 
 pub(crate) fn accounts_owed(db: &mut Db) -> QueryResult<Vec<i64>> {
-    cached!("SELECT DISTINCT account_id FROM wallet_calls WHERE due_at IS NOT NULL AND hold IS NULL")
-        .returning::<BigInt>()
-        .load(db)
+    cached!("SELECT DISTINCT account_id FROM wallet_calls WHERE due_at IS NOT NULL AND hold IS NULL").load(db)
 }
 
 pub(crate) fn is_owed(db: &mut Db, account_id: i64) -> QueryResult<bool> {
@@ -273,7 +189,6 @@ pub(crate) fn is_owed(db: &mut Db, account_id: i64) -> QueryResult<bool> {
         "SELECT EXISTS (SELECT 1 FROM wallet_calls WHERE account_id = ? AND due_at IS NOT NULL AND hold IS NULL)",
         account_id
     )
-    .returning::<Bool>()
     .get_result(db)
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{StakeId, TransactionId};
 use crate::error::WalletError;
+use crate::{row, stored_as};
 
 pub trait OperatorWallet: Send + Sync {
     /// Sends the call once, and gives up after a time-out.
@@ -17,6 +18,8 @@ pub trait OperatorWallet: Send + Sync {
 /// The operator's token for a player. `Debug` withholds it.
 #[derive(Clone)]
 pub struct SessionToken(pub String);
+
+stored_as!(SessionToken = |text: String| SessionToken(text));
 
 impl fmt::Debug for SessionToken {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -34,6 +37,13 @@ pub enum Action {
     Rollback,
 }
 
+stored_as!(
+    Action = |(name, result): (String, Money)| {
+        let all = [Action::Bet, Action::Withdraw { result }, Action::Rollback];
+        all.into_iter().find(|action| action.name() == name).ok_or("a call has an unknown action")?
+    }
+);
+
 impl Action {
     pub fn name(self) -> &'static str {
         match self {
@@ -44,21 +54,23 @@ impl Action {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Call {
-    /// Also the id of the ledger's transfer that this call makes known.
-    pub id: i64,
-    pub action: Action,
-    pub transaction_id: TransactionId,
-    pub stake: StakeId,
-    /// The operator's id for the player.
-    pub user_id: String,
-    pub game: String,
-    pub denomination: Denomination,
-    /// The stake as the game plays it, also for a free bet.
-    pub stake_amount: Money,
-    pub bonus_id: Option<String>,
-    pub table_id: Option<String>,
+row! {
+    #[derive(Clone, Debug)]
+    pub struct Call {
+        /// Also the id of the ledger's transfer that this call makes known.
+        pub id: i64,
+        pub action: Action,
+        pub transaction_id: TransactionId,
+        pub stake: StakeId,
+        /// The operator's id for the player.
+        pub user_id: String,
+        pub game: String,
+        pub denomination: Denomination,
+        /// The stake as the game plays it, also for a free bet.
+        pub stake_amount: Money,
+        pub bonus_id: Option<String>,
+        pub table_id: Option<String>,
+    }
 }
 
 impl Call {
@@ -128,6 +140,8 @@ pub enum CallState {
     Dropped,
 }
 
+stored_as!(CallState = |name: String| CallState::stored(&name).ok_or("a call has an unknown state")?);
+
 impl CallState {
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -141,7 +155,7 @@ impl CallState {
         }
     }
 
-    pub(crate) fn stored(name: &str) -> Option<CallState> {
+    fn stored(name: &str) -> Option<CallState> {
         use CallState::*;
         [Pending, Ok, Refused, Unknown, NotFound, Held, Dropped]
             .into_iter()

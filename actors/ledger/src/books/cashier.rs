@@ -3,12 +3,11 @@
 use croupier_rules::money::{Currency, Money};
 use diesel::prelude::*;
 
-use super::schema::{accounts, cashier_orders, transfers};
 use super::transfers::{Entries, Transfer};
 use super::{AccountKey, CurrencyTerms, Holder, Tx};
 use crate::error::WalletError;
 use crate::text::find_in_any_form;
-use crate::wraps_wallet_errors;
+use crate::{cached, wraps_wallet_errors};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OrderKind {
@@ -66,15 +65,15 @@ impl Tx<'_> {
         }
         let account = self.account(order.account)?;
         let earlier: Option<((String, i64, i64), Option<i64>)> = find_in_any_form(&order.key, |key| {
-            cashier_orders::table
-                .inner_join(transfers::table)
-                .filter(cashier_orders::source.eq(order.source).and(cashier_orders::key.eq(key)))
-                .select((
-                    (transfers::kind, transfers::account_id, transfers::player),
-                    transfers::balance_after,
-                ))
-                .get_result(self.ledger_db())
-                .optional()
+            cached!(
+                "SELECT t.kind, t.account_id, t.player, t.balance_after
+                 FROM cashier_orders o JOIN transfers t ON t.id = o.transfer_id
+                 WHERE o.source = ? AND o.key = ?",
+                order.source,
+                key
+            )
+            .get_result(self.ledger_db())
+            .optional()
         })?;
         if let Some((body, balance)) = earlier {
             let same = body == (kind.to_owned(), account.id, change);
@@ -90,13 +89,13 @@ impl Tx<'_> {
         let (id, balance) = self
             .post(&account, Transfer { kind, stake: None, entries })?
             .ok_or(WalletError::InsufficientBalance)?;
-        diesel::insert_into(cashier_orders::table)
-            .values((
-                cashier_orders::transfer_id.eq(id),
-                cashier_orders::source.eq(order.source),
-                cashier_orders::key.eq(&order.key),
-            ))
-            .execute(self.ledger_db())?;
+        cached!(
+            "INSERT INTO cashier_orders (transfer_id, source, key) VALUES (?, ?, ?)",
+            id,
+            order.source,
+            &order.key
+        )
+        .execute(self.ledger_db())?;
         Ok(balance)
     }
 
@@ -106,11 +105,11 @@ impl Tx<'_> {
             return Err(WalletError::CurrencyDisabled(currency).into());
         }
         // All accounts sum to zero, so what players and the escrow hold is what the other three lack.
-        let others: Vec<i64> = accounts::table
-            .filter(accounts::player_id.is_null().and(accounts::currency.eq(currency.as_str())))
-            .filter(accounts::kind.ne("escrow"))
-            .select(accounts::balance)
-            .load(self.ledger_db())?;
+        let others: Vec<i64> = cached!(
+            "SELECT balance FROM accounts WHERE player_id IS NULL AND currency = ? AND kind <> 'escrow'",
+            &currency
+        )
+        .load(self.ledger_db())?;
         let stored: i128 = others.into_iter().map(|balance| -i128::from(balance)).sum();
         let postings = self.effects.postings.iter().filter(|posting| posting.account.currency == currency);
         let this_batch: i128 =

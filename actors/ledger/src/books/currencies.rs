@@ -3,36 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use croupier_rules::money::{AmountError, Currency, Denomination, Money};
+use croupier_rules::money::{AmountError, Currency, Denomination};
 use diesel::prelude::*;
 use parking_lot::RwLock;
 use rust_decimal::Decimal;
 
-use super::schema::accounts;
 use super::{CurrencyTerms, TermsChange, Tx, standard_decimals};
 use crate::error::WalletError;
 use crate::storage::{Db, corrupt};
-use crate::wraps_wallet_errors;
-
-diesel::table! {
-    currencies (code) {
-        code -> Text,
-        decimals -> Integer,
-        enabled -> Bool,
-        min_bet -> BigInt,
-        max_bet -> BigInt,
-        max_win -> BigInt,
-        default_bet -> BigInt,
-        presets -> Text,
-    }
-}
-
-diesel::table! {
-    rates (code) {
-        code -> Text,
-        rate -> Text,
-    }
-}
+use crate::{cached, sql, stored_as, wraps_wallet_errors};
 
 #[derive(Debug, thiserror::Error)]
 pub enum CurrencyError {
@@ -49,48 +28,7 @@ pub enum CurrencyError {
 }
 wraps_wallet_errors!(CurrencyError);
 
-#[derive(Queryable, Insertable, AsChangeset)]
-#[diesel(table_name = currencies)]
-struct Row {
-    code: String,
-    decimals: i32,
-    enabled: bool,
-    min_bet: i64,
-    max_bet: i64,
-    max_win: i64,
-    default_bet: i64,
-    presets: String,
-}
-
-impl Row {
-    fn new(terms: &CurrencyTerms) -> QueryResult<Row> {
-        Ok(Row {
-            code: terms.denomination.currency.to_string(),
-            decimals: terms.denomination.decimals.into(),
-            enabled: terms.enabled,
-            min_bet: terms.min_bet.0,
-            max_bet: terms.max_bet.0,
-            max_win: terms.max_win.0,
-            default_bet: terms.default_bet.0,
-            presets: serde_json::to_string(&terms.presets).map_err(corrupt)?,
-        })
-    }
-
-    fn into_terms(self) -> QueryResult<CurrencyTerms> {
-        Ok(CurrencyTerms {
-            denomination: Denomination {
-                currency: self.code.parse().map_err(corrupt)?,
-                decimals: self.decimals.try_into().map_err(corrupt)?,
-            },
-            enabled: self.enabled,
-            min_bet: Money(self.min_bet),
-            max_bet: Money(self.max_bet),
-            max_win: Money(self.max_win),
-            default_bet: Money(self.default_bet),
-            presets: serde_json::from_str(&self.presets).map_err(corrupt)?,
-        })
-    }
-}
+stored_as!(Decimal = |text: String| text.parse().map_err(|_| "a rate is no number")?);
 
 impl CurrencyTerms {
     /// As this transaction sees them. `None` for a currency that was never set up.
@@ -98,8 +36,13 @@ impl CurrencyTerms {
     /// # Errors
     /// Storage fails.
     pub fn find(db: &mut Db, currency: Currency) -> QueryResult<Option<CurrencyTerms>> {
-        let row = currencies::table.find(currency.as_str()).get_result::<Row>(db).optional()?;
-        row.map(Row::into_terms).transpose()
+        cached!(
+            "SELECT code, decimals, enabled, min_bet, max_bet, max_win, default_bet, presets
+             FROM currencies WHERE code = ?",
+            &currency
+        )
+        .get_result(db)
+        .optional()
     }
 }
 
@@ -114,16 +57,10 @@ pub struct Catalog {
 impl Catalog {
     fn load(db: &mut Db) -> QueryResult<Catalog> {
         let mut catalog = Catalog::default();
-        for row in currencies::table.load::<Row>(db)? {
-            let terms = row.into_terms()?;
-            catalog.terms.insert(terms.denomination.currency, terms);
+        for currency in sql!("SELECT code FROM currencies").load(db)? {
+            catalog.terms.insert(currency, CurrencyTerms::find(db, currency)?.ok_or(diesel::NotFound)?);
         }
-        for (code, rate) in rates::table.load::<(String, String)>(db)? {
-            catalog.rates.insert(
-                code.parse().map_err(corrupt)?,
-                rate.parse().map_err(|_| corrupt("a rate is no number"))?,
-            );
-        }
+        catalog.rates.extend(sql!("SELECT code, rate FROM rates").load::<(Currency, Decimal)>(db)?);
         Ok(catalog)
     }
 
@@ -175,13 +112,21 @@ impl Currencies {
         {
             return Err(CurrencyError::DecimalsFrozen(currency));
         }
-        let row = Row::new(&terms)?;
-        diesel::insert_into(currencies::table)
-            .values(&row)
-            .on_conflict(currencies::code)
-            .do_update()
-            .set(&row)
-            .execute(tx.ledger_db())?;
+        let presets = serde_json::to_string(&terms.presets).map_err(corrupt)?;
+        sql!(
+            "INSERT INTO currencies VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (code) DO UPDATE SET
+                 decimals = ?2, enabled = ?3, min_bet = ?4, max_bet = ?5, max_win = ?6, default_bet = ?7,
+                 presets = ?8",
+            &currency,
+            terms.denomination.decimals,
+            terms.enabled,
+            terms.min_bet,
+            terms.max_bet,
+            terms.max_win,
+            terms.default_bet,
+            &presets
+        )
+        .execute(tx.ledger_db())?;
         self.reload(tx)?;
         Ok(terms)
     }
@@ -197,8 +142,7 @@ impl Currencies {
     ) -> Result<(), CurrencyError> {
         for (&currency, rate) in new_rates {
             standard_decimals(currency).ok_or(CurrencyError::Unknown(currency))?;
-            let row = (rates::code.eq(currency.as_str()), rates::rate.eq(rate.to_string()));
-            diesel::replace_into(rates::table).values(row).execute(tx.ledger_db())?;
+            sql!("REPLACE INTO rates VALUES (?, ?)", &currency, &rate.to_string()).execute(tx.ledger_db())?;
         }
         Ok(self.reload(tx)?)
     }
@@ -213,8 +157,8 @@ impl Currencies {
 /// The casino's own accounts in a currency are opened with its first use.
 fn is_used(db: &mut Db, currency: Currency) -> QueryResult<bool> {
     let opened =
-        accounts::table.filter(accounts::player_id.is_null().and(accounts::currency.eq(currency.as_str())));
-    Ok(currency == Currency::DEMO || diesel::select(diesel::dsl::exists(opened)).get_result(db)?)
+        sql!("SELECT EXISTS (SELECT 1 FROM accounts WHERE player_id IS NULL AND currency = ?)", &currency);
+    Ok(currency == Currency::DEMO || opened.get_result(db)?)
 }
 
 impl Tx<'_> {

@@ -3,6 +3,7 @@
 use croupier_rules::money::{Currency, Denomination, Money};
 
 use super::CurrencyError;
+use crate::{row, stored_as};
 
 const MAX_PRESETS: usize = 8;
 const COINS_OF_6_DECIMALS: [&str; 5] = ["ADA", "TRX", "USDC", "USDT", "XRP"];
@@ -29,16 +30,20 @@ pub fn standard_decimals(currency: Currency) -> Option<u8> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CurrencyTerms {
-    pub denomination: Denomination,
-    pub enabled: bool,
-    pub min_bet: Money,
-    pub max_bet: Money,
-    pub max_win: Money,
-    pub default_bet: Money,
-    pub presets: Vec<Money>,
+row! {
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct CurrencyTerms {
+        pub denomination: Denomination,
+        pub enabled: bool,
+        pub min_bet: Money,
+        pub max_bet: Money,
+        pub max_win: Money,
+        pub default_bet: Money,
+        pub presets: Vec<Money>,
+    }
 }
+
+stored_as!(Vec<Money> = |json: String| serde_json::from_str(&json)?);
 
 /// What an operator asks for. Amounts are still text, since the change may also set their decimals.
 #[derive(Clone, Debug, Default)]

@@ -7,7 +7,7 @@ use diesel::prelude::*;
 use super::players::PlayerId;
 use super::{AccountKey, CurrencyTerms, Ending, StakeRequest, Tx};
 use crate::error::WalletError;
-use crate::storage::{Readers, corrupt};
+use crate::storage::corrupt;
 use crate::text::find_in_any_form;
 use crate::wraps_wallet_errors;
 
@@ -28,6 +28,8 @@ diesel::table! {
         activated -> Bool,
         cancelled -> Bool,
         created_at -> BigInt,
+        campaign -> Nullable<Text>,
+        max_win -> Nullable<BigInt>,
     }
 }
 
@@ -81,12 +83,17 @@ pub struct NewGrant {
     pub count: u32,
     pub bet_amount: Money,
     pub expires_at: Timestamp,
+    pub campaign: Option<String>,
+    /// The most that all its free bets win together. It ends once they have.
+    pub max_win: Option<Money>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grant {
     pub terms: NewGrant,
     pub available: u32,
+    pub played: i64,
+    pub created_at: Timestamp,
     pub win_sum: Money,
     open_rounds: i64,
     activated: bool,
@@ -108,6 +115,11 @@ impl Grant {
         }
     }
 
+    /// What its next round may pay, if it has a cap.
+    pub fn left_to_win(&self) -> Option<Money> {
+        self.terms.max_win.map(|most| Money(most.0 - self.win_sum.0))
+    }
+
     /// Its `win_sum` may yet grow, even if it has expired or was cancelled.
     pub fn is_in_play(&self) -> bool {
         self.open_rounds > 0
@@ -125,7 +137,7 @@ impl Grant {
 
 #[derive(Queryable, Insertable)]
 #[diesel(table_name = bonuses)]
-struct Row {
+pub(super) struct Row {
     bonus_id: String,
     player_id: i64,
     currency: String,
@@ -138,10 +150,12 @@ struct Row {
     activated: bool,
     cancelled: bool,
     created_at: i64,
+    campaign: Option<String>,
+    max_win: Option<i64>,
 }
 
 impl Row {
-    fn into_grant(self) -> QueryResult<Grant> {
+    pub fn into_grant(self) -> QueryResult<Grant> {
         let terms = NewGrant {
             bonus_id: self.bonus_id,
             account: AccountKey {
@@ -151,11 +165,19 @@ impl Row {
             count: self.count.try_into().map_err(corrupt)?,
             bet_amount: Money(self.bet_amount),
             expires_at: Timestamp(self.expires_at),
+            campaign: self.campaign,
+            max_win: self.max_win.map(Money),
         };
         let Row { open_rounds, activated, cancelled, .. } = self;
         Ok(Grant {
             terms,
-            available: self.available.try_into().map_err(corrupt)?,
+            available: if self.max_win == Some(self.win_sum) {
+                0
+            } else {
+                self.available.try_into().map_err(corrupt)?
+            },
+            played: self.count - self.available - open_rounds,
+            created_at: Timestamp(self.created_at),
             win_sum: Money(self.win_sum),
             open_rounds,
             activated,
@@ -178,23 +200,30 @@ fn find(tx: &mut Tx, bonus_id: &str) -> QueryResult<Option<Grant>> {
         .transpose()
 }
 
-impl Readers {
-    /// A player's latest grants, ended ones included.
-    ///
-    /// # Errors
-    /// The read fails.
-    pub async fn grants_of(&self, player: PlayerId, limit: i64) -> Result<Vec<Grant>, WalletError> {
-        let newest = bonuses::table.filter(bonuses::player_id.eq(player.0)).order(bonuses::created_at.desc());
-        self.read(move |db| newest.limit(limit).load::<Row>(db)?.into_iter().map(Row::into_grant).collect())
-            .await
-    }
-}
-
 impl Grant {
     /// # Errors
     /// Storage fails.
     pub fn named(tx: &mut Tx, bonus_id: &str) -> Result<Option<Grant>, WalletError> {
         Ok(find_named(tx, bonus_id)?)
+    }
+
+    /// # Errors
+    /// Nobody could play such free bets.
+    pub fn check_terms(
+        tx: &mut Tx,
+        currency: Currency,
+        count: u32,
+        bet_amount: Money,
+        expires_at: Timestamp,
+    ) -> Result<(), BonusError> {
+        let terms = CurrencyTerms::find(tx.ledger_db(), currency)?
+            .filter(|terms| terms.enabled)
+            .ok_or(WalletError::CurrencyDisabled(currency))?;
+        terms.denomination.check_limits(bet_amount, terms.min_bet, terms.max_bet)?;
+        if !(1..=MAX_FREE_BETS).contains(&count) {
+            return Err(BonusError::InvalidCount);
+        }
+        if expires_at <= tx.now() { Err(BonusError::ExpiresInThePast) } else { Ok(()) }
     }
 
     /// Grants free bets, once for each `bonus_id`.
@@ -203,7 +232,7 @@ impl Grant {
     /// The id names a different grant, or the terms are not playable.
     pub fn give(tx: &mut Tx, new: &NewGrant) -> Result<Grant, BonusError> {
         if let Some(earlier) = find_named(tx, &new.bonus_id)? {
-            let repeated = NewGrant { bonus_id: earlier.terms.bonus_id.clone(), ..*new };
+            let repeated = NewGrant { bonus_id: earlier.terms.bonus_id.clone(), ..new.clone() };
             return if earlier.terms == repeated {
                 Ok(earlier)
             } else {
@@ -211,16 +240,7 @@ impl Grant {
             };
         }
         let AccountKey { player, currency } = new.account;
-        let terms = CurrencyTerms::find(tx.ledger_db(), currency)?
-            .filter(|terms| terms.enabled)
-            .ok_or(WalletError::CurrencyDisabled(currency))?;
-        terms.denomination.check_limits(new.bet_amount, terms.min_bet, terms.max_bet)?;
-        if !(1..=MAX_FREE_BETS).contains(&new.count) {
-            return Err(BonusError::InvalidCount);
-        }
-        if new.expires_at <= tx.now() {
-            return Err(BonusError::ExpiresInThePast);
-        }
+        Grant::check_terms(tx, currency, new.count, new.bet_amount, new.expires_at)?;
         if load(tx, player, &[], &[])?.len() >= MAX_LIVE_GRANTS {
             return Err(BonusError::TooMany);
         }
@@ -238,9 +258,21 @@ impl Grant {
             activated: false,
             cancelled: false,
             created_at: tx.now().0,
+            campaign: new.campaign.clone(),
+            max_win: new.max_win.map(|most| most.0),
         };
         diesel::insert_into(bonuses::table).values(&row).execute(tx.ledger_db())?;
         Ok(row.into_grant()?)
+    }
+
+    /// Takes back all of a player's free bets.
+    ///
+    /// # Errors
+    /// Storage fails.
+    pub fn cancel_all(tx: &mut Tx, player: PlayerId) -> Result<(), BonusError> {
+        let (now, grants) = (tx.now(), load(tx, player, &[], &[])?);
+        let mut live = grants.iter().filter(|grant| grant.status(now).is_live());
+        live.try_for_each(|grant| Grant::cancel(tx, &grant.terms.bonus_id).map(drop))
     }
 
     /// Takes back the free bets that are left. A round that is open plays on.
@@ -267,6 +299,7 @@ pub(crate) fn load(
     also: &[String],
 ) -> QueryResult<Vec<Grant>> {
     let playable = bonuses::available.gt(0).and(bonuses::expires_at.gt(tx.now().0));
+    let playable = playable.and(bonuses::max_win.is_not(bonuses::win_sum.nullable()));
     let live = bonuses::cancelled.eq(false).and(playable).or(bonuses::open_rounds.gt(0));
     let rows: Vec<Row> = bonuses::table
         .filter(bonuses::player_id.eq(player.0).and(live.or(bonuses::bonus_id.eq_any(also))))
@@ -290,7 +323,7 @@ pub(crate) fn check_playable(
     bonus_id: &str,
     account: AccountKey,
     stake: Money,
-) -> Result<(), BonusError> {
+) -> Result<Grant, BonusError> {
     let grant =
         find(tx, bonus_id)?.filter(|grant| grant.terms.account == account).ok_or(BonusError::NotFound)?;
     grant.check_live(tx.now())?;
@@ -302,16 +335,21 @@ pub(crate) fn check_playable(
             tx.denomination(account.currency)?.describe(grant.terms.bet_amount),
         ));
     }
-    Ok(())
+    Ok(grant)
 }
 
 /// Uses up the free bet behind a stake, if it is one.
 pub(super) fn take_one(tx: &mut Tx, request: &StakeRequest) -> Result<(), WalletError> {
     let Some(bonus_id) = &request.bonus_id else { return Ok(()) };
-    check_playable(tx, bonus_id, request.account, request.amount).map_err(|refusal| match refusal {
-        BonusError::Wallet(error) => error,
-        _ => WalletError::Stale,
-    })?;
+    let grant =
+        check_playable(tx, bonus_id, request.account, request.amount).map_err(|refusal| match refusal {
+            BonusError::Wallet(error) => error,
+            _ => WalletError::Stale,
+        })?;
+    // A round that is open may yet win all that is left.
+    if grant.left_to_win().is_some_and(|left| request.max_payout > left || grant.is_in_play()) {
+        return Err(WalletError::Stale);
+    }
     let change =
         (bonuses::available.eq(bonuses::available - 1), bonuses::open_rounds.eq(bonuses::open_rounds + 1));
     diesel::update(bonuses::table.find(bonus_id)).set(change).execute(tx.ledger_db())?;

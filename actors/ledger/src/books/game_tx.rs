@@ -2,8 +2,6 @@
 
 use croupier_rules::money::{Currency, Expectation, Money};
 use croupier_rules::time::Timestamp;
-use diesel::prelude::*;
-use diesel::sql_types::Bool;
 use serde::Serialize;
 
 use super::{
@@ -145,7 +143,7 @@ impl GameTx<'_, '_> {
     /// Storage fails.
     pub fn is_paused(&mut self) -> Result<bool, WalletError> {
         let paused = sql!("SELECT EXISTS (SELECT 1 FROM pauses WHERE game IN (?, 'all'))", self.game.id);
-        Ok(paused.returning::<Bool>().get_result(self.tx.db())?)
+        Ok(paused.get_result(self.tx.db())?)
     }
 
     /// A player's grants of free bets that are live, in play or named in `also`, soonest expiry first. Those in a
@@ -162,6 +160,8 @@ impl GameTx<'_, '_> {
         Ok(free_bets::load(self.tx, player, connected, also)?)
     }
 
+    /// Returns its grant. The stake's `max_payout` must be within [`Grant::left_to_win`].
+    ///
     /// # Errors
     /// The reason why the ledger would refuse this free bet.
     pub fn check_free_bet(
@@ -169,7 +169,7 @@ impl GameTx<'_, '_> {
         bonus_id: &str,
         account: AccountKey,
         stake: Money,
-    ) -> Result<(), BonusError> {
+    ) -> Result<Grant, BonusError> {
         free_bets::check_playable(self.tx, bonus_id, account, stake)
     }
 }

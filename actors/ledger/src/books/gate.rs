@@ -1,18 +1,17 @@
 //! Who may stake. Every stake of every game passes here, inside the transaction that takes it.
 
+use croupier_rules::money::Currency;
 use croupier_rules::protection::{self, Refusal};
-use diesel::prelude::*;
-use diesel::sql_types::Bool;
 
 use super::loss_marks::Marks;
-use super::{StakeRequest, Tx, limits};
+use super::{StakeRequest, Tx, countries, limits};
 use crate::cached;
 use crate::error::WalletError;
 
 pub(crate) fn check(tx: &mut Tx, game: &str, request: &StakeRequest) -> Result<(), WalletError> {
     request.session.iter().try_for_each(|session| session.check())?;
-    let (blocked, protected, enabled, paused): (bool, bool, bool, bool) = cached!(
-        "SELECT blocked, protected,
+    let (blocked, protected, denies_countries, enabled, paused): (bool, bool, bool, bool, bool) = cached!(
+        "SELECT blocked, protected, EXISTS (SELECT 1 FROM denied_countries),
                 EXISTS (SELECT 1 FROM currencies WHERE code = ? AND enabled),
                 EXISTS (SELECT 1 FROM pauses WHERE game = ?) OR EXISTS (SELECT 1 FROM pauses WHERE game = 'all')
          FROM players WHERE id = ?",
@@ -20,8 +19,11 @@ pub(crate) fn check(tx: &mut Tx, game: &str, request: &StakeRequest) -> Result<(
         game,
         request.account.player
     )
-    .returning::<(Bool, Bool, Bool, Bool)>()
     .get_result(tx.ledger_db())?;
+    if denies_countries && request.account.currency != Currency::DEMO {
+        let present = request.session.as_ref().and_then(|session| session.country);
+        countries::check(tx, request.account.player, present)?;
+    }
     if blocked {
         Err(WalletError::Blocked)
     } else if !enabled {

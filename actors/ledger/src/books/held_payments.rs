@@ -1,9 +1,6 @@
 //! Closing calls that a restore made. The lost server may have closed the same bets in another way, and a wallet that
 //! keys on action and id would book both. So none is sent until staff have held it against the wallet's books.
 
-use diesel::prelude::*;
-use diesel::sql_types::BigInt;
-
 use super::call_store::load_calls;
 use super::{LoggedCall, RetryError, Tx};
 use crate::error::WalletError;
@@ -47,7 +44,6 @@ impl Tx<'_> {
                 self.now(),
                 id
             )
-            .returning::<BigInt>()
             .load(self.ledger_db())?,
             Verdict::Drop => sql!(
                 "UPDATE wallet_calls INDEXED BY wallet_calls_queued
@@ -55,7 +51,6 @@ impl Tx<'_> {
                  WHERE due_at IS NOT NULL AND hold = 'held' AND id = coalesce(?, id) RETURNING account_id",
                 id
             )
-            .returning::<BigInt>()
             .load(self.ledger_db())?,
         };
         if id.is_some() && accounts.is_empty() {

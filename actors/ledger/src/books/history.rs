@@ -3,13 +3,11 @@
 use croupier_rules::money::Money;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
-use super::schema::transfers;
 use super::{AccountKey, StakeId, accounts};
 use crate::error::WalletError;
-use crate::sql;
 use crate::storage::{Db, Readers};
+use crate::{row, sql};
 
 /// Refused bets lie in the chain without being shown, and cost a player nothing, so a page's walk is bounded.
 const SPARE_STEPS: i64 = 1000;
@@ -43,17 +41,18 @@ pub struct Transaction {
     pub created_at: Timestamp,
 }
 
-#[derive(Queryable)]
-struct Row {
-    id: i64,
-    kind: String,
-    game: Option<String>,
-    bonus_id: Option<String>,
-    stake_id: Option<i64>,
-    player: i64,
-    balance_after: Option<i64>,
-    created_at: i64,
-    pending: bool,
+row! {
+    struct Row {
+        id: i64,
+        kind: String,
+        game: Option<String>,
+        bonus_id: Option<String>,
+        stake_id: Option<StakeId>,
+        player: i64,
+        balance_after: Option<Money>,
+        created_at: Timestamp,
+        pending: bool,
+    }
 }
 
 impl From<Row> for Transaction {
@@ -72,11 +71,11 @@ impl From<Row> for Transaction {
             id: row.id,
             kind,
             game: row.game,
-            stake: row.stake_id.map(StakeId),
+            stake: row.stake_id,
             amount: Money(row.player.abs()),
-            balance_after: row.balance_after.map(Money),
+            balance_after: row.balance_after,
             pending: row.pending,
-            created_at: Timestamp(row.created_at),
+            created_at: row.created_at,
         }
     }
 }
@@ -97,14 +96,13 @@ fn page(db: &mut Db, key: AccountKey, before: Option<i64>, limit: u32) -> QueryR
     let Some(account) = accounts::find(db, key)? else { return Ok(Vec::new()) };
     let newest = match before {
         None => account.last_transfer_id,
-        Some(id) => {
-            let cursor = transfers::table.find(id).filter(transfers::account_id.eq(account.id));
-            cursor.select(transfers::previous_id).get_result(db).optional()?.flatten()
-        }
+        Some(id) => sql!("SELECT previous_id FROM transfers WHERE id = ? AND account_id = ?", id, account.id)
+            .get_result::<Option<i64>>(db)
+            .optional()?
+            .flatten(),
     };
-    let rows: Vec<Row> =
-        sql!(
-            "WITH RECURSIVE changes AS NOT MATERIALIZED (
+    let rows: Vec<Row> = sql!(
+        "WITH RECURSIVE changes AS NOT MATERIALIZED (
              SELECT t.id, t.kind, s.game, s.bonus_id, t.stake_id, t.created_at, t.previous_id,
                     CASE WHEN s.holder IS NOT 'operator' THEN t.player
                          WHEN s.status IN ('reserved', 'void') THEN 0 ELSE t.cashier END AS change,
@@ -121,21 +119,10 @@ fn page(db: &mut Db, key: AccountKey, before: Option<i64>, limit: u32) -> QueryR
                 EXISTS (SELECT 1 FROM wallet_calls WHERE id = t.id AND due_at IS NOT NULL)
          FROM chain CROSS JOIN changes t ON t.id = chain.id
          WHERE t.change <> 0 ORDER BY t.id DESC LIMIT ?2",
-            newest,
-            limit,
-            SPARE_STEPS + STEPS_PER_ROW * i64::from(limit)
-        )
-        .returning::<(
-            BigInt,
-            Text,
-            Nullable<Text>,
-            Nullable<Text>,
-            Nullable<BigInt>,
-            BigInt,
-            Nullable<BigInt>,
-            BigInt,
-            Bool,
-        )>()
-        .load(db)?;
+        newest,
+        limit,
+        SPARE_STEPS + STEPS_PER_ROW * i64::from(limit)
+    )
+    .load(db)?;
     Ok(rows.into_iter().map(Transaction::from).collect())
 }

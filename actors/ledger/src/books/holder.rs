@@ -2,12 +2,11 @@
 
 use croupier_rules::money::Currency;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool};
 
 use super::{AccountKey, Tx, operator_sessions};
 use crate::error::WalletError;
 use crate::storage::Db;
-use crate::{cached, sql, wraps_wallet_errors};
+use crate::{cached, sql, stored_as, wraps_wallet_errors};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holder {
@@ -22,12 +21,10 @@ impl Holder {
             Holder::Operator => "operator",
         }
     }
-
-    /// From SQL's `holder = 'operator'`.
-    pub(crate) fn stored(is_operator: bool) -> Holder {
-        if is_operator { Holder::Operator } else { Holder::Own }
-    }
 }
+
+// From SQL's `holder = 'operator'`.
+stored_as!(Holder = |is_operator: bool| if is_operator { Holder::Operator } else { Holder::Own });
 
 #[derive(Debug, thiserror::Error)]
 pub enum HolderError {
@@ -47,10 +44,7 @@ pub enum HolderError {
 wraps_wallet_errors!(HolderError);
 
 fn current(db: &mut Db) -> QueryResult<Holder> {
-    cached!("SELECT holder = 'operator' FROM installation")
-        .returning::<Bool>()
-        .get_result(db)
-        .map(Holder::stored)
+    cached!("SELECT holder = 'operator' FROM installation").get_result(db)
 }
 
 pub(crate) fn switch_to(tx: &mut Tx, holder: Holder) -> Result<(), HolderError> {
@@ -63,7 +57,6 @@ pub(crate) fn switch_to(tx: &mut Tx, holder: Holder) -> Result<(), HolderError> 
                 (SELECT count(*) FROM wallet_calls WHERE due_at IS NOT NULL)",
         &Currency::DEMO
     )
-    .returning::<(BigInt, BigInt, BigInt)>()
     .get_result(tx.ledger_db())?;
     if balances + stakes + payments > 0 {
         return Err(match holder {

@@ -6,16 +6,20 @@ use croupier_rules::money::{Currency, Money};
 use croupier_rules::protection::{Break, BreakKind, Loosening, LossLimit, Party, Period};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Nullable, Text};
 
 use super::AccountKey;
 use super::players::PlayerId;
 use crate::storage::{Db, corrupt};
-use crate::{cached, sql};
+use crate::{cached, sql, stored_as};
 
 fn named<T: Copy>(all: &[T], name: fn(T) -> &'static str, text: &str) -> QueryResult<T> {
     all.iter().copied().find(|&value| name(value) == text).ok_or_else(|| corrupt(format!("unknown {text:?}")))
 }
+
+stored_as!(Period = |text: String| named(&Period::ALL, Period::name, &text)?);
+stored_as!(Party = |text: String| named(&Party::ALL, Party::name, &text)?);
+stored_as!(BreakKind = |text: String| named(&BreakKind::ALL, BreakKind::name, &text)?);
+stored_as!(Break = |(kind, party, until): (BreakKind, Party, Timestamp)| Break { kind, party, until });
 
 /// Every party's limits as they stand at `now`.
 pub(crate) fn limits(
@@ -23,23 +27,18 @@ pub(crate) fn limits(
     player: PlayerId,
     now: Timestamp,
 ) -> QueryResult<BTreeMap<Currency, Vec<LossLimit>>> {
-    type Row = (String, String, String, i64, Option<i64>, Option<i64>);
+    type Row = (Currency, Period, Party, Money, Option<Timestamp>, Option<Money>);
     let rows: Vec<Row> = cached!(
         "SELECT currency, period, party, amount, loosens_at, loosens_to FROM loss_limits WHERE player_id = ?",
         player
     )
-    .returning::<(Text, Text, Text, BigInt, Nullable<BigInt>, Nullable<BigInt>)>()
     .load(db)?;
     let mut by_currency = BTreeMap::<Currency, Vec<LossLimit>>::new();
     for (currency, period, party, amount, loosens_at, loosens_to) in rows {
-        let stored = LossLimit {
-            period: named(&Period::ALL, Period::name, &period)?,
-            party: named(&Party::ALL, Party::name, &party)?,
-            amount: Money(amount),
-            pending: loosens_at.map(|at| Loosening { amount: loosens_to.map(Money), at: Timestamp(at) }),
-        };
+        let pending = loosens_at.map(|at| Loosening { amount: loosens_to, at });
+        let stored = LossLimit { period, party, amount, pending };
         if let Some(limit) = stored.at(now) {
-            by_currency.entry(currency.parse().map_err(corrupt)?).or_default().push(limit);
+            by_currency.entry(currency).or_default().push(limit);
         }
     }
     Ok(by_currency)
@@ -47,18 +46,7 @@ pub(crate) fn limits(
 
 /// Each party's latest break of each kind, running or not.
 pub(crate) fn breaks(db: &mut Db, player: PlayerId) -> QueryResult<Vec<Break>> {
-    let rows: Vec<(String, String, i64)> =
-        cached!("SELECT kind, party, until FROM breaks WHERE player_id = ?", player)
-            .returning::<(Text, Text, BigInt)>()
-            .load(db)?;
-    let convert = |(kind, party, until): (String, String, i64)| {
-        Ok(Break {
-            kind: named(&BreakKind::ALL, BreakKind::name, &kind)?,
-            party: named(&Party::ALL, Party::name, &party)?,
-            until: Timestamp(until),
-        })
-    };
-    rows.into_iter().map(convert).collect()
+    cached!("SELECT kind, party, until FROM breaks WHERE player_id = ?", player).load(db)
 }
 
 pub(crate) fn save_limit(db: &mut Db, account: AccountKey, limit: LossLimit) -> QueryResult<()> {

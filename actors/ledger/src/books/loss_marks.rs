@@ -6,22 +6,23 @@ use croupier_rules::money::Money;
 use croupier_rules::protection::{Losses, Period};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool};
 
 use super::{AccountKey, Tx};
 use crate::error::WalletError;
 use crate::storage::Db;
-use crate::{cached, sql};
+use crate::{cached, row, sql};
 
 const PEAK_SPAN_MS: i64 = 10 * 60 * 1000;
 /// Marks outlive the longest window by this much, in case the clock is set back.
 const SPARE: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// The loss of all the rounds that had ended at a time.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Mark {
-    pub at: Timestamp,
-    pub total: i64,
+row! {
+    /// The loss of all the rounds that had ended at a time.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub(crate) struct Mark {
+        pub at: Timestamp,
+        pub total: i64,
+    }
 }
 
 impl Mark {
@@ -54,15 +55,14 @@ pub(crate) fn write(db: &mut Db, account_id: i64, mark: Mark) -> QueryResult<()>
 }
 
 fn latest(db: &mut Db, account_id: i64, by: Timestamp) -> QueryResult<Mark> {
-    let row: Option<(i64, i64)> = cached!(
+    let row: Option<Mark> = cached!(
         "SELECT at, total FROM loss_marks WHERE account_id = ? AND at <= ? ORDER BY at DESC LIMIT 1",
         account_id,
         by
     )
-    .returning::<(BigInt, BigInt)>()
     .get_result(db)
     .optional()?;
-    Ok(row.map(|(at, total)| Mark { at: Timestamp(at), total }).unwrap_or_default())
+    Ok(row.unwrap_or_default())
 }
 
 /// Counts a round that has just ended, for an account in `loss_accounts`. `loss` is its stake less its return.
@@ -97,7 +97,6 @@ pub(crate) fn accounts_ahead(db: &mut Db, now: Timestamp) -> QueryResult<Vec<i64
         now,
         now + SPARE
     )
-    .returning::<BigInt>()
     .load(db)
 }
 
@@ -127,7 +126,6 @@ impl<'a> Marks<'a> {
             account.player,
             &account.currency
         )
-        .returning::<(BigInt, Bool, BigInt)>()
         .get_result(db)?;
         Ok(Marks { db, account_id, kept, net_result })
     }
@@ -156,9 +154,7 @@ impl Losses for Marks<'_> {
             peak_start(after),
             PEAK_SPAN_MS
         )
-        .returning::<BigInt>()
         .get_result(self.db)
-        .map(Timestamp)
         .optional()
     }
 }

@@ -2,13 +2,11 @@
 
 use croupier_rules::money::Money;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Text};
 
-use super::players::PlayerId;
 use super::transfers::{Entries, Posting};
 use super::{AccountKey, Balance, PlayerSession, SessionKey, SessionToken, Tx};
 use crate::error::WalletError;
-use crate::storage::{Db, corrupt};
+use crate::storage::Db;
 use crate::{cached, sql};
 
 impl Tx<'_> {
@@ -40,26 +38,23 @@ impl Tx<'_> {
 pub(crate) fn token(db: &mut Db, session: Option<&PlayerSession>) -> Result<SessionToken, WalletError> {
     let id = session.map(|session| session.key().id);
     cached!("SELECT wallet_token FROM player_sessions WHERE id = ? AND wallet_token IS NOT NULL", id)
-        .returning::<Text>()
         .get_result(db)
         .optional()?
-        .map(SessionToken)
         .ok_or(WalletError::SessionEnded)
 }
 
 /// Shows the player a new balance. It moves no money.
 pub(crate) fn report_balance(tx: &mut Tx, account_id: i64, amount: Money) -> QueryResult<()> {
-    let changed: Vec<(i64, String, i64)> = sql!(
+    let changed: Vec<(AccountKey, i64)> = sql!(
         "UPDATE accounts SET reported_balance = ?1, version = version + 1
          WHERE id = ?2 AND reported_balance IS NOT ?1 RETURNING player_id, currency, version",
         amount,
         account_id
     )
-    .returning::<(BigInt, Text, BigInt)>()
     .load(tx.ledger_db())?;
-    for (player, currency, version) in changed {
+    for (account, version) in changed {
         tx.effects.postings.push(Posting {
-            account: AccountKey { player: PlayerId(player), currency: currency.parse().map_err(corrupt)? },
+            account,
             entries: Entries::default(),
             balance: Some(Balance { amount, version }),
         });

@@ -2,20 +2,20 @@
 
 use croupier_rules::money::Money;
 use croupier_rules::time::Timestamp;
-use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Text};
 
 use super::{AccountKey, StakeId};
 use crate::error::WalletError;
-use crate::sql;
 use crate::storage::{Db, Readers};
+use crate::{row, sql};
 
-#[derive(Clone, Debug)]
-pub struct PendingPayment {
-    pub stake: StakeId,
-    pub game: String,
-    pub amount: Money,
-    pub created_at: Timestamp,
+row! {
+    #[derive(Clone, Debug)]
+    pub struct PendingPayment {
+        pub stake: StakeId,
+        pub game: String,
+        pub amount: Money,
+        pub created_at: Timestamp,
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -48,17 +48,10 @@ impl Readers {
                 &key.currency,
                 limit
             )
-            .returning::<(BigInt, Text, BigInt, BigInt, BigInt)>()
-            .load::<(i64, String, i64, i64, i64)>(db)
+            .load::<(PendingPayment, Money)>(db)
         };
         let rows = self.read(read).await?;
-        let total = Money(rows.first().map_or(0, |&(.., total)| total));
-        let payment = |(stake, game, amount, created_at, _)| PendingPayment {
-            stake: StakeId(stake),
-            game,
-            amount: Money(amount),
-            created_at: Timestamp(created_at),
-        };
-        Ok(PendingPayments { total, newest: rows.into_iter().map(payment).collect() })
+        let total = rows.first().map_or(Money::ZERO, |&(_, total)| total);
+        Ok(PendingPayments { total, newest: rows.into_iter().map(|(payment, _)| payment).collect() })
     }
 }

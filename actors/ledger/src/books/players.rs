@@ -4,15 +4,34 @@ use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Tx;
-use super::schema::players;
 use crate::error::WalletError;
 use crate::storage::{Db, Param};
+use crate::stored_as;
 
 /// Begins the ids of guests and registered players. The operator cannot create such an id.
 pub const OWN_ID_PREFIX: &str = "croupier:";
 
+diesel::table! {
+    players (id) {
+        id -> BigInt,
+        external_id -> Text,
+        uuid -> Text,
+        nickname -> Text,
+        avatar -> Nullable<Text>,
+        username -> Nullable<Text>,
+        password_hash -> Nullable<Text>,
+        blocked -> Bool,
+        created_at -> BigInt,
+        launch_country -> Nullable<Text>,
+        seen_country -> Nullable<Text>,
+        erased_at -> Nullable<BigInt>,
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub i64);
+
+stored_as!(PlayerId = |id: i64| PlayerId(id));
 
 impl From<i64> for PlayerId {
     fn from(id: i64) -> Self {
@@ -38,6 +57,10 @@ pub struct Player {
     pub avatar: Option<String>,
     pub username: Option<String>,
     pub blocked: bool,
+    /// The latest that a launch named, and the latest that a sign-in came from.
+    pub launch_country: Option<String>,
+    pub seen_country: Option<String>,
+    pub erased_at: Option<i64>,
 }
 
 impl Player {

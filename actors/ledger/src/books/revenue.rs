@@ -8,19 +8,21 @@ use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::stakes::Ending;
-use crate::cached;
 use crate::storage::Db;
+use crate::{cached, row};
 
 pub(crate) const QUARTER_HOUR_MS: i64 = 15 * 60 * 1000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Queryable, Serialize, Deserialize)]
-pub(crate) struct Takings {
-    stakes: i64,
-    wins: i64,
-    refunds: i64,
-    bonus_wins: i64,
-    rounds: i64,
-    expectation_gap: i64,
+row! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    pub(crate) struct Takings {
+        stakes: i64,
+        wins: i64,
+        refunds: i64,
+        bonus_wins: i64,
+        rounds: i64,
+        expectation_gap: i64,
+    }
 }
 
 impl Takings {

@@ -6,15 +6,15 @@ use std::fmt;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use croupier_rules::country::Country;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool};
 use parking_lot::{Mutex, RwLock};
 
 use super::{PlayerId, Tx};
 use crate::error::WalletError;
-use crate::sql;
 use crate::storage::Readers;
+use crate::{row, sql};
 
 const LIFETIME: Duration = Duration::from_secs(24 * 3600);
 /// One more ends the player's oldest, so that nobody can fill the disk by signing in.
@@ -24,17 +24,13 @@ const KEPT_AFTER_EXPIRY: Duration = Duration::from_secs(24 * 3600);
 /// Each new session clears away this many that have expired, so those cannot pile up.
 const CLEARED_PER_OPENING: usize = 16;
 
-/// What a token says of its session. Keys sort by expiry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct SessionKey {
-    /// A whole second.
-    pub expires_at: Timestamp,
-    pub id: i64,
-}
-
-impl From<(i64, i64)> for SessionKey {
-    fn from((expires_at, id): (i64, i64)) -> Self {
-        SessionKey { expires_at: Timestamp(expires_at), id }
+row! {
+    /// What a token says of its session. Keys sort by expiry.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    pub struct SessionKey {
+        /// A whole second.
+        pub expires_at: Timestamp,
+        pub id: i64,
     }
 }
 
@@ -43,7 +39,11 @@ type OnEnd = dyn Fn() + Send + Sync;
 /// A session that was open when it was looked up. While anybody holds it, it is kept past its expiry: an open
 /// socket outlives its token, and must still close when the session is ended.
 #[derive(Clone)]
-pub struct PlayerSession(Arc<Shared>);
+pub struct PlayerSession {
+    shared: Arc<Shared>,
+    /// Where the request or socket that holds this copy comes from.
+    pub country: Option<Country>,
+}
 
 struct Shared {
     key: SessionKey,
@@ -59,11 +59,14 @@ pub struct SessionWatch {
 
 impl PlayerSession {
     fn new(key: SessionKey) -> Self {
-        PlayerSession(Arc::new(Shared { key, watchers: Mutex::new(Some(Vec::new())) }))
+        PlayerSession {
+            shared: Arc::new(Shared { key, watchers: Mutex::new(Some(Vec::new())) }),
+            country: None,
+        }
     }
 
     pub fn key(&self) -> SessionKey {
-        self.0.key
+        self.shared.key
     }
 
     /// For work that has waited since its token was checked.
@@ -71,13 +74,13 @@ impl PlayerSession {
     /// # Errors
     /// The session has ended.
     pub fn check(&self) -> Result<(), WalletError> {
-        if self.0.watchers.lock().is_some() { Ok(()) } else { Err(WalletError::SignedOut) }
+        if self.shared.watchers.lock().is_some() { Ok(()) } else { Err(WalletError::SignedOut) }
     }
 
     /// Runs `on_end` when the session ends, or at once if it has. That is on the wallet's thread, so it must not wait.
     pub fn watch(&self, on_end: impl Fn() + Send + Sync + 'static) -> SessionWatch {
         let on_end: Arc<OnEnd> = Arc::new(on_end);
-        let is_open = self.0.watchers.lock().as_mut().map(|watchers| {
+        let is_open = self.shared.watchers.lock().as_mut().map(|watchers| {
             watchers.retain(|watcher| watcher.strong_count() > 0);
             watchers.push(Arc::downgrade(&on_end));
         });
@@ -88,14 +91,14 @@ impl PlayerSession {
     }
 
     fn end(&self) {
-        let watchers = self.0.watchers.lock().take();
+        let watchers = self.shared.watchers.lock().take();
         watchers.iter().flatten().filter_map(Weak::upgrade).for_each(|on_end| on_end());
     }
 }
 
 impl fmt::Debug for PlayerSession {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.key.fmt(formatter)
+        self.shared.key.fmt(formatter)
     }
 }
 
@@ -107,9 +110,9 @@ impl Sessions {
     /// # Errors
     /// The read fails.
     pub async fn load(readers: &Readers) -> Result<Self, WalletError> {
-        let all = sql!("SELECT expires_at, id FROM player_sessions").returning::<(BigInt, BigInt)>();
-        let rows = readers.read(|db| all.load::<(i64, i64)>(db));
-        let open = rows.await?.into_iter().map(SessionKey::from).map(|key| (key, PlayerSession::new(key)));
+        let all = sql!("SELECT expires_at, id FROM player_sessions");
+        let rows = readers.read(|db| all.load::<SessionKey>(db));
+        let open = rows.await?.into_iter().map(|key| (key, PlayerSession::new(key)));
         Ok(Sessions(Arc::new(RwLock::new(open.collect()))))
     }
 
@@ -123,11 +126,7 @@ impl Sessions {
     /// The session has ended.
     pub fn check_stored(&self, tx: &mut Tx, key: SessionKey) -> Result<(), WalletError> {
         let stored = sql!("SELECT EXISTS (SELECT 1 FROM player_sessions WHERE id = ?)", key.id);
-        if stored.returning::<Bool>().get_result(tx.ledger_db())? {
-            Ok(())
-        } else {
-            Err(WalletError::SignedOut)
-        }
+        if stored.get_result(tx.ledger_db())? { Ok(()) } else { Err(WalletError::SignedOut) }
     }
 
     /// # Errors
@@ -161,16 +160,15 @@ impl Sessions {
 
     /// Returns how many it ended.
     fn keep_newest(&self, tx: &mut Tx, player: PlayerId, kept: i64) -> QueryResult<usize> {
-        let ended: Vec<(i64, i64)> = sql!(
+        let ended: Vec<SessionKey> = sql!(
             "DELETE FROM player_sessions
              WHERE id IN (SELECT id FROM player_sessions WHERE player_id = ? ORDER BY id DESC LIMIT -1 OFFSET ?)
              RETURNING expires_at, id",
             player,
             kept
         )
-        .returning::<(BigInt, BigInt)>()
         .load(tx.ledger_db())?;
-        self.end_after_commit(tx, ended.iter().copied().map(SessionKey::from).collect());
+        self.end_after_commit(tx, ended.clone());
         Ok(ended.len())
     }
 
@@ -185,7 +183,7 @@ impl Sessions {
     /// are found again after the next start.
     fn clear_expired(&self, tx: &mut Tx) -> QueryResult<()> {
         let expired = ..=SessionKey { expires_at: tx.now() - KEPT_AFTER_EXPIRY, id: i64::MAX };
-        let unheld = |_: &SessionKey, session: &mut PlayerSession| Arc::strong_count(&session.0) == 1;
+        let unheld = |_: &SessionKey, session: &mut PlayerSession| Arc::strong_count(&session.shared) == 1;
         let cleared: Vec<_> = self.0.write().extract_if(expired, unheld).take(CLEARED_PER_OPENING).collect();
         cleared.into_iter().try_for_each(|(key, _)| delete(tx, key))
     }

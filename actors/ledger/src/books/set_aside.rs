@@ -4,47 +4,34 @@
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Text};
 
 use super::{Closure, Ending, StakeId, Tx};
 use crate::error::WalletError;
-use crate::sql;
-use crate::storage::{Db, Readers, corrupt};
+use crate::storage::{Db, Readers};
+use crate::{row, sql};
 
-pub struct SetAside {
-    pub stake: StakeId,
-    pub game: String,
-    pub currency: Currency,
-    /// What its game asked for.
-    pub ending: Ending,
-    pub cause: String,
-    pub since: Timestamp,
+row! {
+    pub struct SetAside {
+        pub stake: StakeId,
+        pub game: String,
+        pub currency: Currency,
+        /// What its game asked for.
+        pub ending: Ending,
+        pub cause: String,
+        pub since: Timestamp,
+    }
 }
 
 impl SetAside {
     fn oldest(db: &mut Db, only: Option<StakeId>, limit: u32) -> QueryResult<Vec<SetAside>> {
-        let rows: Vec<(i64, String, String, String, i64, String, i64)> = sql!(
+        sql!(
             "SELECT s.id, s.game, s.currency, a.ending, a.payout, a.cause, a.since
              FROM stakes_set_aside a CROSS JOIN stakes s ON s.id = a.stake_id
              WHERE s.closed_at IS NULL AND s.id = coalesce(?, s.id) ORDER BY  a.tried_at LIMIT ?",
             only,
             limit
         )
-        .returning::<(BigInt, Text, Text, Text, BigInt, Text, BigInt)>()
-        .load(db)?;
-        let read = |(id, game, currency, status, payout, cause, since): (_, _, String, String, _, _, _)| {
-            let ending =
-                Ending::stored(&status, Money(payout)).ok_or_else(|| corrupt("an ending is unknown"))?;
-            Ok(SetAside {
-                stake: StakeId(id),
-                game,
-                currency: currency.parse().map_err(corrupt)?,
-                ending,
-                cause,
-                since: Timestamp(since),
-            })
-        };
-        rows.into_iter().map(read).collect()
+        .load(db)
     }
 }
 
@@ -55,7 +42,7 @@ impl Readers {
         let open = sql!(
             "SELECT count(*) FROM stakes_set_aside CROSS JOIN stakes ON id = stake_id WHERE closed_at IS NULL"
         );
-        self.read(|db| open.returning::<BigInt>().get_result(db)).await
+        self.read(|db| open.get_result(db)).await
     }
 
     /// # Errors

@@ -6,19 +6,19 @@
 use croupier_rules::money::{Expectation, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 use serde::{Deserialize, Serialize};
 
-use super::players::PlayerId;
 use super::revenue::{Closing, Takings};
 use super::transfers::{Entries, Transfer};
 use super::{AccountKey, Holder, PlayerSession, Tx, free_bets, gate, loss_marks};
 use crate::error::WalletError;
 use crate::storage::{Param, corrupt};
-use crate::{cached, sql};
+use crate::{cached, row, sql, stored_as};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct StakeId(pub i64);
+
+stored_as!(StakeId = |id: i64| StakeId(id));
 
 impl From<StakeId> for Param<'_> {
     fn from(id: StakeId) -> Self {
@@ -71,17 +71,17 @@ impl From<CloseError> for WalletError {
     }
 }
 
-#[derive(Queryable)]
-struct OpenStake {
-    player: i64,
-    account_id: i64,
-    currency: String,
-    amount: i64,
-    max_payout: i64,
-    bonus_id: Option<String>,
-    return_basis_points: i64,
-    by_operator: bool,
-    has_loss_limit: bool,
+row! {
+    struct OpenStake {
+        key: AccountKey,
+        account_id: i64,
+        amount: i64,
+        max_payout: i64,
+        bonus_id: Option<String>,
+        return_basis_points: i64,
+        holder: Holder,
+        has_loss_limit: bool,
+    }
 }
 
 /// How a stake leaves escrow.
@@ -94,6 +94,11 @@ pub enum Ending {
     /// It was never confirmed.
     Void,
 }
+
+stored_as!(
+    Ending =
+        |(status, payout): (String, Money)| Ending::stored(&status, payout).ok_or("an ending is unknown")?
+);
 
 /// A stake and how it ends.
 #[derive(Clone, Copy)]
@@ -190,16 +195,15 @@ impl Tx<'_> {
     }
 
     fn close_those(&mut self, status: &str, ending: Ending) -> Result<(), WalletError> {
-        let stakes: Vec<(String, i64)> = sql!(
+        let stakes: Vec<(String, StakeId)> = sql!(
             "SELECT game, id FROM stakes WHERE closed_at IS NULL AND status = ?
              AND id NOT IN (SELECT stake_id FROM stakes_set_aside )",
             status
         )
-        .returning::<(Text, BigInt)>()
         .load(self.ledger_db())?;
-        stakes.iter().try_for_each(|(game, id)| {
-            self.close_or_set_aside(game, &[(StakeId(*id), ending).into()]).map(drop)
-        })
+        stakes
+            .iter()
+            .try_for_each(|(game, id)| self.close_or_set_aside(game, &[(*id, ending).into()]).map(drop))
     }
 
     fn take(
@@ -244,25 +248,23 @@ impl Tx<'_> {
     pub(super) fn close(&mut self, game: &str, closure: Closure) -> Result<(), CloseError> {
         let Closure { stake: id, ending, expected } = closure;
         let stake: OpenStake = cached!(
-            "SELECT player_id, account_id, currency, amount, coalesce(max_payout, 0), bonus_id, return_basis_points,
+            "SELECT player_id, currency, account_id, amount, coalesce(max_payout, 0), bonus_id, return_basis_points,
                     holder = 'operator', EXISTS (SELECT 1 FROM loss_accounts WHERE account_id = stakes.account_id)
              FROM stakes WHERE id = ? AND game = ? AND status = ?",
             id,
             game,
             if ending == Ending::Void { "reserved" } else { "open" }
         )
-        .returning::<(BigInt, BigInt, Text, BigInt, BigInt, Nullable<Text>, BigInt, Bool, Bool)>()
         .get_result(self.ledger_db())
         .optional()?
         .ok_or(CloseError::NotOpen)?;
-        let OpenStake { account_id, amount, max_payout: most, return_basis_points, by_operator, .. } = stake;
+        let OpenStake { key, account_id, amount, max_payout: most, return_basis_points, holder, .. } = stake;
         if let Ending::Settled(Money(payout)) = ending
             && !(0..=most).contains(&payout)
         {
             return Err(CloseError::OutOfBounds { payout, most });
         }
-        let currency = stake.currency.parse().map_err(corrupt)?;
-        let (key, free) = (AccountKey { player: PlayerId(stake.player), currency }, stake.bonus_id.is_some());
+        let free = stake.bonus_id.is_some();
         let entries = ending.entries(Money(amount), free);
         let gap =
             expected.map_or(0, |expected| expected.0 - i128::from(amount) * i128::from(return_basis_points));
@@ -276,18 +278,14 @@ impl Tx<'_> {
             id
         )
         .execute(self.ledger_db())?;
-        let transfer = Transfer {
-            kind: ending.status(),
-            stake: Some(id),
-            entries: entries.held_by(Holder::stored(by_operator)),
-        };
+        let transfer = Transfer { kind: ending.status(), stake: Some(id), entries: entries.held_by(holder) };
         let transfer = if entries.player == 0 {
             self.post_aside(account_id, key, transfer)?
         } else {
             let account = self.account(key)?;
             self.post(&account, transfer)?.ok_or_else(|| corrupt("a balance is below zero"))?.0
         };
-        if by_operator {
+        if holder == Holder::Operator {
             self.queue_closing_call(id, transfer, ending)?;
         }
         if let Some(bonus_id) = &stake.bonus_id {
@@ -299,7 +297,7 @@ impl Tx<'_> {
         if let Some(takings) = Takings::of(ending, Money(amount), free, gap) {
             self.effects.closings.push(Closing {
                 game: game.to_owned(),
-                currency,
+                currency: key.currency,
                 return_basis_points,
                 takings,
             });

@@ -10,20 +10,22 @@ use diesel::prelude::*;
 
 use super::accounts::{Account, CASINO_ACCOUNTS};
 use super::{AccountKey, Balance, Holder, StakeId, Tx};
-use crate::cached;
 use crate::storage::{Db, corrupt};
+use crate::{cached, row};
 
-/// What one transfer adds to each account, in minor units.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Queryable)]
-pub(crate) struct Entries {
-    pub player: i64,
-    /// Stakes whose round is not over.
-    pub escrow: i64,
-    pub house: i64,
-    /// Lends free bets their stakes and pays their wins.
-    pub bonus: i64,
-    /// The outside world: deposits come from it and withdrawals go to it.
-    pub cashier: i64,
+row! {
+    /// What one transfer adds to each account, in minor units.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Entries {
+        pub player: i64,
+        /// Stakes whose round is not over.
+        pub escrow: i64,
+        pub house: i64,
+        /// Lends free bets their stakes and pays their wins.
+        pub bonus: i64,
+        /// The outside world: deposits come from it and withdrawals go to it.
+        pub cashier: i64,
+    }
 }
 
 impl Entries {
@@ -73,11 +75,14 @@ impl Tx<'_> {
         let moved = change != Money::ZERO;
         let balance = Balance { amount, version: account.balance.version + i64::from(moved) };
         cached!(
-            "UPDATE accounts SET balance = ?, version = ?, last_transfer_id = ?, net_result = net_result + ? WHERE id = ?",
+            "UPDATE accounts SET balance = ?, version = ?, last_transfer_id = ?, net_result = net_result + ?,
+                                 played_at = coalesce(?, played_at)
+             WHERE id = ?",
             amount,
             balance.version,
             id,
             transfer.stake.map_or(0, |_| transfer.entries.player + transfer.entries.cashier),
+            (transfer.entries.escrow > 0).then_some(self.now()),
             account.id
         )
         .execute(self.ledger_db())?;

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::BigInt;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
@@ -80,7 +79,6 @@ fn retry_those_sent_before(tx: &mut Tx, time: Timestamp) -> Result<(), WalletErr
         tx.now(),
         time
     )
-    .returning::<BigInt>()
     .load(tx.ledger_db())?;
     tx.effects.accounts_owed.extend(accounts);
     Ok(())
@@ -94,7 +92,7 @@ async fn probe(link: &OperatorLink) -> Result<(), RetryError> {
             tx.now(),
             tx.now() - PROBE_AFTER
         );
-        let found: Option<i64> = longest_waiting.returning::<BigInt>().get_result(tx.db()).optional()?;
+        let found: Option<i64> = longest_waiting.get_result(tx.db()).optional()?;
         found.map_or(Ok(()), |id| tx.retry_payments(Some(id)).map(drop))
     });
     retry.await

@@ -4,9 +4,7 @@
 //! jobs. Only what was played meanwhile is left for the job that sets the limit.
 
 use croupier_rules::time::Timestamp;
-use diesel::connection::DefaultLoadingMode;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Nullable};
 
 use crate::books::loss_marks::{self, Mark, Marks};
 use crate::books::{AccountKey, Tx};
@@ -65,7 +63,6 @@ impl Tally {
     /// The marks of the rounds that have ended since the last call, oldest first.
     fn advance(&mut self, db: &mut Db, account_id: i64, now: Timestamp) -> QueryResult<Vec<Mark>> {
         let newest: i64 = sql!("SELECT coalesce(last_transfer_id, 0) FROM accounts WHERE id = ?", account_id)
-            .returning::<BigInt>()
             .get_result(db)?;
         let were_open = serde_json::Value::from(std::mem::take(&mut self.open_stakes)).to_string();
         let stakes = sql!(
@@ -81,12 +78,11 @@ impl Tally {
             newest,
             self.last_transfer_id,
             &were_open
-        )
-        .returning::<(BigInt, Nullable<BigInt>, BigInt)>();
+        );
         let mut ended = Vec::new();
-        for row in stakes.load_iter::<(i64, Option<i64>, i64), DefaultLoadingMode>(db)? {
+        for row in stakes.load_iter::<(i64, Option<Timestamp>, i64)>(db)? {
             match row? {
-                (_, Some(closed_at), loss) => ended.push((Timestamp(closed_at), loss)),
+                (_, Some(closed_at), loss) => ended.push((closed_at, loss)),
                 (id, None, _) => self.open_stakes.push(id),
             }
         }

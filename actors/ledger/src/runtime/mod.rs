@@ -4,6 +4,7 @@
 mod behavior;
 mod lapses;
 mod mailbox;
+mod priority;
 mod registry;
 mod sources;
 mod stats;
@@ -12,6 +13,7 @@ pub use behavior::Behavior;
 pub use lapses::{Lapse, Lapses, steady_hour};
 pub(crate) use mailbox::Place;
 pub use mailbox::{Busy, Mailbox, Quota, WeakMailbox};
+pub use priority::yield_to_play;
 pub use registry::{ActorRow, Registry};
 pub use sources::{Clock, Seeds, Sleep, Sources};
 pub use stats::{ActorStats, Counters, Histogram};

@@ -1,22 +1,26 @@
 //! A backup is one SQLite file: a copy of the database, and a table of what lay beside it. That table also marks the
 //! file, so that no server plays on from it without a restore.
 
+use std::fs::File;
+use std::num::NonZeroU32;
 use std::path::Path;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use diesel::connection::SimpleConnection;
-use diesel::dsl::sql;
 use diesel::prelude::*;
-use diesel::sql_types::Text;
+use diesel::sqlite::ProgressDecision;
 
 use super::migrations::has_table;
 use super::{Db, Migrations, OpenError, Schema};
+use crate::sql;
 
-diesel::table! {
-    backup_secrets (name) {
-        name -> Text,
-        value -> Text,
-    }
-}
+/// How long the copy runs between two syncs. It is longer where they are slow, or they would take nearly all the time.
+const SHORTEST_PIECE: Duration = Duration::from_millis(2);
+const LONGEST_PIECE: Duration = Duration::from_millis(20);
+const LONGEST_REST: Duration = Duration::from_millis(10);
+/// Of SQLite's virtual machine, which takes a few for each row.
+const STEPS_BETWEEN_LOOKS: NonZeroU32 = NonZeroU32::new(1000).unwrap();
 
 /// The names and texts of files in the data folder.
 pub type Secrets = Vec<(String, String)>;
@@ -35,16 +39,36 @@ pub fn write(
     if Schema::of(database, migrations)? == Schema::Blank {
         return Err(OpenError::Missing(database.display().to_string()));
     }
-    copy(&mut Db::open(database)?, target)?;
+    copy_gently(&mut Db::open(database)?, target)?;
     let mut copy = Db::open(target)?;
     add_secrets(&mut copy, secrets).map_err(OpenError::Copy)?;
     check_integrity(&mut copy)?;
     Schema::read(&mut copy, migrations)
 }
 
+/// Syncs the copy in small pieces, and rests after each for as long as it took. The wallet's commits would otherwise
+/// queue for the disk behind it. A longer rest would keep the snapshot open, and the log growing, for longer.
+fn copy_gently(db: &mut Db, target: &Path) -> Result<(), OpenError> {
+    let (file, (failed, failure)) = (File::options().write(true).open(target)?, mpsc::sync_channel(1));
+    let (mut began, mut piece) = (Instant::now(), SHORTEST_PIECE);
+    db.connection.on_progress(STEPS_BETWEEN_LOOKS, move || {
+        if began.elapsed() >= piece {
+            let syncing = Instant::now();
+            if let Err(cause) = file.sync_data() {
+                _ = failed.try_send(cause);
+                return ProgressDecision::Interrupt;
+            }
+            piece = (syncing.elapsed() / 2).clamp(SHORTEST_PIECE, LONGEST_PIECE);
+            std::thread::sleep(began.elapsed().min(LONGEST_REST));
+            began = Instant::now();
+        }
+        ProgressDecision::Continue
+    });
+    copy(db, target).map_err(|cause| failure.try_recv().map_or(cause, OpenError::Files))
+}
+
 pub(crate) fn copy(db: &mut Db, target: &Path) -> Result<(), OpenError> {
-    let snapshot = diesel::sql_query("VACUUM INTO ?").bind::<Text, _>(target.to_string_lossy());
-    snapshot.execute(db).map(drop).map_err(OpenError::Copy)
+    sql!("VACUUM INTO ?", &*target.to_string_lossy()).execute(db).map(drop).map_err(OpenError::Copy)
 }
 
 /// Turns a copy of a backup, or of a replica, back into a plain database. Returns the secrets that were in it.
@@ -57,7 +81,8 @@ pub fn unpack(copy: &Path, migrations: &Migrations) -> Result<Secrets, OpenError
     if !has_table(&mut db, "installation")? || Schema::read(&mut db, migrations)? == Schema::Blank {
         return Err(OpenError::NotBackup);
     }
-    let secrets = if is_backup(&mut db)? { backup_secrets::table.load(&mut db)? } else { Vec::new() };
+    let stored = sql!("SELECT name, value FROM backup_secrets");
+    let secrets = if is_backup(&mut db)? { stored.load(&mut db)? } else { Vec::new() };
     db.batch_execute(
         "PRAGMA secure_delete = ON;
          DROP TABLE IF EXISTS backup_secrets;
@@ -72,14 +97,8 @@ pub fn unpack(copy: &Path, migrations: &Migrations) -> Result<Secrets, OpenError
 /// # Errors
 /// The disk fails, or another connection is in a transaction.
 pub fn detach(database: &Path) -> Result<(), OpenError> {
-    #[derive(QueryableByName)]
-    struct Checkpoint {
-        #[diesel(sql_type = diesel::sql_types::Bool)]
-        busy: bool,
-    }
-    let Checkpoint { busy } = diesel::sql_query("PRAGMA wal_checkpoint(TRUNCATE)")
-        .get_result(&mut Db::open(database)?)
-        .map_err(OpenError::Copy)?;
+    let checkpoint = sql!("PRAGMA wal_checkpoint(TRUNCATE)");
+    let busy = checkpoint.get_result(&mut Db::open(database)?).map_err(OpenError::Copy)?;
     if busy { Err(OpenError::InUse) } else { Ok(()) }
 }
 
@@ -93,15 +112,13 @@ fn add_secrets(copy: &mut Db, secrets: &Secrets) -> QueryResult<()> {
             "CREATE TABLE backup_secrets (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT",
         )?;
         secrets.iter().try_for_each(|(name, value)| {
-            let row = (backup_secrets::name.eq(name), backup_secrets::value.eq(value));
-            diesel::insert_into(backup_secrets::table).values(row).execute(copy).map(drop)
+            sql!("INSERT INTO backup_secrets VALUES (?, ?)", name, value).execute(copy).map(drop)
         })
     })
 }
 
 fn check_integrity(db: &mut Db) -> Result<(), OpenError> {
-    let verdict =
-        diesel::select(sql::<Text>("* FROM pragma_integrity_check LIMIT 1")).get_result::<String>(db);
+    let verdict = sql!("SELECT * FROM pragma_integrity_check LIMIT 1").get_result::<String>(db);
     match verdict.unwrap_or_else(|cause| cause.to_string()) {
         verdict if verdict == "ok" => Ok(()),
         fault => Err(OpenError::Damaged(fault)),

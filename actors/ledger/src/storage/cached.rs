@@ -6,13 +6,16 @@ use std::marker::PhantomData;
 use croupier_rules::money::{Currency, Money};
 use croupier_rules::time::Timestamp;
 use diesel::QueryResult;
+use diesel::connection::LoadConnection;
 use diesel::query_builder::{AstPass, Query, QueryFragment, QueryId};
 use diesel::query_dsl::RunQueryDslSupport;
 use diesel::sql_types::{BigInt, Binary, Nullable, Text, Untyped};
 use diesel::sqlite::Sqlite;
 
-/// `cached!("UPDATE t SET a = ? WHERE id = ?", a, id).execute(db)`. A query names its columns' types:
-/// `cached!("SELECT a FROM t").returning::<BigInt>().load(db)`.
+use super::{FromRow, corrupt};
+
+/// `cached!("UPDATE t SET a = ? WHERE id = ?", a, id).execute(db)`. A query's rows are read as any [`FromRow`]:
+/// `let all: Vec<(i64, Money)> = cached!("SELECT id, a FROM t").load(db)?`.
 ///
 /// It is for what runs with every bet. All else takes [`sql!`](crate::sql), and holds no memory between calls.
 #[macro_export]
@@ -21,7 +24,7 @@ macro_rules! cached {
         type Site = [fn(Here); 1];
         struct Here;
         const SQL: &str = $sql;
-        $crate::storage::Statement::<Site, _, _>::new(SQL, [$($crate::storage::Param::from($param)),*])
+        $crate::storage::Statement::<Site, _>::new(SQL, [$($crate::storage::Param::from($param)),*])
     }};
 }
 
@@ -29,7 +32,7 @@ macro_rules! cached {
 #[macro_export]
 macro_rules! sql {
     ($sql:expr $(, $param:expr)* $(,)?) => {
-        $crate::storage::Statement::<(), _, _>::new($sql, [$($crate::storage::Param::from($param)),*])
+        $crate::storage::Statement::<(), _>::new($sql, [$($crate::storage::Param::from($param)),*])
     };
 }
 
@@ -70,25 +73,35 @@ impl<'a, T: Into<Param<'a>>> From<Option<T>> for Param<'a> {
 }
 
 /// `Site` is a type that exists only at the macro's call site, and is the key of the statement cache. `()` is no key.
-pub struct Statement<'a, Site, Columns, const PARAMS: usize> {
+pub struct Statement<'a, Site, const PARAMS: usize> {
     sql: &'a str,
     params: [Param<'a>; PARAMS],
-    types: PhantomData<(Site, Columns)>,
+    site: PhantomData<Site>,
 }
 
-impl<'a, Site, const PARAMS: usize> Statement<'a, Site, Untyped, PARAMS> {
+impl<'a, Site: 'static, const PARAMS: usize> Statement<'a, Site, PARAMS> {
     pub fn new(sql: &'a str, params: [Param<'a>; PARAMS]) -> Self {
-        Statement { sql, params, types: PhantomData }
+        Statement { sql, params, site: PhantomData }
     }
 
-    pub fn returning<Columns>(self) -> Statement<'a, Site, Columns, PARAMS> {
-        Statement { sql: self.sql, params: self.params, types: PhantomData }
+    pub fn load_iter<T: FromRow>(
+        self,
+        db: &mut impl LoadConnection<Backend = Sqlite>,
+    ) -> QueryResult<impl Iterator<Item = QueryResult<T>>> {
+        Ok(db.load(self)?.map(|row| T::from_row(&row?, &mut 0).map_err(corrupt)))
+    }
+
+    pub fn load<T: FromRow>(self, db: &mut impl LoadConnection<Backend = Sqlite>) -> QueryResult<Vec<T>> {
+        self.load_iter(db)?.collect()
+    }
+
+    /// The first row, or [`diesel::NotFound`].
+    pub fn get_result<T: FromRow>(self, db: &mut impl LoadConnection<Backend = Sqlite>) -> QueryResult<T> {
+        self.load_iter(db)?.next().ok_or(diesel::NotFound)?
     }
 }
 
-impl<Site: 'static, Columns, const PARAMS: usize> QueryFragment<Sqlite>
-    for Statement<'_, Site, Columns, PARAMS>
-{
+impl<Site: 'static, const PARAMS: usize> QueryFragment<Sqlite> for Statement<'_, Site, PARAMS> {
     fn walk_ast<'b>(&'b self, mut out: AstPass<'_, 'b, Sqlite>) -> QueryResult<()> {
         if !Self::HAS_STATIC_QUERY_ID {
             out.unsafe_to_cache_prepared();
@@ -105,13 +118,13 @@ impl<Site: 'static, Columns, const PARAMS: usize> QueryFragment<Sqlite>
     }
 }
 
-impl<Site: 'static, Columns, const PARAMS: usize> QueryId for Statement<'_, Site, Columns, PARAMS> {
+impl<Site: 'static, const PARAMS: usize> QueryId for Statement<'_, Site, PARAMS> {
     type QueryId = Site;
     const HAS_STATIC_QUERY_ID: bool = size_of::<Site>() > 0;
 }
 
-impl<Site, Columns, const PARAMS: usize> Query for Statement<'_, Site, Columns, PARAMS> {
-    type SqlType = Columns;
+impl<Site, const PARAMS: usize> Query for Statement<'_, Site, PARAMS> {
+    type SqlType = Untyped;
 }
 
-impl<Site, Columns, const PARAMS: usize> RunQueryDslSupport for Statement<'_, Site, Columns, PARAMS> {}
+impl<Site, const PARAMS: usize> RunQueryDslSupport for Statement<'_, Site, PARAMS> {}

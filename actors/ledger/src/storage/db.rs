@@ -55,6 +55,7 @@ pub(crate) struct Aftermath {
 
 impl Db {
     pub(super) fn open(path: &Path) -> Result<Db, super::OpenError> {
+        super::tuning::apply();
         let mut connection = SqliteConnection::establish(&path.to_string_lossy())?;
         connection.batch_execute(WAIT_FOR_LOCKS)?;
         let shared_rights = Arc::new(Mutex::new(Rights::Ledger));

@@ -41,12 +41,24 @@ pub fn companion(database: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-/// The device and the number of a file. Only Unix lets an open file be deleted or replaced.
-pub fn identity(file: &fs::Metadata) -> (u64, u64) {
+/// A file's device and number, and its length. Once a file's times have been asked for, Linux stamps its next write
+/// anew, which costs the next sync a write of its own. So this does not ask for them.
+#[cfg(target_os = "linux")]
+pub fn identify(path: &Path) -> Result<((u64, u64), u64)> {
+    use rustix::fs::{AtFlags, CWD, StatxFlags, makedev, statx};
+    let file = statx(CWD, path, AtFlags::empty(), StatxFlags::INO | StatxFlags::SIZE)?;
+    Ok(((makedev(file.stx_dev_major, file.stx_dev_minor), file.stx_ino), file.stx_size))
+}
+
+/// A file's device and number, and its length. Only Unix lets an open file be deleted or replaced.
+#[cfg(not(target_os = "linux"))]
+pub fn identify(path: &Path) -> Result<((u64, u64), u64)> {
+    let file = path.metadata()?;
     #[cfg(unix)]
-    return (std::os::unix::fs::MetadataExt::dev(file), std::os::unix::fs::MetadataExt::ino(file));
+    let identity = (std::os::unix::fs::MetadataExt::dev(&file), std::os::unix::fs::MetadataExt::ino(&file));
     #[cfg(not(unix))]
-    (0, 0)
+    let identity = (0, 0);
+    Ok((identity, file.len()))
 }
 
 /// The free bytes and the size of the disk that holds `path`. `None` for a file system that reports no size.

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use diesel::dsl::sql;
 use diesel::migration::{Migration, MigrationSource};
 use diesel::prelude::*;
-use diesel::sql_types::{Bool, Text};
 use diesel::sqlite::Sqlite;
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness};
 
 use super::{Db, OpenError};
+use crate::sql;
 
 /// Those of the server, and of each game that brings its own.
 pub struct Migrations(pub Vec<EmbeddedMigrations>);
@@ -51,8 +50,7 @@ impl Schema {
         if !has_table(db, "__diesel_schema_migrations")? {
             return Ok(Schema::Blank);
         }
-        let applied: Vec<String> =
-            diesel::select(sql::<Text>("version FROM __diesel_schema_migrations")).load(db)?;
+        let applied: Vec<String> = sql!("SELECT version FROM __diesel_schema_migrations").load(db)?;
         let known = migrations.migrations().map_err(OpenError::Migrate)?;
         let known: Vec<String> = known.iter().map(|known| known.name().version().to_string()).collect();
         if let Some(newer) = applied.iter().find(|version| !known.contains(version)) {
@@ -67,12 +65,9 @@ impl Schema {
 }
 
 pub(super) fn has_column(db: &mut Db, table: &str, name: &str) -> QueryResult<bool> {
-    let columns = sql::<Bool>("EXISTS (SELECT 1 FROM pragma_table_info(").bind::<Text, _>(table);
-    diesel::select(columns.sql(") WHERE name = ").bind::<Text, _>(name).sql(")")).get_result(db)
+    sql!("SELECT EXISTS (SELECT 1 FROM pragma_table_info(?) WHERE name = ?)", table, name).get_result(db)
 }
 
 pub(crate) fn has_table(db: &mut Db, name: &str) -> QueryResult<bool> {
-    let exists =
-        sql::<Bool>("EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ").bind::<Text, _>(name).sql(")");
-    diesel::select(exists).get_result(db)
+    sql!("SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ?)", name).get_result(db)
 }

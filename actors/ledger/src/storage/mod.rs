@@ -7,7 +7,9 @@ pub mod files;
 mod migrations;
 mod readers;
 mod rights;
+mod rows;
 mod stamp;
+mod tuning;
 
 use std::path::Path;
 
@@ -22,17 +24,9 @@ pub use migrations::{Migrations, Schema};
 pub use readers::Readers;
 pub use rights::GameScope;
 pub(crate) use rights::Rights;
+pub use rows::FromRow;
 pub(crate) use stamp::Stamp;
 pub use stamp::{Mismatch, STAMP_FILE, find_mismatch, has_foreign_log};
-
-diesel::table! {
-    installation (id) {
-        id -> BigInt,
-        epoch -> Text,
-        probes -> BigInt,
-        operator_id -> Nullable<Text>,
-    }
-}
 
 /// The `id` for an `INSERT` into one of the tables whose ids are shown: `NULL`, but for the first after a restore.
 #[macro_export]
@@ -88,6 +82,7 @@ pub(crate) fn open_for_writing(path: &Path, migrations: &Migrations) -> Result<D
          PRAGMA fullfsync = ON;
          PRAGMA foreign_keys = ON;
          PRAGMA temp_store = MEMORY;
+         PRAGMA secure_delete = ON;
          PRAGMA cache_size = -16384;
          PRAGMA wal_autocheckpoint = 0;",
     )?;
@@ -144,7 +139,7 @@ pub fn edit_offline<T, E>(
 
 /// The random text that tells this database from every other, and from a restored copy of itself.
 pub fn epoch(db: &mut Db) -> QueryResult<String> {
-    installation::table.select(installation::epoch).first(db)
+    crate::sql!("SELECT epoch FROM installation").get_result(db)
 }
 
 /// Turns a stored value that makes no sense into a storage error.

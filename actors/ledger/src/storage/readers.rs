@@ -1,36 +1,50 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use croupier_rules::money::Money;
 use diesel::prelude::*;
-use diesel::sql_types::Text;
-use tokio::sync::Semaphore;
+use diesel::sql_types::{BigInt, Nullable, Text};
+use r2d2::ManageConnection;
+use tokio::sync::{Semaphore, oneshot};
 
 use super::{Db, OpenError};
 use crate::error::WalletError;
-use crate::runtime::Quota;
+use crate::runtime::{Quota, yield_to_play};
 
 const CONNECTIONS: u32 = 4;
 const MAX_WAITING: usize = 4096;
+const MAX_LONG_READS: usize = 16;
 
-/// A pool of connections that cannot write.
+/// A pool of connections that cannot write. They have the SQL functions `fold`, `decimal_text` and `iso_time`.
 #[derive(Clone)]
 pub struct Readers {
     pool: r2d2::Pool<Opener>,
     waiting: Quota,
     running: Arc<Semaphore>,
+    opener: Opener,
+    long_reads: Quota,
 }
 
 diesel::define_sql_function!(fn fold(text: Text) -> Text);
+diesel::define_sql_function!(fn decimal_text(minor_units: Nullable<BigInt>, decimals: BigInt) -> Nullable<Text>);
+diesel::define_sql_function!(fn iso_time(millis: Nullable<BigInt>) -> Nullable<Text>);
 
+#[derive(Clone)]
 struct Opener(PathBuf);
 
-impl r2d2::ManageConnection for Opener {
+impl ManageConnection for Opener {
     type Connection = Db;
     type Error = OpenError;
 
     fn connect(&self) -> Result<Db, OpenError> {
         let mut db = super::open_for_reading(&self.0)?;
         fold_utils::register_impl(&mut db.connection, crate::text::fold)?;
+        decimal_text_utils::register_impl(&mut db.connection, |minor_units: Option<i64>, decimals: i64| {
+            minor_units.map(|units| Money(units).to_decimal(decimals as u8).to_string())
+        })?;
+        iso_time_utils::register_impl(&mut db.connection, |millis: Option<i64>| {
+            Some(format!("{:.3}", jiff::Timestamp::from_millisecond(millis?).ok()?))
+        })?;
         Ok(db)
     }
 
@@ -47,9 +61,11 @@ impl r2d2::ManageConnection for Opener {
 impl Readers {
     pub(crate) fn open(path: &Path) -> Result<Self, OpenError> {
         let pool = r2d2::Pool::builder().max_size(CONNECTIONS).idle_timeout(None).max_lifetime(None);
-        let pool = pool.build(Opener(path.to_owned()))?;
+        let opener = Opener(path.to_owned());
         Ok(Readers {
-            pool,
+            pool: pool.build(opener.clone())?,
+            opener,
+            long_reads: Quota::new(MAX_LONG_READS),
             waiting: Quota::new(MAX_WAITING),
             running: Arc::new(Semaphore::new(CONNECTIONS as usize)),
         })
@@ -72,5 +88,31 @@ impl Readers {
             Ok(db.transaction(|db| query(db))?)
         });
         task.await.unwrap_or(Err(WalletError::Storage))
+    }
+
+    /// For work that may take minutes. It gets a thread and a connection of its own, and so holds up no other read and
+    /// no shutdown. Each of its statements has its own snapshot and must be short, or the write-ahead log grows.
+    ///
+    /// # Errors
+    /// Too much such work is under way, or this fails.
+    pub async fn read_at_length<T: Send + 'static, E: From<WalletError> + Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Db) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E> {
+        let place = self.long_reads.take().ok_or(WalletError::Busy)?;
+        let (opener, (done, outcome)) = (self.opener.clone(), oneshot::channel());
+        let read = move || {
+            yield_to_play();
+            let db = opener.connect().map_err(|cause| WalletError::from(super::corrupt(cause)).into());
+            let result = db.and_then(|mut db| work(&mut db));
+            drop(place);
+            _ = done.send(result);
+        };
+        std::thread::Builder::new().name("long read".into()).spawn(read).map_err(|_| WalletError::Busy)?;
+        outcome.await.unwrap_or(Err(WalletError::Storage.into()))
+    }
+
+    pub fn database(&self) -> &Path {
+        &self.opener.0
     }
 }

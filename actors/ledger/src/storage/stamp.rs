@@ -5,13 +5,12 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use diesel::dsl::sql;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool};
 
 use super::files::{private_file, write_whole};
 use super::migrations::{has_column, has_table};
 use super::{Db, OpenError, backup};
+use crate::sql;
 
 pub const STAMP_FILE: &str = "database.stamp";
 
@@ -37,8 +36,7 @@ pub(crate) struct Stamp {
 impl Stamp {
     pub fn of(db: &mut Db) -> QueryResult<Stamp> {
         let counted = if has_column(db, "installation", "commits")? { "commits" } else { "0" };
-        let commits =
-            diesel::select(sql::<BigInt>(&format!("{counted} FROM installation"))).get_result(db)?;
+        let commits = sql!(&format!("SELECT {counted} FROM installation")).get_result(db)?;
         Ok(Stamp { epoch: super::epoch(db)?, commits, checkpointed: 0 })
     }
 
@@ -137,5 +135,5 @@ fn without_its_log(database: &Path) -> Result<Db, OpenError> {
 }
 
 fn has_players(db: &mut Db) -> QueryResult<bool> {
-    diesel::select(sql::<Bool>("EXISTS (SELECT 1 FROM players)")).get_result(db)
+    sql!("SELECT EXISTS (SELECT 1 FROM players)").get_result(db)
 }

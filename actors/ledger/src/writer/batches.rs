@@ -9,7 +9,6 @@ use std::time::Instant;
 
 use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
-use diesel::sql_types::BigInt;
 use libsqlite3_sys::ErrorCode;
 use tokio::sync::Notify;
 
@@ -27,6 +26,8 @@ use crate::storage::{self, Aftermath, Db, Migrations, OpenError, Rights, corrupt
 /// A disk with less room counts as full. One with a few pages left would store a safe move and refuse a
 /// losing one, which writes more, and so would tell the player which is which.
 const LEAST_FREE_BYTES: u64 = 256 * 1024;
+/// After this many ticks without a write, SQLite's cache of up to 16 MiB is given back.
+const TICKS_TO_REST: u32 = 20;
 
 #[derive(Default)]
 pub struct WriterStats {
@@ -53,6 +54,7 @@ pub(super) struct BatchWriter {
     clock: Arc<dyn Clock>,
     /// Whether a batch has come since the last [`Self::tick`].
     was_busy: bool,
+    ticks_since_write: u32,
     /// The files are watched from when it is set.
     pub rescue_folder: Arc<OnceLock<PathBuf>>,
     pub balances: Balances,
@@ -76,6 +78,7 @@ impl BatchWriter {
             files,
             clock,
             was_busy: false,
+            ticks_since_write: 0,
             rescue_folder: Arc::default(),
             balances: Balances::default(),
             accounts_owed: Arc::default(),
@@ -104,6 +107,7 @@ impl BatchWriter {
         self.stats.queued.fetch_sub(batch.len() as u64, Relaxed);
         batch.drain(..).for_each(|job| job.reply(&outcome));
         if self.files.commits() != commits_before {
+            self.ticks_since_write = 0;
             self.checkpoints.after_commit(&mut self.db, self.files.commits());
         }
     }
@@ -113,6 +117,10 @@ impl BatchWriter {
         self.check_files();
         if !std::mem::take(&mut self.was_busy) {
             self.checkpoints.when_idle(&mut self.db);
+        }
+        self.ticks_since_write = self.ticks_since_write.saturating_add(1);
+        if self.ticks_since_write == TICKS_TO_REST {
+            _ = self.db.batch_execute("PRAGMA shrink_memory");
         }
     }
 
@@ -168,7 +176,7 @@ impl BatchWriter {
             }
             cached!("UPDATE installation SET commits = ?", commits).execute(&mut self.db)?;
         }
-        self.db.batch_execute("COMMIT").inspect_err(|cause| {
+        cached!("COMMIT").execute(&mut self.db).inspect_err(|cause| {
             // These two strike before the commit's last write. After any other failure, such as a sync's, the
             // commit may or may not be on the disk, so neither answer would be honest.
             if !matches!(self.db.aftermath().code, ErrorCode::DiskFull | ErrorCode::ConstraintViolation) {
@@ -187,6 +195,6 @@ impl BatchWriter {
     }
 
     fn total_changes(&mut self) -> QueryResult<i64> {
-        cached!("SELECT total_changes()").returning::<BigInt>().get_result(&mut self.db)
+        cached!("SELECT total_changes()").get_result(&mut self.db)
     }
 }

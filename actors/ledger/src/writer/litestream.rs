@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 
 use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
-use diesel::sql_types::BigInt;
 
 use crate::cached;
 use crate::storage::{self, Db, corrupt, has_table};
@@ -54,11 +53,11 @@ impl Litestream {
 
     /// Returns whether it has checkpointed since the last look, and if so lets go of the pin.
     pub fn look(&mut self, db: &mut Db) -> QueryResult<bool> {
-        let data_version = Some(cached!("PRAGMA data_version").returning::<BigInt>().get_result(db)?);
+        let data_version = Some(cached!("PRAGMA data_version").get_result(db)?);
         if data_version == self.data_version {
             return Ok(false);
         }
-        let count = cached!("SELECT coalesce(max(seq), 0) FROM _litestream_seq").returning::<BigInt>();
+        let count = cached!("SELECT coalesce(max(seq), 0) FROM _litestream_seq");
         let count = has_table(db, "_litestream_seq")?.then(|| count.get_result::<i64>(db)).transpose()?;
         let mut has_checkpointed = false;
         match (count, &mut self.attached) {

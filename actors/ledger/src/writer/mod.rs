@@ -21,7 +21,8 @@ use tokio::sync::Notify;
 use crate::books::{AccountKey, BalanceWatch, Balances, Tx};
 use crate::error::WalletError;
 use crate::runtime::{Clock, Mailbox, Quota, Registry};
-use crate::storage::{Migrations, OpenError, installation};
+use crate::sql;
+use crate::storage::{Migrations, OpenError};
 use actor::WalletActor;
 use batches::BatchWriter;
 use job::Job;
@@ -137,8 +138,7 @@ impl Wallet {
         let is_failing = self.stats.is_failing();
         let probe = self.request(move |tx| {
             if is_failing {
-                let count = installation::probes.eq(installation::probes + 1);
-                diesel::update(installation::table).set(count).execute(tx.ledger_db())?;
+                sql!("UPDATE installation SET probes = probes + 1").execute(tx.ledger_db())?;
             }
             Ok::<_, WalletError>(())
         });

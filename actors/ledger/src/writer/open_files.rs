@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use croupier_rules::time::Timestamp;
 
 use super::halt::halt;
-use crate::storage::files::{companion, create_private_folder, identity, private_file, sync_folder};
+use crate::storage::files::{companion, create_private_folder, identify, private_file, sync_folder};
 use crate::storage::{Db, OpenError, Stamp, backup};
 
 pub(super) struct OpenFiles {
@@ -32,7 +32,7 @@ impl OpenFiles {
             companion(&target, "-shm"),
             Stamp::path(database),
         ] {
-            let file = identity(&path.metadata()?);
+            let (file, _) = identify(&path)?;
             opened.push((path, file));
         }
         Ok(OpenFiles { database: database.to_owned(), opened, database_bytes: 0, stamp, stamp_file })
@@ -69,11 +69,10 @@ impl OpenFiles {
 
     fn find_lost(&mut self) -> Option<PathBuf> {
         for (path, opened) in &self.opened {
-            let is_lost = match path.metadata() {
-                Ok(found) if identity(&found) != *opened => true,
-                Ok(found) => {
-                    *path == self.database
-                        && found.len() < std::mem::replace(&mut self.database_bytes, found.len())
+            let is_lost = match identify(path) {
+                Ok((found, _)) if found != *opened => true,
+                Ok((_, bytes)) => {
+                    *path == self.database && bytes < std::mem::replace(&mut self.database_bytes, bytes)
                 }
                 Err(error) => matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory),
             };

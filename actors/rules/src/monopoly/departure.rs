@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::table::{Awaiting, Phase};
-use super::{EndReason, Event, Listing, MIN_SEATS, Refusal, Step, Table, Terms};
+use super::{Elimination, EndReason, Event, Listing, MIN_SEATS, PlayerId, Refusal, Step, Table, Terms};
 use crate::time::Timestamp;
 
 /// Each reconnection is a stored move, so their number has a bound.
@@ -42,13 +42,7 @@ impl Step {
             return Err(Refusal::PlayerNotFound);
         } else {
             self.player_mut(seat).away_until = Some(self.at + self.table.grace_of(seat));
-            let (players, lobby) = (self.table.players(), self.table.lobby());
-            self.events.push(Event::Disconnected {
-                player: self.id(seat),
-                players,
-                lobby,
-                elimination: None,
-            });
+            self.announce_departure(self.id(seat), None);
         }
         Ok(())
     }
@@ -127,20 +121,19 @@ impl Step {
     pub(super) fn give_up(&mut self, seats: Vec<usize>, reason: OutReason) {
         let Some(turn) = self.table.turn() else { return self.leave_lobby(seats) };
         for seat in self.table.worst_first(seats.clone()) {
-            let elimination = Some(self.eliminate(seat, reason));
-            let players = self.table.players();
-            self.events.push(Event::Disconnected {
-                player: self.id(seat),
-                players,
-                lobby: None,
-                elimination,
-            });
+            let elimination = self.eliminate(seat, reason);
+            self.announce_departure(self.id(seat), Some(elimination));
         }
         let debt_lapsed =
             matches!(turn.awaiting, Awaiting::Rent { creditor, .. } if seats.contains(&creditor));
         if seats.contains(&turn.seat) || debt_lapsed || self.table.is_played_out() {
             self.end_turn();
         }
+    }
+
+    fn announce_departure(&mut self, player: PlayerId, elimination: Option<Elimination>) {
+        let (players, lobby) = (self.table.players(), self.table.lobby());
+        self.events.push(Event::Disconnected { player, players, lobby, elimination });
     }
 
     fn leave_lobby(&mut self, seats: Vec<usize>) {
@@ -154,8 +147,7 @@ impl Step {
             }
             self.refund(player.clone());
             self.time_quick_start();
-            let (players, lobby) = (self.table.players(), self.table.lobby());
-            self.events.push(Event::Disconnected { player, players, lobby, elimination: None });
+            self.announce_departure(player, None);
         }
         self.keep_lobby_open();
         if self.table.seats.is_empty() {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::table::{Phase, SeatStatus};
+use super::table::Phase;
 use super::{
     Cash, Elimination, Event, OutReason, Payment, PlayerId, PlayerName, Split, Step, Table, reward_pool,
     rewards,
@@ -82,7 +82,7 @@ impl Table {
 impl Step {
     /// Takes a seat out of a started game. Its properties go back to the bank.
     pub(super) fn eliminate(&mut self, seat: usize, reason: OutReason) -> Elimination {
-        self.table.seats[seat].status = SeatStatus::Out(reason);
+        self.table.seats[seat].out = Some(reason);
         self.player_mut(seat).properties.clear();
         self.table.place(seat)
     }

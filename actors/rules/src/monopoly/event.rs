@@ -1,7 +1,5 @@
 //! What a table announces. Each event carries the players as they stood at that instant.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Cash, ChatText, ColorCode, Ending, PlayerId, PlayerName, Square};
 use crate::time::Timestamp;
 
@@ -61,7 +59,7 @@ pub enum Choice {
     RaiseRent { player: Player, rent: Cash },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Elimination {
     pub player: PlayerId,
     pub name: PlayerName,

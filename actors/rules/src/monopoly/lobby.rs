@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::table::{Phase, Seat, SeatStatus};
+use super::table::{Phase, Seat};
 use super::{
     Cash, ChatLine, ChatText, ColorCode, Entrant, Event, Listing, MAX_SEATS, MIN_SEATS, Player, PlayerId,
     PlayerName, Refusal, Square, Step, Table, Terms, reward_pool,
@@ -62,7 +62,7 @@ impl Step {
             player: player.clone(),
             client_seed: entrant.client_seed.clone(),
             resumable: entrant.resumable || table.terms.stake.is_some(),
-            status: SeatStatus::Playing,
+            out: None,
             turns_missed_in_a_row: 0,
             chat_lines: 0,
             reconnections: 0,

@@ -1,6 +1,6 @@
 //! The reducer's entry points.
 
-use super::table::{Phase, SeatStatus};
+use super::table::Phase;
 use super::{Command, EndReason, Event, Move, OutReason, Player, PlayerId, Refusal, Table};
 use crate::money::Money;
 use crate::time::Timestamp;
@@ -43,10 +43,7 @@ impl Table {
             return Err(Refusal::GameNotFound);
         }
         let mut step = Step { table: self.clone(), events: Vec::new(), payments: Vec::new(), at: *at };
-        let seat = |player| {
-            let seat = self.seat_of(player).filter(|&seat| self.seats[seat].status == SeatStatus::Playing);
-            seat.ok_or(Refusal::PlayerNotFound)
-        };
+        let seat = |id| self.seat_of(id).filter(|_| self.is_playing(id)).ok_or(Refusal::PlayerNotFound);
         let is_due = || self.deadline().is_some_and(|(deadline, due)| deadline <= *at && due == *command);
         match command {
             Command::Join(entrant) => step.join(entrant, false)?,

@@ -57,16 +57,11 @@ pub(super) struct Seat {
     pub player: Player,
     pub client_seed: Option<ClientSeed>,
     pub resumable: bool,
-    pub status: SeatStatus,
+    /// `None` while it is in the game.
+    pub out: Option<OutReason>,
     pub turns_missed_in_a_row: u8,
     pub chat_lines: u32,
     pub reconnections: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum SeatStatus {
-    Playing,
-    Out(OutReason),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -172,7 +167,7 @@ impl Table {
     }
 
     pub fn is_playing(&self, player: &PlayerId) -> bool {
-        self.seat_of(player).is_some_and(|seat| self.seats[seat].status == SeatStatus::Playing)
+        self.has_seat(player) && self.out_reason(player).is_none()
     }
 
     pub fn is_bankrupt(&self, player: &PlayerId) -> bool {
@@ -181,10 +176,7 @@ impl Table {
 
     /// `None` for a player who is still in the game, or was until its end.
     pub fn out_reason(&self, player: &PlayerId) -> Option<OutReason> {
-        match self.seats[self.seat_of(player)?].status {
-            SeatStatus::Playing => None,
-            SeatStatus::Out(reason) => Some(reason),
-        }
+        self.seats[self.seat_of(player)?].out
     }
 
     /// Whether the player went out of a started game in any way but bankruptcy.
@@ -279,7 +271,7 @@ impl Table {
     }
 
     pub(super) fn playing(&self) -> impl Iterator<Item = usize> {
-        (0..self.seats.len()).filter(|&seat| self.seats[seat].status == SeatStatus::Playing)
+        (0..self.seats.len()).filter(|&seat| self.seats[seat].out.is_none())
     }
 
     /// The seats still in the game that are not bots'.

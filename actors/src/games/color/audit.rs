@@ -4,13 +4,11 @@ use std::collections::BTreeSet;
 
 use croupier_ledger::audit::{Findings, Ids, Rows};
 use croupier_ledger::storage::Db;
-use croupier_ledger::{CurrencyTerms, sql};
+use croupier_ledger::{CurrencyTerms, row, sql};
 use croupier_rules::color::{Color, winning_color};
 use croupier_rules::money::{Currency, Denomination, Money};
 use croupier_rules::time::Timestamp;
-use diesel::connection::DefaultLoadingMode;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::periods::{self, COMPLETED, Row, color_periods};
 use super::tally::Tally;
@@ -18,18 +16,19 @@ use super::{BetStatus, Period, settlement};
 
 pub(super) const PERIODS: Rows = Rows { table: "color_periods", finished: "status = 'completed'", piece: 8 };
 
-/// A bet, and what its stake says.
-#[derive(Queryable)]
-struct StoredBet {
-    id: i64,
-    color: String,
-    amount: i64,
-    placed_at: i64,
-    matches_stake: bool,
-    stake_status: String,
-    payout: Option<i64>,
-    currency: String,
-    decimals: i64,
+row! {
+    /// A bet, and what its stake says.
+    struct StoredBet {
+        id: i64,
+        color: String,
+        amount: Money,
+        placed_at: Timestamp,
+        matches_stake: bool,
+        stake_status: String,
+        payout: Option<Money>,
+        currency: String,
+        decimals: i64,
+    }
 }
 
 pub(super) fn check_periods(db: &mut Db, ids: &Ids, findings: &mut Findings) -> QueryResult<()> {
@@ -115,14 +114,13 @@ fn check_bets(
          FROM color_bets b JOIN stakes_as_asked s ON s.id = b.stake_id WHERE b.period = ?",
         period.denomination.as_ref().map(|only| &only.currency),
         period.id
-    )
-    .returning::<(BigInt, Text, BigInt, BigInt, Bool, Text, Nullable<BigInt>, Text, BigInt)>();
+    );
 
-    for bet in bets.load_iter::<StoredBet, DefaultLoadingMode>(db)? {
+    for bet in bets.load_iter::<StoredBet>(db)? {
         let bet = bet?;
         findings.checked("colour bets", 1);
         let mut differs = |what: &str| findings.differs(format!("bet {} of {period_name} {what}", bet.id));
-        let amount = Money(bet.amount);
+        let amount = bet.amount;
         if !bet.matches_stake {
             differs("does not match its stake");
         }
@@ -132,7 +130,7 @@ fn check_bets(
         {
             differs("is outside the period's limits");
         }
-        if Timestamp(bet.placed_at) >= period.slot.betting_end() {
+        if bet.placed_at >= period.slot.betting_end() {
             differs("was placed after betting closed");
         }
         let Ok(color) = bet.color.parse() else {
@@ -147,7 +145,7 @@ fn check_bets(
             Some(BetStatus::Lost) => ("settled", Some(Money::ZERO)),
             Some(BetStatus::Refunded) => ("refunded", Some(amount)),
         };
-        let stored = (&*bet.stake_status, bet.payout.map(Money));
+        let stored = (&*bet.stake_status, bet.payout);
         if stored != expected {
             let [stored, expected] = [stored, expected].map(|(status, payout)| match payout {
                 Some(payout) => {

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use croupier_ledger::storage::{Db, corrupt};
 use croupier_ledger::{
-    AccountKey, GameTx, PlayerId, PlayerSession, StakeId, WalletError, cached, wraps_wallet_errors,
+    AccountKey, GameTx, PlayerId, PlayerSession, StakeId, WalletError, cached, row, wraps_wallet_errors,
 };
 use croupier_rules::color::Color;
 use croupier_rules::fairness::ClientSeed;
 use croupier_rules::money::{AmountError, Currency, Denomination, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::{Period, TableId, periods};
 
@@ -81,37 +80,23 @@ pub struct Bet {
     pub settled_at: Option<Timestamp>,
 }
 
-/// A bet joined with its stake.
-#[derive(Queryable)]
-pub(super) struct Row {
-    pub stake_id: i64,
-    pub period: i64,
-    pub player_id: i64,
-    color: String,
-    amount: i64,
-    placed_at: i64,
-    pub previous_id: Option<i64>,
-    refunded: bool,
-    payout: Option<i64>,
-    closed_at: Option<i64>,
-    currency: String,
-    decimals: i64,
+row! {
+    /// A bet joined with its stake.
+    pub(super) struct Row {
+        pub stake_id: i64,
+        pub period: i64,
+        pub player_id: i64,
+        color: String,
+        amount: i64,
+        placed_at: i64,
+        pub previous_id: Option<i64>,
+        refunded: bool,
+        payout: Option<i64>,
+        closed_at: Option<i64>,
+        currency: String,
+        decimals: i64,
+    }
 }
-
-type Columns = (
-    BigInt,
-    BigInt,
-    BigInt,
-    Text,
-    BigInt,
-    BigInt,
-    Nullable<BigInt>,
-    Bool,
-    Nullable<BigInt>,
-    Nullable<BigInt>,
-    Text,
-    BigInt,
-);
 
 macro_rules! select_bets {
     ($rest:literal $(, $param:expr)*) => {
@@ -124,7 +109,6 @@ macro_rules! select_bets {
             )
             $(, $param)*
         )
-        .returning::<Columns>()
     };
 }
 
@@ -198,11 +182,10 @@ impl BetRequest {
             self.account.player,
             key
         )
-        .returning::<BigInt>()
         .get_result(tx.db())
         .optional()?;
         let Some(id) = id else { return Ok(None) };
-        let bet = find(tx.db(), StakeId(id))?.ok_or(diesel::NotFound)?;
+        let bet = find(tx.db(), id)?.ok_or(diesel::NotFound)?;
         if (bet.color, bet.amount, bet.denomination.currency, &bet.period.table)
             != (self.color, self.amount, self.account.currency, table)
             || !self.is_for(&bet.period)

@@ -4,9 +4,10 @@
 use std::sync::Arc;
 
 use croupier_ledger::runtime::{Behavior, Registry, WeakMailbox};
-use croupier_ledger::{GameTx, Kit, Pending};
+use croupier_ledger::{Kit, Pending};
 use croupier_rules::color::Slot;
 use croupier_rules::time::Timestamp;
+use futures_util::future::join_all;
 use serde_json::json;
 use tokio::sync::{Notify, oneshot};
 use tokio::task::JoinHandle;
@@ -84,25 +85,25 @@ impl ClockActor {
     /// Brings storage up to `now`, and adopts what is stored. The jobs queue behind every bet admitted so far.
     async fn turn_over(&mut self, now: Timestamp, is_waiting: bool) {
         let (wallet, game, seeds) = (&self.kit.wallet, self.game, self.kit.seeds.clone());
-        let [to_close, to_pay, to_open] = [(); 3].map(|()| self.table.clone());
+        let (to_close, to_open) = (self.table.clone(), self.table.clone());
         let closing = wallet.submit(move |tx| turnover::close_due(tx, &to_close, now));
-        // One piece is all of most periods, whose result is thus announced before the next one opens.
-        let paying = wallet.submit(move |tx| settlement::pay_piece(tx, &to_pay));
+        // These are all of most periods, whose result is thus announced before the next one opens.
+        let paying = settlement::queue_pieces(wallet, &self.table);
         let opening =
             wallet.submit(move |tx| turnover::open_due(tx, game, &to_open, &*seeds, now, is_waiting));
         let pauses = wallet.submit(|tx| tx.is_paused());
-        let (closed, paid, opened) = (closing.await, paying.await, opening.await);
+        let (closed, paid, opened) = (closing.await, join_all(paying).await, opening.await);
         let was_paused = self.paused_by_staff;
         self.paused_by_staff = pauses.await.unwrap_or(was_paused);
 
         self.failing = closed.is_err() || opened.is_err();
-        if !paid.as_ref().is_ok_and(|piece| piece.as_ref().is_none_or(|piece| piece.is_all_owed)) {
+        if !matches!(paid.last(), Some(Ok(None))) {
             self.payments_due.notify_one();
         }
         if let Ok(Some(period)) = closed {
             self.adopt(period, false);
         }
-        if let Ok(Some(piece)) = paid {
+        for piece in paid.into_iter().flatten().flatten() {
             announce(&*self.feed, &piece, self.kit.clock.now());
         }
         if let Ok(Opening { latest, skipped, is_enabled, is_resting }) = opened {
@@ -262,20 +263,27 @@ async fn keep_paying(
     due: Arc<Notify>,
     clock: WeakMailbox<ClockActor>,
 ) {
-    let job = move |tx: &mut GameTx| settlement::pay_piece(tx, &table);
+    let tell = |piece: Piece| {
+        // A voided period can complete while it is still the current one.
+        if piece.period.outcome.as_ref().is_some_and(|outcome| outcome.winner.is_none())
+            && let Some(clock) = clock.upgrade()
+        {
+            clock.notify(Message::Reload);
+        }
+        announce(&*feed, &piece, kit.clock.now());
+    };
     due.notified().await;
     loop {
-        match kit.wallet.submit_until_committed(job.clone()).await {
-            None => due.notified().await,
-            Some(piece) => {
-                // A voided period can complete while it is still the current one.
-                if piece.period.outcome.as_ref().is_some_and(|outcome| outcome.winner.is_none())
-                    && let Some(clock) = clock.upgrade()
-                {
-                    clock.notify(Message::Reload);
-                }
-                announce(&*feed, &piece, kit.clock.now());
-            }
+        let mut last = Ok(None);
+        for paid in settlement::queue_pieces(&kit.wallet, &table) {
+            last = paid.await.map(|piece| piece.map(tell));
+        }
+        if last.is_err() {
+            let table = table.clone();
+            let retried = kit.wallet.submit_until_committed(move |tx| settlement::pay_piece(tx, &table));
+            retried.await.into_iter().for_each(tell);
+        } else if last == Ok(None) {
+            due.notified().await;
         }
     }
 }

@@ -6,7 +6,6 @@ use croupier_ledger::runtime::steady_hour;
 use croupier_ledger::{GameTx, Kit, WalletError, sql};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Text};
 
 const KEPT_FOR: Duration = Duration::from_hours(25);
 const KEYS_PER_PIECE: u32 = 500;
@@ -39,7 +38,6 @@ fn forget_piece(
         &key,
         KEYS_PER_PIECE
     )
-    .returning::<(BigInt, Text, Bool)>()
     .load(tx.db())?;
     for (player, key, _) in piece.iter().filter(|&&(.., is_old)| is_old) {
         sql!("DELETE FROM color_bet_keys WHERE player_id = ? AND key = ?", *player, key).execute(tx.db())?;

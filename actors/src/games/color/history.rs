@@ -5,7 +5,6 @@ use std::sync::Arc;
 use croupier_ledger::storage::Db;
 use croupier_ledger::{AccountKey, PlayerId, StakeId, WalletError, sql};
 use diesel::prelude::*;
-use diesel::sql_types::BigInt;
 
 use super::periods::{self, COMPLETED, Row, color_periods};
 use super::{Bet, ColorTable, ColorTables, Period, bets};
@@ -48,7 +47,6 @@ impl ColorTable {
                     player,
                     &chain
                 )
-                .returning::<BigInt>()
                 .get_result(db)
                 .optional()?,
                 Some(before) => {

@@ -17,8 +17,32 @@ use super::{
     ColorGame, RULES_VERSION, TableId, audit, periods, settings, settlement, slots, story, tables, turnover,
 };
 use crate::kit::{
-    About, ActorKind, Game, HostChange, LobbyTerms, Matches, RoundKey, Story, Undone, VoidOrder,
+    About, ActorKind, Game, HostChange, Keys, LobbyTerms, Matches, Records, RoundKey, Story, Undone,
+    VoidOrder,
 };
+
+const RECORDS: &[Records] = &[
+    Records {
+        name: "colorBets",
+        keys: Keys::Stakes,
+        // A pending bet's colour is for its owner alone, and staff handle an export.
+        export: "SELECT json_object('stakeId', stake_id, 'periodId', period_id, 'clientSeed', b.client_seed,
+                                    'color', iif(status IN ('paying', 'completed'), color, NULL), 'winningColor', winning_color)
+                 FROM json_each(?1) CROSS JOIN color_bets b ON stake_id = value JOIN color_periods p ON p.id = period",
+        // The first seeds of a period are part of its draw.
+        erase: &["UPDATE color_bets AS own SET client_seed = NULL
+                  WHERE stake_id IN (SELECT value FROM json_each(?1)) AND client_seed IS NOT NULL AND stake_id > (
+                      SELECT stake_id FROM color_bets WHERE period = own.period AND client_seed IS NOT NULL
+                      ORDER BY stake_id LIMIT 1 OFFSET 2)"],
+    },
+    Records {
+        name: "colorIdempotencyKeys",
+        keys: Keys::Player,
+        export: "SELECT json_object('key', key, 'stakeId', stake_id) FROM color_bet_keys WHERE player_id = ?1 ->> 0",
+        erase: &["DELETE FROM color_bet_keys WHERE player_id = ?1 ->> 0"],
+    },
+];
+const _: () = assert!(croupier_rules::color::PLAYERS_SEEDS == 3, "the erasure keeps that many");
 
 impl Game for ColorGame {
     fn about(&self) -> About {
@@ -104,6 +128,10 @@ impl Game for ColorGame {
 
     fn round_id(&self, _: &mut Db, stake: StakeId) -> QueryResult<Option<String>> {
         Ok(Some(stake.0.to_string()))
+    }
+
+    fn personal_records(&self) -> &'static [Records] {
+        RECORDS
     }
 
     fn table_fault(&self, db: &mut Db, table: &str) -> QueryResult<Option<String>> {

@@ -33,7 +33,7 @@ use tokio::sync::oneshot;
 pub use bets::{Bet, BetError, BetRequest, BetStatus, MAX_BETS_PER_PERIOD};
 pub use overview::{Risk, TableOverview};
 pub use periods::{Outcome, Period, Status};
-pub use settings::{ChangedSettings, GameSettings, SettingsError};
+pub use settings::{GameSettings, SettingsError};
 pub use tables::{TableChange, TableId};
 
 use clock::{ClockActor, Message};
@@ -186,7 +186,8 @@ impl ColorTables {
         self.kit.readers.read(move |db| settings::read(db, currency)).await
     }
 
-    /// Changes those inside the caller's job, so that a record of the change can share its commit.
+    /// Changes those inside the caller's job, so that a record of the change can share its commit. Returns them
+    /// as they were, and as they are.
     ///
     /// # Errors
     /// The change is out of bounds.
@@ -194,12 +195,12 @@ impl ColorTables {
         &self,
         tx: &mut GameTx,
         change: &SettingsChange,
-    ) -> Result<ChangedSettings, SettingsError> {
-        let changed = settings::change(tx, self.game.currency, change)?;
-        if turnover::end_pause(tx, &changed.after)? {
+    ) -> Result<[GameSettings; 2], SettingsError> {
+        let [before, after] = settings::change(tx, self.game.currency, change)?;
+        if turnover::end_pause(tx, &after)? {
             self.reload_after_commit(tx, TableId::classic());
         }
-        Ok(changed)
+        Ok([before, after])
     }
 
     fn reload_after_commit(&self, tx: &mut GameTx, table: TableId) {

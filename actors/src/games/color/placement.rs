@@ -7,7 +7,6 @@ use croupier_rules::color::{Color, DrawMode};
 use croupier_rules::money::Money;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool};
 
 use super::tables::Exposure;
 use super::{Bet, BetError, BetRequest, BetStatus, MAX_BETS_PER_PERIOD, Period, RULES_VERSION};
@@ -65,7 +64,6 @@ impl StakeJob for Placement {
             period.id,
             color.name()
         )
-        .returning::<(Bool, BigInt, BigInt)>()
         .get_result(tx.db())?;
         if !is_open {
             return Err(BetError::Closed);

@@ -2,12 +2,11 @@
 
 use croupier_ledger::storage::{Db, corrupt};
 use croupier_ledger::{
-    CurrencyTerms, GameTx, WalletError, is_coin, sql, standard_decimals, wraps_wallet_errors,
+    CurrencyTerms, GameTx, WalletError, is_coin, row, sql, standard_decimals, wraps_wallet_errors,
 };
 use croupier_rules::color::{DrawMode, InvalidSetting, Limits, Multiplier, Settings, SettingsChange};
 use croupier_rules::money::{Currency, Denomination, Money};
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Text};
 
 use super::ColorGame;
 use super::tables::MAX_TABLES;
@@ -29,12 +28,6 @@ impl GameSettings {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct ChangedSettings {
-    pub before: GameSettings,
-    pub after: GameSettings,
-}
-
 #[derive(Debug, thiserror::Error)]
 pub enum SettingsError {
     #[error(transparent)]
@@ -46,18 +39,18 @@ pub enum SettingsError {
 }
 wraps_wallet_errors!(SettingsError);
 
-type Columns = (BigInt, BigInt, Text, Text, BigInt, BigInt, Text, BigInt);
-
-#[derive(Debug, Queryable)]
-struct Row {
-    period_duration: i64,
-    betting_duration: i64,
-    win_multiplier: String,
-    draw_mode: String,
-    min_bet_minor_units: i64,
-    max_bet_minor_units: i64,
-    limits_currency: String,
-    limits_decimals: i64,
+row! {
+    #[derive(Debug)]
+    struct Row {
+        period_duration: i64,
+        betting_duration: i64,
+        win_multiplier: String,
+        draw_mode: String,
+        min_bet_minor_units: i64,
+        max_bet_minor_units: i64,
+        limits_currency: String,
+        limits_decimals: i64,
+    }
 }
 
 impl Row {
@@ -90,7 +83,6 @@ fn edited(db: &mut Db) -> QueryResult<Result<Settings, String>> {
                 draw_mode, min_bet_minor_units, max_bet_minor_units, limits_currency, limits_decimals
          FROM game_settings"
     )
-    .returning::<Columns>()
     .get_result::<Row>(db);
     match row {
         Ok(row) => Ok(row.checked().map_err(|cause| format!("{cause}; found {row:?}"))),
@@ -106,7 +98,6 @@ fn last_good(db: &mut Db) -> QueryResult<Settings> {
                 max_bet_minor_units, limits_currency, limits_decimals
          FROM color_good_settings"
     )
-    .returning::<Columns>()
     .get_result(db)?;
     row.checked().map_err(corrupt)
 }
@@ -141,12 +132,12 @@ pub(super) fn change(
     tx: &mut GameTx,
     currency: Currency,
     change: &SettingsChange,
-) -> Result<ChangedSettings, SettingsError> {
+) -> Result<[GameSettings; 2], SettingsError> {
     let before = read(tx.db(), currency)?;
     let settings = before.settings.changed(change, before.denomination)?;
     save(tx, &settings)?;
     tx.after_commit(move || tracing::info!(?settings, "colour settings saved"));
-    Ok(ChangedSettings { before, after: GameSettings { settings, ..before } })
+    Ok([before, GameSettings { settings, ..before }])
 }
 
 /// Gives a new database its settings.

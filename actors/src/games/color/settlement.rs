@@ -4,25 +4,25 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use croupier_ledger::{Closure, Ending, GameTx, GameWallet, StakeId, WalletError, sql};
+use croupier_ledger::{Closure, Ending, GameTx, GameWallet, Pending, StakeId, WalletError, sql};
 use croupier_rules::color::Color;
 use croupier_rules::money::{Expectation, Money};
 use diesel::prelude::*;
-use diesel::sql_types::BigInt;
 
 use super::periods::{self, COMPLETED, Row, color_periods};
 use super::{Bet, BetStatus, Period, TableId, bets};
 
-/// Enough to make a piece's commit cheap beside its work, and few enough that others do not notice the wait.
-const BETS_PER_PIECE: u32 = 1500;
+/// Each bet costs more in a larger piece, since SQLite walks a job's whole undo log after each statement.
+const BETS_PER_PIECE: u32 = 500;
+/// Enough to make a commit cheap beside its work, and few enough that others do not notice the wait. The docs promise
+/// that a period which fits in these completes before the next starts.
+const PIECES_AT_ONCE: usize = 3;
 
 /// What one job paid.
 pub(super) struct Piece {
     /// It has its outcome if this piece was its last.
     pub period: Arc<Period>,
     pub bets: Vec<Bet>,
-    /// No period is left to pay.
-    pub is_all_owed: bool,
 }
 
 /// How a bet ends. A period without a winner was voided.
@@ -34,16 +34,19 @@ pub(super) fn ending(period: &Period, winner: Option<Color>, color: Color, amoun
     }
 }
 
+/// Queues the next few pieces together, so that they can share a commit.
+pub(super) fn queue_pieces(wallet: &GameWallet, table: &TableId) -> [Pending<Option<Piece>>; PIECES_AT_ONCE] {
+    std::array::from_fn(|_| table.clone()).map(|table| wallet.submit(move |tx| pay_piece(tx, &table)))
+}
+
 /// Pays the next piece of the oldest period that is being paid. `None` if nothing is owed.
 pub(super) fn pay_piece(tx: &mut GameTx, table: &TableId) -> Result<Option<Piece>, WalletError> {
     let unpaid = sql!(
         "SELECT id FROM color_periods INDEXED BY color_periods_being_paid
-         WHERE status = 'paying' AND table_id = ? ORDER BY id LIMIT 2",
+         WHERE status = 'paying' AND table_id = ? ORDER BY id LIMIT 1",
         table.as_str()
-    )
-    .returning::<BigInt>()
-    .load::<i64>(tx.db())?;
-    let Some(&id) = unpaid.first() else { return Ok(None) };
+    );
+    let Some(id) = unpaid.get_result::<i64>(tx.db()).optional()? else { return Ok(None) };
     let stored = color_periods::table.find(id);
     let row: Row = stored.get_result(tx.db())?;
     let (mut period, winner) = (row.public()?, row.winner()?);
@@ -85,7 +88,7 @@ pub(super) fn pay_piece(tx: &mut GameTx, table: &TableId) -> Result<Option<Piece
     }
     let unclosed = tx.close_all(&endings)?;
     bets.retain(|bet| !unclosed.contains(&bet.id));
-    Ok(Some(Piece { period, bets, is_all_owed: is_last && unpaid.len() == 1 }))
+    Ok(Some(Piece { period, bets }))
 }
 
 impl Piece {

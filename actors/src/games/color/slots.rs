@@ -7,7 +7,6 @@ use croupier_ledger::{GameTx, WalletError, sql};
 use croupier_rules::color::{Schedule, Slot};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::{Period, TableId};
 
@@ -34,9 +33,7 @@ pub(super) fn next(
     let behind = last.map(|last| last.slot).filter(|_| ahead.is_none() && table.is_classic());
     let slot = wanted.slot_after(behind, now).ok_or(WalletError::Stale)?;
     let restored_at = sql!("SELECT restored_at FROM color_clock")
-        .returning::<Nullable<BigInt>>()
-        .get_result::<Option<i64>>(tx.db())?
-        .map(Timestamp)
+        .get_result::<Option<Timestamp>>(tx.db())?
         .filter(|&restored_at| slot.start <= restored_at);
     match restored_at {
         // Without an earlier period there would be none to show meanwhile.
@@ -70,7 +67,6 @@ fn is_used(db: &mut Db, period_id: &str) -> QueryResult<bool> {
          )",
         period_id
     )
-    .returning::<Bool>()
     .get_result(db)
 }
 
@@ -83,7 +79,7 @@ pub(super) fn prune_empty(db: &mut Db, table: &TableId) -> QueryResult<()> {
         table.as_str(),
         EMPTY_PERIODS_KEPT
     );
-    for period_id in pruned.returning::<Text>().load::<String>(db)? {
+    for period_id in pruned.load::<String>(db)? {
         sql!(
             "INSERT INTO color_pruned VALUES (substr(?1, 1, instr(?1, '-') + 8), length(?1), ?1)
              ON CONFLICT DO UPDATE SET highest = max(highest, ?1)",
@@ -102,5 +98,5 @@ pub(super) fn note_restore(db: &mut Db, now: Timestamp) -> QueryResult<()> {
 pub(super) fn set_back_from(db: &mut Db, now: Timestamp) -> QueryResult<Option<String>> {
     let found =
         sql!("SELECT set_back_from FROM color_clock WHERE set_back_at BETWEEN ? AND ?", now - DAY, now);
-    found.returning::<Text>().get_result(db).optional()
+    found.get_result(db).optional()
 }

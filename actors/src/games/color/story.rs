@@ -6,7 +6,6 @@ use croupier_rules::color::{Color, DrawMode, Totals};
 use croupier_rules::money::Denomination;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::BigInt;
 
 use super::{Bet, Period, bets, periods, settlement};
 use crate::kit::{RoundKey, SeedCheck, Story, fact};
@@ -27,7 +26,7 @@ pub(super) fn tell(db: &mut Db, round: RoundKey, now: Timestamp) -> QueryResult<
         }
     };
     let bets: Vec<Bet> = rows.into_iter().filter_map(|row| row.into_bet(period.clone()).ok()).collect();
-    let count = sql!("SELECT count(*) FROM color_bets WHERE period = ?", period.id).returning::<BigInt>();
+    let count = sql!("SELECT count(*) FROM color_bets WHERE period = ?", period.id);
     let mut staked = Vec::new();
     for (&currency, &totals) in period.outcome.iter().flat_map(|outcome| &outcome.totals) {
         let set_up = CurrencyTerms::find(db, currency)?.map(|terms| terms.denomination);

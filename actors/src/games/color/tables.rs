@@ -10,7 +10,6 @@ use croupier_ledger::{CurrencyTerms, GameTx, cached, sql};
 use croupier_rules::color::{DrawnSettings, InvalidSetting, Multiplier, SettingsChange, Totals};
 use croupier_rules::money::{Currency, Money};
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Text};
 
 use super::SettingsError;
 
@@ -89,7 +88,6 @@ pub struct TableChange {
 pub(super) fn drawn(db: &mut Db) -> QueryResult<Vec<DrawnTable>> {
     let rows: Vec<(String, i64, i64, i64, bool)> =
         sql!("SELECT id, period_seconds, betting_seconds, multiplier_millionths, enabled FROM color_tables ORDER BY rowid")
-            .returning::<(Text, BigInt, BigInt, BigInt, Bool)>()
             .load(db)?;
     let read = |(id, period, betting, millionths, enabled): (String, i64, i64, i64, bool)| {
         let settings = DrawnSettings {
@@ -151,9 +149,7 @@ pub(super) fn change(tx: &mut GameTx, id: &TableId, change: &TableChange) -> Res
 }
 
 pub(super) fn ceilings(db: &mut Db, id: &TableId) -> QueryResult<Vec<(String, String)>> {
-    sql!("SELECT currency, amount FROM color_ceilings WHERE table_id = ?", id.as_str())
-        .returning::<(Text, Text)>()
-        .load(db)
+    sql!("SELECT currency, amount FROM color_ceilings WHERE table_id = ?", id.as_str()).load(db)
 }
 
 /// How near a period of a random draw is to its ceiling, in one currency.
@@ -177,19 +173,18 @@ impl Exposure {
             table.as_str(),
             currency
         );
-        let set = set.returning::<Text>().get_result::<String>(db).optional()?;
+        let set = set.get_result::<String>(db).optional()?;
         let set = set.and_then(|text| terms.denomination.parse(&text).ok());
         let totals = cached!(
             "SELECT green, purple, red FROM color_open_totals WHERE period = ? AND currency = ?",
             period,
             currency
         );
-        let totals =
-            totals.returning::<(BigInt, BigInt, BigInt)>().get_result::<(i64, i64, i64)>(db).optional()?;
+        let totals = totals.get_result::<(Money, Money, Money)>(db).optional()?;
         Ok(Exposure {
             ceiling: set.unwrap_or(Money(terms.max_win.0.saturating_mul(WIN_CAPS_IN_A_CEILING))),
             is_ceiling_set: set.is_some(),
-            totals: Totals(<[i64; 3]>::from(totals.unwrap_or_default()).map(Money)),
+            totals: Totals(totals.unwrap_or_default().into()),
         })
     }
 }

@@ -7,7 +7,6 @@ use croupier_ledger::{GameTx, sql};
 use croupier_rules::color::{Color, PLAYERS_SEEDS, Totals, client_seed};
 use croupier_rules::money::{Currency, Money};
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Text};
 
 use super::Period;
 use super::periods::{PAYING, color_periods, deciding};
@@ -19,18 +18,16 @@ pub(super) struct Tally {
 
 impl Tally {
     pub fn of(db: &mut Db, period: &Period) -> QueryResult<Tally> {
-        let sums: Vec<(String, i64, i64, i64)> = sql!(
-            "SELECT s.currency, sum(b.amount * (color = 'green')), sum(b.amount * (color = 'purple')),
-                    sum(b.amount * (color = 'red'))
-             FROM color_bets b CROSS JOIN stakes s ON s.id = b.stake_id WHERE b.period = ? GROUP BY s.currency",
-            period.id
-        )
-        .returning::<(Text, BigInt, BigInt, BigInt)>()
-        .load(db)?;
-        let read = |(currency, green, purple, red): (String, _, _, _)| {
-            Ok((currency.parse().map_err(corrupt)?, Totals([green, purple, red].map(Money))))
-        };
-        let totals = sums.into_iter().map(read).collect::<QueryResult<_>>()?;
+        // The wallet waits for this. With one currency, there is none to look up and sort by for each bet.
+        let only = period.denomination.as_ref().map(|only| &only.currency);
+        let group = if only.is_some() { "period" } else { "currency" };
+        let query = format!(
+            "SELECT coalesce(?2, (SELECT currency FROM stakes WHERE id = stake_id)) AS currency,
+                    sum(amount * (color = 'green')), sum(amount * (color = 'purple')), sum(amount * (color = 'red'))
+             FROM color_bets WHERE period = ?1 GROUP BY {group} HAVING currency IS NOT NULL"
+        );
+        let sums: Vec<(Currency, (Money, Money, Money))> = sql!(&query, period.id, only).load(db)?;
+        let totals = sums.into_iter().map(|(currency, sums)| (currency, Totals(sums.into()))).collect();
         if period.table.is_classic() {
             return Ok(Tally { totals, client_seed: period.period_id.clone() });
         }
@@ -39,7 +36,6 @@ impl Tally {
             period.id,
             PLAYERS_SEEDS
         )
-        .returning::<Text>()
         .load(db)?;
         Ok(Tally { totals, client_seed: client_seed(period.table.as_str(), &period.period_id, &first) })
     }

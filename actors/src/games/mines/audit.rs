@@ -3,16 +3,14 @@
 use std::collections::HashMap;
 
 use croupier_ledger::audit::{Audit, Findings, Ids, STAKES, Walk};
-use croupier_ledger::sql;
 use croupier_ledger::storage::Db;
+use croupier_ledger::{row, sql};
 use croupier_rules::mines::Status;
-use diesel::connection::DefaultLoadingMode;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::rounds::{Row, RowColumns, select_rounds};
+use super::rounds::{Row, select_rounds};
 
 const ROUNDS_PER_PIECE: u32 = 500;
 
@@ -30,14 +28,15 @@ struct Latest {
     rounds: HashMap<String, i64>,
 }
 
-#[derive(Queryable)]
-struct Link {
-    id: i64,
-    is_reserved: bool,
-    player: i64,
-    currency: String,
-    nonce: Option<i64>,
-    previous: Option<i64>,
+row! {
+    struct Link {
+        id: i64,
+        is_reserved: bool,
+        player: i64,
+        currency: String,
+        nonce: Option<i64>,
+        previous: Option<i64>,
+    }
 }
 
 impl Audit for MinesAudit {
@@ -66,7 +65,6 @@ impl MinesAudit {
             self.ordered_through.unwrap_or(i64::MIN),
             ROUNDS_PER_PIECE
         )
-        .returning::<(BigInt, Bool, BigInt, Text, Nullable<BigInt>, Nullable<BigInt>)>()
         .load(db)?;
         let more = piece.len() == ROUNDS_PER_PIECE as usize;
         for Link { id, is_reserved, player, currency, nonce, previous } in piece {
@@ -88,7 +86,7 @@ impl MinesAudit {
 
 fn replay_rounds(db: &mut Db, stakes: &Ids, findings: &mut Findings) -> QueryResult<()> {
     let rows = sql!(select_rounds!("WHERE r.stake_id IN (SELECT value FROM json_each(?))"), &stakes.0);
-    for row in rows.returning::<RowColumns>().load_iter::<Row, DefaultLoadingMode>(db)? {
+    for row in rows.load_iter::<Row>(db)? {
         let row = row?;
         let id = row.round.id;
         findings.checked("Mines rounds", 1);

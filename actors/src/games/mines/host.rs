@@ -6,7 +6,6 @@ use croupier_ledger::storage::{Db, GameScope};
 use croupier_ledger::{GameTx, Kit, StakeId, WalletError, sql};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::BigInt;
 use diesel_migrations::EmbeddedMigrations;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
@@ -16,8 +15,34 @@ use super::messages::Message;
 use super::session::MinesSession;
 use super::{MinesGame, RULES_VERSION, audit, rounds, story};
 use crate::kit::{
-    About, ActorKind, Game, HostChange, LobbyTerms, Matches, RoundKey, Story, Undone, VoidOrder,
+    About, ActorKind, Game, HostChange, Keys, LobbyTerms, Matches, Records, RoundKey, Story, Undone,
+    VoidOrder,
 };
+
+/// A round's client seed stays, since its mines follow from it.
+const RECORDS: &[Records] = &[
+    Records {
+        name: "minesSeeds",
+        keys: Keys::Player,
+        export: "SELECT json_object('userSeed', user_seed, 'nonce', nonce) FROM mines_players WHERE player_id = ?1 ->> 0",
+        erase: &["UPDATE mines_players SET version = version + 1, user_seed = lower(hex(randomblob(8)))
+                  WHERE player_id = ?1 ->> 0"],
+    },
+    Records {
+        name: "minesRounds",
+        keys: Keys::Stakes,
+        export: "SELECT json_object(
+                     'stakeId', stake_id, 'status', status, 'minesCount', mines_count, 'nonce', nonce,
+                     'userSeed', iif(status = 'in-game', NULL, client_seed),
+                     'serverSeed', iif(status = 'in-game', NULL, server_seed),
+                     'openedCells', json((
+                         WITH RECURSIVE moves (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM moves WHERE n < length(opened))
+                         SELECT json_group_array(unicode(substr(opened, n, 1))) FROM moves WHERE n <= length(opened))),
+                     'msBetweenMoves', json('[' || replace(trim(move_times), ' ', ',') || ']'))
+                 FROM json_each(?1) CROSS JOIN mines_rounds ON stake_id = value",
+        erase: &[],
+    },
+];
 
 impl Game for MinesGame {
     fn about(&self) -> About {
@@ -46,8 +71,7 @@ impl Game for MinesGame {
             tx.now()
         )
         .execute(tx.db())?;
-        let players: Vec<i64> =
-            sql!("SELECT player_id FROM mines_players").returning::<BigInt>().load(tx.db())?;
+        let players: Vec<i64> = sql!("SELECT player_id FROM mines_players").load(tx.db())?;
         for &player in &players {
             let seed = seeds.server_seed();
             sql!(
@@ -81,10 +105,13 @@ impl Game for MinesGame {
     }
 
     fn notice(&self, kit: &Kit, change: HostChange) {
-        if let HostChange::FreeBets(player) = change
-            && let Some(session) = kit.registry.get::<MinesSession>(&player.0.to_string())
-        {
-            session.notify(Message::GrantsChanged);
+        let (player, message) = match change {
+            HostChange::FreeBets(player) => (player, Message::GrantsChanged),
+            HostChange::Erased(player) => (player, Message::Erased),
+            HostChange::Pauses => return,
+        };
+        if let Some(session) = kit.registry.get::<MinesSession>(&player.0.to_string()) {
+            session.notify(message);
         }
     }
 
@@ -103,6 +130,10 @@ impl Game for MinesGame {
 
     fn round_id(&self, _: &mut Db, stake: StakeId) -> QueryResult<Option<String>> {
         Ok(Some(stake.0.to_string()))
+    }
+
+    fn personal_records(&self) -> &'static [Records] {
+        RECORDS
     }
 
     fn table_fault(&self, _: &mut Db, _: &str) -> QueryResult<Option<String>> {

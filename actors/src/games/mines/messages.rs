@@ -103,6 +103,8 @@ pub(super) enum Message {
     /// No other comes until the actor has looked at its balances.
     BalanceChanged,
     GrantsChanged,
+    /// The stored seeds have been replaced.
+    Erased,
     Void {
         id: StakeId,
         order: Box<VoidOrder>,

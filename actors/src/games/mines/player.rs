@@ -8,7 +8,6 @@ use croupier_ledger::{GameTx, PlayerId, StakeId, WalletError, cached};
 use croupier_rules::fairness::{ClientSeed, ServerSeed};
 use croupier_rules::money::Currency;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Text};
 
 /// What the next round will be dealt from. The server seed is on disk before its commitment is shown.
 #[derive(Clone)]
@@ -40,7 +39,6 @@ impl MinesPlayer {
     pub fn load_or_create(tx: &mut GameTx, player: PlayerId, seeds: &dyn Seeds) -> QueryResult<MinesPlayer> {
         let row: Option<(i64, i64, String, String, String)> =
             cached!("SELECT version, nonce, server_seed, user_seed, last_rounds FROM mines_players WHERE player_id = ?", player)
-                .returning::<(BigInt, BigInt, Text, Text, Text)>()
                 .get_result(tx.db())
                 .optional()?;
         let Some((version, nonce, server_seed, user_seed, last_rounds)) = row else {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use croupier_ledger::storage::{Db, corrupt};
 use croupier_ledger::{
     AccountKey, Admission, Closure, Ending, GameTx, PlayerId, Stake, StakeId, StakeJob, WalletError, cached,
-    sql,
+    row, sql,
 };
 use croupier_rules::fairness::ServerSeed;
 use croupier_rules::mines::{Cell, Deal, MinesCount, Round, Status};
@@ -14,7 +14,6 @@ use croupier_rules::protection::Refusal;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::result::Error::DeserializationError;
-use diesel::sql_types::{BigInt, Binary, Bool, Nullable, Text};
 
 use super::MinesError;
 use super::player::{MinesPlayer, NextSeeds};
@@ -67,40 +66,38 @@ macro_rules! select_rounds {
 }
 pub(super) use select_rounds;
 
-pub(super) type RowColumns = (
-    (BigInt, Nullable<BigInt>, BigInt, BigInt, Text, Text, BigInt, Binary, Text, BigInt),
-    (BigInt, Text, BigInt, Nullable<Text>, BigInt, Text, Nullable<BigInt>),
-);
-
-#[derive(Queryable)]
-pub(super) struct Row {
-    pub round: RoundColumns,
-    pub stake: StakeColumns,
+row! {
+    pub(super) struct Row {
+        pub round: RoundColumns,
+        pub stake: StakeColumns,
+    }
 }
 
-#[derive(Queryable)]
-pub(super) struct RoundColumns {
-    pub id: i64,
-    previous_id: Option<i64>,
-    mines_count: i64,
-    max_win: i64,
-    server_seed: String,
-    client_seed: String,
-    nonce: i64,
-    opened: Vec<u8>,
-    pub status: String,
-    moved_at: i64,
+row! {
+    pub(super) struct RoundColumns {
+        pub id: i64,
+        previous_id: Option<StakeId>,
+        mines_count: i64,
+        max_win: Money,
+        server_seed: String,
+        client_seed: String,
+        nonce: i64,
+        opened: Vec<u8>,
+        pub status: String,
+        moved_at: Timestamp,
+    }
 }
 
-#[derive(Queryable)]
-pub(super) struct StakeColumns {
-    player_id: i64,
-    currency: String,
-    amount: i64,
-    bonus_id: Option<String>,
-    opened_at: i64,
-    pub status: String,
-    pub payout: Option<i64>,
+row! {
+    pub(super) struct StakeColumns {
+        player_id: PlayerId,
+        currency: String,
+        amount: Money,
+        bonus_id: Option<String>,
+        opened_at: Timestamp,
+        pub status: String,
+        pub payout: Option<i64>,
+    }
 }
 
 impl Row {
@@ -108,8 +105,8 @@ impl Row {
     pub fn replay(&self) -> Option<StoredRound> {
         let Row { round, stake } = self;
         let deal = Deal {
-            stake: Money(stake.amount),
-            max_win: Money(round.max_win),
+            stake: stake.amount,
+            max_win: round.max_win,
             mines: MinesCount::new(round.mines_count).ok()?,
             server_seed: ServerSeed::from_text(&round.server_seed),
             client_seed: round.client_seed.parse().ok()?,
@@ -120,21 +117,18 @@ impl Row {
         let status = STATUSES.into_iter().find(|&status| status_name(status) == round.status)?;
         Some(StoredRound {
             id: StakeId(round.id),
-            account: AccountKey { player: PlayerId(stake.player_id), currency: stake.currency.parse().ok()? },
+            account: AccountKey { player: stake.player_id, currency: stake.currency.parse().ok()? },
             round: Round::replay(deal, &opened, status)?,
             bonus_id: stake.bonus_id.clone(),
-            created_at: Timestamp(stake.opened_at),
-            moved_at: Timestamp(round.moved_at),
-            previous: round.previous_id.map(StakeId),
+            created_at: stake.opened_at,
+            moved_at: round.moved_at,
+            previous: round.previous_id,
         })
     }
 }
 
 pub(super) fn find(db: &mut Db, id: StakeId) -> QueryResult<Option<StoredRound>> {
-    let row: Option<Row> = cached!(select_rounds!("WHERE r.stake_id = ?"), id)
-        .returning::<RowColumns>()
-        .get_result(db)
-        .optional()?;
+    let row: Option<Row> = cached!(select_rounds!("WHERE r.stake_id = ?"), id).get_result(db).optional()?;
     row.map(|row| row.replay().ok_or_else(|| corrupt(format!("Mines round {} does not replay", id.0))))
         .transpose()
 }
@@ -143,7 +137,7 @@ pub(super) fn find(db: &mut Db, id: StakeId) -> QueryResult<Option<StoredRound>>
 pub(super) fn open_or_refund(tx: &mut GameTx, id: StakeId) -> Result<Option<StoredRound>, WalletError> {
     match find(tx.db(), id) {
         Err(DeserializationError(cause)) => {
-            let open = sql!("SELECT closed_at IS NULL FROM stakes WHERE id = ?", id).returning::<Bool>();
+            let open = sql!("SELECT closed_at IS NULL FROM stakes WHERE id = ?", id);
             if open.get_result(tx.db())? {
                 tracing::error!(round = id.0, cause = ?cause.to_string(), "refunding a round that cannot be replayed");
                 tx.close_all(&[(id, Ending::Refunded)])?;
@@ -224,8 +218,8 @@ impl StakeJob for Begin {
 /// Refuses a round if the player's `latest` began less than `minimum` ago.
 fn check_pace(tx: &mut GameTx, latest: Option<StakeId>, minimum: Duration) -> Result<(), WalletError> {
     let Some(latest) = latest.filter(|_| !minimum.is_zero()) else { return Ok(()) };
-    let began = cached!("SELECT opened_at FROM stakes WHERE id = ?", latest).returning::<BigInt>();
-    let began = Timestamp(began.get_result(tx.db())?);
+    let began: Timestamp =
+        cached!("SELECT opened_at FROM stakes WHERE id = ?", latest).get_result(tx.db())?;
     // A round that began in the future means that the clock was set back, which must not lock anybody out.
     if (began..began + minimum).contains(&tx.now()) {
         return Err(Refusal::TooSoon(began + minimum).into());
@@ -274,7 +268,7 @@ pub(super) fn longest_waiting(
 
     limit: u32,
 ) -> QueryResult<Vec<(PlayerId, Timestamp)>> {
-    let rows: Vec<(i64, i64)> = sql!(
+    sql!(
         "SELECT s.player_id, iif(r.moved_at > ?, 0, r.moved_at) AS waits_since
          FROM stakes s INDEXED BY stakes_in_play CROSS JOIN mines_rounds r ON r.stake_id = s.id
          WHERE s.closed_at IS NULL AND s.game = 'mines'
@@ -283,7 +277,5 @@ pub(super) fn longest_waiting(
         moved_after,
         limit
     )
-    .returning::<(BigInt, BigInt)>()
-    .load(db)?;
-    Ok(rows.into_iter().map(|(player, moved_at)| (PlayerId(player), Timestamp(moved_at))).collect())
+    .load(db)
 }

@@ -89,6 +89,7 @@ impl Behavior for MinesSession {
             Message::Attach { id, currency, listener } => Box::pin(self.attach(id, currency, listener)).await,
             Message::Detach(id) => self.sockets.leave(id),
             Message::BalanceChanged => self.sockets.show_balances(),
+            Message::Erased => self.state = None,
             Message::GrantsChanged => Box::pin(self.refresh_grants()).await,
             Message::Void { id, order, done } => _ = done.send(Box::pin(self.void(id, *order)).await),
             Message::Abandon { moved_by, moved_after, done } => {
@@ -246,7 +247,11 @@ impl MinesSession {
         let catalog = self.kit.currencies.current();
         let terms = catalog.enabled(currency)?;
         // A free bet's stake was held to the limits when it was granted.
-        if play.bonus_id.is_none() {
+        let (account, mut max_win) = (AccountKey { player: self.player, currency }, terms.max_win);
+        if let Some(bonus_id) = play.bonus_id.clone() {
+            let grant = self.kit.wallet.request(move |tx| tx.check_free_bet(&bonus_id, account, play.amount));
+            max_win = grant.await?.left_to_win().map_or(max_win, |left| left.min(max_win));
+        } else {
             terms.denomination.check_limits(play.amount, terms.min_bet, terms.max_bet)?;
         }
         let stored_player = self.state().await?.stored_player.clone();
@@ -254,13 +259,12 @@ impl MinesSession {
         let client_seed = play.user_seed.unwrap_or(user_seed);
         let round = Round::new(Deal {
             stake: play.amount,
-            max_win: terms.max_win,
+            max_win,
             mines: play.mines,
             server_seed,
             client_seed,
             nonce,
         });
-        let account = AccountKey { player: self.player, currency };
         let request = StakeRequest {
             account,
             session,

@@ -7,16 +7,14 @@ use croupier_ledger::{CurrencyTerms, StakeId, sql};
 use croupier_rules::mines::{self, Cell, RETURN_PERCENT, Status};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::Text;
 use rust_decimal::Decimal;
 
 use super::StoredRound;
-use super::rounds::{Row, RowColumns, select_rounds};
+use super::rounds::{Row, select_rounds};
 use crate::kit::{SeedCheck, Story, fact};
 
 pub(super) fn tell(db: &mut Db, id: StakeId, abandon_after: Duration) -> QueryResult<Story> {
-    let row: Row =
-        sql!(select_rounds!("WHERE r.stake_id = ?"), id).returning::<RowColumns>().get_result(db)?;
+    let row: Row = sql!(select_rounds!("WHERE r.stake_id = ?"), id).get_result(db)?;
     let mut story = Story::of_stake(id);
     let Some(stored) = row.replay() else {
         let differences = vec!["its seeds and moves do not give its stored result".into()];
@@ -77,7 +75,7 @@ pub(super) fn tell(db: &mut Db, id: StakeId, abandon_after: Duration) -> QueryRe
 
 /// When each cell was opened, and then when the round was cashed out or called off.
 fn move_times(db: &mut Db, stored: &StoredRound) -> QueryResult<Vec<Timestamp>> {
-    let gaps = sql!("SELECT move_times FROM mines_rounds WHERE stake_id = ?", stored.id).returning::<Text>();
+    let gaps = sql!("SELECT move_times FROM mines_rounds WHERE stake_id = ?", stored.id);
     let (mut times, mut at) = (Vec::new(), stored.created_at);
     for gap in gaps.get_result::<String>(db)?.split_whitespace() {
         at = Timestamp(at.0.saturating_add(gap.parse().map_err(corrupt)?));

@@ -1,23 +1,25 @@
 //! Replays every table from its seed and its moves, and compares the dice, the result and the money paid.
 
 use croupier_ledger::audit::{Findings, Ids, Rows};
+use croupier_ledger::sql;
 use croupier_ledger::storage::Db;
 use croupier_rules::monopoly::{Command, Ending, Payment, Stake};
 use diesel::prelude::*;
 use diesel::result::Error::DeserializationError;
 
 use super::replay::{self, Replay, StoredSeat};
-use super::schema::tables;
 use super::store::{TableId, TableRow};
 
 pub(super) const TABLES: Rows = Rows { table: "monopoly_tables", finished: "ended_at IS NOT NULL", piece: 4 };
 
 pub(super) fn check_tables(db: &mut Db, ids: &Ids, findings: &mut Findings) -> QueryResult<()> {
-    let piece: Vec<(i64, TableRow)> =
-        tables::table.filter(ids.have_the_row()).select((tables::id, TableRow::as_select())).load(db)?;
+    let piece: Vec<TableId> =
+        sql!("SELECT id FROM monopoly_tables WHERE id IN (SELECT value FROM json_each(?))", &ids.0)
+            .load(db)?;
     findings.checked("Monopoly tables", piece.len() as u64);
-    for (id, row) in &piece {
-        let differences = match replay::read(db, TableId(*id), row) {
+    for id in piece {
+        let row = TableRow::read(db, id)?;
+        let differences = match replay::read(db, id, &row) {
             Err(DeserializationError(cause)) => vec![format!("it cannot be read: {cause}")],
             replay => replay?.differences,
         };

@@ -6,7 +6,6 @@ use croupier_ledger::runtime::steady_hour;
 use croupier_ledger::{GameTx, Kit, WalletError, sql};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::BigInt;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 86_400);
 /// A table goes whole, so that no reader finds half of one. A job ends with the table that reaches this.
@@ -32,7 +31,7 @@ fn clear_piece(tx: &mut GameTx, ended_by: Timestamp) -> Result<usize, WalletErro
     let (db, mut tables, mut rows) = (tx.db(), 0, 0);
     while rows < ROWS_PER_PIECE {
         let due = sql!("SELECT id FROM monopoly_tables WHERE temporary AND ended_at <= ? LIMIT 1", ended_by);
-        let Some(id) = due.returning::<BigInt>().get_result::<i64>(db).optional()? else { break };
+        let Some(id) = due.get_result::<i64>(db).optional()? else { break };
         rows += sql!("DELETE FROM monopoly_moves WHERE table_id = ?", id).execute(db)?;
         rows += sql!("DELETE FROM monopoly_seats WHERE table_id = ?", id).execute(db)?;
         rows += sql!("DELETE FROM monopoly_tables WHERE id = ?", id).execute(db)?;

@@ -1,12 +1,11 @@
 //! An account's seats: those that wait for it, and those of games that have ended.
 
-use croupier_ledger::storage::{Db, corrupt};
-use croupier_ledger::{AccountKey, sql};
+use croupier_ledger::storage::Db;
+use croupier_ledger::{AccountKey, sql, stored_as};
 use croupier_rules::monopoly::{PlayerId, Table};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use diesel::result::Error::DeserializationError;
-use diesel::sql_types::{BigInt, Nullable, Text};
 
 use super::store::{self, TableId};
 use super::{GameCode, Monopoly, TableError};
@@ -19,6 +18,12 @@ pub struct OwnSeat {
     pub ended_at: Option<Timestamp>,
     table: TableId,
 }
+
+stored_as!(
+    OwnSeat = |(id, code, player, ended_at, table): (i64, GameCode, String, Option<Timestamp>, TableId)| {
+        OwnSeat { id, code, player: player.try_into()?, ended_at, table }
+    }
+);
 
 impl Monopoly {
     /// The seats that the account can resume and play on, newest first.
@@ -76,8 +81,6 @@ impl Monopoly {
     }
 }
 
-type Columns = (BigInt, Text, Text, Nullable<BigInt>, BigInt);
-
 fn page(
     db: &mut Db,
     account: AccountKey,
@@ -97,7 +100,7 @@ fn page(
         before.unwrap_or(i64::MAX),
         limit
     );
-    rows.returning::<Columns>().load(db)?.into_iter().map(read).collect()
+    rows.load(db)
 }
 
 fn at_ended_table(db: &mut Db, account: AccountKey, code: GameCode) -> QueryResult<Vec<OwnSeat>> {
@@ -109,17 +112,5 @@ fn at_ended_table(db: &mut Db, account: AccountKey, code: GameCode) -> QueryResu
         &code,
         account.player
     );
-    rows.returning::<Columns>().load(db)?.into_iter().map(read).collect()
-}
-
-fn read(
-    (id, code, player, ended_at, table): (i64, String, String, Option<i64>, i64),
-) -> QueryResult<OwnSeat> {
-    Ok(OwnSeat {
-        id,
-        code: code.parse().map_err(corrupt)?,
-        player: player.try_into().map_err(corrupt)?,
-        ended_at: ended_at.map(Timestamp),
-        table: TableId(table),
-    })
+    rows.load(db)
 }

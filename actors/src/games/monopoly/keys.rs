@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use croupier_ledger::stored_as;
 use serde::{Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
@@ -11,6 +12,8 @@ use super::TableError;
 /// A table's public id: 8 hex characters, read in any case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GameCode([u8; 4]);
+
+stored_as!(GameCode = |text: String| text.parse()?);
 
 impl GameCode {
     pub(super) fn random() -> Self {

@@ -18,7 +18,6 @@ mod pairs;
 mod recovery;
 mod replay;
 mod room;
-mod schema;
 mod seats;
 mod store;
 mod story;
@@ -150,22 +149,13 @@ impl Monopoly {
         listing: Listing,
         place: Box<dyn Send>,
     ) -> Result<(GameCode, Mailbox<Room>), TableError> {
-        let Shared {
-            kit, settings: MonopolyGame { rake, turn_time, grace, max_turns, max_open_tables }, ..
-        } = &*self.0;
-        if kit.registry.count(Room::KIND) >= *max_open_tables {
+        let (kit, MonopolyGame { rake, turn_time, grace, max_turns, .. }) = (&self.0.kit, self.settings());
+        if kit.registry.count(Room::KIND) >= self.settings().max_open_tables {
             return Err(TableError::TooManyTables);
         }
-        let terms = Terms {
-            stake,
-            rake: *rake,
-            turn_time: *turn_time,
-            grace: *grace,
-            // The longer grace is for sending an invitation, and strangers should not wait that long.
-            lobby_grace: (listing != Listing::Quick).then_some(*grace * Terms::LOBBY_GRACES),
-            listing,
-            max_turns: *max_turns,
-        };
+        // The longer grace is for sending an invitation, and strangers should not wait that long.
+        let lobby_grace = (listing != Listing::Quick).then_some(grace * Terms::LOBBY_GRACES);
+        let terms = Terms { stake, rake, turn_time, grace, lobby_grace, listing, max_turns };
         let seed = kit.seeds.server_seed();
         let empty = Table::new(terms, seed.clone(), kit.clock.now());
         let (id, code) = kit.wallet.request(move |tx| store::create(tx, terms, &seed)).await?;
@@ -177,11 +167,8 @@ impl Monopoly {
     }
 
     fn start_room(&self, id: TableId, code: GameCode, place: Option<Box<dyn Send>>) -> Mailbox<Room> {
-        let shared = self.0.clone();
-        self.0
-            .kit
-            .registry
-            .get_or_start(&code.to_string(), move |own| Room::new(shared, own, id, code, place))
+        let (shared, registry) = (self.0.clone(), &self.0.kit.registry);
+        registry.get_or_start(&code.to_string(), move |own| Room::new(shared, own, id, code, place))
     }
 
     fn room(&self, code: GameCode) -> Result<Mailbox<Room>, TableError> {

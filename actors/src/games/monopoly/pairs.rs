@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use croupier_ledger::sql;
-use croupier_ledger::storage::{Db, corrupt};
+use croupier_ledger::storage::Db;
+use croupier_ledger::{row, sql};
 use croupier_rules::money::Currency;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::store::{self, TableId};
 use super::{GameCode, Monopoly, TableError};
@@ -34,16 +33,17 @@ pub struct Side {
     pub forfeits: u32,
 }
 
-#[derive(Queryable)]
-struct Outcome {
-    table: i64,
-    code: String,
-    currency: String,
-    seat: String,
-    player_id: String,
-    /// The prize less the stake.
-    net: i64,
-    forfeited: Option<bool>,
+row! {
+    struct Outcome {
+        table: TableId,
+        code: GameCode,
+        currency: Currency,
+        seat: String,
+        player_id: String,
+        /// The prize less the stake.
+        net: i64,
+        forfeited: Option<bool>,
+    }
 }
 
 impl Monopoly {
@@ -57,7 +57,7 @@ impl Monopoly {
             let (outcomes, last) = self.0.read_slowly(move |db| read_piece(db, after, ended.end)).await?;
             let Some(last) = last else { return Ok(ranked(pairs, min_games)) };
             for seats in outcomes.chunk_by(|one, other| one.table == other.table) {
-                add_game(&mut pairs, seats).map_err(croupier_ledger::WalletError::from)?;
+                add_game(&mut pairs, seats);
             }
             after = last;
         }
@@ -79,7 +79,6 @@ fn read_piece(db: &mut Db, after: Cursor, before: Timestamp) -> QueryResult<(Vec
         before,
         TABLES_PER_PIECE
     )
-    .returning::<(BigInt, BigInt)>()
     .load(db)?;
     let ids = format!("{:?}", tables.iter().map(|&(_, id)| id).collect::<Vec<_>>());
     let mut outcomes: Vec<Outcome> = sql!(
@@ -90,12 +89,11 @@ fn read_piece(db: &mut Db, after: Cursor, before: Timestamp) -> QueryResult<(Vec
          WHERE k.status = 'settled' ORDER BY piece.key, p.external_id",
         &ids
     )
-    .returning::<(BigInt, Text, Text, Text, Text, BigInt, Nullable<Bool>)>()
     .load(db)?;
     for seats in outcomes.chunk_by_mut(|one, other| one.table == other.table) {
         // Older tables have their forfeits only in their moves.
         if seats[0].forfeited.is_none()
-            && let Ok(store::Stored { table, .. }) = store::load(db, TableId(seats[0].table))
+            && let Ok(store::Stored { table, .. }) = store::load(db, seats[0].table)
         {
             for outcome in seats {
                 outcome.forfeited = outcome.seat.clone().try_into().ok().map(|id| table.has_forfeited(&id));
@@ -106,13 +104,12 @@ fn read_piece(db: &mut Db, after: Cursor, before: Timestamp) -> QueryResult<(Vec
 }
 
 /// Each winner's gain is put down to the losers in proportion to their losses.
-fn add_game(pairs: &mut Pairs, seats: &[Outcome]) -> QueryResult<()> {
+fn add_game(pairs: &mut Pairs, seats: &[Outcome]) {
     let loss = |seat: &Outcome| i128::from(-seat.net).max(0);
     let losses: i128 = seats.iter().map(loss).sum();
     let flow = |from, to: &Outcome| (loss(from) * i128::from(to.net).max(0)).checked_div(losses).unwrap_or(0);
     for (index, first) in seats.iter().enumerate() {
-        let (currency, code) =
-            (first.currency.parse().map_err(corrupt)?, first.code.parse().map_err(corrupt)?);
+        let Outcome { currency, code, .. } = *first;
         for second in &seats[index + 1..] {
             let key = (currency, first.player_id.clone(), second.player_id.clone());
             let pair = pairs.entry(key).or_insert_with(|| {
@@ -128,7 +125,6 @@ fn add_game(pairs: &mut Pairs, seats: &[Outcome]) -> QueryResult<()> {
             }
         }
     }
-    Ok(())
 }
 
 fn ranked(pairs: Pairs, min_games: u32) -> Vec<Pair> {

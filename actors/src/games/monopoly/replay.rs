@@ -1,19 +1,15 @@
 //! A table played again from its stored moves.
 
 use croupier_ledger::storage::Db;
-use croupier_ledger::{StakeId, sql};
+use croupier_ledger::{StakeId, row, sql};
 use croupier_rules::money::Money;
 use croupier_rules::monopoly::{Event, Move, Payment, Table};
-use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::audit;
 use super::store::{self, TableId, TableRow};
 
 pub(super) struct Replay {
-    pub code: String,
-    pub created_at: Timestamp,
     /// The table after the last entry, with the terms in force. It gives up its seed only once it has ended.
     pub table: Table,
     /// Everyone who sat down or paid, in that order, those who left the lobby included.
@@ -30,32 +26,34 @@ pub(super) struct ReplayedMove {
     pub payments: Vec<Payment>,
 }
 
-pub(super) struct StoredSeat {
-    pub player: String,
-    /// Counted from 1. `None` if the player paid and never sat down.
-    pub joined_at_move: Option<i64>,
-    /// `paid`, `seated` or `freed`.
-    pub status: String,
-    /// `None` until the table ends, and at tables that ended before this was stored.
-    pub forfeited: Option<bool>,
-    /// Whether it is listed under another account than the one that paid.
-    pub is_misowned: bool,
-    pub stake: Option<SeatStake>,
+row! {
+    pub(super) struct StoredSeat {
+        pub player: String,
+        /// Counted from 1. `None` if the player paid and never sat down.
+        pub joined_at_move: Option<i64>,
+        /// `paid`, `seated` or `freed`.
+        pub status: String,
+        /// `None` until the table ends, and at tables that ended before this was stored.
+        pub forfeited: Option<bool>,
+        /// Whether it is listed under another account than the one that paid.
+        pub is_misowned: bool,
+        pub stake: Option<SeatStake>,
+    }
 }
 
-pub(super) struct SeatStake {
-    pub id: StakeId,
-    pub currency: String,
-    pub amount: Money,
-    /// `open`, `settled` or `refunded`.
-    pub status: String,
-    pub payout: Option<Money>,
+row! {
+    pub(super) struct SeatStake {
+        pub id: StakeId,
+        pub currency: String,
+        pub amount: Money,
+        /// `open`, `settled` or `refunded`.
+        pub status: String,
+        pub payout: Option<Money>,
+    }
 }
 
 pub(super) fn read(db: &mut Db, id: TableId, row: &TableRow) -> QueryResult<Replay> {
     let mut replay = Replay {
-        code: row.code.clone(),
-        created_at: Timestamp(row.created_at),
         table: row.empty_table()?,
         seats: read_seats(db, id)?,
         entries: Vec::new(),
@@ -86,10 +84,7 @@ pub(super) fn read(db: &mut Db, id: TableId, row: &TableRow) -> QueryResult<Repl
 }
 
 fn read_seats(db: &mut Db, id: TableId) -> QueryResult<Vec<StoredSeat>> {
-    type StakeColumns = (BigInt, Text, BigInt, Text, Nullable<BigInt>);
-    type StakeRow = (i64, String, i64, String, Option<i64>);
-    type SeatRow = (String, Option<i64>, String, Option<bool>, bool, Option<StakeRow>);
-    let rows: Vec<SeatRow> = sql!(
+    sql!(
         "SELECT seat.player, seat.joined_at_move, seat.status, seat.forfeited,
                 seat.status = 'seated' AND stake.id IS NOT NULL
                     AND (seat.owner_id, seat.currency) IS NOT (stake.player_id, stake.currency),
@@ -100,17 +95,5 @@ fn read_seats(db: &mut Db, id: TableId) -> QueryResult<Vec<StoredSeat>> {
          WHERE seat.table_id = ?1 ORDER BY seat.id",
         id.0
     )
-    .returning::<(Text, Nullable<BigInt>, Text, Nullable<Bool>, Bool, Nullable<StakeColumns>)>()
-    .load(db)?;
-    let stake = |(id, currency, amount, status, payout): StakeRow| SeatStake {
-        id: StakeId(id),
-        currency,
-        amount: Money(amount),
-        status,
-        payout: payout.map(Money),
-    };
-    let seats = rows.into_iter().map(|(player, joined_at_move, status, forfeited, is_misowned, row)| {
-        StoredSeat { player, joined_at_move, status, forfeited, is_misowned, stake: row.map(stake) }
-    });
-    Ok(seats.collect())
+    .load(db)
 }

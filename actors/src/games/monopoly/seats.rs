@@ -1,12 +1,12 @@
 //! Seats in storage: what ties a player at a table to a stake, an account and a seat token.
 
-use croupier_ledger::storage::{Db, corrupt};
+use croupier_ledger::storage::Db;
 use croupier_ledger::{
-    AccountKey, Admission, Ending, GameTx, SessionKey, Stake, StakeId, StakeJob, WalletError, cached,
+    AccountKey, Admission, Ending, GameTx, SessionKey, Stake, StakeId, StakeJob, WalletError, cached, row,
+    stored_as,
 };
 use croupier_rules::monopoly::{PlayerId, Refusal};
 use diesel::prelude::*;
-use diesel::sql_types::{BigInt, Bool, Nullable, Text};
 
 use super::store::TableId;
 use super::{GameCode, TableError};
@@ -19,6 +19,12 @@ pub(super) struct Seat {
     /// Set if the seat is staked.
     pub account: Option<croupier_ledger::PlayerId>,
 }
+
+stored_as!(
+    Seat = |(player, token_hash, account): (String, Option<String>, Option<croupier_ledger::PlayerId>)| {
+        Seat { player: player.try_into()?, token_hash, account }
+    }
+);
 
 /// Records a stake for a seat that its room is holding. The player sits down in a later commit.
 pub(super) struct BuyIn {
@@ -33,7 +39,6 @@ impl StakeJob for BuyIn {
 
     fn admit(&self, tx: &mut GameTx) -> Result<Admission<()>, TableError> {
         let is_open = cached!("SELECT ended_at IS NULL FROM monopoly_tables WHERE id = ?", self.table.0)
-            .returning::<Bool>()
             .get_result(tx.db())?;
         if is_open { Ok(Admission::Proceed) } else { Err(Refusal::GameNotFound.into()) }
     }
@@ -114,52 +119,38 @@ pub(super) fn stake_of(db: &mut Db, table: TableId, player: &PlayerId) -> QueryR
         table.0,
         player.as_str()
     )
-    .returning::<BigInt>()
     .get_result(db)
-    .map(StakeId)
 }
 
 pub(super) fn seated(db: &mut Db, table: TableId) -> QueryResult<Vec<Seat>> {
-    let rows: Vec<(String, Option<String>, Option<i64>)> = cached!(
+    cached!(
         "SELECT player, token_hash, stakes.player_id FROM monopoly_seats LEFT JOIN stakes ON stakes.id = stake_id
          WHERE table_id = ? AND monopoly_seats.status = 'seated'",
         table.0
     )
-    .returning::<(Text, Nullable<Text>, Nullable<BigInt>)>()
-    .load(db)?;
-    let read = |(player, token_hash, account): (String, _, Option<i64>)| {
-        Ok(Seat {
-            player: player.try_into().map_err(corrupt)?,
-            token_hash,
-            account: account.map(croupier_ledger::PlayerId),
-        })
-    };
-    rows.into_iter().map(read).collect()
+    .load(db)
 }
 
-/// Who paid for a seat.
-pub struct SeatOwner {
-    pub player: croupier_ledger::PlayerId,
-    /// The session that paid, unless it has been ended.
-    pub session: Option<SessionKey>,
+row! {
+    /// Who paid for a seat.
+    pub struct SeatOwner {
+        pub player: croupier_ledger::PlayerId,
+        /// The session that paid, unless it has been ended.
+        pub session: Option<SessionKey>,
+    }
 }
 
 pub(super) fn owner(db: &mut Db, code: GameCode, token_hash: &str) -> QueryResult<Option<SeatOwner>> {
     let code = code.to_string();
-    let row: Option<(i64, i64, Option<i64>)> = cached!(
-        "SELECT stakes.player_id, s.session_id, (SELECT expires_at FROM player_sessions WHERE id = s.session_id)
+    cached!(
+        "SELECT stakes.player_id, (SELECT expires_at FROM player_sessions WHERE id = s.session_id), s.session_id
          FROM monopoly_tables t JOIN monopoly_seats s ON s.table_id = t.id JOIN stakes ON stakes.id = s.stake_id
          WHERE t.code = ? AND t.ended_at IS NULL AND s.token_hash = ? AND s.session_id IS NOT NULL",
         &code,
         token_hash
     )
-    .returning::<(BigInt, BigInt, Nullable<BigInt>)>()
     .get_result(db)
-    .optional()?;
-    Ok(row.map(|(player, id, expires_at)| SeatOwner {
-        player: croupier_ledger::PlayerId(player),
-        session: expires_at.map(|expires_at| (expires_at, id).into()),
-    }))
+    .optional()
 }
 
 /// The token hash of the owner's seat. A free table may have several of theirs: then the one `named`, or the last.
@@ -179,7 +170,6 @@ pub(super) fn token_hash_of(
         owner,
         named
     )
-    .returning::<Text>()
     .get_result(db)
     .optional()
 }
@@ -191,7 +181,6 @@ pub(super) fn was_issued(db: &mut Db, table: TableId, token_hash: &str) -> Query
         table.0,
         token_hash
     )
-    .returning::<Bool>()
     .get_result(db)
 }
 
@@ -201,40 +190,32 @@ pub(super) fn refund_unseated(
     table: TableId,
     still_held: &[String],
 ) -> Result<(), WalletError> {
-    let paid: Vec<(i64, String)> = cached!(
+    let paid: Vec<(StakeId, String)> = cached!(
         "SELECT stake_id, token_hash FROM monopoly_seats WHERE table_id = ? AND status = 'paid'",
         table.0
     )
-    .returning::<(BigInt, Text)>()
     .load(tx.db())?;
     for (stake, _) in paid.into_iter().filter(|(_, token_hash)| !still_held.contains(token_hash)) {
-        tx.close_all(&[(StakeId(stake), Ending::Refunded)])?;
+        tx.close_all(&[(stake, Ending::Refunded)])?;
         cached!("UPDATE monopoly_seats SET status = 'freed' WHERE stake_id = ?", stake).execute(tx.db())?;
     }
     Ok(())
 }
 
 pub(super) fn tables_with_unseated(db: &mut Db) -> QueryResult<Vec<TableId>> {
-    let ids = cached!("SELECT DISTINCT table_id FROM monopoly_seats WHERE status = 'paid'")
-        .returning::<BigInt>()
-        .load(db)?;
-    Ok(ids.into_iter().map(TableId).collect())
+    cached!("SELECT DISTINCT table_id FROM monopoly_seats WHERE status = 'paid'").load(db)
 }
 
 /// The stakes of seated players that are still in escrow.
 pub(super) fn open_stakes(db: &mut Db, table: TableId) -> QueryResult<Vec<StakeId>> {
-    let ids = cached!(
+    cached!(
         "SELECT stake_id FROM monopoly_seats JOIN stakes ON stakes.id = stake_id
          WHERE table_id = ? AND monopoly_seats.status = 'seated' AND stakes.status = 'open'",
         table.0
     )
-    .returning::<BigInt>()
-    .load(db)?;
-    Ok(ids.into_iter().map(StakeId).collect())
+    .load(db)
 }
 
 pub(super) fn table_of(db: &mut Db, stake: StakeId) -> QueryResult<Option<TableId>> {
-    let found =
-        cached!("SELECT table_id FROM monopoly_seats WHERE stake_id = ?", stake).returning::<BigInt>();
-    Ok(found.get_result(db).optional()?.map(TableId))
+    cached!("SELECT table_id FROM monopoly_seats WHERE stake_id = ?", stake).get_result(db).optional()
 }

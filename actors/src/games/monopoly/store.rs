@@ -3,15 +3,13 @@
 use std::time::Duration;
 
 use croupier_ledger::storage::{Db, corrupt};
-use croupier_ledger::{Closure, Ending, GameTx, WalletError, cached, next_id};
+use croupier_ledger::{Closure, Ending, GameTx, WalletError, cached, next_id, row, sql, stored_as};
 use croupier_rules::fairness::ServerSeed;
 use croupier_rules::money::{Denomination, Expectation, Money};
 use croupier_rules::monopoly::{Event, Listing, Move, Payment, Rake, Stake, Step, Table, Terms};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
-use diesel::sql_types::BigInt;
 
-use super::schema::{moves, tables};
 use super::{GameCode, seats};
 
 /// Codes are random, and a draw hits a used one once in 400 even with ten million tables stored.
@@ -20,31 +18,39 @@ const CODE_DRAWS: usize = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct TableId(pub i64);
 
-/// It holds the server seed, so it has no `Debug`.
-#[derive(Queryable, Selectable)]
-#[diesel(table_name = tables)]
-pub(super) struct TableRow {
-    pub code: String,
-    currency: Option<String>,
-    decimals: Option<i64>,
-    stake: Option<i64>,
-    rake_hundredths: i64,
-    turn_ms: i64,
-    grace_ms: i64,
-    lobby_grace_ms: Option<i64>,
-    max_turns: i64,
-    listing: Option<String>,
-    server_seed: String,
-    pub commitment: String,
-    pub version: i64,
-    pub ending: Option<String>,
-    pub created_at: i64,
-    pub ended_at: Option<i64>,
+stored_as!(TableId = |id: i64| TableId(id));
+
+row! {
+    /// It holds the server seed, so it has no `Debug`.
+    pub(super) struct TableRow {
+        pub code: String,
+        currency: Option<String>,
+        decimals: Option<i64>,
+        stake: Option<i64>,
+        rake_hundredths: i64,
+        turn_ms: i64,
+        grace_ms: i64,
+        lobby_grace_ms: Option<i64>,
+        max_turns: i64,
+        listing: Option<String>,
+        server_seed: String,
+        pub commitment: String,
+        pub version: i64,
+        pub ending: Option<String>,
+        pub created_at: Timestamp,
+        pub ended_at: Option<i64>,
+    }
 }
 
 impl TableRow {
     pub fn read(db: &mut Db, id: TableId) -> QueryResult<TableRow> {
-        tables::table.find(id.0).select(TableRow::as_select()).first(db)
+        cached!(
+            "SELECT code, currency, decimals, stake, rake_hundredths, turn_ms, grace_ms, lobby_grace_ms,
+                    max_turns, listing, server_seed, commitment, version, ending, created_at, ended_at
+             FROM monopoly_tables WHERE id = ?",
+            id.0
+        )
+        .get_result(db)
     }
 
     /// The table before its first move.
@@ -71,7 +77,7 @@ impl TableRow {
                 .find(|&listing| listing_name(listing) == self.listing.as_deref())
                 .unwrap_or(Listing::Unlisted),
         };
-        Ok(Table::new(terms, ServerSeed::from_text(&self.server_seed), Timestamp(self.created_at)))
+        Ok(Table::new(terms, ServerSeed::from_text(&self.server_seed), self.created_at))
     }
 }
 
@@ -88,15 +94,14 @@ pub(super) struct StoredMove {
     pub die: Option<i64>,
 }
 
+stored_as!(
+    StoredMove = |(at, command, die): (Timestamp, String, Option<i64>)| {
+        StoredMove { played: Move { at, command: serde_json::from_str(&command)? }, die }
+    }
+);
+
 pub(super) fn moves(db: &mut Db, id: TableId) -> QueryResult<Vec<StoredMove>> {
-    let of_table = moves::table.filter(moves::table_id.eq(id.0)).order(moves::number);
-    let rows: Vec<(i64, String, Option<i64>)> =
-        of_table.select((moves::at, moves::command, moves::die)).load(db)?;
-    let read = |(at, command, die): (i64, String, Option<i64>)| {
-        let command = serde_json::from_str(&command).map_err(corrupt)?;
-        Ok(StoredMove { played: Move { at: Timestamp(at), command }, die })
-    };
-    rows.into_iter().map(read).collect()
+    cached!("SELECT at, command, die FROM monopoly_moves WHERE table_id = ? ORDER BY number", id.0).load(db)
 }
 
 /// A table as its stored moves leave it.
@@ -117,21 +122,16 @@ pub(super) fn load(db: &mut Db, id: TableId) -> QueryResult<Stored> {
 }
 
 pub(super) fn find(db: &mut Db, code: GameCode) -> QueryResult<Option<TableId>> {
-    let id =
-        tables::table.filter(tables::code.eq(code.to_string())).select(tables::id).first(db).optional()?;
-    Ok(id.map(TableId))
+    sql!("SELECT id FROM monopoly_tables WHERE code = ?", &code.to_string()).get_result(db).optional()
 }
 
 pub(super) fn open_tables(db: &mut Db) -> QueryResult<Vec<(TableId, GameCode)>> {
-    let open = tables::table.filter(tables::ended_at.is_null()).order(tables::id);
-    let rows: Vec<(i64, String)> = open.select((tables::id, tables::code)).load(db)?;
-    rows.into_iter().map(|(id, code)| Ok((TableId(id), code.parse().map_err(corrupt)?))).collect()
+    sql!("SELECT id, code FROM monopoly_tables WHERE ended_at IS NULL ORDER BY id").load(db)
 }
 
 pub(super) fn open_and_listed(db: &mut Db) -> QueryResult<Vec<GameCode>> {
-    let listed = tables::table.filter(tables::ended_at.is_null().and(tables::listing.is_not_null()));
-    let codes: Vec<String> = listed.order(tables::id).select(tables::code).load(db)?;
-    codes.into_iter().map(|code| code.parse().map_err(corrupt)).collect()
+    sql!("SELECT code FROM monopoly_tables WHERE ended_at IS NULL AND listing IS NOT NULL ORDER BY id")
+        .load(db)
 }
 
 pub(super) fn create(
@@ -167,10 +167,9 @@ pub(super) fn create(
             terms.lobby_grace.map(millis),
             listing_name(terms.listing)
         )
-        .returning::<BigInt>()
-        .load::<i64>(tx.db())?;
+        .load(tx.db())?;
         if let [id] = inserted[..] {
-            return Ok((TableId(id), code));
+            return Ok((id, code));
         }
     }
     Err(WalletError::Busy)

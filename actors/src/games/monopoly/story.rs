@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use croupier_ledger::storage::Db;
-use croupier_rules::monopoly::{Cash, Choice, EndReason, Ending, Event, PlayerId, Table};
+use croupier_rules::monopoly::{Cash, Choice, EndReason, Ending, Event, Player, PlayerId, Table};
 use diesel::QueryResult;
 use rust_decimal::Decimal;
 
@@ -16,7 +16,7 @@ pub(super) fn tell(db: &mut Db, id: TableId) -> QueryResult<Story> {
     let record = replay::read(db, id, &row)?;
     let (table, terms) = (&record.table, record.table.terms());
     let mut story = Story {
-        shared_id: Some(record.code.clone()),
+        shared_id: Some(row.code),
         is_open: table.ending().is_none(),
         summary: table
             .ending()
@@ -38,17 +38,17 @@ pub(super) fn tell(db: &mut Db, id: TableId) -> QueryResult<Story> {
         }),
         ..Story::default()
     };
-    story.tell(record.created_at, "The table was created");
-    let mut narrator = Narrator::default();
+    story.tell(row.created_at, "The table was created");
+    let mut names = Names::new();
     for entry in &record.entries {
-        for text in entry.events.iter().filter_map(|event| narrator.tell(event)) {
+        for text in entry.events.iter().filter_map(|event| narrate(event, &mut names)) {
             story.tell(entry.played.at, text);
         }
     }
     let stakes: Vec<_> = record
         .seats
         .iter()
-        .filter_map(|seat| Some((seat.stake.as_ref()?.id, narrator.names.get(&seat.player).cloned())))
+        .filter_map(|seat| Some((seat.stake.as_ref()?.id, names.get(&seat.player).cloned())))
         .collect();
     Ok(Story { stake_count: stakes.len() as i64, stakes, ..story })
 }
@@ -77,82 +77,56 @@ fn outcome(ending: &Ending) -> String {
     }
 }
 
-#[derive(Default)]
-struct Narrator {
-    names: HashMap<String, String>,
-}
+/// Of those who have sat down, by their ids.
+type Names = HashMap<String, String>;
 
-impl Narrator {
-    /// `None` for what the events around it already say.
-    fn tell(&mut self, event: &Event) -> Option<String> {
-        if let Event::Created { player } | Event::Joined { player, .. } = event {
-            self.names.insert(player.id.as_str().into(), player.name.as_str().into());
+/// `None` for what the events around it already say.
+fn narrate(event: &Event, names: &mut Names) -> Option<String> {
+    if let Event::Created { player } | Event::Joined { player, .. } = event {
+        names.insert(player.id.to_string(), player.name.to_string());
+    }
+    let name = |id: &PlayerId| names.get(id.as_str()).map_or(id.as_str(), String::as_str).to_owned();
+    let cash = |cash: Cash| Decimal::new(cash.0, 2);
+    Some(match event {
+        Event::Created { player } | Event::Joined { player, .. } => {
+            format!("{}{} sat down", player.name, if player.is_bot { ", a computer player," } else { "" })
         }
-        let name = |id: &PlayerId| self.names.get(id.as_str()).map_or(id.as_str(), String::as_str).to_owned();
-        let cash = |cash: Cash| Decimal::new(cash.0, 2);
-        Some(match event {
-            Event::Created { player } | Event::Joined { player, .. } => {
-                format!(
-                    "{}{} sat down",
-                    name(&player.id),
-                    if player.is_bot { ", a computer player," } else { "" }
-                )
-            }
-            Event::Started { turn, .. } => {
-                format!("The game started, with {} to move", name(&turn.current.id))
-            }
-            Event::PassedGo { player, amount } => {
-                format!("{} passed GO and got {}", name(player), cash(*amount))
-            }
-            Event::Rolled { player, die, landed } => {
-                format!("{} rolled {die} and reached {}", name(&player.id), landed.square.name())
-            }
-            Event::Asked(Choice::RaiseRent { player, rent }) => {
-                format!("{} owed {} in rent, and had {}", name(&player.id), cash(*rent), cash(player.cash))
-            }
-            Event::Bought { player, square, price } => format!(
-                "{} bought {} for {}, leaving {}",
-                name(&player.id),
-                square.name(),
-                cash(*price),
-                cash(player.cash)
-            ),
-            Event::Passed { player, square } => format!("{} did not buy {}", name(player), square.name()),
-            Event::Sold { player, square, price } => format!(
-                "{} sold {} for {}, making {}",
-                name(&player.id),
-                square.name(),
-                cash(*price),
-                cash(player.cash)
-            ),
-            Event::RentPaid { payer, owner, rent, .. } => format!(
+        Event::Started { turn, .. } => format!("The game started, with {} to move", turn.current.name),
+        Event::PassedGo { player, amount } => format!("{} passed GO and got {}", name(player), cash(*amount)),
+        Event::Rolled { player, die, landed } => {
+            format!("{} rolled {die} and reached {}", player.name, landed.square.name())
+        }
+        Event::Asked(Choice::RaiseRent { player, rent }) => {
+            format!("{} owed {} in rent, and had {}", player.name, cash(*rent), cash(player.cash))
+        }
+        Event::Bought { player: Player { name, cash: left, .. }, square, price } => {
+            format!("{name} bought {} for {}, leaving {}", square.name(), cash(*price), cash(*left))
+        }
+        Event::Passed { player, square } => format!("{} did not buy {}", name(player), square.name()),
+        Event::Sold { player: Player { name, cash: left, .. }, square, price } => {
+            format!("{name} sold {} for {}, making {}", square.name(), cash(*price), cash(*left))
+        }
+        Event::RentPaid { payer, owner, rent, .. } => {
+            format!(
                 "{} paid {} rent of {}, leaving {}",
-                name(&payer.id),
-                name(&owner.id),
+                payer.name,
+                owner.name,
                 cash(*rent),
                 cash(payer.cash)
-            ),
-            Event::CornerEffect { player, square, change } => format!(
-                "{} changed the cash of {} by {}, to {}",
-                square.name(),
-                name(&player.id),
-                cash(*change),
-                cash(player.cash)
-            ),
-            Event::TimedOut { player } => format!("{} ran out of time, so the server moved", name(player)),
-            Event::Bankrupt { elimination, .. } => format!("{} went bankrupt", name(&elimination.player)),
-            Event::Disconnected { player, players, elimination, .. } => {
-                let is_held = elimination.is_none() && players.iter().any(|seated| seated.id == *player);
-                format!(
-                    "{} {}",
-                    name(player),
-                    if is_held { "lost the connection; the seat was held" } else { "left or lost the seat" }
-                )
-            }
-            Event::Reconnected { player, .. } => format!("{} came back", name(player)),
-            Event::Chat(line) => format!("{} wrote: {}", name(&line.player), line.text.as_str()),
-            Event::Ended { ending, .. } => outcome(ending),
-            Event::Asked(Choice::BuyOrPass { .. }) | Event::NextTurn(_) | Event::Rewarded(_) => return None,
-        })
-    }
+            )
+        }
+        Event::CornerEffect { player: Player { name, cash: left, .. }, square, change } => {
+            format!("{} changed the cash of {name} by {}, to {}", square.name(), cash(*change), cash(*left))
+        }
+        Event::TimedOut { player } => format!("{} ran out of time, so the server moved", name(player)),
+        Event::Bankrupt { elimination, .. } => format!("{} went bankrupt", elimination.name),
+        Event::Disconnected { player, players, .. } if players.iter().any(|seated| seated.id == *player) => {
+            format!("{} lost the connection; the seat was held", name(player))
+        }
+        Event::Disconnected { player, .. } => format!("{} left or lost the seat", name(player)),
+        Event::Reconnected { player, .. } => format!("{} came back", name(player)),
+        Event::Chat(line) => format!("{} wrote: {}", line.name, line.text),
+        Event::Ended { ending, .. } => outcome(ending),
+        Event::Asked(Choice::BuyOrPass { .. }) | Event::NextTurn(_) | Event::Rewarded(_) => return None,
+    })
 }

@@ -228,16 +228,9 @@ impl Room {
                 if table.is_playing(&player) {
                     self.play(Command::Leave { player }).await?;
                 } else {
-                    let event = Event::Disconnected {
-                        player,
-                        players: table.players(),
-                        lobby: None,
-                        elimination: None,
-                    };
-                    self.tell(
-                        client,
-                        Notice::Event { code: self.code, table, event: &event, now: self.now() },
-                    );
+                    let (code, players) = (self.code, table.players());
+                    let event = Event::Disconnected { player, players, lobby: None, elimination: None };
+                    self.tell(client, Notice::Event { code, table, event: &event, now: self.now() });
                 }
                 self.detach(client);
                 return Ok(());

@@ -1,9 +1,9 @@
 //! What a room does unasked: loading, timers, and the chores that follow from its state.
 
 use croupier_ledger::WalletError;
-use croupier_rules::monopoly::{Command, Player};
+use croupier_rules::monopoly::{Command, Player, Table};
 use croupier_rules::time::Timestamp;
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::{OpenTable, Room, State};
 use crate::games::monopoly::store::Stored;
@@ -123,68 +123,37 @@ impl Room {
         Ok(())
     }
 
-    pub(super) fn description(&self) -> serde_json::Value {
-        let open = self.open().ok();
-        let table = open.map(|open| &open.table);
-        let description = Description {
-            game_id: self.code.to_string(),
-            phase: match &self.state {
+    /// For the console, so without seeds, future dice or seat tokens.
+    pub(super) fn description(&self) -> Value {
+        let table = self.open().ok().map(|open| &open.table);
+        let stake = table.and_then(|table| table.terms().stake);
+        let players = table.into_iter().flat_map(Table::still_playing);
+        json!({
+            "gameId": self.code,
+            "phase": match &self.state {
                 State::Unloaded => "loading",
                 State::Open(open) if open.table.has_started() => "playing",
                 State::Open(_) => "lobby",
                 State::Ended => "ended",
             },
-            version: self.announced,
-            stake: table
-                .and_then(|table| table.terms().stake)
-                .map(|stake| stake.denomination.describe(stake.amount)),
-            hashed_server_seed: table.map(|table| table.commitment()),
-            current_player: table
-                .and_then(|table| table.current_turn())
-                .map(|(player, _)| player.id.as_str()),
-            players: table.into_iter().flat_map(|table| table.still_playing()).map(PlayerLine::of).collect(),
-            connections: self.attendees.len(),
-            held_seats: self.holds.len(),
-        };
-        serde_json::to_value(description).unwrap_or_default()
+            "version": self.announced,
+            "stake": stake.map(|stake| stake.denomination.describe(stake.amount)),
+            "hashedServerSeed": table.map(Table::commitment),
+            "currentPlayer": table.and_then(Table::current_turn).map(|(player, _)| &player.id),
+            "players": players.map(describe).collect::<Vec<_>>(),
+            "connections": self.attendees.len(),
+            "heldSeats": self.holds.len(),
+        })
     }
 }
 
-/// The room for the console. Seeds, future dice and seat tokens have no field here.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Description<'a> {
-    game_id: String,
-    phase: &'static str,
-    version: i64,
-    stake: Option<String>,
-    hashed_server_seed: Option<String>,
-    current_player: Option<&'a str>,
-    players: Vec<PlayerLine<'a>>,
-    connections: usize,
-    held_seats: usize,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct PlayerLine<'a> {
-    id: &'a str,
-    name: &'a str,
-    cash_cents: i64,
-    position: u8,
-    properties: Vec<&'static str>,
-    connected: bool,
-}
-
-impl PlayerLine<'_> {
-    fn of(player: &Player) -> PlayerLine<'_> {
-        PlayerLine {
-            id: player.id.as_str(),
-            name: player.name.as_str(),
-            cash_cents: player.cash.0,
-            position: player.position.position(),
-            properties: player.properties.iter().map(|square| square.name()).collect(),
-            connected: player.away_until.is_none(),
-        }
-    }
+fn describe(player: &Player) -> Value {
+    json!({
+        "id": player.id,
+        "name": player.name,
+        "cashCents": player.cash.0,
+        "position": player.position.position(),
+        "properties": player.properties.iter().map(|square| square.name()).collect::<Vec<_>>(),
+        "connected": player.away_until.is_none(),
+    })
 }
