@@ -9,6 +9,7 @@ const {
   PORT = "3000",
   CROUPIER_URL = "http://127.0.0.1:8080",
   CASINO_KEY,
+  TEST_TOKEN,
   CROUPIER_WALLET__CALLBACK_SECRET: CALLBACK_SECRET,
 } = process.env;
 if (!CASINO_KEY) throw new Error("Set CASINO_KEY to a key of Croupier's with the scopes launch and cashier.");
@@ -19,6 +20,8 @@ const FILES = { "/": ["page.html", "text/html"], "/page.js": ["page.js", "text/j
 const PLAYERS = ["alice", "bob"];
 const currency = "USD";
 const wallet = new Wallet(Object.fromEntries(PLAYERS.map((playerId) => [playerId, toCents("100.00")])));
+// For `croupier check-wallet`.
+if (TEST_TOKEN) wallet.openSession(TEST_TOKEN, "alice");
 
 /**
  * Calls Croupier's operator API.

@@ -22,7 +22,7 @@ export class Wallet {
   #balances;
   /** @type {Map<string, string>} whose each token is */
   #sessions = new Map();
-  /** @type {Map<string, "open" | "closed">} by the bet's `transactionId` */
+  /** @type {Map<string, "open" | "closed" | "barred">} by the bet's `transactionId` */
   #bets = new Map();
 
   /** @param {Record<string, bigint>} balances */
@@ -59,10 +59,12 @@ export class Wallet {
    */
   answer(body, signature, secret) {
     const [expected, given] = [createHmac("sha256", secret).update(body).digest(), Buffer.from(signature, "hex")];
-    if (given.length !== expected.length || !timingSafeEqual(given, expected)) return { code: "CHECKS_FAIL" };
+    if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
+      return { code: "CHECKS_FAIL", message: "The signature is wrong" };
+    }
 
     const { action, token, data } = JSON.parse(body.toString());
-    if (data.currency !== "USD") return { code: "CHECKS_FAIL" };
+    if (data.currency !== "USD") return { code: "CHECKS_FAIL", message: "This casino has only USD" };
     const user = this.#sessions.get(token);
     if (action === "init") {
       if (!user) return { code: "INVALID_TOKEN" };
@@ -76,7 +78,7 @@ export class Wallet {
 
   /** @param {Movement} bet */
   #debit({ user_id: user, amount, transactionId }) {
-    if (this.#bets.has(transactionId)) return "CHECKS_FAIL";
+    if (this.#bets.has(transactionId)) return this.#bets.get(transactionId) === "barred" ? "CHECKS_FAIL" : "OK";
     if (this.balance(user) < toCents(amount)) return "INSUFFICIENT_FUNDS";
     this.#bets.set(transactionId, "open");
     this.add(user, -toCents(amount));
@@ -91,8 +93,11 @@ export class Wallet {
   #close(action, { user_id: user, amount, result, debitId }) {
     const state = this.#bets.get(debitId);
     if (!state && action === "withdraw") return "DEBIT_TRANSACTION_NOT_FOUND";
-    if (state === "open") this.add(user, toCents(action === "withdraw" ? result : amount));
-    this.#bets.set(debitId, "closed");
+    if (!state) this.#bets.set(debitId, "barred");
+    if (state === "open") {
+      this.add(user, toCents(action === "withdraw" ? result : amount));
+      this.#bets.set(debitId, "closed");
+    }
     return "OK";
   }
 }
