@@ -6,6 +6,7 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use croupier_ledger::storage::backup;
 use croupier_ledger::storage::files::disk_space;
 use croupier_rules::time::Timestamp;
 use jiff::fmt::strtime;
@@ -15,8 +16,6 @@ const DAY_MS: i64 = 86_400_000;
 /// Unless `backup.keep` is set, these stay: the latest three, and the last of each of the latest four days and
 /// three weeks that have any. That is at most eight.
 const THINNED: [(i64, usize); 3] = [(1, 3), (DAY_MS, 4), (7 * DAY_MS, 3)];
-/// Backups leave a tenth of their disk free, or this much of a large one.
-const LARGEST_RESERVE_BYTES: u64 = 2 << 30;
 
 pub struct Series {
     folder: PathBuf,
@@ -58,7 +57,7 @@ impl Series {
     /// would not be enough, it deletes none.
     pub fn make_room(&self, bytes: u64, now: Timestamp) -> anyhow::Result<()> {
         let Some((free, size)) = disk_space(&self.folder) else { return Ok(()) };
-        let reserve = (size / 10).min(LARGEST_RESERVE_BYTES);
+        let reserve = backup::reserve(size);
         let latest = self.latest(now).or(self.times.first().copied());
         let (mut lacking, mut going) = ((reserve + bytes).saturating_sub(free), Vec::new());
         for &time in self.times.iter().rev().filter(|&&time| Some(time) != latest) {

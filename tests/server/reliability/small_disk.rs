@@ -5,17 +5,17 @@ use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::Process;
 use crate::support::mines::{MinesClient, play, step};
+use crate::support::{Casino, Process, outcome};
 
 const PAGE: u64 = 4096;
 
-/// `None` if this user may not make a mount namespace.
-fn on_a_small_disk(folder: &Path, preparation: &str, environment: &[(&str, &str)]) -> Option<Process> {
+/// The binary, run in `folder` on a disk of `mib`. `None` if this user may not make a mount namespace.
+fn on_a_small_disk(folder: &Path, mib: u32, preparation: &str) -> Option<Command> {
     let command = |program| {
         let mut command = Command::new("unshare");
         let script =
-            &format!(r#"mount -t tmpfs -o size=8m none "$0" && cd "$0" && {preparation} && exec "$@""#);
+            &format!(r#"mount -t tmpfs -o size={mib}m none "$0" && cd "$0" && {preparation} && exec "$@""#);
         command.args(["--map-root-user", "--mount", "sh", "-c", script]).arg(folder).arg(program);
         command
     };
@@ -27,16 +27,14 @@ fn on_a_small_disk(folder: &Path, preparation: &str, environment: &[(&str, &str)
         );
         return None;
     }
-    Some(Process::run(command(env!("CARGO_BIN_EXE_croupier")).envs(environment.iter().copied()), folder))
+    Some(command(env!("CARGO_BIN_EXE_croupier")))
 }
 
 #[tokio::test]
 async fn the_last_pages_of_a_disk_do_not_tell_a_safe_cell_from_a_mine() {
     let folder = tempfile::TempDir::new().unwrap();
-    let Some(server) = on_a_small_disk(folder.path(), "true", &[("CROUPIER_BACKUP__EVERY_MINUTES", "0")])
-    else {
-        return;
-    };
+    let Some(mut croupier) = on_a_small_disk(folder.path(), 8, "true") else { return };
+    let server = Process::run(croupier.env("CROUPIER_BACKUP__EVERY_MINUTES", "0"), folder.path());
     let player = server.guest().await;
     let mut client = MinesClient::connect(&server, &player.token).await;
     assert_eq!(client.call(play(1, 1)).await["status"], "in-game");
@@ -69,7 +67,8 @@ async fn a_backup_makes_room_by_deleting_older_ones_and_otherwise_leaves_the_res
              && head -c {latest_kib}k /dev/zero >backups/croupier-20200102T000000Z.db",
             6700 - latest_kib
         );
-        let Some(server) = on_a_small_disk(folder.path(), &old_backups, &[]) else { return };
+        let Some(mut croupier) = on_a_small_disk(folder.path(), 8, &old_backups) else { return };
+        let server = Process::run(&mut croupier, folder.path());
         server.logged(outcome).await;
         let shelf = format!("/proc/{}/root{}/backups", server.child.id(), folder.path().display());
         assert!(Path::new(&shelf).join("croupier-20200102T000000Z.db").exists());
@@ -77,4 +76,25 @@ async fn a_backup_makes_room_by_deleting_older_ones_and_otherwise_leaves_the_res
         assert_eq!(fs::read_dir(shelf).unwrap().count(), 2);
         server.guest().await;
     }
+}
+
+#[tokio::test]
+async fn a_backup_gives_up_when_the_databases_disk_fills_but_not_because_it_is_nearly_full() {
+    let mut casino = Casino::start().await;
+    casino.stop().await;
+    casino.sql(
+        "CREATE TABLE padding AS WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 500000)
+         SELECT zeroblob(40) FROM n",
+    );
+    let [disk, elsewhere] = [(); 2].map(|()| tempfile::TempDir::new().unwrap());
+    let back_up = |preparation: &str, to: &Path| {
+        let preparation = format!("cp {}/croupier.db* . && {preparation}", casino.folder().display());
+        let mut croupier = on_a_small_disk(disk.path(), 40, &preparation)?;
+        Some(outcome(croupier.args(["backup", "--data-dir", "."]).arg(to.join("copy.db"))))
+    };
+    let Some(beside) = back_up("true", disk.path()) else { return };
+    assert!(beside.as_ref().is_err_and(|report| report.contains("fell below 2 MiB free")), "{beside:?}");
+    let leave_one_mib = "! cat /dev/zero >filler 2>/dev/null && truncate --size=-1M filler";
+    back_up(leave_one_mib, elsewhere.path()).unwrap().unwrap();
+    assert!(elsewhere.path().join("copy.db").exists());
 }

@@ -11,6 +11,7 @@ use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
 use diesel::sqlite::ProgressDecision;
 
+use super::files::disk_space;
 use super::migrations::has_table;
 use super::{Db, Migrations, OpenError, Schema};
 use crate::sql;
@@ -21,15 +22,21 @@ const LONGEST_PIECE: Duration = Duration::from_millis(20);
 const LONGEST_REST: Duration = Duration::from_millis(10);
 /// Of SQLite's virtual machine, which takes a few for each row.
 const STEPS_BETWEEN_LOOKS: NonZeroU32 = NonZeroU32::new(1000).unwrap();
+const LARGEST_RESERVE_BYTES: u64 = 2 << 30;
 
 /// The names and texts of files in the data folder.
 pub type Secrets = Vec<(String, String)>;
+
+/// What backups leave free of a disk of this size.
+pub fn reserve(disk_bytes: u64) -> u64 {
+    (disk_bytes / 10).min(LARGEST_RESERVE_BYTES)
+}
 
 /// Writes one snapshot of a database, which may be in use, to the empty file `target`, and checks the copy.
 /// Returns its schema.
 ///
 /// # Errors
-/// The database cannot be read, the copy cannot be written, or SQLite finds it damaged.
+/// The database cannot be read, its disk is filling up, the copy cannot be written, or SQLite finds it damaged.
 pub fn write(
     database: &Path,
     target: &Path,
@@ -39,7 +46,7 @@ pub fn write(
     if Schema::of(database, migrations)? == Schema::Blank {
         return Err(OpenError::Missing(database.display().to_string()));
     }
-    copy_gently(&mut Db::open(database)?, target)?;
+    copy_gently(database, target)?;
     let mut copy = Db::open(target)?;
     add_secrets(&mut copy, secrets).map_err(OpenError::Copy)?;
     check_integrity(&mut copy)?;
@@ -48,13 +55,14 @@ pub fn write(
 
 /// Syncs the copy in small pieces, and rests after each for as long as it took. The wallet's commits would otherwise
 /// queue for the disk behind it. A longer rest would keep the snapshot open, and the log growing, for longer.
-fn copy_gently(db: &mut Db, target: &Path) -> Result<(), OpenError> {
+fn copy_gently(database: &Path, target: &Path) -> Result<(), OpenError> {
+    let (mut db, check_room) = (Db::open(database)?, room_check(database));
     let (file, (failed, failure)) = (File::options().write(true).open(target)?, mpsc::sync_channel(1));
     let (mut began, mut piece) = (Instant::now(), SHORTEST_PIECE);
     db.connection.on_progress(STEPS_BETWEEN_LOOKS, move || {
         if began.elapsed() >= piece {
             let syncing = Instant::now();
-            if let Err(cause) = file.sync_data() {
+            if let Err(cause) = check_room().and_then(|()| Ok(file.sync_data()?)) {
                 _ = failed.try_send(cause);
                 return ProgressDecision::Interrupt;
             }
@@ -64,7 +72,18 @@ fn copy_gently(db: &mut Db, target: &Path) -> Result<(), OpenError> {
         }
         ProgressDecision::Continue
     });
-    copy(db, target).map_err(|cause| failure.try_recv().map_or(cause, OpenError::Files))
+    copy(&mut db, target).map_err(|cause| failure.try_recv().unwrap_or(cause))
+}
+
+/// The log cannot start over while a snapshot is open, and how far it will grow is not known beforehand. So a backup
+/// gives up when the database's disk is down to half its reserve, or to half the room it had if that was less.
+fn room_check(database: &Path) -> impl Fn() -> Result<(), OpenError> + use<> {
+    let least = disk_space(database).map_or(0, |(free, size)| reserve(size).min(free) / 2);
+    let database = database.to_owned();
+    move || match disk_space(&database) {
+        Some((free, _)) if free < least => Err(OpenError::FillingUp(least.div_ceil(1 << 20))),
+        _ => Ok(()),
+    }
 }
 
 pub(crate) fn copy(db: &mut Db, target: &Path) -> Result<(), OpenError> {

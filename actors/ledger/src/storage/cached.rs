@@ -36,6 +36,11 @@ macro_rules! sql {
     };
 }
 
+/// The conditions of the filters that were given. With `?1 IS NULL OR …` in their place, SQLite would use no index.
+pub(crate) fn all_given<const N: usize>(filters: [(bool, &str); N]) -> String {
+    filters.map(|(is_given, condition)| if is_given { condition } else { "true" }).join(" AND ")
+}
+
 pub enum Param<'a> {
     Null,
     Integer(i64),

@@ -16,6 +16,7 @@ use std::path::Path;
 use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
 
+pub(crate) use cached::all_given;
 pub use cached::{Param, Statement};
 pub use db::Db;
 pub(crate) use db::{Aftermath, WAIT_FOR_LOCKS};
@@ -66,6 +67,8 @@ pub enum OpenError {
     InUse,
     #[error("the backup is damaged: {0}")]
     Damaged(String),
+    #[error("the backup was given up, to leave room for play: the database's disk fell below {0} MiB free")]
+    FillingUp(u64),
     #[error("cannot copy the database: {0}")]
     Copy(diesel::result::Error),
     #[error("cannot recover the open games: {0}")]
