@@ -55,6 +55,17 @@ async fn a_payment_is_stuck_after_five_minutes_and_the_button_sends_it_at_once()
 }
 
 #[tokio::test]
+async fn a_retry_during_an_attempt_that_fails_is_not_lost() {
+    let (casino, platform, player) = start().await;
+    win(&casino, &platform, &player).await;
+    let under_way = platform.next("withdraw").await;
+    assert_eq!(casino.post("/api/admin/payments/retry", OPERATOR_KEY, "").await.data()["retried"], 1);
+    under_way.refuse("TEMPORARY_ERROR");
+    platform.next("withdraw").await.refuse("TEMPORARY_ERROR");
+    assert_eq!(next_retry(&casino, 2).await, 2 * SECOND, "it is repeated once, and then backs off");
+}
+
+#[tokio::test]
 async fn a_round_is_found_by_the_ids_that_the_wallet_saw_and_shows_its_calls_without_the_token() {
     let (casino, platform, player) = start().await;
     let mut bet = win(&casino, &platform, &player).await;

@@ -134,8 +134,9 @@ impl Tx<'_> {
     /// # Errors
     /// The id names no queued payment.
     pub fn retry_payments(&mut self, id: Option<i64>) -> Result<usize, RetryError> {
+        // One that is due already moves too, which tells an attempt under way not to back off.
         let accounts: Vec<i64> = sql!(
-            "UPDATE wallet_calls INDEXED BY wallet_calls_queued SET due_at = min(due_at, ?1)
+            "UPDATE wallet_calls INDEXED BY wallet_calls_queued SET due_at = min(due_at - 1, ?1)
              WHERE due_at IS NOT NULL AND hold IS NULL AND id = coalesce(?2, id) RETURNING account_id",
             self.now(),
             id

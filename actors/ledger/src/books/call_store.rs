@@ -180,6 +180,10 @@ pub(crate) fn expect_to_wait(db: &mut Db, call_id: i64, until: Timestamp) -> Que
     cached!("UPDATE wallet_calls SET waits_until = ? WHERE id = ?", until, call_id).execute(db).map(drop)
 }
 
+pub(crate) fn due_at(db: &mut Db, call_id: i64) -> QueryResult<Option<Timestamp>> {
+    cached!("SELECT due_at FROM wallet_calls WHERE id = ?", call_id).get_result(db)
+}
+
 pub(crate) fn accounts_owed(db: &mut Db) -> QueryResult<Vec<i64>> {
     cached!("SELECT DISTINCT account_id FROM wallet_calls WHERE due_at IS NOT NULL AND hold IS NULL").load(db)
 }

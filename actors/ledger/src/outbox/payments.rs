@@ -99,7 +99,7 @@ impl AccountSender {
 
     /// Returns whether the account was owed nothing more once the reply was recorded.
     async fn send(&self, payment: StoredCall) -> bool {
-        let StoredCall { call, account_id, token, attempts, bet_sent_at, .. } = payment;
+        let StoredCall { call, account_id, token, attempts, bet_sent_at, due_at: was_due_at, .. } = payment;
         if attempts > 0 {
             self.repeats.lock().await.tick().await;
         }
@@ -129,6 +129,11 @@ impl AccountSender {
         let attempt =
             CallAttempt { call_id: call.id, account_id, number, sent_at, answered_at, reply, state, due_at };
         let record = move |tx: &mut Tx| {
+            let mut attempt = attempt.clone();
+            // Somebody asked for a retry while this attempt was under way.
+            if due_at.is_some() && call_store::due_at(tx.db(), attempt.call_id)? != was_due_at {
+                attempt.due_at = Some(tx.now());
+            }
             attempt.record(tx)?;
             if awaits_bet {
                 call_store::expect_to_wait(tx.ledger_db(), attempt.call_id, bet_cannot_arrive_at)?;
