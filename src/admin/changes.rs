@@ -4,7 +4,6 @@ use actix_web::get;
 use actix_web::web::Query;
 use croupier_actors::Services;
 use croupier_ledger::{Change, ChangeFilter};
-use croupier_rules::time::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
@@ -32,7 +31,7 @@ struct ChangeView {
 impl From<Change> for ChangeView {
     fn from(Change { id, at, who, address, action, subject, reason, before, after }: Change) -> Self {
         let (from, to) = (RawValue::from_string(before).ok(), RawValue::from_string(after).ok());
-        ChangeView { id, at: Time(Timestamp(at)), who, address, action, subject, reason, from, to }
+        ChangeView { id, at: Time(at), who, address, action, subject, reason, from, to }
     }
 }
 

@@ -10,7 +10,6 @@ use croupier_ledger::{
     AccountKey, CashierError, GrantFilter, Order, OrderKind, Player, PlayerId, WalletError,
 };
 use croupier_rules::money::Currency;
-use croupier_rules::time::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -92,7 +91,7 @@ async fn read(
             launch: player.launch_country.clone(),
             seen: player.seen_country.clone(),
         },
-        erased_at: player.erased_at.map(Timestamp).map(Time),
+        erased_at: player.erased_at.map(Time),
         player: player.into(),
         balances: Vec::new(),
         open_rounds: Vec::new(),

@@ -4,7 +4,6 @@ use croupier_actors::{Services, players};
 use croupier_ledger::{Author, Change, ChangeFilter, Player, WalletError};
 use croupier_rules::money::Currency;
 use croupier_rules::protection::Party;
-use croupier_rules::time::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
@@ -36,7 +35,7 @@ impl Restriction {
             kind,
             set_by: party.name(),
             who: entry.map(|entry| entry.who.clone()),
-            at: entry.map(|entry| Time(Timestamp(entry.at))),
+            at: entry.map(|entry| Time(entry.at)),
             reason: entry.and_then(|entry| entry.reason.clone()),
             ..Restriction::default()
         }

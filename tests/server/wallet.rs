@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use croupier_ledger::storage::{Db, GameScope};
 use croupier_ledger::{
     AccountKey, CashierError, Ending, GameTx, GameWallet, Order, OrderKind, Pending, PlayerId, Stake,
-    StakeId, StakeJob, StakeRequest, Tx, Wallet, WalletError, player_rows,
+    StakeId, StakeJob, StakeRequest, Tx, Wallet, WalletError, cached,
 };
 use croupier_rules::money::{Currency, Money};
 use diesel::connection::SimpleConnection;
@@ -326,7 +326,8 @@ async fn sqlite_lets_a_game_write_its_own_tables_and_the_host_none_of_the_ledger
 #[tokio::test]
 async fn a_game_cannot_run_a_statement_that_was_prepared_for_the_host() {
     let casino = Casino::start().await;
-    let delete = |db: &mut Db| Ok::<_, WalletError>(diesel::delete(player_rows::table.find(-1)).execute(db)?);
+    let delete =
+        |db: &mut Db| Ok::<_, WalletError>(cached!("DELETE FROM players WHERE id = -1").execute(db)?);
     assert_eq!(casino.services().wallet.submit(move |tx| delete(tx.db())).await, Ok(0));
     assert_eq!(casino.wallet_of("test").submit(move |tx| delete(tx.db())).await, Err(WalletError::Storage));
 }

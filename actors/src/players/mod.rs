@@ -9,10 +9,9 @@ mod records;
 mod sitting;
 
 use croupier_ledger::storage::Db;
-use croupier_ledger::text::find_in_any_form;
 use croupier_ledger::{
     AccountKey, CashierError, CurrencyTerms, OWN_ID_PREFIX, Order, OrderKind, Player, PlayerId, Tx,
-    WalletError, player_rows as players, sql, wraps_wallet_errors,
+    WalletError, sql, wraps_wallet_errors,
 };
 use croupier_rules::money::{Currency, Denomination, Money};
 use diesel::prelude::*;
@@ -64,19 +63,8 @@ pub fn subject(external_id: &str) -> String {
     format!("player:{external_id}")
 }
 
-pub fn find_by_external_id(db: &mut Db, external_id: &str) -> QueryResult<Option<Player>> {
-    find_in_any_form(external_id, |form| {
-        players::table
-            .filter(players::external_id.eq(form))
-            .select(Player::as_select())
-            .get_result(db)
-            .optional()
-    })
-}
-
-fn find_login(db: &mut Db, username: &str) -> QueryResult<Option<(i64, String)>> {
-    let row = players::table.filter(players::username.eq(username));
-    row.select((players::id, players::password_hash.assume_not_null())).get_result(db).optional()
+fn find_login(db: &mut Db, username: &str) -> QueryResult<Option<(PlayerId, String)>> {
+    sql!("SELECT id, password_hash FROM players WHERE username = ?", username).get_result(db).optional()
 }
 
 fn login_fingerprint(username: &str) -> String {
@@ -96,17 +84,18 @@ fn check_free(tx: &mut Tx, username: &str) -> Result<(), PlayerError> {
 }
 
 fn insert(tx: &mut Tx, external_id: Option<&str>, credentials: Option<&Credentials>) -> QueryResult<Player> {
-    let uuid = Uuid::new_v4();
-    let row = (
-        players::external_id.eq(external_id.map_or_else(|| format!("{OWN_ID_PREFIX}{uuid}"), str::to_owned)),
-        players::uuid.eq(uuid.to_string()),
-        players::nickname
-            .eq(credentials.map_or_else(nicknames::random, |credentials| credentials.username.clone())),
-        players::username.eq(credentials.map(|credentials| &credentials.username)),
-        players::password_hash.eq(credentials.map(|credentials| &credentials.password_hash)),
-        players::created_at.eq(tx.now().0),
-    );
-    diesel::insert_into(players::table).values(row).execute(tx.db())?;
+    let (uuid, username) = (Uuid::new_v4().to_string(), credentials.map(|credentials| &credentials.username));
+    sql!(
+        "INSERT INTO players (external_id, uuid, nickname, username, password_hash, created_at)
+         VALUES (?, ?, ?, ?, ?, ?)",
+        &external_id.map_or_else(|| format!("{OWN_ID_PREFIX}{uuid}"), str::to_owned),
+        &uuid,
+        &username.cloned().unwrap_or_else(nicknames::random),
+        username,
+        credentials.map(|credentials| &credentials.password_hash),
+        tx.now()
+    )
+    .execute(tx.db())?;
     let id = PlayerId(tx.db().last_inserted_id()?);
     Player::find(tx.db(), id)
 }
@@ -142,8 +131,8 @@ pub fn sign_up(
 pub fn register_guest(tx: &mut Tx, guest: PlayerId, credentials: &Credentials) -> Result<(), PlayerError> {
     let Credentials { username, password_hash } = credentials;
     check_free(tx, username)?;
-    let named = (players::username.eq(username), players::nickname.eq(username));
-    diesel::update(players::table.find(guest.0)).set(named).execute(tx.db())?;
+    sql!("UPDATE players SET username = ?1, nickname = ?1 WHERE id = ?2", username, guest)
+        .execute(tx.db())?;
     Ok(set_password(tx, guest, password_hash)?)
 }
 
@@ -152,7 +141,7 @@ pub fn register_guest(tx: &mut Tx, guest: PlayerId, credentials: &Credentials) -
 /// # Errors
 /// The id has our own prefix and names nobody.
 pub fn find_or_create(tx: &mut Tx, external_id: &str) -> Result<Player, PlayerError> {
-    match find_by_external_id(tx.db(), external_id)? {
+    match Player::by_external_id(tx.db(), external_id)? {
         Some(player) => Ok(player),
         None if external_id.starts_with(OWN_ID_PREFIX) => Err(PlayerError::NotFound),
         None => Ok(insert(tx, Some(external_id), None)?),
@@ -160,7 +149,7 @@ pub fn find_or_create(tx: &mut Tx, external_id: &str) -> Result<Player, PlayerEr
 }
 
 pub fn set_nickname(tx: &mut Tx, player: PlayerId, nickname: &str) -> Result<(), WalletError> {
-    diesel::update(players::table.find(player.0)).set(players::nickname.eq(nickname)).execute(tx.db())?;
+    sql!("UPDATE players SET nickname = ? WHERE id = ?", nickname, player).execute(tx.db())?;
     Ok(())
 }
 
@@ -192,7 +181,7 @@ pub fn profile(tx: &mut Tx, account: AccountKey) -> Result<Profile, WalletError>
 /// # Errors
 /// There is no such player.
 pub fn known(tx: &mut Tx, external_id: &str) -> Result<Player, PlayerError> {
-    find_by_external_id(tx.db(), external_id)?.ok_or(PlayerError::NotFound)
+    Player::by_external_id(tx.db(), external_id)?.ok_or(PlayerError::NotFound)
 }
 
 /// Whether a campaign must leave the player alone: they are on a break, or had their data erased.
@@ -213,12 +202,11 @@ impl Services {
     }
 
     pub async fn player_by_external_id(&self, external_id: String) -> Result<Option<Player>, WalletError> {
-        self.readers.read(move |db| find_by_external_id(db, &external_id)).await
+        self.readers.read(move |db| Player::by_external_id(db, &external_id)).await
     }
 
     /// The player with this username, in any letter case, and their password's hash.
     pub async fn login(&self, username: String) -> Result<Option<(PlayerId, String)>, WalletError> {
-        let login = self.readers.read(move |db| find_login(db, &username)).await?;
-        Ok(login.map(|(id, password_hash)| (PlayerId(id), password_hash)))
+        self.readers.read(move |db| find_login(db, &username)).await
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use croupier_ledger::storage::Db;
-use croupier_ledger::{Player, PlayerId, Tx, WalletError, player_rows as players, sql};
+use croupier_ledger::{Player, PlayerId, Tx, WalletError, sql};
 use diesel::prelude::*;
 
 use super::PlayerError;
@@ -12,7 +12,7 @@ use crate::Services;
 const RESET_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 
 fn stored_hash(db: &mut Db, player: PlayerId) -> QueryResult<Option<String>> {
-    players::table.find(player.0).select(players::password_hash).get_result(db)
+    sql!("SELECT password_hash FROM players WHERE id = ?", player).get_result(db)
 }
 
 /// Checking a password takes long enough for it to be changed meanwhile.
@@ -28,7 +28,7 @@ pub fn still_has_password(tx: &mut Tx, player: PlayerId, hash: &str) -> Result<b
 /// # Errors
 /// Storage fails.
 pub fn set_password(tx: &mut Tx, player: PlayerId, hash: &str) -> Result<(), WalletError> {
-    diesel::update(players::table.find(player.0)).set(players::password_hash.eq(hash)).execute(tx.db())?;
+    sql!("UPDATE players SET password_hash = ? WHERE id = ?", hash, player).execute(tx.db())?;
     sql!("DELETE FROM password_resets WHERE player_id = ?", player).execute(tx.db())?;
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use actix_web::{ResponseError, post};
 use croupier_actors::{Services, players};
-use croupier_ledger::{Author, Grant, Tx};
+use croupier_ledger::{Author, Grant, Player, Tx};
 use croupier_rules::money::Currency;
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
@@ -70,7 +70,7 @@ async fn read_list(
         let (mut reading, mut seen) =
             (ListReading { column: list.column, ..ListReading::default() }, BTreeSet::new());
         for (line, value) in list.ids {
-            match players::find_by_external_id(db, &value)? {
+            match Player::by_external_id(db, &value)? {
                 Some(player) if seen.insert(player.id) => reading.player_ids.push(player.external_id),
                 Some(_) => reading.repeated += 1,
                 None => reading.unknown.push(UnknownId { line, value }),

@@ -10,7 +10,6 @@ use croupier_actors::kit::{RoundKey, Story};
 use croupier_actors::{Services, players};
 use croupier_ledger::{ChangeFilter, StakeId, WalletError};
 use croupier_rules::money::Money;
-use croupier_rules::time::Timestamp;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
@@ -122,8 +121,7 @@ async fn with_money(
     let (kind, id) = shared.unwrap_or_else(own_round);
     let filter = ChangeFilter { subject: Some(format!("{kind}:{id}")), ..ChangeFilter::default() };
     let voids = services.readers.changes(filter, 1).await?.into_iter();
-    let voids =
-        voids.map(|void| (Timestamp(void.at), format!("Voided{}", by(&void.who, void.reason.as_deref()))));
+    let voids = voids.map(|void| (void.at, format!("Voided{}", by(&void.who, void.reason.as_deref()))));
     let events = story.events.into_iter().chain(voids).map(|(at, text)| Event {
         at: Time(at),
         text,

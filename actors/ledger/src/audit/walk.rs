@@ -1,9 +1,6 @@
 //! Goes through a table in pieces, each of which may be read from a later snapshot than the last.
 
-use diesel::dsl::sql;
-use diesel::expression::SqlLiteral;
 use diesel::prelude::*;
-use diesel::sql_types::Bool;
 use serde::{Deserialize, Serialize};
 
 use crate::storage::Db;
@@ -24,15 +21,6 @@ pub struct Ids(pub String);
 impl Ids {
     fn of(ids: impl Iterator<Item = i64>) -> Ids {
         Ids(serde_json::Value::from_iter(ids).to_string())
-    }
-
-    /// The same condition, for a query of one table in diesel's own terms.
-    pub fn have_the_row(&self) -> SqlLiteral<Bool> {
-        sql(&self.condition())
-    }
-
-    fn condition(&self) -> String {
-        format!("id IN (SELECT value FROM json_each('{}'))", self.0)
     }
 }
 
@@ -56,7 +44,7 @@ impl Walk {
     /// The rows that were unfinished when they were last seen.
     pub fn revisit(&mut self, db: &mut Db, rows: &Rows) -> QueryResult<Ids> {
         let ids = Ids::of(self.unfinished.drain(..));
-        let found = load(db, rows, &ids.condition())?;
+        let found = load(db, rows, &format!("id IN (SELECT value FROM json_each('{}'))", ids.0))?;
         self.unfinished.extend(select(&found, false));
         Ok(ids)
     }

@@ -2,28 +2,13 @@
 //! without the other.
 
 use croupier_rules::time::Timestamp;
-use diesel::dsl::sql;
 use diesel::prelude::*;
-use diesel::sql_types::{Bool, Text};
 use serde::Serialize;
 
 use super::Tx;
 use crate::error::WalletError;
-use crate::storage::{Db, Readers, corrupt};
-
-diesel::table! {
-    changes (id) {
-        id -> BigInt,
-        at -> BigInt,
-        who -> Text,
-        address -> Nullable<Text>,
-        action -> Text,
-        subject -> Text,
-        reason -> Nullable<Text>,
-        old_value -> Text,
-        new_value -> Text,
-    }
-}
+use crate::storage::{Db, Readers, all_given, corrupt};
+use crate::{row, sql};
 
 /// Who makes a change, from where, and why.
 #[derive(Clone, Debug)]
@@ -34,18 +19,20 @@ pub struct Author {
     pub reason: Option<String>,
 }
 
-#[derive(Clone, Debug, Queryable)]
-pub struct Change {
-    pub id: i64,
-    pub at: i64,
-    pub who: String,
-    pub address: Option<String>,
-    pub action: String,
-    pub subject: String,
-    pub reason: Option<String>,
-    /// JSON, like `after`.
-    pub before: String,
-    pub after: String,
+row! {
+    #[derive(Clone, Debug)]
+    pub struct Change {
+        pub id: i64,
+        pub at: Timestamp,
+        pub who: String,
+        pub address: Option<String>,
+        pub action: String,
+        pub subject: String,
+        pub reason: Option<String>,
+        /// JSON, like `after`.
+        pub before: String,
+        pub after: String,
+    }
 }
 
 impl Change {
@@ -112,17 +99,12 @@ impl Author {
         if before == after {
             return Ok(());
         }
-        let row = (
-            changes::at.eq(now.0),
-            changes::who.eq(&self.who),
-            changes::address.eq(&self.address),
-            changes::action.eq(action),
-            changes::subject.eq(subject),
-            changes::reason.eq(&self.reason),
-            changes::old_value.eq(before),
-            changes::new_value.eq(after),
-        );
-        diesel::insert_into(changes::table).values(row).execute(db).map(drop)
+        let insert = "INSERT INTO changes (at, who, address, action, subject, reason, old_value, new_value)
+                      VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+        let Author { who, address, reason } = self;
+        sql!(insert, now, who, address.as_ref(), action, subject, reason.as_ref(), &before, &after)
+            .execute(db)
+            .map(drop)
     }
 }
 
@@ -132,23 +114,21 @@ impl Readers {
     /// # Errors
     /// The read fails.
     pub async fn changes(&self, filter: ChangeFilter, limit: u32) -> Result<Vec<Change>, WalletError> {
-        let read = move |db: &mut Db| {
-            let mut query =
-                changes::table.filter(changes::id.lt(filter.before.unwrap_or(i64::MAX))).into_boxed();
-            if let Some(who) = filter.who {
-                query = query.filter(sql::<Bool>("who COLLATE NOCASE = ").bind::<Text, _>(who));
-            }
-            if let Some(prefix) = filter.action {
-                query = query.filter(changes::action.between(prefix.clone(), format!("{prefix}~")));
-            }
-            if let Some(subject) = filter.subject {
-                query = query.filter(changes::subject.eq(subject));
-            }
-            if let Some(at) = filter.at {
-                query = query.filter(changes::at.eq(at.0));
-            }
-            query.order(changes::id.desc()).limit(limit.into()).load(db)
-        };
-        self.read(read).await
+        let ChangeFilter { who, action, subject, at, before } = filter;
+        let query = format!(
+            "SELECT id, at, who, address, action, subject, reason, old_value, new_value FROM changes
+             WHERE {} ORDER BY id DESC LIMIT ?6",
+            all_given([
+                (who.is_some(), "who COLLATE NOCASE = ?1"),
+                (action.is_some(), "action BETWEEN ?2 AND ?2 || '~'"),
+                (subject.is_some(), "subject = ?3"),
+                (at.is_some(), "at = ?4"),
+                (before.is_some(), "id < ?5"),
+            ])
+        );
+        self.read(move |db| {
+            sql!(&query, who.as_ref(), action.as_ref(), subject.as_ref(), at, before, limit).load(db)
+        })
+        .await
     }
 }

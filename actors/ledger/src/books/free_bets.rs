@@ -7,31 +7,11 @@ use diesel::prelude::*;
 use super::players::PlayerId;
 use super::{AccountKey, CurrencyTerms, Ending, StakeRequest, Tx};
 use crate::error::WalletError;
-use crate::storage::corrupt;
 use crate::text::find_in_any_form;
-use crate::wraps_wallet_errors;
+use crate::{cached, row, sql, wraps_wallet_errors};
 
 const MAX_LIVE_GRANTS: usize = 100;
 const MAX_FREE_BETS: u32 = 1000;
-
-diesel::table! {
-    bonuses (bonus_id) {
-        bonus_id -> Text,
-        player_id -> BigInt,
-        currency -> Text,
-        count -> BigInt,
-        bet_amount -> BigInt,
-        expires_at -> BigInt,
-        available -> BigInt,
-        open_rounds -> BigInt,
-        win_sum -> BigInt,
-        activated -> Bool,
-        cancelled -> Bool,
-        created_at -> BigInt,
-        campaign -> Nullable<Text>,
-        max_win -> Nullable<BigInt>,
-    }
-}
 
 #[derive(Debug, thiserror::Error)]
 pub enum BonusError {
@@ -76,29 +56,47 @@ impl BonusStatus {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NewGrant {
-    pub bonus_id: String,
-    pub account: AccountKey,
-    pub count: u32,
-    pub bet_amount: Money,
-    pub expires_at: Timestamp,
-    pub campaign: Option<String>,
-    /// The most that all its free bets win together. It ends once they have.
-    pub max_win: Option<Money>,
+row! {
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct NewGrant {
+        pub bonus_id: String,
+        pub account: AccountKey,
+        pub count: u32,
+        pub bet_amount: Money,
+        pub expires_at: Timestamp,
+        pub campaign: Option<String>,
+        /// The most that all its free bets win together. It ends once they have.
+        pub max_win: Option<Money>,
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Grant {
-    pub terms: NewGrant,
-    pub available: u32,
-    pub played: i64,
-    pub created_at: Timestamp,
-    pub win_sum: Money,
-    open_rounds: i64,
-    activated: bool,
-    cancelled: bool,
+row! {
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct Grant {
+        pub terms: NewGrant,
+        pub available: u32,
+        pub played: i64,
+        pub created_at: Timestamp,
+        pub win_sum: Money,
+        open_rounds: i64,
+        activated: bool,
+        cancelled: bool,
+    }
 }
+
+/// The query for the grants that `$rest` selects.
+macro_rules! select_grants {
+    ($rest:literal) => {
+        concat!(
+            "SELECT bonus_id, player_id, currency, count, bet_amount, expires_at, campaign, max_win,
+                    iif(max_win IS win_sum, 0, available), count - available - open_rounds, created_at, win_sum,
+                    open_rounds, activated, cancelled
+             FROM bonuses ",
+            $rest
+        )
+    };
+}
+pub(super) use select_grants;
 
 impl Grant {
     pub fn status(&self, now: Timestamp) -> BonusStatus {
@@ -135,69 +133,13 @@ impl Grant {
     }
 }
 
-#[derive(Queryable, Insertable)]
-#[diesel(table_name = bonuses)]
-pub(super) struct Row {
-    bonus_id: String,
-    player_id: i64,
-    currency: String,
-    count: i64,
-    bet_amount: i64,
-    expires_at: i64,
-    available: i64,
-    open_rounds: i64,
-    win_sum: i64,
-    activated: bool,
-    cancelled: bool,
-    created_at: i64,
-    campaign: Option<String>,
-    max_win: Option<i64>,
-}
-
-impl Row {
-    pub fn into_grant(self) -> QueryResult<Grant> {
-        let terms = NewGrant {
-            bonus_id: self.bonus_id,
-            account: AccountKey {
-                player: PlayerId(self.player_id),
-                currency: self.currency.parse().map_err(corrupt)?,
-            },
-            count: self.count.try_into().map_err(corrupt)?,
-            bet_amount: Money(self.bet_amount),
-            expires_at: Timestamp(self.expires_at),
-            campaign: self.campaign,
-            max_win: self.max_win.map(Money),
-        };
-        let Row { open_rounds, activated, cancelled, .. } = self;
-        Ok(Grant {
-            terms,
-            available: if self.max_win == Some(self.win_sum) {
-                0
-            } else {
-                self.available.try_into().map_err(corrupt)?
-            },
-            played: self.count - self.available - open_rounds,
-            created_at: Timestamp(self.created_at),
-            win_sum: Money(self.win_sum),
-            open_rounds,
-            activated,
-            cancelled,
-        })
-    }
-}
-
 /// As the operator or the staff name it. Players only repeat the id that we gave them.
 fn find_named(tx: &mut Tx, bonus_id: &str) -> QueryResult<Option<Grant>> {
     find_in_any_form(bonus_id, |form| find(tx, form))
 }
 
 fn find(tx: &mut Tx, bonus_id: &str) -> QueryResult<Option<Grant>> {
-    bonuses::table
-        .find(bonus_id)
-        .get_result::<Row>(tx.ledger_db())
-        .optional()?
-        .map(Row::into_grant)
-        .transpose()
+    cached!(select_grants!("WHERE bonus_id = ?"), bonus_id).get_result(tx.ledger_db()).optional()
 }
 
 impl Grant {
@@ -245,24 +187,22 @@ impl Grant {
             return Err(BonusError::TooMany);
         }
         tx.open_account(new.account)?;
-        let row = Row {
-            bonus_id: new.bonus_id.clone(),
-            player_id: player.0,
-            currency: currency.to_string(),
-            count: new.count.into(),
-            bet_amount: new.bet_amount.0,
-            expires_at: new.expires_at.0,
-            available: new.count.into(),
-            open_rounds: 0,
-            win_sum: 0,
-            activated: false,
-            cancelled: false,
-            created_at: tx.now().0,
-            campaign: new.campaign.clone(),
-            max_win: new.max_win.map(|most| most.0),
-        };
-        diesel::insert_into(bonuses::table).values(&row).execute(tx.ledger_db())?;
-        Ok(row.into_grant()?)
+        cached!(
+            "INSERT INTO bonuses (bonus_id, player_id, currency, count, bet_amount, expires_at, campaign, max_win,
+                                  created_at, available, open_rounds, win_sum, activated, cancelled)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?4, 0, 0, false, false)",
+            &new.bonus_id,
+            player,
+            &currency,
+            new.count,
+            new.bet_amount,
+            new.expires_at,
+            new.campaign.as_ref(),
+            new.max_win,
+            tx.now()
+        )
+        .execute(tx.ledger_db())?;
+        find(tx, &new.bonus_id)?.ok_or(BonusError::NotFound)
     }
 
     /// Takes back all of a player's free bets.
@@ -284,8 +224,7 @@ impl Grant {
         let bonus_id = &grant.terms.bonus_id;
         if !grant.cancelled {
             grant.check_live(tx.now())?;
-            diesel::update(bonuses::table.find(bonus_id))
-                .set(bonuses::cancelled.eq(true))
+            sql!("UPDATE bonuses SET cancelled = true WHERE bonus_id = ?", bonus_id)
                 .execute(tx.ledger_db())?;
         }
         Ok(Grant { cancelled: true, ..grant })
@@ -298,20 +237,24 @@ pub(crate) fn load(
     connected: &[Currency],
     also: &[String],
 ) -> QueryResult<Vec<Grant>> {
-    let playable = bonuses::available.gt(0).and(bonuses::expires_at.gt(tx.now().0));
-    let playable = playable.and(bonuses::max_win.is_not(bonuses::win_sum.nullable()));
-    let live = bonuses::cancelled.eq(false).and(playable).or(bonuses::open_rounds.gt(0));
-    let rows: Vec<Row> = bonuses::table
-        .filter(bonuses::player_id.eq(player.0).and(live.or(bonuses::bonus_id.eq_any(also))))
-        .order((bonuses::expires_at, bonuses::created_at, bonuses::bonus_id))
-        .load(tx.ledger_db())?;
-    let mut grants: Vec<Grant> = rows.into_iter().map(Row::into_grant).collect::<QueryResult<_>>()?;
+    let also = serde_json::Value::from(also).to_string();
+    let live = cached!(
+        select_grants!(
+            "WHERE player_id = ?
+               AND (NOT cancelled AND available > 0 AND expires_at > ? AND max_win IS NOT win_sum
+                    OR open_rounds > 0 OR bonus_id IN (SELECT value FROM json_each(?)))
+             ORDER BY expires_at, created_at, bonus_id"
+        ),
+        player,
+        tx.now(),
+        &also
+    );
+    let mut grants: Vec<Grant> = live.load(tx.ledger_db())?;
     for grant in grants
         .iter_mut()
         .filter(|grant| !grant.activated && connected.contains(&grant.terms.account.currency))
     {
-        diesel::update(bonuses::table.find(&grant.terms.bonus_id))
-            .set(bonuses::activated.eq(true))
+        sql!("UPDATE bonuses SET activated = true WHERE bonus_id = ?", &grant.terms.bonus_id)
             .execute(tx.ledger_db())?;
         grant.activated = true;
     }
@@ -350,23 +293,28 @@ pub(super) fn take_one(tx: &mut Tx, request: &StakeRequest) -> Result<(), Wallet
     if grant.left_to_win().is_some_and(|left| request.max_payout > left || grant.is_in_play()) {
         return Err(WalletError::Stale);
     }
-    let change =
-        (bonuses::available.eq(bonuses::available - 1), bonuses::open_rounds.eq(bonuses::open_rounds + 1));
-    diesel::update(bonuses::table.find(bonus_id)).set(change).execute(tx.ledger_db())?;
+    cached!(
+        "UPDATE bonuses SET available = available - 1, open_rounds = open_rounds + 1 WHERE bonus_id = ?",
+        bonus_id
+    )
+    .execute(tx.ledger_db())?;
     Ok(())
 }
 
 /// Adds a finished round's win to its grant. A refunded round comes back as a free bet.
 pub(super) fn end_round(tx: &mut Tx, bonus_id: &str, ending: Ending) -> QueryResult<()> {
     let (returned, win) = match ending {
-        Ending::Settled(win) => (0, win.0),
-        Ending::Refunded => (1, 0),
+        Ending::Settled(win) => (0_u32, win),
+        Ending::Refunded => (1, Money::ZERO),
         Ending::Void => return Ok(()),
     };
-    let change = (
-        bonuses::available.eq(bonuses::available + returned),
-        bonuses::open_rounds.eq(bonuses::open_rounds - 1),
-        bonuses::win_sum.eq(bonuses::win_sum + win),
-    );
-    diesel::update(bonuses::table.find(bonus_id)).set(change).execute(tx.ledger_db()).map(drop)
+    cached!(
+        "UPDATE bonuses SET available = available + ?, open_rounds = open_rounds - 1, win_sum = win_sum + ?
+         WHERE bonus_id = ?",
+        returned,
+        win,
+        bonus_id
+    )
+    .execute(tx.ledger_db())
+    .map(drop)
 }

@@ -4,15 +4,12 @@ use std::ops::Range;
 
 use croupier_rules::money::Currency;
 use croupier_rules::time::Timestamp;
-use diesel::dsl::sql;
-use diesel::prelude::*;
-use diesel::sql_types::{Bool, Text};
 
-use super::free_bets::{Row, bonuses};
+use super::free_bets::select_grants;
 use super::{Grant, PlayerId};
 use crate::error::WalletError;
-use crate::row;
-use crate::storage::{Db, Readers};
+use crate::storage::{Readers, all_given};
+use crate::{row, sql};
 
 #[derive(Default)]
 pub struct GrantFilter {
@@ -43,26 +40,21 @@ impl Readers {
     /// # Errors
     /// The read fails.
     pub async fn grants(&self, filter: GrantFilter, limit: u32) -> Result<Vec<Grant>, WalletError> {
-        let read = move |db: &mut Db| {
-            let mut query = bonuses::table.into_boxed();
-            if let Some(player) = filter.player {
-                query = query.filter(bonuses::player_id.eq(player.0));
-            }
-            if let Some(campaign) = filter.campaign {
-                query = query.filter(bonuses::campaign.eq(campaign));
-            }
-            if let Some(currency) = filter.currency {
-                query = query.filter(bonuses::currency.eq(currency.to_string()));
-            }
-            if let Some(after) = filter.after {
-                let older =
-                    "(created_at, bonus_id) < (SELECT created_at, bonus_id FROM bonuses WHERE bonus_id = ";
-                query = query.filter(sql::<Bool>(older).bind::<Text, _>(after).sql(")"));
-            }
-            let newest = query.order((bonuses::created_at.desc(), bonuses::bonus_id.desc()));
-            newest.limit(limit.into()).load::<Row>(db)?.into_iter().map(Row::into_grant).collect()
-        };
-        self.read(read).await
+        let GrantFilter { player, campaign, currency, after } = filter;
+        let older = "(created_at, bonus_id) < (SELECT created_at, bonus_id FROM bonuses WHERE bonus_id = ?4)";
+        let query = format!(
+            select_grants!("WHERE {} ORDER BY created_at DESC, bonus_id DESC LIMIT ?5"),
+            all_given([
+                (player.is_some(), "player_id = ?1"),
+                (campaign.is_some(), "campaign = ?2"),
+                (currency.is_some(), "currency = ?3"),
+                (after.is_some(), older),
+            ])
+        );
+        self.read(move |db| {
+            sql!(&query, player, campaign.as_ref(), currency.as_ref(), after.as_ref(), limit).load(db)
+        })
+        .await
     }
 
     /// Of the grants that were made in that time.
@@ -70,7 +62,7 @@ impl Readers {
     /// # Errors
     /// The read fails.
     pub async fn campaigns(&self, made: Range<Timestamp>) -> Result<Vec<Campaign>, WalletError> {
-        let sums = crate::sql!(
+        let sums = sql!(
             "SELECT campaign, currency, count(*), count(DISTINCT player_id), sum(count),
                     sum(count - available - open_rounds), sum(win_sum)
              FROM bonuses WHERE created_at >= ? AND created_at < ? GROUP BY campaign, currency

@@ -50,7 +50,7 @@ pub use held_payments::Verdict;
 pub use history::{Transaction, TransactionKind};
 pub use holder::{Holder, HolderError};
 pub use pending_payments::{PendingPayment, PendingPayments};
-pub use players::{OWN_ID_PREFIX, Player, PlayerId, players as player_rows};
+pub use players::{OWN_ID_PREFIX, Player, PlayerId};
 pub use restores::UnfinishedRestore;
 pub use sessions::{PlayerSession, SessionKey, SessionWatch, Sessions};
 pub use set_aside::SetAside;

@@ -1,43 +1,22 @@
 //! Whose money it is.
 
+use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Tx;
 use crate::error::WalletError;
 use crate::storage::{Db, Param};
-use crate::stored_as;
+use crate::text::find_in_any_form;
+use crate::{cached, row, stored_as};
 
 /// Begins the ids of guests and registered players. The operator cannot create such an id.
 pub const OWN_ID_PREFIX: &str = "croupier:";
-
-diesel::table! {
-    players (id) {
-        id -> BigInt,
-        external_id -> Text,
-        uuid -> Text,
-        nickname -> Text,
-        avatar -> Nullable<Text>,
-        username -> Nullable<Text>,
-        password_hash -> Nullable<Text>,
-        blocked -> Bool,
-        created_at -> BigInt,
-        launch_country -> Nullable<Text>,
-        seen_country -> Nullable<Text>,
-        erased_at -> Nullable<BigInt>,
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub i64);
 
 stored_as!(PlayerId = |id: i64| PlayerId(id));
-
-impl From<i64> for PlayerId {
-    fn from(id: i64) -> Self {
-        PlayerId(id)
-    }
-}
 
 impl From<PlayerId> for Param<'_> {
     fn from(id: PlayerId) -> Self {
@@ -45,29 +24,48 @@ impl From<PlayerId> for Param<'_> {
     }
 }
 
-#[derive(Clone, Debug, Queryable, Selectable)]
-#[diesel(table_name = players)]
-pub struct Player {
-    #[diesel(deserialize_as = i64)]
-    pub id: PlayerId,
-    /// The API's `playerId`.
-    pub external_id: String,
-    pub uuid: String,
-    pub nickname: String,
-    pub avatar: Option<String>,
-    pub username: Option<String>,
-    pub blocked: bool,
-    /// The latest that a launch named, and the latest that a sign-in came from.
-    pub launch_country: Option<String>,
-    pub seen_country: Option<String>,
-    pub erased_at: Option<i64>,
+row! {
+    #[derive(Clone, Debug)]
+    pub struct Player {
+        pub id: PlayerId,
+        /// The API's `playerId`.
+        pub external_id: String,
+        pub uuid: String,
+        pub nickname: String,
+        pub avatar: Option<String>,
+        pub username: Option<String>,
+        pub blocked: bool,
+        /// The latest that a launch named, and the latest that a sign-in came from.
+        pub launch_country: Option<String>,
+        pub seen_country: Option<String>,
+        pub erased_at: Option<Timestamp>,
+    }
+}
+
+macro_rules! select_player_by {
+    ($column:literal) => {
+        concat!(
+            "SELECT id, external_id, uuid, nickname, avatar, username, blocked, launch_country, seen_country, erased_at
+             FROM players WHERE ",
+            $column,
+            " = ?"
+        )
+    };
 }
 
 impl Player {
     /// # Errors
     /// There is no such player.
     pub fn find(db: &mut Db, id: PlayerId) -> QueryResult<Player> {
-        players::table.find(id.0).select(Player::as_select()).get_result(db)
+        cached!(select_player_by!("id"), id).get_result(db)
+    }
+
+    /// # Errors
+    /// The read fails.
+    pub fn by_external_id(db: &mut Db, external_id: &str) -> QueryResult<Option<Player>> {
+        find_in_any_form(external_id, |form| {
+            cached!(select_player_by!("external_id"), form).get_result(db).optional()
+        })
     }
 
     /// Whether the player signed up here, as a guest or with a password.

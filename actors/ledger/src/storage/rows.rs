@@ -99,7 +99,7 @@ macro_rules! tuples {
     };
 }
 
-tuples!(A B C D E F G H I J K L M N O P);
+tuples!(A B C D E F G H I J K L M N O P Q R S T U V);
 
 #[cfg(test)]
 mod tests {

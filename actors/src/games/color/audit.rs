@@ -10,7 +10,7 @@ use croupier_rules::money::{Currency, Denomination, Money};
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 
-use super::periods::{self, COMPLETED, Row, color_periods};
+use super::periods::{self, COMPLETED, Row, select_periods};
 use super::tally::Tally;
 use super::{BetStatus, Period, settlement};
 
@@ -32,7 +32,9 @@ row! {
 }
 
 pub(super) fn check_periods(db: &mut Db, ids: &Ids, findings: &mut Findings) -> QueryResult<()> {
-    for row in &color_periods::table.filter(ids.have_the_row()).load::<Row>(db)? {
+    for row in
+        &sql!(select_periods!("WHERE id IN (SELECT value FROM json_each(?))"), &ids.0).load::<Row>(db)?
+    {
         findings.checked("colour periods", 1);
         let name = format!("colour period {}", row.name.escape_debug());
         match row.public().and_then(|period| {

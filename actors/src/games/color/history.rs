@@ -6,7 +6,7 @@ use croupier_ledger::storage::Db;
 use croupier_ledger::{AccountKey, PlayerId, StakeId, WalletError, sql};
 use diesel::prelude::*;
 
-use super::periods::{self, COMPLETED, Row, color_periods};
+use super::periods::{self, Row, select_periods};
 use super::{Bet, ColorTable, ColorTables, Period, bets};
 
 impl ColorTable {
@@ -19,12 +19,14 @@ impl ColorTable {
         before: Option<i64>,
         limit: u32,
     ) -> Result<Vec<Arc<Period>>, WalletError> {
-        let query = color_periods::table
-            .filter(color_periods::table_id.eq(self.id.to_string()))
-            .filter(color_periods::id.lt(before.unwrap_or(i64::MAX)).and(color_periods::status.eq(COMPLETED)))
-            .order(color_periods::id.desc())
-            .limit(limit.into());
-        self.kit.readers.read(move |db| query.load::<Row>(db)?.iter().map(Row::public).collect()).await
+        let (table, before) = (self.id.clone(), before.unwrap_or(i64::MAX));
+        let query = select_periods!(
+            "WHERE table_id = ? AND id < ? AND status = 'completed' ORDER BY id DESC LIMIT ?"
+        );
+        let read = move |db: &mut Db| {
+            sql!(query, table.as_str(), before, limit).load::<Row>(db)?.iter().map(Row::public).collect()
+        };
+        self.kit.readers.read(read).await
     }
 
     /// A player's bets, newest first, as far back as the period with the row id `since_period`. `None` if `before`

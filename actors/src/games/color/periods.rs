@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use croupier_ledger::CurrencyTerms;
 use croupier_ledger::storage::{Db, corrupt};
+use croupier_ledger::{CurrencyTerms, cached, row, sql};
 use croupier_rules::color::{Color, DrawMode, Limits, Multiplier, Schedule, Slot, Totals, winning_color};
 use croupier_rules::fairness::ServerSeed;
 use croupier_rules::money::{Currency, Denomination, Money};
@@ -12,36 +12,6 @@ use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 
 use super::TableId;
-
-diesel::table! {
-    color_periods (id) {
-        id -> BigInt,
-        period_id -> Text,
-        status -> Text,
-        day -> BigInt,
-        starts_at -> BigInt,
-        period_seconds -> Integer,
-        betting_seconds -> Integer,
-        utc_offset_seconds -> Integer,
-        currency -> Text,
-        decimals -> Integer,
-        multiplier_millionths -> BigInt,
-        draw_mode -> Text,
-        min_bet -> Nullable<BigInt>,
-        max_bet -> Nullable<BigInt>,
-        server_seed -> Text,
-        hashed_server_seed -> Text,
-        winning_color -> Nullable<Text>,
-        total_green -> BigInt,
-        total_purple -> BigInt,
-        total_red -> BigInt,
-        paid_through -> BigInt,
-        completed_at -> Nullable<BigInt>,
-        table_id -> Text,
-        client_seed -> Nullable<Text>,
-        totals -> Nullable<Text>,
-    }
-}
 
 pub(super) const ACTIVE: &str = "active";
 pub(super) const BETTING_CLOSED: &str = "betting_closed";
@@ -124,36 +94,49 @@ pub(super) fn deciding(totals: &BTreeMap<Currency, Totals>) -> Totals {
     totals.values().next().copied().unwrap_or_default()
 }
 
-/// The stored period, secrets included.
-#[derive(Queryable)]
-pub(super) struct Row {
-    pub id: i64,
-    /// With its table, beside `classic`.
-    pub name: String,
-    pub status: String,
-    day: i64,
-    starts_at: i64,
-    period_seconds: i32,
-    betting_seconds: i32,
-    utc_offset_seconds: i32,
-    currency: String,
-    decimals: i32,
-    multiplier_millionths: i64,
-    draw_mode: String,
-    min_bet: Option<i64>,
-    max_bet: Option<i64>,
-    server_seed: String,
-    hashed_server_seed: String,
-    winning_color: Option<String>,
-    total_green: i64,
-    total_purple: i64,
-    total_red: i64,
-    pub paid_through: i64,
-    completed_at: Option<i64>,
-    table_id: String,
-    client_seed: Option<String>,
-    totals: Option<String>,
+row! {
+    /// The stored period, secrets included. Its types take whatever is stored, so the audit can name what is wrong.
+    pub(super) struct Row {
+        pub id: i64,
+        /// With its table, beside `classic`.
+        pub name: String,
+        pub status: String,
+        day: i64,
+        starts_at: Timestamp,
+        period_seconds: i64,
+        betting_seconds: i64,
+        utc_offset_seconds: i64,
+        currency: String,
+        decimals: i64,
+        multiplier_millionths: i64,
+        draw_mode: String,
+        limits: Option<(Money, Money)>,
+        server_seed: String,
+        hashed_server_seed: String,
+        winning_color: Option<String>,
+        classic_totals: (i64, i64, i64),
+        completed_at: Option<Timestamp>,
+        client_seed: Option<String>,
+        totals: Option<String>,
+        pub paid_through: i64,
+        table_id: String,
+    }
 }
+
+/// The query for the [`Row`]s that `$rest` selects.
+macro_rules! select_periods {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, period_id, status, day, starts_at, period_seconds, betting_seconds, utc_offset_seconds,
+                    currency, decimals, multiplier_millionths, draw_mode, min_bet, max_bet, server_seed,
+                    hashed_server_seed, winning_color, total_green, total_purple, total_red, completed_at,
+                    client_seed, totals, paid_through, table_id
+             FROM color_periods ",
+            $rest
+        )
+    };
+}
+pub(super) use select_periods;
 
 impl Row {
     pub fn has_result(&self) -> bool {
@@ -171,11 +154,7 @@ impl Row {
     pub fn totals(&self) -> QueryResult<BTreeMap<Currency, Totals>> {
         let stored: BTreeMap<Currency, [i64; 3]> = match &self.totals {
             Some(json) => serde_json::from_str(json).map_err(corrupt)?,
-            None => [(
-                self.currency.parse().map_err(corrupt)?,
-                [self.total_green, self.total_purple, self.total_red],
-            )]
-            .into(),
+            None => [(self.currency.parse().map_err(corrupt)?, self.classic_totals.into())].into(),
         };
         Ok(stored.into_iter().map(|(currency, totals)| (currency, Totals(totals.map(Money)))).collect())
     }
@@ -199,16 +178,14 @@ impl Row {
                 totals: self.totals()?,
                 client_seed: self.client_seed().to_owned(),
                 server_seed: self.seed(),
-                completed_at: Timestamp(
-                    self.completed_at.ok_or_else(|| corrupt("it has no time of completion"))?,
-                ),
+                completed_at: self.completed_at.ok_or_else(|| corrupt("it has no time of completion"))?,
             }),
             Status::Active | Status::BettingClosed => None,
         };
         let schedule = Schedule {
             period_seconds: self.period_seconds.try_into().map_err(corrupt)?,
             betting_seconds: self.betting_seconds.try_into().map_err(corrupt)?,
-            utc_offset_seconds: self.utc_offset_seconds,
+            utc_offset_seconds: self.utc_offset_seconds.try_into().map_err(corrupt)?,
         };
         let table: TableId = self.table_id.parse().map_err(corrupt)?;
         let denomination = || -> QueryResult<_> {
@@ -219,15 +196,12 @@ impl Row {
             id: self.id,
             period_id: self.name.strip_prefix(&table.qualify("")).unwrap_or(&self.name).to_owned(),
             status,
-            slot: Slot { schedule, day: self.day, start: Timestamp(self.starts_at) },
+            slot: Slot { schedule, day: self.day, start: self.starts_at },
             denomination: table.is_classic().then(denomination).transpose()?,
             table,
             multiplier: Multiplier::from_millionths(self.multiplier_millionths).map_err(corrupt)?,
             draw_mode: self.draw_mode.parse().map_err(corrupt)?,
-            limits: self
-                .min_bet
-                .zip(self.max_bet)
-                .map(|(min, max)| Limits { min: Money(min), max: Money(max) }),
+            limits: self.limits.map(|(min, max)| Limits { min, max }),
             commitment: self.hashed_server_seed.clone(),
             outcome,
         }))
@@ -235,17 +209,15 @@ impl Row {
 }
 
 pub(super) fn latest(db: &mut Db, table: &TableId) -> QueryResult<Option<Row>> {
-    color_periods::table
-        .filter(color_periods::table_id.eq(table.as_str()))
-        .order(color_periods::id.desc())
-        .first(db)
+    sql!(select_periods!("WHERE table_id = ? ORDER BY id DESC LIMIT 1"), table.as_str())
+        .get_result(db)
         .optional()
 }
 
 pub(super) fn load(db: &mut Db, id: i64) -> QueryResult<Arc<Period>> {
-    color_periods::table.find(id).get_result::<Row>(db)?.public()
+    cached!(select_periods!("WHERE id = ?"), id).get_result::<Row>(db)?.public()
 }
 
 pub(super) fn named(db: &mut Db, name: &str) -> QueryResult<Option<Row>> {
-    color_periods::table.filter(color_periods::period_id.eq(name)).get_result(db).optional()
+    sql!(select_periods!("WHERE period_id = ?"), name).get_result(db).optional()
 }

@@ -9,7 +9,7 @@ use croupier_rules::color::Color;
 use croupier_rules::money::{Expectation, Money};
 use diesel::prelude::*;
 
-use super::periods::{self, COMPLETED, Row, color_periods};
+use super::periods::{self, COMPLETED, Row, select_periods};
 use super::{Bet, BetStatus, Period, TableId, bets};
 
 /// Each bet costs more in a larger piece, since SQLite walks a job's whole undo log after each statement.
@@ -42,24 +42,23 @@ pub(super) fn queue_pieces(wallet: &GameWallet, table: &TableId) -> [Pending<Opt
 /// Pays the next piece of the oldest period that is being paid. `None` if nothing is owed.
 pub(super) fn pay_piece(tx: &mut GameTx, table: &TableId) -> Result<Option<Piece>, WalletError> {
     let unpaid = sql!(
-        "SELECT id FROM color_periods INDEXED BY color_periods_being_paid
-         WHERE status = 'paying' AND table_id = ? ORDER BY id LIMIT 1",
+        select_periods!(
+            "INDEXED BY color_periods_being_paid WHERE status = 'paying' AND table_id = ? ORDER BY id LIMIT 1"
+        ),
         table.as_str()
     );
-    let Some(id) = unpaid.get_result::<i64>(tx.db()).optional()? else { return Ok(None) };
-    let stored = color_periods::table.find(id);
-    let row: Row = stored.get_result(tx.db())?;
-    let (mut period, winner) = (row.public()?, row.winner()?);
+    let Some(row) = unpaid.get_result::<Row>(tx.db()).optional()? else { return Ok(None) };
+    let (id, mut period, winner) = (row.id, row.public()?, row.winner()?);
     let candidates = period.draw_mode.candidates(periods::deciding(&row.totals()?));
 
     let rows = bets::of_period(tx.db(), id, StakeId(row.paid_through), BETS_PER_PIECE)?;
     let is_last = rows.len() < BETS_PER_PIECE as usize;
     if let Some(last) = rows.last() {
-        diesel::update(stored).set(color_periods::paid_through.eq(last.stake_id)).execute(tx.db())?;
+        sql!("UPDATE color_periods SET paid_through = ? WHERE id = ?", last.stake_id, id).execute(tx.db())?;
     }
     if is_last {
-        let completed = (color_periods::status.eq(COMPLETED), color_periods::completed_at.eq(tx.now().0));
-        diesel::update(stored).set(completed).execute(tx.db())?;
+        sql!("UPDATE color_periods SET status = ?, completed_at = ? WHERE id = ?", COMPLETED, tx.now(), id)
+            .execute(tx.db())?;
         period = periods::load(tx.db(), id)?;
     }
     let (mut bets, mut endings) = (Vec::new(), Vec::new());

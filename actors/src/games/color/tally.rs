@@ -9,7 +9,7 @@ use croupier_rules::money::{Currency, Money};
 use diesel::prelude::*;
 
 use super::Period;
-use super::periods::{PAYING, color_periods, deciding};
+use super::periods::{PAYING, deciding};
 
 pub(super) struct Tally {
     pub totals: BTreeMap<Currency, Totals>,
@@ -42,28 +42,24 @@ impl Tally {
 
     /// Fixes the period's result. Without a winner it is void.
     pub fn store(self, tx: &mut GameTx, period: &Period, winner: Option<Color>) -> QueryResult<()> {
-        let stored = diesel::update(color_periods::table.find(period.id));
-        let result =
-            (color_periods::status.eq(PAYING), color_periods::winning_color.eq(winner.map(Color::name)));
+        sql!(
+            "UPDATE color_periods SET status = ?, winning_color = ? WHERE id = ?",
+            PAYING,
+            winner.map(Color::name),
+            period.id
+        )
+        .execute(tx.db())?;
         if period.table.is_classic() {
-            let [green, purple, red] = deciding(&self.totals).0.map(|total| total.0);
-            let totals = (
-                color_periods::total_green.eq(green),
-                color_periods::total_purple.eq(purple),
-                color_periods::total_red.eq(red),
-            );
-            stored.set((result, totals)).execute(tx.db())?;
+            let [green, purple, red] = deciding(&self.totals).0;
+            let update =
+                "UPDATE color_periods SET total_green = ?, total_purple = ?, total_red = ? WHERE id = ?";
+            sql!(update, green, purple, red, period.id).execute(tx.db())?;
         } else {
             let totals =
                 self.totals.iter().map(|(currency, totals)| (currency, totals.0.map(|total| total.0)));
             let totals = serde_json::to_string(&BTreeMap::from_iter(totals)).map_err(corrupt)?;
-            stored
-                .set((
-                    result,
-                    color_periods::totals.eq(totals),
-                    color_periods::client_seed.eq(self.client_seed),
-                ))
-                .execute(tx.db())?;
+            let update = "UPDATE color_periods SET totals = ?, client_seed = ? WHERE id = ?";
+            sql!(update, &totals, &self.client_seed, period.id).execute(tx.db())?;
         }
         sql!("DELETE FROM color_open_totals WHERE period = ?", period.id).execute(tx.db()).map(drop)
     }

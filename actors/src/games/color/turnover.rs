@@ -10,7 +10,7 @@ use croupier_rules::money::Currency;
 use croupier_rules::time::Timestamp;
 use diesel::prelude::*;
 
-use super::periods::{self, ACTIVE, BETTING_CLOSED, Row, color_periods, deciding};
+use super::periods::{self, ACTIVE, BETTING_CLOSED, Row, deciding};
 use super::slots::{self, Next};
 use super::tally::Tally;
 use super::{ColorGame, GameSettings, Period, TableId, settings, tables};
@@ -28,9 +28,7 @@ pub(super) fn close_due(
         void_latest(tx, table)?;
     }
     if row.status == ACTIVE && now >= period.slot.betting_end() {
-        diesel::update(color_periods::table.find(row.id))
-            .set(color_periods::status.eq(BETTING_CLOSED))
-            .execute(tx.db())?;
+        sql!("UPDATE color_periods SET status = ? WHERE id = ?", BETTING_CLOSED, row.id).execute(tx.db())?;
         let id = row.name.clone();
         tx.after_commit(move || tracing::info!(period = id, "colour betting closed"));
     }
