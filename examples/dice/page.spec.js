@@ -1,4 +1,5 @@
 import { exampleBinary } from "../../tests/browser/support/casino.js";
+import { stopClock } from "../../tests/browser/support/clock.js";
 import { joinStaff, region, submit, tab } from "../../tests/browser/support/console.js";
 import {
   expect,
@@ -52,8 +53,7 @@ test("a double click rolls once, and a time-out stops the next", async ({ page, 
   await page.clock.install();
   await page.goto(url);
   await roll.click({ trial: true });
-  // Time stands still, so that the second click is as quick on a busy machine as a finger's.
-  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 5000));
+  await stopClock(page);
   await roll.dblclick({ delay: 60 });
   await page.clock.resume();
   await expect(page.getByRole("link", { name: "Check this roll" })).toBeVisible();

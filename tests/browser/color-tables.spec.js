@@ -1,4 +1,5 @@
 import { FAR_FROM_MIDNIGHT } from "./support/clock.js";
+import { addAllDayTable, endPeriod } from "./support/color.js";
 import { joinStaff, region, REFUSED, submit, tab } from "./support/console.js";
 import { expect, expectAccessible, expectVerified, PHONE, press, test } from "./support/fixtures.js";
 
@@ -34,21 +35,21 @@ test("a player alone bets with a seed, sees it verified, finds the bet again, an
   page,
   openCasino,
 }) => {
-  const casino = await openCasino();
-  await casino.call("PUT", "/api/admin/color/tables/quick", { periodDuration: 4, bettingDuration: 3 });
+  const casino = await openCasino(FAR_FROM_MIDNIGHT);
+  await addAllDayTable(casino, "slow");
   await page.setViewportSize(PHONE);
-  await page.goto((await casino.launch({ game: "color", table: "quick" })).url);
-  await expectAt(page, "Quick");
-  await page.waitForFunction(() => document.querySelector("#countdown").textContent === "0:03");
+  await page.goto((await casino.launch({ game: "color", table: "slow" })).url);
+  await expectAt(page, "Slow");
   const [reply] = await Promise.all([page.waitForResponse("**/api/game/bet?*"), press(page, "Bet on red")]);
   const { id, periodId } = (await reply.json()).data;
-  await casino.call("PUT", "/api/admin/color/tables/quick", { enabled: false });
+  await casino.call("PUT", "/api/admin/color/tables/slow", { enabled: false });
+  await endPeriod(casino, "slow");
   await expect(page.locator("#phase")).toHaveText("This table has closed");
   const verifier = await expectVerified(page, page.getByRole("link", { name: "Check the last result: Verified" }));
-  await expect(verifier.getByLabel("Client seed")).toHaveValue(`quick|${periodId}|${reply.request().postDataJSON().clientSeed}`);
+  await expect(verifier.getByLabel("Client seed")).toHaveValue(`slow|${periodId}|${reply.request().postDataJSON().clientSeed}`);
 
   await page.goto(casino.url(`/color?round=${id}`));
-  const dialog = page.getByRole("dialog", { name: `Quick table, period ${periodId}` });
+  const dialog = page.getByRole("dialog", { name: `Slow table, period ${periodId}` });
   await expect(dialog.getByRole("row", { name: /Yours/ })).toContainText("Red");
   await expect(dialog.getByRole("link")).toHaveText("Verified");
   await expectAccessible(page);

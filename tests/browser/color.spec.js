@@ -1,4 +1,5 @@
-import { ALL_DAY } from "./support/clock.js";
+import { ALL_DAY, FAR_FROM_MIDNIGHT, stopClock } from "./support/clock.js";
+import { addAllDayTable, closeBetting, endPeriod } from "./support/color.js";
 import {
   expect,
   expectAccessible,
@@ -15,32 +16,36 @@ const CLASSIC = "/color?table=classic";
 const myBets = (page) => page.getByRole("table", { name: "My bets" }).locator("tbody tr");
 
 test("a bet is locked, settled and verified, on the server's time", async ({ page, openCasino }) => {
-  const casino = await openCasino({ COLOR__PERIOD_SECONDS: 9, COLOR__BETTING_SECONDS: 6 });
+  const casino = await openCasino(ALL_DAY);
   const rival = (await casino.call("POST", "/api/auth/guest")).token;
-  await page.clock.setSystemTime(Date.now() + 5 * 3_600_000);
+  // By the page's own clock, the period is long over.
+  await page.clock.install({ time: Date.now() + 29 * 3_600_000 });
   await page.goto(casino.url(CLASSIC));
   await expect(page.getByText("The colour with the lowest total bet wins.")).toBeVisible();
   await expect(page.getByText("returns at most 60% of bets")).toBeVisible();
   await page.getByLabel("Bet amount").fill(" 12,5 ");
-  await page.evaluate(() => {
-    const seen = (window.seen = new Set());
-    const record = () =>
-      seen.add(`${document.querySelector("#phase").textContent}: ${document.querySelector(".pick").ariaDisabled}`);
-    new MutationObserver(record).observe(document.body, { subtree: true, attributes: true });
-  });
+  const shownSeconds = (await page.locator("#countdown").textContent()).split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
+  const { bettingTimeRemaining } = await casino.call("GET", "/api/game/period/current");
+  expect(Math.abs(shownSeconds - bettingTimeRemaining)).toBeLessThan(30);
 
-  // Only at the very start of a period is there surely time for three bets.
-  await page.waitForFunction(() => document.querySelector("#countdown").textContent === "0:06");
-  await page.getByRole("button", { name: "Bet on green" }).dblclick();
+  const green = page.getByRole("button", { name: "Bet on green" });
+  await green.click({ trial: true });
+  await stopClock(page);
+  await green.dblclick();
+  await page.clock.resume();
   await Promise.all(
     ["purple", "red"].map((color) => casino.call("POST", "/api/game/bet", { color, amount: 50 }, rival)),
   );
   await expectBalance(page, "9 987.50");
   const periodId = await page.locator("#period-id").textContent();
 
+  await expect(green).toBeEnabled();
+  await closeBetting(casino);
+  await expect(page.locator("#phase")).toHaveText("Betting is closed");
+  await expect(green).toBeDisabled();
+  await endPeriod(casino);
   await expect(myBets(page)).toHaveText([`${periodId}Green12.50Won 22.50`]);
   await expectBalance(page, "10 010.00");
-  expect(await page.evaluate(() => [...window.seen])).toContain("Betting is closed: true");
   const result = page
     .getByRole("table", { name: "Recent periods" })
     .getByRole("row", { name: new RegExp(`Check period ${periodId}`) });
@@ -56,6 +61,7 @@ test("a bet is locked, settled and verified, on the server's time", async ({ pag
 });
 
 test("the page follows a change to the fair draw", async ({ page, openCasino }) => {
+  // These periods turn over by themselves. Any of them will do, since nobody bets.
   const casino = await openCasino({ COLOR__PERIOD_SECONDS: 2, COLOR__BETTING_SECONDS: 1 });
   await page.goto(casino.url(CLASSIC));
   await casino.call("PUT", "/api/game/settings", { drawMode: "random", winMultiplier: 2.9 });
@@ -102,12 +108,12 @@ test("bets survive a reload and a lost network, and a lost reply bets once", asy
 
 test("a bet that stalls on the network is not placed in the next period", async ({ page, openCasino, watch }) => {
   watch.allow(/status of 4\d\d/);
-  const casino = await openCasino({ COLOR__PERIOD_SECONDS: 4, COLOR__BETTING_SECONDS: 3 });
+  const casino = await openCasino(ALL_DAY);
   await page.goto(casino.url(CLASSIC));
   const stalled = new Promise((resolve) => page.route("**/api/game/bet?*", resolve, { times: 1 }));
-  await page.waitForFunction(() => document.querySelector("#countdown").textContent === "0:03");
   await press(page, "Bet on red");
   const route = await stalled;
+  await endPeriod(casino);
   await expect(page.locator("#period-id")).not.toHaveText(route.request().postDataJSON().periodId);
   await route.continue();
   await expect(page.getByText("That period closed before your bet arrived")).toBeVisible();
@@ -175,17 +181,19 @@ test("the page waits out a skipped period, and follows a clock that is set back"
 
 test("a framing site hears of a bet as a round, when it is placed and when it is settled", async ({ page, openCasino }) => {
   const site = await openSite();
-  const casino = await openCasino({ WEB__ALLOWED_ORIGINS: site.origin });
-  await casino.call("PUT", "/api/admin/color/tables/quick", { periodDuration: 6, bettingDuration: 5 });
-  const { playerId, url } = await casino.launch({ game: "color", table: "quick" });
+  const casino = await openCasino({ ...FAR_FROM_MIDNIGHT, WEB__ALLOWED_ORIGINS: site.origin });
+  await addAllDayTable(casino, "slow");
+  const { playerId, url } = await casino.launch({ game: "color", table: "slow" });
   await page.goto(site.framing(url));
   const game = page.frameLocator("iframe");
   await game.getByLabel("Bet amount").fill("2");
-  await expect(game.getByRole("timer")).toHaveText(/0:0[45]/);
   await press(game, "Bet on red");
-  await page.waitForFunction(() => window.heard.some(({ type }) => type === "round-ended"));
+  const hears = (wanted) => page.waitForFunction((wanted) => window.heard.some(({ type }) => type === wanted), wanted);
+  await hears("round-started");
+  await endPeriod(casino, "slow");
+  await hears("round-ended");
 
-  const [bet] = await casino.call("GET", "/api/game/bet/history?table=quick", undefined, await casino.tokenOf(playerId, "USD"));
+  const [bet] = await casino.call("GET", "/api/game/bet/history?table=slow", undefined, await casino.tokenOf(playerId, "USD"));
   expect(await page.evaluate(() => window.heard.filter(({ roundId }) => roundId))).toMatchObject([
     { type: "round-started", roundId: String(bet.id), amount: "2.00" },
     { type: "round-ended", roundId: String(bet.id), payout: bet.status === "won" ? "5.70" : "0.00" },

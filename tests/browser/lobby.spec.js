@@ -1,4 +1,5 @@
 import { FAR_FROM_MIDNIGHT } from "./support/clock.js";
+import { addAllDayTable } from "./support/color.js";
 import {
   expect,
   expectAccessible,
@@ -29,7 +30,7 @@ test("the lobby follows the balance, and says while a loss limit holds", async (
   await expectBalance(page, "10 000.00");
   await expect(page.getByText(/^Your daily loss limit of 10\.00\sDEMO has 10\.00\sDEMO left/)).toBeVisible();
   // An open stake counts as lost, and this table's period outlasts the test.
-  await casino.call("PUT", "/api/admin/color/tables/all_day", { periodDuration: 86_400, bettingDuration: 86_399 });
+  await addAllDayTable(casino, "all_day");
   await casino.call("POST", "/api/game/bet?table=all_day", { color: "red", amount: 10 }, token);
   await expectBalance(page, "9 990.00");
   await expect(page.getByText(/You have reached your daily loss limit of 10\.00\sDEMO/)).toBeVisible();

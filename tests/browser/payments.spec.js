@@ -1,5 +1,7 @@
 // The console's view of the operator's wallet, and of stakes that could not be closed.
 
+import { ALL_DAY } from "./support/clock.js";
+import { endPeriod } from "./support/color.js";
 import { joinStaff, region, submit, tab } from "./support/console.js";
 import { expect, expectAccessible, MARKUP, PHONE, press, test } from "./support/fixtures.js";
 import { withWallet } from "./support/wallet.js";
@@ -43,14 +45,15 @@ test("a failing payment appears by itself with its replies, is sent again, and g
 });
 
 test("a stake that cannot be closed is listed, and finance alone can refund it", async ({ page, friend, openCasino }) => {
-  const casino = await openCasino({ COLOR__PERIOD_SECONDS: 2, COLOR__BETTING_SECONDS: 1 });
+  const casino = await openCasino(ALL_DAY);
   casino.sql(
     `CREATE TRIGGER fault BEFORE UPDATE ON stakes WHEN new.status = 'settled' BEGIN SELECT RAISE(ABORT, '${MARKUP}'); END`,
   );
   await joinStaff(page, casino, "fin", "finance");
   await tab(page, "Payments");
   const { token } = await casino.call("POST", "/api/auth/guest");
-  await expect(() => casino.call("POST", "/api/game/bet", { color: "red", amount: 10 }, token)).toPass({ intervals: [300] });
+  await casino.call("POST", "/api/game/bet", { color: "red", amount: 10 }, token);
+  await endPeriod(casino);
 
   const listed = region(page, "Stakes set aside");
   await expect(listed).toContainText(MARKUP);

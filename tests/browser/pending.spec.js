@@ -1,5 +1,7 @@
 // A win that the operator's wallet has not accepted is shown as pending, in every game.
 
+import { ALL_DAY } from "./support/clock.js";
+import { endPeriod } from "./support/color.js";
 import { expect, expectAccessible, expectBalance, fromMenu, PHONE, press, test } from "./support/fixtures.js";
 import { playUntil } from "./support/mines.js";
 import { createStakedTable, tableCode } from "./support/monopoly.js";
@@ -49,15 +51,13 @@ test("a Mines win is pending on its card, in its history and on other pages, unt
 });
 
 test("a colour win is pending until it is accepted", async ({ page, openCasino }) => {
-  const { casino, link, tokenOf, mend } = await withFailingWallet(openCasino, {
-    COLOR__CURRENCY: "USD",
-    COLOR__PERIOD_SECONDS: 4,
-    COLOR__BETTING_SECONDS: 3,
-  });
+  const { casino, link, tokenOf, mend } = await withFailingWallet(openCasino, { ...ALL_DAY, COLOR__CURRENCY: "USD" });
   await page.goto(link("color", "alice"));
   const token = await tokenOf("alice");
-  await page.waitForFunction(() => document.querySelector("#countdown").textContent === "0:03");
+  await expect(page.locator("#phase")).toHaveText("Place your bets");
   await Promise.all(["green", "purple", "red"].map((color) => casino.call("POST", "/api/game/bet", { color, amount: 10 }, token)));
+  await expect(page.locator("#riding")).toContainText("30.00 USD in play");
+  await endPeriod(casino);
 
   const bets = page.getByRole("table", { name: "My bets" });
   await expect(page.getByText("Your payment of 18.00 USD is pending.")).toBeVisible();

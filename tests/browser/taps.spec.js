@@ -1,22 +1,20 @@
 // A tap does only what the player meant.
 
+import { stopClock } from "./support/clock.js";
 import { expect, expectBalance, press, test } from "./support/fixtures.js";
 import { cell, grantFreeBets, open } from "./support/mines.js";
 import { addRival } from "./support/monopoly.js";
 
 test.use({ viewport: { width: 390, height: 664 }, hasTouch: true });
 
-/**
- * Taps where `target` is, and again once `changed` shows. Time stands still between the two, so that the second is
- * as quick on a busy machine as a finger's.
- */
+/** Taps where `target` is, and again once `changed` shows. Time stands still between the two. */
 async function tapTwice(page, target, changed, secondTarget) {
   const middleOf = async (locator) => {
     const { x, y, width, height } = await locator.boundingBox();
     return [x + width / 2, y + height / 2];
   };
   await target.click({ trial: true });
-  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 5000));
+  await stopClock(page);
   const spot = await middleOf(target);
   await page.touchscreen.tap(...spot);
   await expect(changed).toBeVisible();
@@ -54,7 +52,7 @@ test("a second Enter on Play opens no cell", async ({ page, casino }) => {
   await page.goto(casino.url("/mines"));
   await page.getByRole("button", { name: "Play", exact: true }).click({ trial: true });
   await page.getByLabel("Bet amount").focus();
-  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 5000));
+  await stopClock(page);
   await page.keyboard.press("Enter");
   await expect(cell(page, 13)).toBeFocused();
   await page.keyboard.press("Enter");
@@ -71,7 +69,7 @@ test("when the free bets go, the button shows its price and a tap on its way sta
   const action = page.locator("#action");
   await expect(action).toHaveText("Play free bet 4.00 USD");
   await action.click({ trial: true });
-  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 5000));
+  await stopClock(page);
   await casino.call("DELETE", `/api/operator/bonuses/${playerId}`);
   await expect(action).toHaveText(/^Play \d\.\d\d\sUSD$/);
   await action.tap({ force: true });
