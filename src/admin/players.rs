@@ -5,7 +5,7 @@ use actix_web::{get, post, put};
 use croupier_actors::Services;
 use croupier_actors::controls::{logged_transfer, set_blocked};
 use croupier_actors::disputes::MovementFilter;
-use croupier_actors::players::{self, PlayerError};
+use croupier_actors::players;
 use croupier_ledger::{
     AccountKey, CashierError, GrantFilter, Order, OrderKind, Player, PlayerId, WalletError,
 };
@@ -67,10 +67,6 @@ struct PlayerCountries {
     seen: Option<String>,
 }
 
-async fn find(services: &Services, player_id: Path<String>) -> Result<Player, ApiError> {
-    Ok(services.player_by_external_id(player_id.into_inner()).await?.ok_or(PlayerError::NotFound)?)
-}
-
 /// A player's balances, open rounds, free bets and restrictions.
 #[utoipa::path]
 #[get("/api/admin/players/{playerId}")]
@@ -79,7 +75,7 @@ async fn read(
     _: Staff<may::View>,
     player_id: Path<String>,
 ) -> ApiResult<PlayerFile> {
-    let player = find(&services, player_id).await?;
+    let player = services.known_player(player_id.into_inner()).await?;
     let held = services.readers.balances(player.id).await?;
     let open = services.open_stakes_of(player.id, MAX_OPEN_ROUNDS_SHOWN).await?;
     let of_player = GrantFilter { player: Some(player.id), ..GrantFilter::default() };
@@ -141,7 +137,7 @@ async fn transactions(
     let Filter { currency, game, from, to } = filter.into_inner();
     let [from, to] = [from, to].map(|time| time.map(|time| time.0));
     game.iter().try_for_each(|game| games.check_id(game, &[MovementFilter::CASHIER]))?;
-    let account = AccountKey { player: find(&services, player_id).await?.id, currency };
+    let account = AccountKey { player: services.known_player(player_id.into_inner()).await?.id, currency };
     let filter = MovementFilter { from, to, game, before: page.before };
     let movements = services.movements_of(account, filter, page.limit()?).await?;
     let catalog = services.currencies.current();

@@ -97,7 +97,7 @@ async fn erase_by(
     author: Author,
     player_id: String,
 ) -> ApiResult<bool> {
-    let player = services.player_by_external_id(player_id).await?.ok_or(PlayerError::NotFound)?;
+    let player = services.known_player(player_id).await?;
     services.erase_player(tokens.sessions.clone(), author, player.id).await?;
     ok(true)
 }

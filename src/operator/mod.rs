@@ -9,7 +9,6 @@ use std::collections::BTreeMap;
 use actix_web::get;
 use actix_web::web::Path;
 use croupier_actors::Services;
-use croupier_actors::players::PlayerError;
 use croupier_rules::money::Currency;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -34,7 +33,7 @@ struct PlayerView {
 #[utoipa::path]
 #[get("/api/operator/players/{playerId}")]
 async fn player(services: Shared<Services>, _: Operator, player_id: Path<String>) -> ApiResult<PlayerView> {
-    let found = services.player_by_external_id(player_id.into_inner()).await?.ok_or(PlayerError::NotFound)?;
+    let found = services.known_player(player_id.into_inner()).await?;
     let mut balances = BTreeMap::new();
     for (currency, amount) in services.readers.balances(found.id).await? {
         balances

@@ -9,7 +9,7 @@ use actix_web::web::Path;
 use actix_web::{get, put};
 use croupier_actors::Services;
 use croupier_actors::kit::Writing;
-use croupier_actors::players::{self, Holding, PlayerError};
+use croupier_actors::players::{self, Holding};
 use croupier_ledger::Author;
 use croupier_ledger::protection::Protection;
 use croupier_rules::money::{Currency, Money};
@@ -90,8 +90,7 @@ async fn set_limits_as_staff(
     Body(mut body): Body<LimitsRequest>,
 ) -> ApiResult<LimitsView> {
     let author = staff.because(body.reason.take())?;
-    let player =
-        services.player_by_external_id(player_id.into_inner()).await?.ok_or(PlayerError::NotFound)?;
+    let player = services.known_player(player_id.into_inner()).await?;
     body.apply(&services, &protection, Party::Staff, author, move |_| Ok(player)).await
 }
 
@@ -125,6 +124,6 @@ async fn set_limits_as_operator(
 }
 
 async fn limits_of(services: &Services, player_id: String) -> ApiResult<LimitsView> {
-    let player = services.player_by_external_id(player_id).await?.ok_or(PlayerError::NotFound)?;
+    let player = services.known_player(player_id).await?;
     ok(LimitsView::new(&services.limits_and_breaks(player.id).await?))
 }

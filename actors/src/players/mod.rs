@@ -201,8 +201,11 @@ impl Services {
         Ok(Profile { player, denomination, balance: self.readers.balance(account).await?.amount })
     }
 
-    pub async fn player_by_external_id(&self, external_id: String) -> Result<Option<Player>, WalletError> {
-        self.readers.read(move |db| Player::by_external_id(db, &external_id)).await
+    pub async fn known_player(&self, external_id: String) -> Result<Player, PlayerError> {
+        self.readers
+            .read(move |db| Player::by_external_id(db, &external_id))
+            .await?
+            .ok_or(PlayerError::NotFound)
     }
 
     /// The player with this username, in any letter case, and their password's hash.

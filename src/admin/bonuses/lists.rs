@@ -3,7 +3,6 @@
 use actix_web::get;
 use actix_web::web::Query;
 use croupier_actors::Services;
-use croupier_actors::players::PlayerError;
 use croupier_actors::reports::Digest;
 use croupier_ledger::{Campaign, GrantFilter, WalletError};
 use croupier_rules::money::{Currency, Money};
@@ -65,7 +64,7 @@ async fn list_as_staff(
 
 async fn read(services: &Services, filter: Filter, limit: u32) -> ApiResult<GrantsPage> {
     let player = match filter.player_id.filter(|id| !id.is_empty()) {
-        Some(id) => Some(services.player_by_external_id(id).await?.ok_or(PlayerError::NotFound)?.id),
+        Some(id) => Some(services.known_player(id).await?.id),
         None => None,
     };
     let filter = GrantFilter {
