@@ -79,7 +79,7 @@ async fn a_backup_makes_room_by_deleting_older_ones_and_otherwise_leaves_the_res
 }
 
 #[tokio::test]
-async fn a_backup_gives_up_when_the_databases_disk_fills_but_not_because_it_is_nearly_full() {
+async fn a_backup_gives_up_only_when_it_takes_the_room_that_play_needs() {
     let mut casino = Casino::start().await;
     casino.stop().await;
     casino.sql(
@@ -87,14 +87,22 @@ async fn a_backup_gives_up_when_the_databases_disk_fills_but_not_because_it_is_n
          SELECT zeroblob(40) FROM n",
     );
     let [disk, elsewhere] = [(); 2].map(|()| tempfile::TempDir::new().unwrap());
-    let back_up = |preparation: &str, to: &Path| {
-        let preparation = format!("cp {}/croupier.db* . && {preparation}", casino.folder().display());
-        let mut croupier = on_a_small_disk(disk.path(), 40, &preparation)?;
+    let back_up = |free_mib: u32, to: &Path| {
+        let preparation = format!(
+            "cp {}/croupier.db* . && ! cat /dev/zero >filler 2>/dev/null && truncate --size=-{free_mib}M filler",
+            casino.folder().display()
+        );
+        let mut croupier = on_a_small_disk(disk.path(), 200, &preparation)?;
         Some(outcome(croupier.args(["backup", "--data-dir", "."]).arg(to.join("copy.db"))))
     };
-    let Some(beside) = back_up("true", disk.path()) else { return };
-    assert!(beside.as_ref().is_err_and(|report| report.contains("fell below 2 MiB free")), "{beside:?}");
-    let leave_one_mib = "! cat /dev/zero >filler 2>/dev/null && truncate --size=-1M filler";
-    back_up(leave_one_mib, elsewhere.path()).unwrap().unwrap();
-    assert!(elsewhere.path().join("copy.db").exists());
+    let Some(beside) = back_up(28, disk.path()) else { return };
+    assert!(beside.as_ref().is_err_and(|report| report.contains("fell below 10 MiB free")), "{beside:?}");
+    assert!(back_up(1, elsewhere.path()).unwrap().unwrap().contains("backed up"));
+
+    casino.sql(
+        "CREATE TABLE applied AS SELECT * FROM __diesel_schema_migrations;
+         DELETE FROM __diesel_schema_migrations WHERE version = '0020'",
+    );
+    assert!(back_up(28, disk.path()).unwrap().unwrap().contains("from an older Croupier"));
+    casino.sql("INSERT OR IGNORE INTO __diesel_schema_migrations SELECT * FROM applied");
 }

@@ -43,10 +43,12 @@ pub fn write(
     secrets: &Secrets,
     migrations: &Migrations,
 ) -> Result<Schema, OpenError> {
-    if Schema::of(database, migrations)? == Schema::Blank {
-        return Err(OpenError::Missing(database.display().to_string()));
+    match Schema::of(database, migrations)? {
+        Schema::Blank => return Err(OpenError::Missing(database.display().to_string())),
+        // Nobody can play until it is migrated, and that waits for this copy.
+        Schema::Older { .. } => copy(&mut Db::open(database)?, target)?,
+        Schema::Current => copy_gently(database, target)?,
     }
-    copy_gently(database, target)?;
     let mut copy = Db::open(target)?;
     add_secrets(&mut copy, secrets).map_err(OpenError::Copy)?;
     check_integrity(&mut copy)?;
