@@ -3,7 +3,7 @@
 import { byId, fill, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { messageOf, toast, toastError } from "../shared/toast.js";
-import { button, iconButton, notice } from "../shared/widgets.js";
+import { badge, button, emptyNote, iconButton, notice } from "../shared/widgets.js";
 import { concernNotice, concernsOf } from "./overview/concerns.js";
 import { loadGames } from "./kit/games.js";
 import { loginScreen, setupScreen } from "./kit/login.js";
@@ -69,7 +69,7 @@ function drawFrame() {
       { class: "button quiet me", href: "#/account", title: "Your account" },
       icon("user"),
       h("span", { class: "truncate" }, me.name),
-      h("span", { class: "badge" }, me.role),
+      badge(me.role),
     ),
     iconButton("logout", "Log out", { class: "quiet", onclick: logOut }),
   );
@@ -107,7 +107,7 @@ async function route(isReload = false) {
     drawn?.noteScroll(stage);
     drawn = null;
     closeDialogs();
-    fill(stage, h("p", { class: "empty" }, "Loading…"));
+    fill(stage, emptyNote("Loading…"));
   }
   const viewState = ViewState.here();
   async function showConcerns() {

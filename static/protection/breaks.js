@@ -6,7 +6,7 @@ import { wordsFor } from "../shared/refusal-words.js";
 import { t } from "../shared/text.js";
 import { formatDeadline, formatDuration } from "../shared/time.js";
 import { toastError } from "../shared/toast.js";
-import { button, field, notice } from "../shared/widgets.js";
+import { button, field, hint, notice } from "../shared/widgets.js";
 
 /** @import { Limits, Save } from "./limits.js" */
 
@@ -70,7 +70,7 @@ export function breakForms(limits, save) {
     "section",
     { class: "stack tight" },
     h("h3", {}, t("break.title")),
-    h("p", { class: "muted small" }, t("break.explained")),
+    hint(t("break.explained")),
     rows,
   );
 }

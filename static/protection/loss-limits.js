@@ -8,7 +8,7 @@ import { formatMoney, toDecimal, toMinor } from "../shared/money.js";
 import { t } from "../shared/text.js";
 import { formatDeadline } from "../shared/time.js";
 import { messageOf, toast, toastError } from "../shared/toast.js";
-import { button, linkButton } from "../shared/widgets.js";
+import { button, hint, linkButton } from "../shared/widgets.js";
 
 /** @import { Currency } from "../shared/money.js" */
 /** @import { Limits, Save } from "./limits.js" */
@@ -54,7 +54,7 @@ export function lossLimitsForm(limits, currency, save) {
     "form",
     { class: "stack tight", novalidate: true, onsubmit: submit },
     h("h3", {}, t("limits.heading")),
-    h("p", { class: "muted small" }, t("limits.explained", { currency: currency.code })),
+    hint(t("limits.explained", { currency: currency.code })),
     rows.map((row) => row.element),
     button({ class: "primary", type: "submit" }, t("limits.save")),
   );

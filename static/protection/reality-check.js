@@ -7,7 +7,7 @@ import { formatMoney } from "../shared/money.js";
 import { t, tNodes } from "../shared/text.js";
 import { formatCountdown, formatDuration } from "../shared/time.js";
 import { toast } from "../shared/toast.js";
-import { button, notice, stats } from "../shared/widgets.js";
+import { button, hint, notice, stats } from "../shared/widgets.js";
 import { showLimits } from "./limits.js";
 
 /** @typedef {{mine: boolean, staked: boolean, millisecondsLeft: number | null}} Turn of a game that goes on behind the check */
@@ -93,7 +93,7 @@ export class RealityCheck {
       answers.classList.remove("unanswerable");
       answers.removeEventListener("click", ignore, { capture: true });
     }, UNANSWERABLE_MS);
-    const content = [this.#figures, h("p", { class: "muted small" }, t("check.scope")), this.#table, answers];
+    const content = [this.#figures, hint(t("check.scope")), this.#table, answers];
     return openDialog({ title: t("check.title"), dismissible: false, content });
   }
 

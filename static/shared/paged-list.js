@@ -1,7 +1,7 @@
 import { fill, h } from "./dom.js";
 import { t } from "./text.js";
 import { messageOf } from "./toast.js";
-import { button, notice } from "./widgets.js";
+import { button, emptyNote, notice } from "./widgets.js";
 
 const PAGE_SIZE = 50;
 
@@ -15,7 +15,7 @@ const PAGE_SIZE = 50;
 export function pagedList(load, render, moreLabel = t("common.showOlder")) {
   /** @type {Row[]} */
   const rows = [];
-  const list = h("div", { class: "stack" }, h("p", { class: "empty" }, t("common.loading")));
+  const list = h("div", { class: "stack" }, emptyNote(t("common.loading")));
   const problem = h("div", { role: "alert", hidden: true });
   const more = button({ hidden: true, onclick: loadMore });
 

@@ -48,6 +48,18 @@ export function notice(tone, ...children) {
 }
 
 /**
+ * @param {Child} text
+ * @param {"good" | "bad" | "warn" | ""} [tone]
+ */
+export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);
+
+/** @param {Children} children */
+export const hint = (...children) => h("p", { class: "muted small" }, ...children);
+
+/** @param {string} text stands where there is nothing to show, or nothing yet */
+export const emptyNote = (text) => h("p", { class: "empty" }, text);
+
+/**
  * A labelled control with a place for its error, which clears on the next edit.
  * @template {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Control
  * @param {string} label
@@ -97,7 +109,7 @@ export function stats(figures) {
  * @param {{label: string, columns: Column<Row>[], rows: Row[], empty?: string}} table
  */
 export function dataTable({ label, columns, rows, empty = t("common.nothingYet") }) {
-  if (rows.length === 0) return h("p", { class: "empty" }, empty);
+  if (rows.length === 0) return emptyNote(empty);
   const head = h(
     "tr",
     {},

@@ -6,7 +6,7 @@ import { fill, h } from "../shared/dom.js";
 import { tabStore } from "../shared/storage.js";
 import { t, tNodes } from "../shared/text.js";
 import { messageOf, toast, toastError } from "../shared/toast.js";
-import { button, field, linkButton, notice } from "../shared/widgets.js";
+import { button, field, hint, linkButton, notice } from "../shared/widgets.js";
 import { askedCurrency, inCurrency, remember, signIn, storedSession } from "./session.js";
 
 /** @import { Session, Site } from "./session.js" */
@@ -85,7 +85,7 @@ export function askToSignIn(site, mode) {
         storedSession()?.user.kind === "guest" && h("p", { class: "muted" }, toGuest),
         credentialsForm({ username: USERNAME, password }, title, (values) => signIn(mode, values).then(finish)),
         site.registration && h("p", { class: "muted" }, tNodes(WORDS[mode].other, { link: swap })),
-        mode === "login" && h("p", { class: "muted small" }, t("account.forgotten")),
+        mode === "login" && hint(t("account.forgotten")),
       ],
     });
     dialog.closed.then(() => resolve(null));

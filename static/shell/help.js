@@ -1,6 +1,7 @@
 import { openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { t } from "../shared/text.js";
+import { hint } from "../shared/widgets.js";
 
 /**
  * @param {string} title
@@ -11,5 +12,5 @@ export function showSteps(title, steps) {
     h("li", {}, h("strong", {}, heading), h("span", { class: "muted" }, text)),
   );
   const list = h("ol", { class: "steps plain stack", tabindex: 0 }, items);
-  openDialog({ title, content: [list, h("p", { class: "muted small" }, t("help.malfunction"))] });
+  openDialog({ title, content: [list, hint(t("help.malfunction"))] });
 }

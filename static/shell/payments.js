@@ -5,7 +5,7 @@ import { coalesce } from "../shared/coalesce.js";
 import { h } from "../shared/dom.js";
 import { formatMoney } from "../shared/money.js";
 import { t } from "../shared/text.js";
-import { notice } from "../shared/widgets.js";
+import { badge, notice } from "../shared/widgets.js";
 
 /** @typedef {number | string} Subject a round's id, or a game's id for any of its rounds */
 
@@ -14,7 +14,7 @@ const POLL_MS = { first: 500, longest: 10_000 };
 /** A payment this young is on its ordinary way, and no cause for a banner. */
 const USUAL_MS = 3000;
 
-export const pendingBadge = () => h("span", { class: "badge warn" }, t("payment.badge"));
+export const pendingBadge = () => badge(t("payment.badge"), "warn");
 
 export class Payments {
   #shell;

@@ -5,7 +5,7 @@ import { loadGameModule, nameOf } from "../shared/games.js";
 import { commitmentOf } from "../shared/sha256.js";
 import { servedSite } from "../shared/site.js";
 import { t, tNodes } from "../shared/text.js";
-import { button, codeInput, field, notice } from "../shared/widgets.js";
+import { button, codeInput, emptyNote, field, notice } from "../shared/widgets.js";
 import { dressPage } from "../shell/brand.js";
 import { languageButton } from "../shell/languages.js";
 import { SERVER_SEED } from "./verifier.js";
@@ -76,7 +76,7 @@ function showForm(verifier, link) {
     }
     // First, so that no earlier verdict outlives a verifier that throws.
     fill(byId("checks"));
-    fill(byId("result"), h("p", { class: "empty" }, t("verify.fillIn")));
+    fill(byId("result"), emptyNote(t("verify.fillIn")));
     if (complete) report(verifier.compute(values), values, link.get("reported"));
   }
 }

@@ -3,9 +3,9 @@
 import { fill, h } from "../../shared/dom.js";
 import { applyPalette, paletteOf } from "../../shared/palette.js";
 import { messageOf, toast } from "../../shared/toast.js";
-import { button, field, notice } from "../../shared/widgets.js";
+import { button, field, hint, notice } from "../../shared/widgets.js";
 import { readFile } from "../kit/forms.js";
-import { card, hint } from "../kit/parts.js";
+import { card } from "../kit/parts.js";
 import { admin } from "../kit/session.js";
 import { reloadPanel } from "../kit/view-state.js";
 

@@ -2,9 +2,9 @@
 
 import { fill, h } from "../../shared/dom.js";
 import { toastError } from "../../shared/toast.js";
-import { button, dataTable, field } from "../../shared/widgets.js";
+import { badge, button, dataTable, field, hint } from "../../shared/widgets.js";
 import { formDialog, refusal } from "../kit/forms.js";
-import { badge, card, hint } from "../kit/parts.js";
+import { card } from "../kit/parts.js";
 import { admin } from "../kit/session.js";
 
 /** @typedef {Record<string, Record<string, string>>} Overrides by language, and then by key */

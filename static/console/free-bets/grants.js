@@ -1,10 +1,10 @@
 // The cells of a table of grants.
 
 import { h } from "../../shared/dom.js";
+import { badge, hint } from "../../shared/widgets.js";
 import { money } from "../kit/format.js";
 import { changeButton, REASON } from "../kit/forms.js";
 import { BONUS_STATES } from "../kit/log-words.js";
-import { badge, hint } from "../kit/parts.js";
 import { admin, may } from "../kit/session.js";
 
 /** @import { Bonus } from "../kit/types.js" */

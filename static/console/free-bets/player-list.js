@@ -1,10 +1,10 @@
 // A pasted or uploaded list of players, and what the server makes of it.
 
 import { h } from "../../shared/dom.js";
-import { dataTable, field, notice } from "../../shared/widgets.js";
+import { dataTable, field, hint, notice } from "../../shared/widgets.js";
 import { count, counted } from "../kit/format.js";
 import { form, readFile } from "../kit/forms.js";
-import { chips, hint } from "../kit/parts.js";
+import { chips } from "../kit/parts.js";
 import { admin } from "../kit/session.js";
 
 /** @typedef {{playerIds: string[], unknown: {line: number, value: string}[], repeated: number, column: string | null}} Checked */

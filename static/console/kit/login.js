@@ -2,9 +2,8 @@
 
 import { api } from "../../shared/api.js";
 import { h } from "../../shared/dom.js";
-import { notice } from "../../shared/widgets.js";
+import { hint, notice } from "../../shared/widgets.js";
 import { form, refusal } from "./forms.js";
-import { hint } from "./parts.js";
 import { setSession } from "./session.js";
 
 /** @import { Children } from "../../shared/dom.js" */

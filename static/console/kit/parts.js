@@ -3,7 +3,7 @@
 import { fill, h, uniqueId } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { messageOf, toastError } from "../../shared/toast.js";
-import { button, notice } from "../../shared/widgets.js";
+import { badge, button, emptyNote, notice } from "../../shared/widgets.js";
 import { amount, money, stakeName } from "./format.js";
 import { briefly } from "./polling.js";
 import { download } from "./session.js";
@@ -29,15 +29,6 @@ export const facts = (pairs) =>
     { class: "facts" },
     pairs.map(([name, value]) => h("div", {}, h("dt", { class: "muted" }, name), h("dd", {}, value))),
   );
-
-/**
- * @param {Child} text
- * @param {"good" | "bad" | "warn" | ""} [tone]
- */
-export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);
-
-/** @param {Children} children */
-export const hint = (...children) => h("p", { class: "muted small" }, ...children);
 
 /** @param {(string | number)[]} parts */
 export const address = (...parts) => `#/${parts.map(encodeURIComponent).join("/")}`;
@@ -144,7 +135,7 @@ export const chips = (label, items) =>
  * @param {Promise<Child[]>} content
  */
 export function slowPart(part, content) {
-  const waiting = h("p", { class: "empty" }, "Adding up…");
+  const waiting = emptyNote("Adding up…");
   fill(part, waiting);
   /** @param {Child | Child[]} children */
   const show = (children) => waiting.parentNode === part && fill(part, children);

@@ -2,10 +2,10 @@
 
 import { h } from "../../shared/dom.js";
 import { toast, toastError } from "../../shared/toast.js";
-import { button, dataTable } from "../../shared/widgets.js";
+import { badge, button, dataTable, hint } from "../../shared/widgets.js";
 import { moment, money } from "./format.js";
 import { changeButton, OPTIONAL_REASON, REASON } from "./forms.js";
-import { badge, hint, playerLink, timelineLink } from "./parts.js";
+import { playerLink, timelineLink } from "./parts.js";
 import { admin, may } from "./session.js";
 import { reloadPanel } from "./view-state.js";
 

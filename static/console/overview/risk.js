@@ -1,10 +1,10 @@
 // What open rounds could still pay, and the largest wins.
 
 import { h } from "../../shared/dom.js";
-import { dataTable } from "../../shared/widgets.js";
+import { dataTable, hint } from "../../shared/widgets.js";
 import { amount, count, currenciesOf, money, shortMoment, total } from "../kit/format.js";
 import { gameName, gameOrTotal, withTotals } from "../kit/games.js";
-import { hint, onPhone, playerLink, timelineLink } from "../kit/parts.js";
+import { onPhone, playerLink, timelineLink } from "../kit/parts.js";
 
 /** @typedef {{game: string | null, currency: string, openRounds: number, staked: string, mostPayable: string}} Exposure without a game, its currency's total */
 /** @typedef {{id: number, playerId: string, game: string, currency: string, amount: string, payout: string, bonusId: string | null, endedAt: string}} Win */

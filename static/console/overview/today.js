@@ -1,10 +1,10 @@
 // Today's play by currency and game, beside the same weekday's a week ago.
 
 import { h } from "../../shared/dom.js";
-import { dataTable, stats } from "../../shared/widgets.js";
+import { dataTable, emptyNote, hint, stats } from "../../shared/widgets.js";
 import { amount, count, total } from "../kit/format.js";
 import { gameOrTotal, withTotals } from "../kit/games.js";
-import { change, hint, onPhone } from "../kit/parts.js";
+import { change, onPhone } from "../kit/parts.js";
 
 /** @import { Child } from "../../shared/dom.js" */
 /** @typedef {{stakes: string, ggr: string, rounds: number, players: number | null}} Figures */
@@ -60,7 +60,7 @@ export function today(label, lines, { day, comparedDay }, rule) {
   const [now, then] = [day, comparedDay].map((name) => DAY.format(new Date(name)));
   const before = `Last ${WEEKDAY.format(new Date(comparedDay))}`;
   if (lines.length === 0)
-    return [h("p", { class: "empty" }, `No round for ${rule ? "real" : "play"} money has ended today, and none did on ${then}.`)];
+    return [emptyNote(`No round for ${rule ? "real" : "play"} money has ended today, and none did on ${then}.`)];
   const rows = withTotals(lines, totalLine);
   const table = h("div", { class: "grouped" }, dataTable({ label, rows, columns: columns(before) }));
   if (!rule) return [table];

@@ -2,10 +2,10 @@
 
 import { h, svg } from "../../shared/dom.js";
 import { toast, toastError } from "../../shared/toast.js";
-import { button } from "../../shared/widgets.js";
+import { badge, button, hint } from "../../shared/widgets.js";
 import { changeButton, changeDialog, form } from "../kit/forms.js";
 import { checkRepeat, CODE, NEW_PASSWORD } from "../kit/login.js";
-import { badge, card, facts, hint } from "../kit/parts.js";
+import { card, facts } from "../kit/parts.js";
 import { admin } from "../kit/session.js";
 import { reloadPanel } from "../kit/view-state.js";
 

@@ -1,10 +1,10 @@
 // One actor: its figures, and its state as it describes itself.
 
 import { h } from "../../shared/dom.js";
-import { notice, stats } from "../../shared/widgets.js";
+import { hint, notice, stats } from "../../shared/widgets.js";
 import { count } from "../kit/format.js";
 import { actorKind } from "../kit/games.js";
-import { card, hint, playerLink, timelineLink } from "../kit/parts.js";
+import { card, playerLink, timelineLink } from "../kit/parts.js";
 import { liveView } from "../kit/polling.js";
 import { FIGURES, stuckBadge } from "./actors.js";
 

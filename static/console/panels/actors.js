@@ -1,11 +1,11 @@
 // Every actor, live: totals, the last hour, and a table that the server sorts.
 
 import { h } from "../../shared/dom.js";
-import { button, dataTable, stats } from "../../shared/widgets.js";
+import { badge, button, dataTable, hint, stats } from "../../shared/widgets.js";
 import { legend, lineChart } from "../kit/charts.js";
 import { age, count, micros, minute } from "../kit/format.js";
 import { actorKind } from "../kit/games.js";
-import { address, badge, card, hint } from "../kit/parts.js";
+import { address, card } from "../kit/parts.js";
 import { patch, poll, warnIfStale } from "../kit/polling.js";
 import { admin } from "../kit/session.js";
 

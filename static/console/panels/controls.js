@@ -3,11 +3,11 @@
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { messageOf } from "../../shared/toast.js";
-import { notice } from "../../shared/widgets.js";
+import { badge, hint, notice } from "../../shared/widgets.js";
 import { requireUnchanged } from "../kit/edits.js";
 import { changeButton, OPTIONAL_REASON } from "../kit/forms.js";
 import { gameName, games } from "../kit/games.js";
-import { badge, card, facts, hint } from "../kit/parts.js";
+import { card, facts } from "../kit/parts.js";
 import { admin, may } from "../kit/session.js";
 import { countries } from "./countries.js";
 import { currencies } from "./currencies.js";

@@ -2,11 +2,11 @@
 
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
-import { button, notice } from "../../shared/widgets.js";
+import { button, hint, notice } from "../../shared/widgets.js";
 import { editing } from "../kit/edits.js";
 import { countryName } from "../kit/format.js";
 import { changeDialog, refusal } from "../kit/forms.js";
-import { card, chips, hint } from "../kit/parts.js";
+import { card, chips } from "../kit/parts.js";
 import { admin, may } from "../kit/session.js";
 
 const EFFECT = "Players there cannot sign in or stake real money. Open rounds finish, and withdrawals work.";

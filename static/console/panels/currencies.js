@@ -3,11 +3,11 @@
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { toast } from "../../shared/toast.js";
-import { button, dataTable, iconButton } from "../../shared/widgets.js";
+import { badge, button, dataTable, hint, iconButton } from "../../shared/widgets.js";
 import { editing } from "../kit/edits.js";
 import { amount } from "../kit/format.js";
 import { changeButton, changeDialog, DECIMAL, OPTIONAL_REASON, refusal } from "../kit/forms.js";
-import { badge, card, hint } from "../kit/parts.js";
+import { card } from "../kit/parts.js";
 import { admin, may } from "../kit/session.js";
 
 /** @type {import("../kit/forms.js").Field[]} */

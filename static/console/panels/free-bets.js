@@ -2,13 +2,13 @@
 
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
-import { dataTable } from "../../shared/widgets.js";
+import { dataTable, hint } from "../../shared/widgets.js";
 import { campaignLink, stake, state } from "../free-bets/grants.js";
 import { currencyFilter, filtered } from "../kit/filtered.js";
 import { moment, money } from "../kit/format.js";
 import { games } from "../kit/games.js";
 import { longList } from "../kit/long-list.js";
-import { card, hint, onPhone, playerLink, slowPart } from "../kit/parts.js";
+import { card, onPhone, playerLink, slowPart } from "../kit/parts.js";
 import { admin, may } from "../kit/session.js";
 import { campaignsReport } from "../reports/campaigns.js";
 import { lastDays } from "../reports/days.js";

@@ -2,7 +2,7 @@
 
 import { fill, h, singleClick } from "../../shared/dom.js";
 import { toastError } from "../../shared/toast.js";
-import { button, dataTable, notice } from "../../shared/widgets.js";
+import { button, dataTable, hint, notice } from "../../shared/widgets.js";
 import { begin, forget, isOver, send, storedOrder } from "../free-bets/bulk-order.js";
 import { checkedList, listForm } from "../free-bets/player-list.js";
 import { termFields, termsBody, termsWords } from "../free-bets/terms.js";
@@ -10,7 +10,7 @@ import { currencyChoice } from "../kit/currency.js";
 import { count, counted, moment } from "../kit/format.js";
 import { form } from "../kit/forms.js";
 import { games, listNames } from "../kit/games.js";
-import { card, hint, playerLink } from "../kit/parts.js";
+import { card, playerLink } from "../kit/parts.js";
 import { may } from "../kit/session.js";
 import { reloadPanel } from "../kit/view-state.js";
 

@@ -2,10 +2,10 @@
 
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
-import { button, dataTable, notice } from "../../shared/widgets.js";
+import { badge, button, dataTable, hint, notice } from "../../shared/widgets.js";
 import { moment } from "../kit/format.js";
 import { changeButton, changeDialog, OPTIONAL_REASON } from "../kit/forms.js";
-import { badge, card, hint } from "../kit/parts.js";
+import { card } from "../kit/parts.js";
 import { showSecret } from "../kit/secret.js";
 import { admin } from "../kit/session.js";
 

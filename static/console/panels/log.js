@@ -1,13 +1,13 @@
 // The change log: who changed what, why, from what to what.
 
 import { h } from "../../shared/dom.js";
-import { dataTable } from "../../shared/widgets.js";
+import { badge, dataTable } from "../../shared/widgets.js";
 import { moment } from "../kit/format.js";
 import { form, valuesOf } from "../kit/forms.js";
 import { gameName, roundKinds } from "../kit/games.js";
 import { ACTION_FILTERS, ACTION_NAMES, fieldName, valueName } from "../kit/log-words.js";
 import { longList } from "../kit/long-list.js";
-import { badge, card, downloadButton, playerLink, timelineLink } from "../kit/parts.js";
+import { card, downloadButton, playerLink, timelineLink } from "../kit/parts.js";
 import { goTo } from "../kit/view-state.js";
 
 /** @typedef {{id: number, at: string, who: string, address: string | null, action: string, subject: string, reason: string | null, from: any, to: any}} Change */

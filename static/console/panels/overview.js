@@ -2,11 +2,11 @@
 
 import { h } from "../../shared/dom.js";
 import { messageOf } from "../../shared/toast.js";
-import { notice } from "../../shared/widgets.js";
+import { hint, notice } from "../../shared/widgets.js";
 import { concernNotice, concernsOf, CONTROLS } from "../overview/concerns.js";
 import { count, dayRule, DEMO } from "../kit/format.js";
 import { gameName } from "../kit/games.js";
-import { card, hint } from "../kit/parts.js";
+import { card } from "../kit/parts.js";
 import { briefly, patch, poll, warnIfStale } from "../kit/polling.js";
 import { admin, may } from "../kit/session.js";
 import { largestWins, openRounds } from "../overview/risk.js";

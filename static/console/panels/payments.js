@@ -1,11 +1,11 @@
 // The wins and refunds that the operator's wallet has not accepted yet, and the stakes that could not be closed.
 
 import { h } from "../../shared/dom.js";
-import { dataTable } from "../../shared/widgets.js";
+import { dataTable, emptyNote, hint } from "../../shared/widgets.js";
 import { count, moment } from "../kit/format.js";
 import { changeButton, REASON } from "../kit/forms.js";
 import { gameName } from "../kit/games.js";
-import { card, downloadButton, facts, hint, timelineLink } from "../kit/parts.js";
+import { card, downloadButton, facts, timelineLink } from "../kit/parts.js";
 import { liveView } from "../kit/polling.js";
 import { admin, may } from "../kit/session.js";
 import { callTable, retryButton, heldPaymentButtons } from "../kit/wallet-calls.js";
@@ -71,7 +71,7 @@ function setAsideCard(stakes) {
 /** @param {{operatorWallet: boolean, queued: number, stuck: number, held: number, payments: WalletCall[], heldPayments: WalletCall[]}} queue */
 function queueCards({ operatorWallet, queued, stuck, held, payments, heldPayments }) {
   if (!operatorWallet)
-    return [card("Payments", null, h("p", { class: "empty" }, "Croupier's own wallet pays at once, so nothing is ever queued."))];
+    return [card("Payments", null, emptyNote("Croupier's own wallet pays at once, so nothing is ever queued."))];
   const totals = facts([
     ["Queued", count(queued)],
     ["Stuck for 5 minutes", count(stuck)],

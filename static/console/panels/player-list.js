@@ -1,12 +1,12 @@
 // Every player, in pages: a row for each currency that they hold.
 
 import { h } from "../../shared/dom.js";
-import { dataTable } from "../../shared/widgets.js";
+import { badge, dataTable, hint } from "../../shared/widgets.js";
 import { currencyFilter, filtered } from "../kit/filtered.js";
 import { moment, money } from "../kit/format.js";
 import { optionsOf, refusal } from "../kit/forms.js";
 import { longList } from "../kit/long-list.js";
-import { badge, card, change, hint, onPhone, playerLink } from "../kit/parts.js";
+import { card, change, onPhone, playerLink } from "../kit/parts.js";
 
 /** @typedef {import("../kit/types.js").PlayerSummary & {excluded: boolean, currency: string, balance: string, netResult: string, lastPlayedAt: string | null}} Account */
 /** @typedef {Record<string, [label: string, query: Record<string, string>]>} Choices by their name in the address */

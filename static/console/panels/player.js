@@ -2,11 +2,11 @@
 
 import { h } from "../../shared/dom.js";
 import { messageOf } from "../../shared/toast.js";
-import { notice } from "../../shared/widgets.js";
+import { badge, notice } from "../../shared/widgets.js";
 import { currencyChoice } from "../kit/currency.js";
 import { countryName, moment } from "../kit/format.js";
 import { changeButton, REASON } from "../kit/forms.js";
-import { badge, card, facts, playerPath } from "../kit/parts.js";
+import { card, facts, playerPath } from "../kit/parts.js";
 import { admin, may } from "../kit/session.js";
 import { accessButtons } from "../player/access.js";
 import { balances } from "../player/balances.js";

@@ -1,8 +1,9 @@
 // The state of the backups, and what remains to be done after a restore.
 
 import { h } from "../../shared/dom.js";
+import { badge, hint } from "../../shared/widgets.js";
 import { age, count, moment } from "../kit/format.js";
-import { badge, card, facts, hint } from "../kit/parts.js";
+import { card, facts } from "../kit/parts.js";
 
 /**
  * @typedef {object} Restore

@@ -2,11 +2,11 @@
 
 import { fill, h } from "../../shared/dom.js";
 import { messageOf } from "../../shared/toast.js";
-import { button, notice } from "../../shared/widgets.js";
+import { button, emptyNote, hint, notice } from "../../shared/widgets.js";
 import { currenciesOf, dayRule } from "../kit/format.js";
 import { form, valuesOf } from "../kit/forms.js";
 import { games } from "../kit/games.js";
-import { card, downloadButton, hint, slowPart } from "../kit/parts.js";
+import { card, downloadButton, slowPart } from "../kit/parts.js";
 import { admin } from "../kit/session.js";
 import { balances } from "../reports/balances.js";
 import { campaignsReport } from "../reports/campaigns.js";
@@ -66,7 +66,7 @@ export const reports = {
       fill(choices, buttons);
       choices.hidden = playersCard.hidden = rows.length === 0;
       fill(ofGames, games.map((game) => gameReport(game, days)));
-      if (rows.length === 0) fill(ofRevenue, h("p", { class: "empty" }, "No round ended on these days."));
+      if (rows.length === 0) fill(ofRevenue, emptyNote("No round ended on these days."));
       await Promise.all([
         rows.length > 0 && show(currencies.includes(chosen) ? chosen : currencies[0]),
         slowPart(ofCampaigns, campaignsReport(days)),

@@ -1,11 +1,11 @@
 // The list of players, and one search for whatever a complaint quotes.
 
 import { h } from "../../shared/dom.js";
-import { dataTable } from "../../shared/widgets.js";
+import { badge, dataTable, hint } from "../../shared/widgets.js";
 import { moment, money, movementName, stakeName } from "../kit/format.js";
 import { form } from "../kit/forms.js";
 import { gameName, games, roundKinds } from "../kit/games.js";
-import { badge, card, hint, playerLink, timelineLink, unpaidBadge } from "../kit/parts.js";
+import { card, playerLink, timelineLink, unpaidBadge } from "../kit/parts.js";
 import { admin } from "../kit/session.js";
 import { goTo } from "../kit/view-state.js";
 import { playerList } from "./player-list.js";

@@ -2,11 +2,11 @@
 
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
-import { button, dataTable } from "../../shared/widgets.js";
+import { badge, button, dataTable } from "../../shared/widgets.js";
 import { editing } from "../kit/edits.js";
 import { moment } from "../kit/format.js";
 import { changeButton, changeDialog, OPTIONAL_REASON, optionsOf } from "../kit/forms.js";
-import { badge, card, facts } from "../kit/parts.js";
+import { card, facts } from "../kit/parts.js";
 import { showSecret } from "../kit/secret.js";
 import { admin, session } from "../kit/session.js";
 

@@ -4,22 +4,11 @@ import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { messageOf } from "../../shared/toast.js";
 import { linkToVerifier } from "../../shared/verifier-address.js";
-import { button, dataTable, notice } from "../../shared/widgets.js";
+import { badge, button, dataTable, hint, notice } from "../../shared/widgets.js";
 import { amount, count, day, instant, money } from "../kit/format.js";
 import { changeButton, REASON } from "../kit/forms.js";
 import { gameName, gameOf } from "../kit/games.js";
-import {
-  address,
-  badge,
-  card,
-  facts,
-  hint,
-  movedAmount,
-  playerLink,
-  stakeAmount,
-  timelineLink,
-  unpaidBadge,
-} from "../kit/parts.js";
+import { address, card, facts, movedAmount, playerLink, stakeAmount, timelineLink, unpaidBadge } from "../kit/parts.js";
 import { poll } from "../kit/polling.js";
 import { admin, may } from "../kit/session.js";
 import { reloadPanel } from "../kit/view-state.js";

@@ -2,7 +2,7 @@
 
 import { h } from "../../shared/dom.js";
 import { toast } from "../../shared/toast.js";
-import { button, stats } from "../../shared/widgets.js";
+import { button, emptyNote, stats } from "../../shared/widgets.js";
 import { amount, money } from "../kit/format.js";
 import { DECIMAL, REASON } from "../kit/forms.js";
 import { orderDialog } from "../kit/orders.js";
@@ -62,6 +62,6 @@ export function balances({ player, currency }) {
   const held =
     player.balances.length > 0
       ? stats(player.balances.map((row) => [row.currency, amount(row.balance)]))
-      : h("p", { class: "empty" }, "No balance yet.");
+      : emptyNote("No balance yet.");
   return card("Balances", actions, h("div", { class: "roomy" }, held));
 }

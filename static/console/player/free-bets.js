@@ -3,13 +3,13 @@
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { toast } from "../../shared/toast.js";
-import { button, dataTable } from "../../shared/widgets.js";
+import { button, dataTable, hint } from "../../shared/widgets.js";
 import { stake, state, usage } from "../free-bets/grants.js";
 import { termFields, termsBody, termsWords } from "../free-bets/terms.js";
 import { moment, money } from "../kit/format.js";
 import { games, listNames } from "../kit/games.js";
 import { orderDialog } from "../kit/orders.js";
-import { card, hint } from "../kit/parts.js";
+import { card } from "../kit/parts.js";
 import { may } from "../kit/session.js";
 
 /** The most that the server gives. */

@@ -1,9 +1,9 @@
 // A player's loss limits and breaks, whoever set them, and the forms for the staff's own.
 
-import { dataTable } from "../../shared/widgets.js";
+import { badge, dataTable } from "../../shared/widgets.js";
 import { moment, money } from "../kit/format.js";
 import { changeButton, DECIMAL, optionsOf, REASON } from "../kit/forms.js";
-import { badge, card, playerPath } from "../kit/parts.js";
+import { card, playerPath } from "../kit/parts.js";
 import { admin, may } from "../kit/session.js";
 import { requireSameRestrictions } from "./restrictions.js";
 

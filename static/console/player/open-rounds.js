@@ -1,7 +1,7 @@
-import { dataTable } from "../../shared/widgets.js";
+import { dataTable, hint } from "../../shared/widgets.js";
 import { moment } from "../kit/format.js";
 import { gameName } from "../kit/games.js";
-import { card, hint, stakeAmount, timelineLink } from "../kit/parts.js";
+import { card, stakeAmount, timelineLink } from "../kit/parts.js";
 
 /** The most that the server gives. */
 const MAX_SHOWN = 200;

@@ -1,8 +1,9 @@
 // Answering a player's request for their data, or for its erasure.
 
 import { h } from "../../shared/dom.js";
+import { hint } from "../../shared/widgets.js";
 import { changeButton, REASON, refusal } from "../kit/forms.js";
-import { card, downloadButton, hint, playerPath } from "../kit/parts.js";
+import { card, downloadButton, playerPath } from "../kit/parts.js";
 import { admin, may } from "../kit/session.js";
 
 const CONFIRMATION = "erase";

@@ -1,10 +1,10 @@
 // Where each currency's money is now.
 
 import { h } from "../../shared/dom.js";
-import { dataTable } from "../../shared/widgets.js";
+import { dataTable, hint } from "../../shared/widgets.js";
 import { legend, shareBar } from "../kit/charts.js";
 import { amount, count, currenciesOf } from "../kit/format.js";
-import { card, change, downloadButton, hint } from "../kit/parts.js";
+import { card, change, downloadButton } from "../kit/parts.js";
 
 /** @param {any[]} rows */
 export function balances(rows) {

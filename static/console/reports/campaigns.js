@@ -1,9 +1,8 @@
 // What free bets have cost, by campaign.
 
-import { dataTable } from "../../shared/widgets.js";
+import { dataTable, hint } from "../../shared/widgets.js";
 import { campaignLink } from "../free-bets/grants.js";
 import { count, money } from "../kit/format.js";
-import { hint } from "../kit/parts.js";
 import { admin } from "../kit/session.js";
 
 /** @param {import("./days.js").Days} days on which the grants were made */

@@ -1,8 +1,8 @@
 // Who won most from the house, in one currency.
 
-import { dataTable } from "../../shared/widgets.js";
+import { dataTable, hint } from "../../shared/widgets.js";
 import { amount, count } from "../kit/format.js";
-import { change, hint, playerLink } from "../kit/parts.js";
+import { change, playerLink } from "../kit/parts.js";
 import { admin } from "../kit/session.js";
 
 const SHOWN = 20;

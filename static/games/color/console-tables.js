@@ -4,7 +4,7 @@ import { shareBar } from "../../console/kit/charts.js";
 import { editing } from "../../console/kit/edits.js";
 import { amount, decimalsOf } from "../../console/kit/format.js";
 import { DECIMAL, formDialog, OPTIONAL_REASON, refusal } from "../../console/kit/forms.js";
-import { badge, card, hint } from "../../console/kit/parts.js";
+import { card } from "../../console/kit/parts.js";
 import { patch, poll, warnIfStale } from "../../console/kit/polling.js";
 import { admin, may } from "../../console/kit/session.js";
 import { ApiError } from "../../shared/api.js";
@@ -13,7 +13,7 @@ import { icon } from "../../shared/icons.js";
 import { formatShort, toMinor } from "../../shared/money.js";
 import { formatReturn, returnOf } from "../../shared/returns.js";
 import { toast, toastError } from "../../shared/toast.js";
-import { button } from "../../shared/widgets.js";
+import { badge, button, hint } from "../../shared/widgets.js";
 import { CLASSIC } from "./types.js";
 
 /** @import { Field } from "../../console/kit/forms.js" */

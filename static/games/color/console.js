@@ -3,12 +3,12 @@
 import { editing, emptyDraft } from "../../console/kit/edits.js";
 import { moment } from "../../console/kit/format.js";
 import { DECIMAL, form } from "../../console/kit/forms.js";
-import { card, facts, hint } from "../../console/kit/parts.js";
+import { card, facts } from "../../console/kit/parts.js";
 import { admin, may } from "../../console/kit/session.js";
 import { reloadPanel } from "../../console/kit/view-state.js";
 import { h } from "../../shared/dom.js";
 import { toast } from "../../shared/toast.js";
-import { notice } from "../../shared/widgets.js";
+import { hint, notice } from "../../shared/widgets.js";
 import { bestReturn, readTables, tablesCard } from "./console-tables.js";
 
 const SETTINGS = "/api/game/settings";

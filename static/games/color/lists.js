@@ -4,7 +4,7 @@ import { byId, fill, h } from "../../shared/dom.js";
 import { formatAmount, formatMoney, formatShort } from "../../shared/money.js";
 import { proofLink } from "../../shared/proof.js";
 import { t } from "../../shared/text.js";
-import { dataTable } from "../../shared/widgets.js";
+import { badge, dataTable } from "../../shared/widgets.js";
 import { pendingBadge } from "../../shell/payments.js";
 import { COLORS, colorLabel, colorName, totalsOf } from "./types.js";
 
@@ -36,8 +36,8 @@ export function renderBets(bets, shell, onOpen) {
   const outcome = ({ id, status, amount, winAmount, currency }) => {
     if (shell.payments.isPending(id))
       return [h("div", { class: "muted" }, money(winAmount ?? amount, currency)), pendingBadge()];
-    const tone = { won: "good", pending: "warn", lost: "", refunded: "" }[status];
-    return h("span", { class: `badge ${tone}` }, t(`color.status.${status}`, { amount: money(winAmount ?? "0", currency) }));
+    const tone = /** @type {const} */ ({ won: "good", pending: "warn", lost: "", refunded: "" })[status];
+    return badge(t(`color.status.${status}`, { amount: money(winAmount ?? "0", currency) }), tone);
   };
   const table = dataTable({
     label: t("color.bets.title"),

@@ -8,7 +8,7 @@ import { proofLink } from "../../shared/proof.js";
 import { wordsFor } from "../../shared/refusal-words.js";
 import { t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
-import { dataTable, notice, stats } from "../../shared/widgets.js";
+import { badge, dataTable, emptyNote, hint, notice, stats } from "../../shared/widgets.js";
 import { readBets } from "./my-bets.js";
 import { COLORS, colorLabel, colorWord, tableName, totalsOf } from "./types.js";
 
@@ -27,7 +27,7 @@ const MOST_SEARCHED = 10_000;
  */
 export async function showPeriod(shell, checks, { table, periodId, gamePeriodId, currency }, bet) {
   const title = t("color.details.title", { table: tableName(table), id: periodId });
-  const { body } = openDialog({ title, shape: "wide", content: h("p", { class: "empty" }, t("common.loading")) });
+  const { body } = openDialog({ title, shape: "wide", content: emptyNote(t("common.loading")) });
   try {
     const query = new URLSearchParams({ table, currency, limit: "1", before: String(gamePeriodId + 1) });
     /** @type {Period[]} */
@@ -90,7 +90,7 @@ function details(period, shell, checks, asked) {
     const total = (/** @type {string} */ color) =>
       sum(counted.filter((bet) => bet.color === color).map((bet) => toMinor(bet.amount, decimals)));
     return COLORS.every((color) => total(color) === toMinor(totals[color], decimals))
-      ? h("p", { class: "muted small" }, t("color.details.addsUp", { currency: code }))
+      ? hint(t("color.details.addsUp", { currency: code }))
       : notice("bad", t("color.details.doesNotAddUp", { currency: code }));
   }
 
@@ -103,7 +103,7 @@ function details(period, shell, checks, asked) {
       columns: [
         {
           title: t("color.column.bet"),
-          cell: ({ id }) => [id, " ", mine.has(id) && h("span", { class: "badge warn" }, t("color.details.yours"))],
+          cell: ({ id }) => [id, " ", mine.has(id) && badge(t("color.details.yours"), "warn")],
         },
         { title: t("color.column.color"), cell: (bet) => colorLabel(bet.color) },
         { title: t("common.amount"), class: "number", cell: (bet) => formatMoney(bet.amount, shell.currencyOf(bet.currency)) },

@@ -5,7 +5,7 @@ import { pagedList } from "../../shared/paged-list.js";
 import { proofLink } from "../../shared/proof.js";
 import { formatNumber, t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
-import { dataTable, stats } from "../../shared/widgets.js";
+import { badge, dataTable, hint, stats } from "../../shared/widgets.js";
 import { pendingBadge } from "../../shell/payments.js";
 import { formatMultiplier } from "./types.js";
 
@@ -24,7 +24,7 @@ export function showHistory(load, { currency, payments }, checks) {
   const win = (row) => {
     const isPending = payments.isPending(row.gameId);
     if (row.status === "refunded")
-      return h("span", { class: "badge" }, isPending ? t("mines.history.refundPending") : t("mines.refunded"));
+      return badge(isPending ? t("mines.history.refundPending") : t("mines.refunded"));
     if (isPending) return [h("div", { class: "muted" }, formatAmount(row.win, currency.decimals)), pendingBadge()];
     return h(
       "strong",
@@ -40,7 +40,7 @@ export function showHistory(load, { currency, payments }, checks) {
   const render = (rows, hasMore) => {
     const played = rows.filter((row) => row.status !== "refunded");
     return [
-      hasMore && h("p", { class: "muted small" }, t("mines.history.partial", { count: rows.length })),
+      hasMore && hint(t("mines.history.partial", { count: rows.length })),
       stats([
         [hasMore ? t("mines.history.roundsShown") : t("mines.history.rounds"), formatNumber(rows.length)],
         [hasMore ? t("mines.history.betsShown") : t("mines.history.bets"), formatMoney(sum(played.map(paid)), currency)],

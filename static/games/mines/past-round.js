@@ -7,7 +7,7 @@ import { proofLink } from "../../shared/proof.js";
 import { wordsFor } from "../../shared/refusal-words.js";
 import { t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
-import { notice, stats } from "../../shared/widgets.js";
+import { emptyNote, notice, stats } from "../../shared/widgets.js";
 import { smallBoard } from "./small-board.js";
 import { Refused } from "./socket-io.js";
 import { formatMultiplier } from "./types.js";
@@ -53,7 +53,7 @@ async function find(load, id, code) {
 export async function showPastRound(id, load, { currency, payments }, checks) {
   const gameId = /^\d{1,15}$/.test(id) ? Number(id) : 0;
   const title = gameId ? t("mines.round", { id: String(gameId) }) : t("mines.past.title");
-  const { body } = openDialog({ title, content: h("p", { class: "empty" }, t("common.loading")) });
+  const { body } = openDialog({ title, content: emptyNote(t("common.loading")) });
   const row = await find(load, gameId, currency.code).catch(wordsFor);
   if (typeof row === "string") return fill(body, notice("info", row));
   const proof = checks.check(row);

@@ -8,7 +8,7 @@ import { formatMoney, toDecimal, toMinor } from "../../shared/money.js";
 import { wordsFor } from "../../shared/refusal-words.js";
 import { browserStore } from "../../shared/storage.js";
 import { t, tNodes } from "../../shared/text.js";
-import { button, codeInput, field, notice, switchInput } from "../../shared/widgets.js";
+import { button, codeInput, field, hint, notice, switchInput } from "../../shared/widgets.js";
 import { switchCurrency } from "../../shell/account.js";
 import { showHistory } from "./history.js";
 import { publicTables, seatList } from "./listings.js";
@@ -201,7 +201,7 @@ function createPanel(shell, sit) {
     freeNote,
     terms,
     quick,
-    h("p", { class: "muted small" }, t("monopoly.create.quickNote")),
+    hint(t("monopoly.create.quickNote")),
     h("label", { class: "row spread" }, t("monopoly.create.public"), isPublic),
     submit,
   );
@@ -272,7 +272,7 @@ function describeRoom(shell, room, sit) {
   if (room.players.length >= MAX_SEATS) return [seated, notice("warn", t("monopoly.join.full"))];
   const join = { type: "JOIN_GAME", gameId: room.gameId };
   const hash = h("code", { dir: "ltr" }, room.hashedServerSeed);
-  const seal = h("p", { class: "muted small" }, tNodes("monopoly.sealedSeed", { hash }));
+  const seal = hint(tNodes("monopoly.sealedSeed", { hash }));
   if (!room.currency) return [seated, seal, button({ class: "go large", onclick: () => sit(join) }, t("monopoly.join.forFree"))];
 
   const { session } = shell;

@@ -1,10 +1,10 @@
 // The console's report of accounts that keep meeting at staked tables.
 
 import { count, money } from "../../console/kit/format.js";
-import { card, downloadButton, hint, playerLink, timelineLink } from "../../console/kit/parts.js";
+import { card, downloadButton, playerLink, timelineLink } from "../../console/kit/parts.js";
 import { admin } from "../../console/kit/session.js";
 import { pagedList } from "../../shared/paged-list.js";
-import { dataTable } from "../../shared/widgets.js";
+import { dataTable, hint } from "../../shared/widgets.js";
 
 /** @param {Record<string, string>} days `from` and `to` */
 export function pairsReport(days) {

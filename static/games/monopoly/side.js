@@ -4,7 +4,7 @@ import { copyField } from "../../shared/clipboard.js";
 import { byId, fill, h, needsDrawing, setAttributes } from "../../shared/dom.js";
 import { formatMoney, toMinor } from "../../shared/money.js";
 import { t, tNodes } from "../../shared/text.js";
-import { button } from "../../shared/widgets.js";
+import { badge, button } from "../../shared/widgets.js";
 import { piece } from "./board.js";
 import { shownName } from "./names.js";
 import { squareName, squarePicture } from "./squares.js";
@@ -59,8 +59,8 @@ export function renderPlayers(table) {
       { class: "row", "aria-current": player.id === table.currentId, "--player": table.colorOf(player.id) },
       piece(table, player),
       h("bdi", { class: "truncate" }, shownName(player)),
-      player.id === table.myId && h("span", { class: "badge" }, t("monopoly.player.you")),
-      player.bot && h("span", { class: "badge" }, t("monopoly.player.bot")),
+      player.id === table.myId && badge(t("monopoly.player.you")),
+      player.bot && badge(t("monopoly.player.bot")),
       h("span", { class: "grow" }),
       rest,
     );
@@ -69,13 +69,13 @@ export function renderPlayers(table) {
     table.players.map((player) =>
       row(
         player,
-        !player.connected && h("span", { class: "badge warn" }, t("monopoly.player.away")),
+        !player.connected && badge(t("monopoly.player.away"), "warn"),
         table.started
           ? h("strong", { class: cents(player.poolAmt) < 0n && "loss" }, formatCash(player.poolAmt))
-          : player.id === table.creatorId && h("span", { class: "badge" }, t("monopoly.player.host")),
+          : player.id === table.creatorId && badge(t("monopoly.player.host")),
       ),
     ),
-    table.out.map((player) => row(player, h("span", { class: "badge bad" }, t("monopoly.player.out")))),
+    table.out.map((player) => row(player, badge(t("monopoly.player.out"), "bad"))),
   );
 }
 

@@ -1,7 +1,7 @@
 import { h } from "../../shared/dom.js";
 import { formatAmount, formatShort, toMinor } from "../../shared/money.js";
 import { formatNumber, t } from "../../shared/text.js";
-import { dataTable } from "../../shared/widgets.js";
+import { dataTable, hint } from "../../shared/widgets.js";
 import { placeName } from "./names.js";
 import { MAX_SEATS } from "./table.js";
 
@@ -39,6 +39,6 @@ export function splitTable({ rakePercent, split }, currency) {
       rows: Object.entries(split),
       columns: [{ title: t("monopoly.players.title"), cell: ([seats]) => seats }, ...prizeColumns],
     }),
-    h("p", { class: "muted small" }, notes.join(" ")),
+    hint(notes.join(" ")),
   );
 }

@@ -5,7 +5,7 @@ import { formatMoney } from "../../shared/money.js";
 import { proofLink, warnOfMismatch } from "../../shared/proof.js";
 import { formatNumber, t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
-import { button, dataTable, notice } from "../../shared/widgets.js";
+import { badge, button, dataTable, notice } from "../../shared/widgets.js";
 import { describeOwnExit } from "./exits.js";
 import { placeName, shownName } from "./names.js";
 import { proofOf } from "./proof.js";
@@ -60,7 +60,7 @@ export function showStandings(ending, myId, currency, onLeave) {
         cell: (row) => [
           h("bdi", {}, nameOf(row)),
           " ",
-          (row === own || row.bot) && h("span", { class: "badge" }, row.bot ? t("monopoly.player.bot") : t("monopoly.player.you")),
+          (row === own || row.bot) && badge(row.bot ? t("monopoly.player.bot") : t("monopoly.player.you")),
         ],
       },
       ...(ending.reason === "player_won" ? [] : [worth]),
