@@ -1,3 +1,5 @@
+import { sleep } from "./sleep.js";
+
 /**
  * Makes a task safe to ask for at any rate: its runs do not overlap, and lie at least `gapMs` apart.
  * Each call resolves with a run that began after it.
@@ -9,7 +11,7 @@ export function coalesce(task, gapMs) {
   let rested = Promise.resolve();
   /** @type {Promise<unknown> | null} */
   let next = null;
-  const rest = () => new Promise((resolve) => setTimeout(resolve, gapMs));
+  const rest = () => sleep(gapMs);
   return () =>
     (next ??= rested.then(() => {
       next = null;

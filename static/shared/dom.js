@@ -1,5 +1,7 @@
 // Builds DOM nodes. Strings only ever become text nodes or attribute values, never markup.
 
+import { sleep } from "./sleep.js";
+
 /** @typedef {Node | string | number | false | null | undefined} Child */
 /** @typedef {(Child | Child[])[]} Children */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
@@ -87,6 +89,9 @@ export function byId(id) {
  */
 export const singleClick = (action) => (/** @type {MouseEvent} */ event) => event.detail > 1 || action();
 
+/** @param {() => unknown} action runs each time that the page comes back into view */
+export const whenShown = (action) => document.addEventListener("visibilitychange", () => document.hidden || action());
+
 let lastId = 0;
 
 /** An id for tying a label or a message to its control. */
@@ -99,5 +104,5 @@ export const uniqueId = () => `id-${++lastId}`;
  */
 export function animationPause(milliseconds) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches || document.hidden) return Promise.resolve();
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+  return sleep(milliseconds);
 }

@@ -1,6 +1,7 @@
 // The server's list of games, and the files that each has under /games/<id>/.
 
 import { h } from "./dom.js";
+import { sleep } from "./sleep.js";
 import { hasText, t } from "./text.js";
 
 /**
@@ -43,7 +44,7 @@ export function loadGameModule({ id }, file) {
     await new Promise((done) => document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done })));
     return module;
   };
-  const timeout = new Promise((resolve) => setTimeout(resolve, LOAD_TIMEOUT_MS, null));
+  const timeout = sleep(LOAD_TIMEOUT_MS).then(() => null);
   return Promise.race([load(), timeout]).catch((error) => {
     console.error(`/games/${id}/${file}:`, error);
     return null;

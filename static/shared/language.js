@@ -1,5 +1,6 @@
 // Which language the page speaks: the address's or the launch's, then the player's choice, then the browser's.
 
+import { changeAddress } from "./address.js";
 import { casinoTab, updateCasinoTab } from "./casino-tab.js";
 import { servedSite } from "./site.js";
 import { browserStore } from "./storage.js";
@@ -34,9 +35,7 @@ export const pageLanguage = pick();
 export function switchLanguage(code) {
   const isKept = browserStore.set("language", code);
   if (casinoTab()) updateCasinoTab({ lang: code });
-  const url = new URL(location.href);
-  if (inAddress() || !isKept) url.searchParams.set("lang", code);
-  history.replaceState(history.state, "", url);
+  if (inAddress() || !isKept) changeAddress({ lang: code });
   location.reload();
 }
 

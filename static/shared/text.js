@@ -1,6 +1,7 @@
 // The page's words, from the catalogue of its language, and its numbers and lists, from Intl.
 
 import { pageLanguage } from "./language.js";
+import { sleep } from "./sleep.js";
 
 /** @import { Child } from "./dom.js" */
 /** @typedef {Record<string, string | number | bigint | null | undefined>} Values */
@@ -24,7 +25,7 @@ async function loadCatalogue() {
       .then((response) => (response.ok ? response.json() : null))
       .catch(() => null);
     if (texts) return new Map(Object.entries(texts));
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await sleep(RETRY_MS);
   }
 }
 

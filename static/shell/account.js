@@ -1,5 +1,6 @@
 // The forms for logging in, registering and choosing a password, and changing currency.
 
+import { changeAddress } from "../shared/address.js";
 import { api, ApiError } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
 import { fill, h } from "../shared/dom.js";
@@ -123,9 +124,7 @@ export function followResetLink() {
 export function switchCurrency(session, currency) {
   inCurrency(session, currency).then((switched) => {
     remember(switched);
-    const url = new URL(location.href);
-    if (askedCurrency()) url.searchParams.set("currency", currency);
-    history.replaceState(history.state, "", url);
+    if (askedCurrency()) changeAddress({ currency });
     location.reload();
   }, toastError);
 }

@@ -2,6 +2,7 @@
 
 import { api, isTransient } from "../shared/api.js";
 import { coalesce } from "../shared/coalesce.js";
+import { whenShown } from "../shared/dom.js";
 import { obeyParent } from "./parent-frame.js";
 import { DEMO } from "./session.js";
 
@@ -21,7 +22,7 @@ export class BalanceRefresh {
     this.#shell = shell;
     this.#onAnswer = onAnswer;
     obeyParent("refresh-balance", () => this.#ask());
-    document.addEventListener("visibilitychange", () => document.hidden || this.cameIntoView());
+    whenShown(() => this.cameIntoView());
   }
 
   cameIntoView() {

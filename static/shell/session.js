@@ -4,6 +4,7 @@
 // replaces nor outlives an account. It is also pinned to the page's entry in the history, so that Back keeps its player.
 // Where storage is refused, the window's name holds the session: that alone follows a frame from page to page.
 
+import { changeAddress } from "../shared/address.js";
 import { api, ApiError, isUnauthorized, request } from "../shared/api.js";
 import { updateCasinoTab } from "../shared/casino-tab.js";
 import { randomHex } from "../shared/random.js";
@@ -94,12 +95,8 @@ export function whenCountryDenied(handler) {
 export async function redeemLaunchLink(gameMode) {
   // The link may be another player's, so the earlier launch goes even if this one fails.
   leaveLaunch();
-  const url = new URL(location.href);
-  const [operator, authToken, currency] = ["operator", "authToken", "currency"].map((name) => {
-    const value = url.searchParams.get(name);
-    url.searchParams.delete(name);
-    return value;
-  });
+  const link = new URLSearchParams(location.search);
+  const [operator, authToken, currency] = ["operator", "authToken", "currency"].map((name) => link.get(name));
   const body = { operator, auth_token: authToken, currency, game_mode: gameMode };
   const { data: token, user, returnUrl, depositUrl, inviteUrl } = await request("/api/auth", { body }).catch((error) => {
     if (isCountryDenied(error)) updateCasinoTab({ returnUrl: error.values?.returnUrl });
@@ -107,7 +104,7 @@ export async function redeemLaunchLink(gameMode) {
   });
   updateCasinoTab({ returnUrl });
   // The link is a credential.
-  history.replaceState(history.state, "", url);
+  changeAddress({ operator: null, authToken: null, currency: null });
   return remember({ token, user, launched: true, returnUrl, depositUrl, inviteUrl });
 }
 

@@ -4,12 +4,13 @@ import { PlayMeter } from "../protection/meter.js";
 import { api, isTransient, isUnauthorized } from "../shared/api.js";
 import { isLaunchLink, updateCasinoTab } from "../shared/casino-tab.js";
 import { abandonDialogs } from "../shared/dialog-stack.js";
-import { byId, fill, h } from "../shared/dom.js";
+import { byId, fill, h, whenShown } from "../shared/dom.js";
 import { nameOf } from "../shared/games.js";
 import { icon } from "../shared/icons.js";
 import { formatAmount, toDecimal, toMinor } from "../shared/money.js";
 import { wordsFor } from "../shared/refusal-words.js";
 import { servedSite } from "../shared/site.js";
+import { sleep } from "../shared/sleep.js";
 import { t } from "../shared/text.js";
 import { toast } from "../shared/toast.js";
 import { button, iconButton } from "../shared/widgets.js";
@@ -118,7 +119,7 @@ export class Shell {
   /** Keeps the player's restrictions and pending payments up to date. Resolves once they are first known. */
   followAccount() {
     const refresh = () => Promise.all([this.restrictions.refresh(), this.payments.refresh()]);
-    document.addEventListener("visibilitychange", () => document.hidden || refresh());
+    whenShown(refresh);
     return refresh();
   }
 
@@ -226,7 +227,7 @@ export class Shell {
       } catch (error) {
         if (!isTransient(error)) throw error;
         this.setConnected(false);
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        await sleep(RETRY_MS);
       }
     }
   }

@@ -1,6 +1,7 @@
 // Figures that keep themselves current.
 
 import { h } from "../../shared/dom.js";
+import { sleep } from "../../shared/sleep.js";
 import { messageOf } from "../../shared/toast.js";
 import { notice } from "../../shared/widgets.js";
 import { admin } from "./session.js";
@@ -11,7 +12,7 @@ const PATIENCE_MS = 1500;
  * Waits for `work`, but not so long that the rest of a panel is held up.
  * @param {Promise<unknown>} work
  */
-export const briefly = (work) => Promise.race([work, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+export const briefly = (work) => Promise.race([work, sleep(PATIENCE_MS)]);
 
 /**
  * Calls `refresh` again and again until `signal` aborts, never twice at once and not in a hidden tab.
@@ -22,7 +23,7 @@ export const briefly = (work) => Promise.race([work, new Promise((resolve) => se
  */
 export async function poll(signal, intervalMs, refresh, report = () => {}) {
   for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, intervalMs));
+    await sleep(intervalMs);
     if (signal.aborted) return;
     if (!document.hidden) await refresh().then(() => report(null), report);
   }

@@ -7,6 +7,7 @@ import { card, facts } from "../../console/kit/parts.js";
 import { admin, may } from "../../console/kit/session.js";
 import { reloadPanel } from "../../console/kit/view-state.js";
 import { h } from "../../shared/dom.js";
+import { sleep } from "../../shared/sleep.js";
 import { toast } from "../../shared/toast.js";
 import { hint, notice } from "../../shared/widgets.js";
 import { bestReturn, readTables, tablesCard } from "./console-tables.js";
@@ -112,7 +113,7 @@ export default {
       readTables(),
       admin(SETTINGS),
       // A stuck clock must not keep anyone from the settings.
-      Promise.race([admin("/api/game/period/current").catch(() => null), new Promise((none) => setTimeout(none, 2000))]),
+      Promise.race([admin("/api/game/period/current").catch(() => null), sleep(2000)]),
     ]);
     const offset = fileSettings.find(({ name }) => name === "color.utc_offset")?.value ?? "+00:00";
     const classic = settingsCard(settings, (saved) => scheduleWait(saved, period, offset), visit);

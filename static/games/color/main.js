@@ -1,13 +1,15 @@
 // Colour prediction: the chosen table's live feed, and placing a bet.
 
+import { changeAddress } from "../../shared/address.js";
 import { AmountField } from "../../shared/amount-field.js";
 import { api, ApiError, isTransient, isUnauthorized } from "../../shared/api.js";
-import { byId, fill, h, setAttributes } from "../../shared/dom.js";
+import { byId, fill, h, setAttributes, whenShown } from "../../shared/dom.js";
 import { parseJson } from "../../shared/json.js";
 import { LiveSocket } from "../../shared/live-socket.js";
 import { formatMoney, formatShort, multiply, toDecimal, toMinor } from "../../shared/money.js";
 import { warnOfMismatch } from "../../shared/proof.js";
 import { randomHex } from "../../shared/random.js";
+import { sleep } from "../../shared/sleep.js";
 import { playerStore } from "../../shared/storage.js";
 import { t, tNodes } from "../../shared/text.js";
 import { ServerClock } from "../../shared/time.js";
@@ -100,7 +102,7 @@ if (wanted && !linked && opening && opening.id !== wanted)
 sitAt(opening?.id ?? state.tables.find(({ id }) => id !== CLASSIC)?.id ?? CLASSIC);
 if (linked) openBet(linked);
 setInterval(tick, 200);
-document.addEventListener("visibilitychange", () => document.hidden || refreshTables());
+whenShown(refreshTables);
 
 /**
  * @param {string | null} id
@@ -128,10 +130,7 @@ function refreshTables() {
 
 /** @param {string} id */
 function chooseTable(id) {
-  const url = new URL(location.href);
-  url.searchParams.set("table", id);
-  url.searchParams.delete("round");
-  history.replaceState(history.state, "", url);
+  changeAddress({ table: id, round: null });
   myBets.isShown = false;
   feed.close();
   refusal.clear();
@@ -295,7 +294,7 @@ async function sendBet(table, body) {
   const send = () => shell.api(`/api/game/bet?table=${table}`, { body, headers });
   return send().catch(async (error) => {
     if (error.status !== 0) throw error;
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await sleep(RETRY_MS);
     return send();
   });
 }

@@ -2,7 +2,7 @@
 
 import { AmountField } from "../../shared/amount-field.js";
 import { isUnauthorized } from "../../shared/api.js";
-import { animationPause, byId, fill, h, setAttributes } from "../../shared/dom.js";
+import { animationPause, byId, fill, h, setAttributes, whenShown } from "../../shared/dom.js";
 import { formatMoney, toDecimal, toMinor } from "../../shared/money.js";
 import { proofLink, warnOfMismatch } from "../../shared/proof.js";
 import { playerStore } from "../../shared/storage.js";
@@ -123,7 +123,7 @@ shell.gameMenu = () => ({
 });
 
 // A tab in another currency may have used the seeds meanwhile.
-document.addEventListener("visibilitychange", () => document.hidden || !state.online || refreshSeeds());
+whenShown(() => state.online && refreshSeeds());
 
 byId("controls").addEventListener("submit", () => {
   if (action.getAttribute("aria-disabled") === "true") return;

@@ -1,5 +1,6 @@
 // Monopoly: moves between the entrance and a table, and plays the server's messages one after another.
 
+import { changeAddress } from "../../shared/address.js";
 import { confirmAction } from "../../shared/dialog.js";
 import { animationPause, byId, h } from "../../shared/dom.js";
 import { randomHex } from "../../shared/random.js";
@@ -152,11 +153,7 @@ function startGame() {
  */
 function showView(view, gameId) {
   for (const id of ["entrance", "table"]) byId(id).hidden = id !== view;
-  const url = new URL(location.href);
-  for (const once of ["practice", "seat", "round"]) url.searchParams.delete(once);
-  if (gameId) url.searchParams.set("table", gameId);
-  else url.searchParams.delete("table");
-  history.replaceState(history.state, "", url);
+  changeAddress({ table: gameId || null, practice: null, seat: null, round: null });
   // A feed cannot scroll while hidden, and the table may be there before the page is shown.
   shell.reveal().then(() => ["log", "chat"].forEach((id) => (byId(id).scrollTop = byId(id).scrollHeight)));
   scrollTo(0, 0);
