@@ -4,14 +4,11 @@ import { confirmAction } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { wordsFor } from "../shared/refusal-words.js";
 import { t } from "../shared/text.js";
-import { formatDeadline, formatDuration } from "../shared/time.js";
+import { DAY_MS, formatDeadline, formatDuration, HOUR_MS } from "../shared/time.js";
 import { toastError } from "../shared/toast.js";
 import { button, field, hint, notice } from "../shared/widgets.js";
 
 /** @import { Limits, Save } from "./limits.js" */
-
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 
 const KINDS = /** @type {const} */ ([
   {

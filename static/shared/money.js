@@ -5,6 +5,12 @@ import { decimalMark, formatNumber, isRightToLeft, NEUTRAL_GROUP, t } from "./te
 /** @typedef {{code: string, decimals: number}} Currency */
 /** @typedef {string | number} Decimal as json.js reads it: text, or a whole number */
 
+/** The currency of play money. */
+export const DEMO = "DEMO";
+
+/** @param {string} amount as the server sent it, with any number of decimals */
+export const isZero = (amount) => !/[1-9]/.test(amount);
+
 /**
  * Reads an amount that the server sent, such as "1.50", "-100" or "1e-8".
  * @param {Decimal} amount

@@ -2,6 +2,9 @@
 
 import { language, locale, t } from "./text.js";
 
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+
 const ENDLESS_FROM_YEAR = 2200;
 /** The reader's own variety of the language decides whether the day or the month comes first. */
 const DATE_LOCALE = navigator.languages.find((tag) => new RegExp(`^${language}-[A-Z]{2}$`).test(tag)) ?? language;

@@ -4,7 +4,6 @@ import { api, isTransient } from "../shared/api.js";
 import { coalesce } from "../shared/coalesce.js";
 import { whenShown } from "../shared/dom.js";
 import { obeyParent } from "./parent-frame.js";
-import { DEMO } from "./session.js";
 
 const GAP_MS = 2000;
 const MOST_RETRIES = 3;
@@ -26,7 +25,7 @@ export class BalanceRefresh {
   }
 
   cameIntoView() {
-    if (this.#shell.site.operatorWallet && this.#shell.currency.code !== DEMO) this.#ask();
+    if (this.#shell.isOnOperatorWallet) this.#ask();
   }
 
   #ask = coalesce(async () => {

@@ -2,10 +2,11 @@
 
 import { casinoTab } from "../shared/casino-tab.js";
 import { h } from "../shared/dom.js";
+import { DEMO } from "../shared/money.js";
 import { t } from "../shared/text.js";
 import { button } from "../shared/widgets.js";
 import { hasParent, tellParent } from "./parent-frame.js";
-import { DEMO, storedSession } from "./session.js";
+import { storedSession } from "./session.js";
 
 /** @import { Attributes, Children } from "../shared/dom.js" */
 /** @import { Session } from "./session.js" */

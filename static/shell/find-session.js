@@ -2,10 +2,10 @@
 
 import { api, isUnauthorized } from "../shared/api.js";
 import { isLaunchLink } from "../shared/casino-tab.js";
+import { DEMO } from "../shared/money.js";
 import { t } from "../shared/text.js";
 import {
   askedCurrency,
-  DEMO,
   forgetSession,
   inCurrency,
   leaveLaunch,

@@ -42,7 +42,7 @@ export class Payments {
    * @param {Subject} subject
    */
   expect(subject) {
-    if (this.#canBePending) this.#unchecked.add(subject);
+    if (this.#shell.isOnOperatorWallet) this.#unchecked.add(subject);
     this.#pollMs = POLL_MS.first;
     return this.refresh();
   }
@@ -64,11 +64,7 @@ export class Payments {
   }
 
   async refresh() {
-    if (this.#canBePending) await this.#ask();
-  }
-
-  get #canBePending() {
-    return Boolean(this.#shell.site.operatorWallet) && this.#shell.currency.code !== "DEMO";
+    if (this.#shell.isOnOperatorWallet) await this.#ask();
   }
 
   #ask = coalesce(async () => {

@@ -85,7 +85,7 @@ export class Restrictions {
   }
 
   get #minBet() {
-    return this.#shell.site.currencies.find(({ code }) => code === this.#shell.currency.code)?.minBetAmount;
+    return this.#shell.terms?.minBetAmount;
   }
 
   get #tightestLimit() {

@@ -7,6 +7,7 @@
 import { changeAddress } from "../shared/address.js";
 import { api, ApiError, isUnauthorized, request } from "../shared/api.js";
 import { updateCasinoTab } from "../shared/casino-tab.js";
+import { DEMO, isZero } from "../shared/money.js";
 import { randomHex } from "../shared/random.js";
 import { browserStore, tabStore } from "../shared/storage.js";
 
@@ -31,8 +32,6 @@ import { browserStore, tabStore } from "../shared/storage.js";
  * @typedef {import("../shared/site.js").SiteCurrency} SiteCurrency
  * @typedef {import("../shared/site.js").Site} Site
  */
-
-export const DEMO = "DEMO";
 
 const isFramed = window.top !== window;
 /** The frames of one page share its tab's storage, so each goes by its name. */
@@ -129,7 +128,7 @@ export const holdingsOf = ({ token }) => api("/api/user/balances", { token });
  */
 async function inLastCurrency(session) {
   const holdings = await holdingsOf(session);
-  const last = holdings.find((held) => held.lastPlayedAt || (held.currency !== DEMO && /[1-9]/.test(held.balance)));
+  const last = holdings.find((held) => held.lastPlayedAt || (held.currency !== DEMO && !isZero(held.balance)));
   return last && last.currency !== session.user.currency ? inCurrency(session, last.currency) : session;
 }
 

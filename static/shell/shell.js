@@ -7,7 +7,7 @@ import { abandonDialogs } from "../shared/dialog-stack.js";
 import { byId, fill, h, whenShown } from "../shared/dom.js";
 import { nameOf } from "../shared/games.js";
 import { icon } from "../shared/icons.js";
-import { formatAmount, toDecimal, toMinor } from "../shared/money.js";
+import { DEMO, formatAmount, toDecimal, toMinor } from "../shared/money.js";
 import { wordsFor } from "../shared/refusal-words.js";
 import { servedSite } from "../shared/site.js";
 import { sleep } from "../shared/sleep.js";
@@ -25,7 +25,7 @@ import { onPageFault } from "./page-faults.js";
 import { tellParent } from "./parent-frame.js";
 import { Payments } from "./payments.js";
 import { Restrictions } from "./restrictions.js";
-import { askedCurrency, DEMO, isCountryDenied, signIn, storedSession, whenCountryDenied } from "./session.js";
+import { askedCurrency, isCountryDenied, signIn, storedSession, whenCountryDenied } from "./session.js";
 import { guardTaps } from "./tap-guard.js";
 
 /** @import { Child } from "../shared/dom.js" */
@@ -242,6 +242,16 @@ export class Shell {
   /** @returns {Currency} */
   get currency() {
     return { code: this.session?.user.currency ?? "", decimals: this.session?.user.decimals ?? 0 };
+  }
+
+  /** The bet limits of the player's currency. One that is turned off has none. */
+  get terms() {
+    return this.site.currencies.find(({ code }) => code === this.currency.code);
+  }
+
+  /** Whether the player's money is in the operator's wallet, which never holds play money. */
+  get isOnOperatorWallet() {
+    return Boolean(this.site.operatorWallet) && this.currency.code !== DEMO;
   }
 
   /**

@@ -30,10 +30,9 @@ const shell = new Shell(() =>
 await shell.enter("dice");
 followBalance(shell);
 
-const { currency } = shell;
-const minor = (/** @type {string} */ text) => toMinor(text, currency.decimals);
 // A currency that is turned off has no terms, and the shell says so.
-const terms = shell.site.currencies.find(({ code }) => code === currency.code);
+const { currency, terms } = shell;
+const minor = (/** @type {string} */ text) => toMinor(text, currency.decimals);
 const maxWin = minor(terms?.maxWinAmount ?? "0");
 const under = /** @type {HTMLInputElement} */ (byId("under"));
 const amount = new AmountField(t("dice.betAmount"), { onChange: render });

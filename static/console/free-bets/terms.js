@@ -1,10 +1,11 @@
 // The terms of a grant, to one player or to many.
 
+import { DAY_MS } from "../../shared/time.js";
 import { DECIMAL, REASON, refusal } from "../kit/forms.js";
 
 /** @import { CurrencyChoice } from "../kit/currency.js" */
 
-const WEEK_MS = 7 * 86_400_000;
+const WEEK_MS = 7 * DAY_MS;
 
 /** As a `datetime-local` field wants it. */
 function inAWeek() {

@@ -1,4 +1,4 @@
-import { formatAmount, sum, toDecimal, toMinor } from "../../shared/money.js";
+import { DEMO, formatAmount, isZero, sum, toDecimal, toMinor } from "../../shared/money.js";
 
 /** @import { Decimal } from "../../shared/money.js" */
 
@@ -21,8 +21,6 @@ const MOVEMENT_NAMES = {
   withdrawal: "Withdrawal",
   adjustment: "Adjustment",
 };
-
-export const DEMO = "DEMO";
 
 const COUNTRIES = new Intl.DisplayNames("en", { type: "region" });
 const TIME = /** @type {const} */ ({ hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
@@ -85,7 +83,7 @@ export function dayRule({ reportZone, reportOffset }) {
 export function movementName({ type, change, freeBet, unconfirmed }) {
   if (type === "stake" && unconfirmed) return "Unconfirmed bet";
   if (type === "stake" && freeBet) return `Free bet of ${amount(freeBet)}`;
-  if (type === "settled" && !/[1-9]/.test(change)) return "Loss";
+  if (type === "settled" && isZero(change)) return "Loss";
   if (type === "settled" && freeBet) return "Free bet's win";
   return type === "refunded" && freeBet ? "Free bet given back" : (MOVEMENT_NAMES[type] ?? type);
 }

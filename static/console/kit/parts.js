@@ -2,6 +2,7 @@
 
 import { fill, h, uniqueId } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
+import { isZero } from "../../shared/money.js";
 import { messageOf, toastError } from "../../shared/toast.js";
 import { badge, button, emptyNote, notice } from "../../shared/widgets.js";
 import { amount, money, stakeName } from "./format.js";
@@ -53,7 +54,7 @@ export const timelineLink = (kind, id, text = `${kind} ${id}`) =>
 
 /** @param {string} text an amount, which gets its sign and colour */
 export function change(text) {
-  if (!/[1-9]/.test(text)) return amount(text);
+  if (isZero(text)) return amount(text);
   return text.startsWith("-")
     ? h("span", { class: "loss" }, amount(text))
     : h("span", { class: "gain" }, `+${amount(text)}`);
@@ -84,7 +85,7 @@ export function unpaidBadge(state) {
  * @param {import("./types.js").Movement} movement
  */
 export function movedAmount({ change: text, walletState, unconfirmed }) {
-  if (!/[1-9]/.test(text)) return ["–"];
+  if (isZero(text)) return ["–"];
   const mark = unpaidBadge(walletState ?? (unconfirmed ? "not_found" : null));
   return mark ? [mark, " ", h("span", { class: "muted" }, amount(text))] : [change(text)];
 }

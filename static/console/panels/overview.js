@@ -1,10 +1,11 @@
 // The first panel: what needs a person, today's money, and the risk in open rounds.
 
 import { h } from "../../shared/dom.js";
+import { DEMO } from "../../shared/money.js";
 import { messageOf } from "../../shared/toast.js";
 import { hint, notice } from "../../shared/widgets.js";
 import { concernNotice, concernsOf, CONTROLS } from "../overview/concerns.js";
-import { count, dayRule, DEMO } from "../kit/format.js";
+import { count, dayRule } from "../kit/format.js";
 import { gameName } from "../kit/games.js";
 import { card } from "../kit/parts.js";
 import { briefly, patch, poll, warnIfStale } from "../kit/polling.js";

@@ -1,6 +1,7 @@
 // The list of players, and one search for whatever a complaint quotes.
 
 import { h } from "../../shared/dom.js";
+import { isZero } from "../../shared/money.js";
 import { badge, dataTable, hint } from "../../shared/widgets.js";
 import { moment, money, movementName, stakeName } from "../kit/format.js";
 import { form } from "../kit/forms.js";
@@ -60,7 +61,7 @@ const otherMatches = ({ round, transactions, ...shared }) => [
   ...games.flatMap(({ name, sharedRound: kind }) => (kind && shared[kind] ? [[timelineLink(kind, shared[kind]), name]] : [])),
   ...transactions.map((row) => [
     timelineLink("transaction", row.id),
-    `${movementName(row)}${/[1-9]/.test(row.change) ? `: ${money(row.change, row.currency)}` : ""} for ${row.playerId}, ${moment(row.createdAt)}`,
+    `${movementName(row)}${isZero(row.change) ? "" : `: ${money(row.change, row.currency)}`} for ${row.playerId}, ${moment(row.createdAt)}`,
     unpaidBadge(row.walletState),
   ]),
 ];

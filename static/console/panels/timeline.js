@@ -2,6 +2,7 @@
 
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
+import { isZero } from "../../shared/money.js";
 import { messageOf } from "../../shared/toast.js";
 import { linkToVerifier } from "../../shared/verifier-address.js";
 import { badge, button, dataTable, hint, notice } from "../../shared/widgets.js";
@@ -52,7 +53,7 @@ function board({ game, board }) {
  */
 const unpaid = ({ walletCalls }) =>
   walletCalls.filter(
-    ({ action, state, amount }) => action !== "bet" && state !== "ok" && state !== "not_found" && /[1-9]/.test(amount),
+    ({ action, state, amount }) => action !== "bet" && state !== "ok" && state !== "not_found" && !isZero(amount),
   );
 
 /** @param {Timeline} timeline */
@@ -94,7 +95,7 @@ function stakes({ kind, id, game, stakes, stakeCount, walletCalls }) {
     if (payout === null) return badge(status === "reserved" ? "waiting" : "in play", "warn");
     const closing = walletCalls.find((call) => call.stakeId === id && call.action !== "bet");
     const state = closing?.state ?? (status === "void" ? "not_found" : null);
-    return [/[1-9]/.test(payout) && unpaidBadge(state), " ", money(payout, currency)];
+    return [!isZero(payout) && unpaidBadge(state), " ", money(payout, currency)];
   }
   /** @type {import("../../shared/widgets.js").Column<typeof stakes[0]>} */
   const choice = {
@@ -136,7 +137,7 @@ function events({ events }) {
         h(
           "div",
           { class: "effect" },
-          /[1-9]/.test(moved.change) && h("strong", { class: "nowrap" }, movedAmount(moved), ` ${moved.currency}`),
+          !isZero(moved.change) && h("strong", { class: "nowrap" }, movedAmount(moved), ` ${moved.currency}`),
           moved.balanceBefore !== null &&
             moved.balanceAfter !== null &&
             h("span", {}, `Balance ${amount(moved.balanceBefore)} → ${amount(moved.balanceAfter)}`),

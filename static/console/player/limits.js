@@ -1,5 +1,6 @@
 // A player's loss limits and breaks, whoever set them, and the forms for the staff's own.
 
+import { DAY_MS } from "../../shared/time.js";
 import { badge, dataTable } from "../../shared/widgets.js";
 import { moment, money } from "../kit/format.js";
 import { changeButton, DECIMAL, optionsOf, REASON } from "../kit/forms.js";
@@ -12,7 +13,7 @@ import { requireSameRestrictions } from "./restrictions.js";
 /** @type {Record<string, string>} */
 const PERIODS = { dailyLoss: "Daily", weeklyLoss: "Weekly", monthlyLoss: "Monthly" };
 const BREAKS = { timeoutUntil: "Time-out", excludedUntil: "Exclusion" };
-const ANNULMENT_MS = 7 * 86_400_000;
+const ANNULMENT_MS = 7 * DAY_MS;
 
 /** @param {Omit<Limit, "amount">} one */
 const sameAs = (one) => (/** @type {Omit<Limit, "amount">} */ other) =>

@@ -1,6 +1,6 @@
-/** @typedef {{from: string, to: string}} Days both included, as `YYYY-MM-DD` */
+import { DAY_MS } from "../../shared/time.js";
 
-export const DAY_MS = 86_400_000;
+/** @typedef {{from: string, to: string}} Days both included, as `YYYY-MM-DD` */
 
 /**
  * @param {string} today

@@ -2,12 +2,12 @@
 
 import { h } from "../../shared/dom.js";
 import { sum, toMinor } from "../../shared/money.js";
+import { DAY_MS } from "../../shared/time.js";
 import { dataTable, stats } from "../../shared/widgets.js";
 import { barChart, legend, shareBar } from "../kit/charts.js";
 import { amount, count, decimalsOf, money, total } from "../kit/format.js";
 import { gameName, gameOf, games } from "../kit/games.js";
 import { change } from "../kit/parts.js";
-import { DAY_MS } from "./days.js";
 
 /** @typedef {Record<string, string> & {rounds: number}} Row */
 

@@ -8,12 +8,12 @@ import { admin, may } from "../../console/kit/session.js";
 import { reloadPanel } from "../../console/kit/view-state.js";
 import { h } from "../../shared/dom.js";
 import { sleep } from "../../shared/sleep.js";
+import { DAY_MS } from "../../shared/time.js";
 import { toast } from "../../shared/toast.js";
 import { hint, notice } from "../../shared/widgets.js";
 import { bestReturn, readTables, tablesCard } from "./console-tables.js";
 
 const SETTINGS = "/api/game/settings";
-const DAY_MS = 86_400_000;
 
 /**
  * A new period length waits for midnight, and so does the betting time that goes with it.

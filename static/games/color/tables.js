@@ -1,9 +1,9 @@
 // The tables that the player's currency can play, and which of them the page opens on.
 
 import { byId, fill, h, needsDrawing } from "../../shared/dom.js";
+import { DEMO } from "../../shared/money.js";
 import { formatNumber } from "../../shared/text.js";
 import { button } from "../../shared/widgets.js";
-import { DEMO } from "../../shell/session.js";
 import { multiplierText } from "./rule.js";
 import { CLASSIC, tableName } from "./types.js";
 

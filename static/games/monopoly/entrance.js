@@ -118,8 +118,7 @@ function identityFields({ session }) {
  * @param {Sit} sit
  */
 function createPanel(shell, sit) {
-  const { currency } = shell;
-  const limits = shell.site.currencies.find(({ code }) => code === currency.code);
+  const { currency, terms: limits } = shell;
   const amount = new AmountField(t("monopoly.create.stake"), { onChange: stakeChanged });
   const split = h("div");
   const terms = h("div", { class: "stack" }, amount.element, split);
