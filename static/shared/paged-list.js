@@ -6,6 +6,13 @@ import { button, emptyNote, notice } from "./widgets.js";
 const PAGE_SIZE = 50;
 
 /**
+ * Asks for the page of rows that are older than `last`, or for the newest.
+ * @param {number} limit
+ * @param {{id?: number}} [last]
+ */
+export const pageQuery = (limit, last) => `limit=${limit}${last ? `&before=${last.id}` : ""}`;
+
+/**
  * Rows from the server, newest first, with a button for older ones.
  * @template Row
  * @param {(limit: number, last: Row | undefined) => Promise<Row[]>} load

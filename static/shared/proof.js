@@ -123,6 +123,10 @@ export function proofLink(proof, label, text) {
   return h("a", attributes, icon(mark), text && (word || text));
 }
 
+/** @param {Proof} proof one that is verified needs no explaining */
+export const proofNotice = ({ verdict, reason }) =>
+  verdict !== "verified" && notice(verdict === "mismatch" ? "bad" : "info", reason);
+
 /**
  * On a mismatch, puts a warning above the game, which stays until the page is left.
  * @param {Proof} proof

@@ -2,7 +2,7 @@ import { openDialog } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { pageAddress } from "../shared/language.js";
 import { formatAmount, formatChange, toMinor } from "../shared/money.js";
-import { pagedList } from "../shared/paged-list.js";
+import { pagedList, pageQuery } from "../shared/paged-list.js";
 import { hasText, t } from "../shared/text.js";
 import { formatDateTime } from "../shared/time.js";
 import { dataTable } from "../shared/widgets.js";
@@ -33,7 +33,7 @@ export function showTransactions(shell) {
   ];
   const list = pagedList(
     (limit, /** @type {Transaction | undefined} */ last) =>
-      shell.api(`/api/user/transactions?limit=${limit}${last ? `&before=${last.id}` : ""}`),
+      shell.api(`/api/user/transactions?${pageQuery(limit, last)}`),
     (rows) => [
       dataTable({
         label: t("transactions.table"),

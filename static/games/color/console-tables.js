@@ -11,9 +11,9 @@ import { ApiError } from "../../shared/api.js";
 import { h } from "../../shared/dom.js";
 import { icon } from "../../shared/icons.js";
 import { formatShort, toMinor } from "../../shared/money.js";
-import { formatReturn, returnOf } from "../../shared/returns.js";
 import { toast, toastError } from "../../shared/toast.js";
 import { badge, button, hint } from "../../shared/widgets.js";
+import { bestReturn } from "./rule.js";
 import { CLASSIC } from "./types.js";
 
 /** @import { Field } from "../../console/kit/forms.js" */
@@ -40,9 +40,6 @@ const readTable = async (id) => /** @type {StaffTable} */ ((await readTables()).
 
 /** @type {(id: string, body: object) => Promise<unknown>} */
 const saveTable = (id, body) => admin(`color/tables/${id}`, { method: "PUT", body });
-
-/** @param {Pick<StaffTable, "winMultiplier">} terms */
-export const bestReturn = ({ winMultiplier }) => formatReturn(returnOf(10n ** 8n, toMinor(winMultiplier, 8), 1n, 3n));
 
 /** @param {() => Promise<void>} refresh */
 function addTable(refresh) {

@@ -11,7 +11,8 @@ import { sleep } from "../../shared/sleep.js";
 import { DAY_MS } from "../../shared/time.js";
 import { toast } from "../../shared/toast.js";
 import { hint, notice } from "../../shared/widgets.js";
-import { bestReturn, readTables, tablesCard } from "./console-tables.js";
+import { readTables, tablesCard } from "./console-tables.js";
+import { bestReturn } from "./rule.js";
 
 const SETTINGS = "/api/game/settings";
 

@@ -3,6 +3,7 @@
 import { coalesce } from "../../shared/coalesce.js";
 import { byId, fill } from "../../shared/dom.js";
 import { formatMoney, sum, toMinor } from "../../shared/money.js";
+import { pageQuery } from "../../shared/paged-list.js";
 import { t } from "../../shared/text.js";
 import { toast } from "../../shared/toast.js";
 import { renderBets } from "./lists.js";
@@ -24,9 +25,8 @@ export async function readBets(shell, table, needsMore) {
   /** @type {Bet[]} */
   const bets = [];
   for (let limit = ROWS_SHOWN; ; limit = LARGEST_PAGE) {
-    const before = bets.length > 0 ? `&before=${bets[bets.length - 1].id}` : "";
     /** @type {Bet[]} */
-    const page = await shell.api(`/api/game/bet/history?table=${table}&limit=${limit}${before}`);
+    const page = await shell.api(`/api/game/bet/history?table=${table}&${pageQuery(limit, bets[bets.length - 1])}`);
     bets.push(...page);
     if (page.length < limit || !needsMore(page[page.length - 1], bets)) return bets;
   }

@@ -3,8 +3,8 @@
 import { openDialog } from "../../shared/dialog.js";
 import { fill, h } from "../../shared/dom.js";
 import { formatMoney, sum, toMinor } from "../../shared/money.js";
-import { pagedList } from "../../shared/paged-list.js";
-import { proofLink } from "../../shared/proof.js";
+import { pagedList, pageQuery } from "../../shared/paged-list.js";
+import { proofLink, proofNotice } from "../../shared/proof.js";
 import { wordsFor } from "../../shared/refusal-words.js";
 import { t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
@@ -77,8 +77,7 @@ function details(period, shell, checks, asked) {
 
   /** @type {(limit: number, last: PublicBet | undefined) => Promise<PublicBet[]>} */
   async function load(limit, last) {
-    const before = last ? `&before=${last.id}` : "";
-    const bets = await shell.api(`/api/game/period/${periodId}/bets?table=${table}&limit=${limit}${before}`);
+    const bets = await shell.api(`/api/game/period/${periodId}/bets?table=${table}&${pageQuery(limit, last)}`);
     if (!last && bets.length > 0) mine = await ownIds(period, shell);
     if (asked) mine.add(asked.id);
     return bets;
@@ -120,7 +119,7 @@ function details(period, shell, checks, asked) {
   const link = proof && proofLink(proof, t("color.check.period", { id: periodId }), t("color.check.short"));
   return [
     h("div", { class: "row spread wrap" }, winner, link),
-    proof && proof.verdict !== "verified" && notice(proof.verdict === "mismatch" ? "bad" : "info", proof.reason),
+    proof && proofNotice(proof),
     winningColor &&
       stats(COLORS.map((color) => [t(`color.total.${color}`), formatMoney(totals[color], { code, decimals })])),
     list,

@@ -12,6 +12,9 @@ import { showSteps } from "../../shell/help.js";
 /** @param {Pick<Period, "winMultiplier">} terms */
 export const multiplierText = ({ winMultiplier }) => `x${formatShort(winMultiplier, 8)}`;
 
+/** @param {Pick<Period, "winMultiplier">} terms what they return to a stake so large that rounding takes nothing */
+export const bestReturn = ({ winMultiplier }) => formatReturn(returnOf(10n ** 8n, toMinor(winMultiplier, 8), 1n, 3n));
+
 /**
  * The highest bet that can be placed: one whose win would pass the cap is refused.
  * @param {Period} period
@@ -28,22 +31,21 @@ export function highestBet({ minBetAmount, maxBetAmount, maxWinAmount, winMultip
  */
 export function ruleNotice(period, stake) {
   const { winMultiplier, maxWinAmount, currency: code, decimals } = period;
-  // Without a stake, one so large that rounding takes nothing.
-  const basis = stake || 10n ** 8n;
-  const percent = formatReturn(returnOf(basis, multiply(basis, winMultiplier), 1n, 3n));
   const multiplier = multiplierText(period);
   const cap = `${formatShort(maxWinAmount, decimals)}\u00a0${code}`;
   const hasCap = toMinor(maxWinAmount, decimals) > 0n;
   const pays = hasCap ? t("color.rule.paysUpTo", { multiplier, cap }) : t("color.rule.pays", { multiplier });
   if (period.drawMode === "random") {
     const returns = stake
-      ? t("color.rule.returns", { amount: formatMoney(stake, { code, decimals }), percent })
-      : t("color.rule.returnsAtMost", { percent });
+      ? t("color.rule.returns", {
+          amount: formatMoney(stake, { code, decimals }),
+          percent: formatReturn(returnOf(stake, multiply(stake, winMultiplier), 1n, 3n)),
+        })
+      : t("color.rule.returnsAtMost", { percent: bestReturn(period) });
     return notice("info", h("strong", {}, t("color.rule.random")), ` ${t("color.rule.chance")} ${pays} ${returns}`);
   }
   // One bet can do better than a third of the multiplier here, but all the bets together cannot.
-  const ceiling = formatReturn(returnOf(10n ** 8n, toMinor(winMultiplier, 8), 1n, 3n));
-  const returns = t("color.rule.tableReturns", { percent: ceiling });
+  const returns = t("color.rule.tableReturns", { percent: bestReturn(period) });
   return notice("warn", h("strong", {}, t("color.rule.lowest")), ` ${pays} ${returns}`);
 }
 

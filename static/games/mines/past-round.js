@@ -3,7 +3,7 @@
 import { openDialog } from "../../shared/dialog.js";
 import { fill, h } from "../../shared/dom.js";
 import { formatMoney } from "../../shared/money.js";
-import { proofLink } from "../../shared/proof.js";
+import { proofLink, proofNotice } from "../../shared/proof.js";
 import { wordsFor } from "../../shared/refusal-words.js";
 import { t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
@@ -65,7 +65,7 @@ export async function showPastRound(id, load, { currency, payments }, checks) {
       h("span", { class: "muted" }, formatDateTime(row.createdAt)),
       proofLink(proof, t("mines.check.round", { id: String(gameId) }), t("mines.check.short")),
     ),
-    proof.verdict !== "verified" && notice(proof.verdict === "mismatch" ? "bad" : "info", proof.reason),
+    proofNotice(proof),
     h("div", { class: "past-board" }, smallBoard({ opened: row.openedCells, mines: row.minesCells })),
     stats([
       [row.bonusId ? t("mines.past.freeBet") : t("mines.bet"), formatMoney(row.betAmount, currency)],

@@ -3,7 +3,7 @@
 import { openDialog } from "../../shared/dialog.js";
 import { h } from "../../shared/dom.js";
 import { formatChange, toMinor } from "../../shared/money.js";
-import { pagedList } from "../../shared/paged-list.js";
+import { pagedList, pageQuery } from "../../shared/paged-list.js";
 import { proofLink } from "../../shared/proof.js";
 import { t } from "../../shared/text.js";
 import { formatDateTime } from "../../shared/time.js";
@@ -39,7 +39,7 @@ export function showHistory(shell) {
   };
   const list = pagedList(
     (limit, /** @type {Game | undefined} */ last) =>
-      shell.api(`/api/monopoly/history?limit=${limit}${last ? `&before=${last.id}` : ""}`),
+      shell.api(`/api/monopoly/history?${pageQuery(limit, last)}`),
     (rows) => [
       dataTable({
         label: t("monopoly.history.label"),
